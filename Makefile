@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# The solver is among these because a stale compiled module would hide an edit to its source.
+INSTALL_INPUTS := pyproject.toml constraints.txt $(wildcard setup.py) \
+	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
+
+.PHONY: run test lint spec
+
+run: .venv/installed
+	$(BIN)/seahaven-towers serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+spec: .venv/installed
+	$(BIN)/seahaven-towers openapi > openapi.yaml
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(INSTALL_INPUTS) | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: $(INSTALL_INPUTS) | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,63 @@
+"""The values that describe play: the rule options, moves, and the steps that animate them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .cards import Card
+from .places import Place
+from .positions import Position
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The two points on which published rules differ. Neither changes what can be won."""
+
+    sequence_moves: bool = False
+    """A run of up to empty cells + 1 cards may go to another column as one move."""
+    autoplay: bool = True
+    """After the deal and after each move, every card that can go to a foundation goes."""
+
+
+DEFAULT_RULES = Rules()
+
+
+class Move(NamedTuple):
+    """A move in full. For a run of `count` cards, `card` is the highest."""
+
+    card: Card
+    source: Place
+    target: Place
+    count: int = 1  # type: ignore[assignment]  # Hides `tuple.count`, which no one needs here.
+
+
+@dataclass(frozen=True, slots=True)
+class MoveRequest:
+    """A move as a player asks for it: only the card is needed."""
+
+    card: str
+    target: str | None = None
+    """A place; "column" or "cell" for the first that takes the card; None for a tap."""
+    source: str | None = None
+    count: int | None = None
+
+
+class Step(NamedTuple):
+    """One card's trip."""
+
+    card: Card
+    source: Place
+    target: Place
+    auto: bool = False
+
+    def backwards(self) -> "Step":
+        return Step(self.card, self.target, self.source, self.auto)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The position after a move or a deal, and the steps that led there."""
+
+    position: Position
+    steps: tuple[Step, ...]
+    move: Move | None = None
+    """The move that was made, in full; None for a deal."""

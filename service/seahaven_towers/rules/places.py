@@ -1,0 +1,36 @@
+"""The places where a card can lie."""
+
+from typing import Literal, cast
+
+from .errors import InvalidValue
+
+PlaceKind = Literal["column", "cell", "foundation"]
+
+
+class Place(str):
+    """A place, which is also its name: `"column:0"`, `"cell:3"` or `"foundation"`."""
+
+    __slots__ = ()
+
+    def __new__(cls, text: str) -> "Place":
+        place = _BY_NAME.get(text) if isinstance(text, str) else None
+        if place is None:
+            raise InvalidValue(text, "a place: column:0 to column:9, cell:0 to cell:3, foundation")
+        return place
+
+    @property
+    def kind(self) -> PlaceKind:
+        return cast(PlaceKind, self.partition(":")[0])
+
+    @property
+    def number(self) -> int:
+        """Which column or cell this is, from 0. The foundation has no number."""
+        return int(self.partition(":")[2])
+
+
+COLUMNS = tuple(str.__new__(Place, f"column:{number}") for number in range(10))
+CELLS = tuple(str.__new__(Place, f"cell:{number}") for number in range(4))
+FOUNDATION = str.__new__(Place, "foundation")
+PLACES = (*COLUMNS, *CELLS, FOUNDATION)
+
+_BY_NAME: dict[str, Place] = {place: place for place in PLACES}

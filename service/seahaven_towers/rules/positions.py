@@ -1,0 +1,89 @@
+"""Where all 52 cards lie."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from .cards import BY_SUIT, DECK, KING, SUITS, Card
+from .errors import InvalidPosition, InvalidValue
+from .places import CELLS, COLUMNS, FOUNDATION, Place
+
+_WHOLE_DECK = frozenset(DECK)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A layout that holds each card exactly once. `from_dict` builds one from plain values."""
+
+    columns: tuple[tuple[Card, ...], ...]
+    """Ten columns, each with its playable card last."""
+    cells: tuple[Card | None, ...]
+    foundations: tuple[int, ...]
+    """The top rank of each foundation, 0 to 13, in the order C, D, H, S."""
+
+    def __post_init__(self) -> None:
+        _check_length("columns", len(self.columns), len(COLUMNS))
+        _check_length("cells", len(self.cells), len(CELLS))
+        _check_length("foundations", len(self.foundations), len(SUITS))
+        cards = [*chain(*self.columns), *filter(None, self.cells)]
+        for suit, top in zip(BY_SUIT, self.foundations, strict=True):
+            if type(top) is not int or not 0 <= top <= KING:
+                raise InvalidPosition(f"Foundation {suit[0].suit} must be a rank from 0 to 13.")
+            cards += suit[:top]
+        if len(cards) != len(DECK) or set(cards) != _WHOLE_DECK:
+            raise InvalidPosition(_describe_wrong_cards(cards))
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Position":
+        """Read the JSON form. Raises `InvalidPosition`, naming what is wrong."""
+        try:
+            if set(data["foundations"]) != set(SUITS):
+                raise InvalidPosition("The foundations must be C, D, H and S.")
+            return cls(
+                tuple(tuple(map(Card, column)) for column in data["columns"]),
+                tuple(None if card is None else Card(card) for card in data["cells"]),
+                tuple(data["foundations"][suit] for suit in SUITS),
+            )
+        except InvalidValue as error:
+            raise InvalidPosition(str(error)) from None
+        except (KeyError, TypeError):
+            raise InvalidPosition(
+                "A position needs columns (lists of cards), cells and foundations."
+            ) from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        return {
+            "columns": list(map(list, self.columns)),
+            "cells": list(self.cells),
+            "foundations": dict(zip(SUITS, self.foundations, strict=True)),
+        }
+
+    @property
+    def won(self) -> bool:
+        return sum(self.foundations) == len(DECK)
+
+    def place_of(self, card: Card) -> Place:
+        for place, column in zip(COLUMNS, self.columns, strict=True):
+            if card in column:
+                return place
+        return CELLS[self.cells.index(card)] if card in self.cells else FOUNDATION
+
+
+def _check_length(what: str, found: int, needed: int) -> None:
+    if found != needed:
+        raise InvalidPosition(f"Found {found} {what}; a position needs {needed}.")
+
+
+def _describe_wrong_cards(cards: Iterable[Card]) -> str:
+    counts = Counter(map(Card, cards))
+    faults = [
+        f"{card} is present {'twice' if counts[card] == 2 else f'{counts[card]} times'}"
+        for card in DECK
+        if counts[card] > 1
+    ]
+    if missing := [card for card in DECK if card not in counts]:
+        faults.append(f"{', '.join(missing)} {'is' if len(missing) == 1 else 'are'} missing")
+    return f"Each card must appear exactly once: {'; '.join(faults)}."

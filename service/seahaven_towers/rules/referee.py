@@ -1,0 +1,108 @@
+"""Turns what a player asks for into a legal move, or says why there is none."""
+
+from itertools import pairwise
+
+from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card
+from .errors import IllegalMove, Reason
+from .legal import is_useless, legal_moves, longest_run
+from .moves import Move, MoveRequest, Rules
+from .places import CELLS, COLUMNS, FOUNDATION, Place
+from .positions import Position
+
+
+def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Move:
+    """The legal move that `request` means. Raises `IllegalMove` if there is none."""
+    card = Card(request.card)
+    source = position.place_of(card)
+    if source == FOUNDATION:
+        raise IllegalMove(Reason.CARD_ON_FOUNDATION, f"The {card.name} is on its foundation.")
+    if request.source is not None and Place(request.source) != source:
+        raise IllegalMove(Reason.WRONG_SOURCE, f"The {card.name} is in {source}.")
+
+    count = _pick_up(position, card, source, request.target, rules)
+    if request.count not in (None, count):
+        cards = "1 card" if count == 1 else f"{count} cards"
+        raise IllegalMove(Reason.WRONG_COUNT, f"Moving the {card.name} moves {cards}.")
+
+    if request.target is None and count == 1:
+        return _tap(position, card, rules)
+    if request.target == "cell":
+        move = Move(card, source, _first_cell(position))
+    elif request.target is None or request.target == "column":
+        move = Move(card, source, _first_column(position, card), count)
+        if request.target is None and is_useless(position, move):
+            raise _nowhere_to_go(card)
+    else:
+        move = Move(card, source, Place(request.target), count)
+        _check_target(position, move)
+
+    if count > (limit := longest_run(position, rules)):
+        detail = f"That run has {count} cards, and the empty cells allow {limit} at a time."
+        raise IllegalMove(Reason.SEQUENCE_TOO_LONG, detail, limit)
+    return move
+
+
+def _pick_up(
+    position: Position, card: Card, source: Place, target: str | None, rules: Rules
+) -> int:
+    """How many cards move with `card`, itself included."""
+    if source.kind == "cell":
+        return 1
+    column = position.columns[source.number]
+    cards = column[column.index(card) :]
+    if len(cards) == 1:
+        return 1
+    covered = f"The {card.name} is covered by the {cards[1].name}"
+    is_run = all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(cards))
+    if not is_run or target not in (None, "column", *COLUMNS):
+        raise IllegalMove(Reason.CARD_COVERED, f"{covered}.")
+    if not rules.sequence_moves:
+        raise IllegalMove(
+            Reason.SEQUENCE_MOVES_OFF, f"{covered}, and this game moves one card at a time."
+        )
+    return len(cards)
+
+
+def _tap(position: Position, card: Card, rules: Rules) -> Move:
+    # A card's legal moves come in the order that a tap prefers: foundation, column, cell.
+    for move in legal_moves(position, rules):
+        if move.card == card and not is_useless(position, move):
+            return move
+    raise _nowhere_to_go(card)
+
+
+def _nowhere_to_go(card: Card) -> IllegalMove:
+    return IllegalMove(Reason.NO_DESTINATION, f"The {card.name} has nowhere to go.")
+
+
+def _first_cell(position: Position) -> Place:
+    if None not in position.cells:
+        raise IllegalMove(Reason.NO_FREE_CELL, "All four cells are full.")
+    return CELLS[position.cells.index(None)]
+
+
+def _first_column(position: Position, card: Card) -> Place:
+    for place, column in zip(COLUMNS, position.columns, strict=True):
+        if (NEXT_LOWER.get(column[-1]) == card) if column else (card in KINGS):
+            return place
+    raise IllegalMove(Reason.NO_DESTINATION, f"No column takes the {card.name}.")
+
+
+def _check_target(position: Position, move: Move) -> None:
+    card, source, target, _ = move
+    if target == source:
+        raise IllegalMove(Reason.SAME_PLACE, f"The {card.name} is already there.")
+    if target == FOUNDATION:
+        suit = SUITS.index(card.suit)
+        if card != (due := BY_SUIT[suit][position.foundations[suit]]):
+            raise IllegalMove(Reason.WRONG_RANK, f"That foundation needs the {due.name} next.")
+    elif target.kind == "cell":
+        if occupant := position.cells[target.number]:
+            raise IllegalMove(Reason.CELL_OCCUPIED, f"That cell holds the {occupant.name}.")
+    elif not (column := position.columns[target.number]):
+        if card not in KINGS:
+            raise IllegalMove(Reason.KING_REQUIRED, "Only a King can go in an empty column.")
+    elif (wanted := NEXT_LOWER.get(last := column[-1])) != card:
+        reason = Reason.WRONG_RANK if last.suit == card.suit else Reason.WRONG_SUIT
+        takes = f"Only the {wanted.name}" if wanted else "Nothing"
+        raise IllegalMove(reason, f"{takes} can go on the {last.name}.")
