@@ -5,6 +5,7 @@
 Move(card='6D', source='column:0', target='cell:2', count=1)
 """
 
+from .boards import read_board, write_board
 from .cards import Card
 from .deals import deal
 from .errors import IllegalMove, InvalidPosition, InvalidValue, Reason
@@ -32,4 +33,6 @@ __all__ = [
     "is_stuck",
     "legal_moves",
     "play",
+    "read_board",
+    "write_board",
 ]

@@ -1,0 +1,159 @@
+"""A position as a standalone SVG, sized for a chat message.
+
+Every mark is a path, so the picture is the same whatever fonts a viewer has. It uses no style,
+script or reference, so it passes the strictest content security policy and can be inlined twice.
+"""
+
+from collections.abc import Iterator
+
+from seahaven_towers.rules import Card, Position
+from seahaven_towers.rules.cards import BY_SUIT, SUITS
+
+_WIDTH = 400
+_CARD_WIDTH, _CARD_HEIGHT = 36, 52
+_LEFT, _PITCH = 6.5, 39
+_FAN = 23  # How much of a covered card shows.
+_TOP_ROW, _COLUMNS_TOP, _BOTTOM_MARGIN = 26, 108, 10
+_FIRST_FOUNDATION = 6
+
+_FELT, _SLOT, _OUTLINE, _LABEL = "#14504f", "#0f4140", "#4b8582", "#e3f2ee"
+_FACE, _EDGE = "#fffdf7", "#55625f"
+# Only suits matter in this game, never red against black, so each has a colour of its own.
+_INK = {"C": "#0b7137", "D": "#1558c0", "H": "#c8182b", "S": "#1b1d24"}
+
+# Filled, in a box of 20 by 20.
+_PIPS = {
+    "C": "M7 8.3A4.6 4.6 0 1 1 13 8.3A4.6 4.6 0 1 1 11 13.6Q11.2 18 13.8 20H6.2"
+    "Q8.8 18 9 13.6A4.6 4.6 0 1 1 7 8.3Z",
+    "D": "M10 0Q13.6 5.5 18.3 10Q13.6 14.5 10 20Q6.4 14.5 1.7 10Q6.4 5.5 10 0Z",
+    "H": "M10 19.8C7 15 .5 11.5 .5 6C.5-.4 8.4-1 10 5C11.6-1 19.5-.4 19.5 6"
+    "C19.5 11.5 13 15 10 19.8Z",
+    "S": "M10 0C13 4.5 19 7.5 19 12.2C19 17 13 17.8 11 14.2Q11.2 18 13.8 20H6.2"
+    "Q8.8 18 9 14.2C7 17.8 1 17 1 12.2C1 7.5 7 4.5 10 0Z",
+}
+# Stroked, in a box of 9 by 13.
+_GLYPHS = {
+    "0": "M4.5 0C-1 0-1 13 4.5 13S10 0 4.5 0Z",
+    "1": "M1.8 2.6 5.3 0V13",
+    "2": "M.6 3.2C.8-1 8.3-1.2 8.3 3.5C8.3 6.5 3 9.5 .5 13H8.7",
+    "3": "M.8 2C2.5-1.2 8 -.4 8 3.1Q8 6 4 6.1Q8.5 6.1 8.5 9.5C8.5 13.6 2 14.2 .4 10.8",
+    "4": "M6.8 13V0L0 9.4H9.2",
+    "5": "M7.9 0H1.8L1.1 5.9C4 3.6 8.5 4.8 8.5 8.8C8.5 13.6 2.2 14.2 .5 11",
+    "6": "M7.4 .4C3-1 .5 2.5 .5 8.8A4 4.2 0 0 0 8.5 8.8A4 3.9 0 0 0 .5 8.8",
+    "7": "M.4 0H8.6Q4 6.5 3.2 13",
+    "8": "M4.5 6A3.4 3 0 0 1 4.5 0A3.4 3 0 0 1 4.5 6A4 3.5 0 0 0 4.5 13A4 3.5 0 0 0 4.5 6",
+    "9": "M1.6 12.6C6 14 8.5 10.5 8.5 4.2A4 4.2 0 0 0 .5 4.2A4 3.9 0 0 0 8.5 4.2",
+    "T": "M-1.5 1.8 .8 0V13M8.3 0C3.7 0 3.7 13 8.3 13S12.9 0 8.3 0Z",
+    "J": "M3.5 0H7.5V9C7.5 14.2 .7 14.2 .5 9.6",
+    "Q": "M4.7 0C-1.8 0-1.8 13 4.7 13S11.2 0 4.7 0ZM5.3 9 9.9 14",
+    "K": "M.7 0V13M8.5 0 .7 8.2M3.6 5.4 9 13",
+    "A": "M-.3 13 4.5 0 9.3 13M1.4 9H7.6",
+    "C": "M8.7 2.3C6-2 0-.3 0 6.5S6 15 8.7 10.7",
+    "E": "M8 0H1V13H8M1 6.3H7",
+    "L": "M1 0V13H8",
+    "S": "M8 1.8C5.5-1.4 .8 0 .8 3.2C.8 7.4 8.4 5.4 8.4 9.7C8.4 13.4 2.6 14.2 .4 11",
+}
+
+
+def draw_board(position: Position) -> str:
+    """Cells and foundations above the columns, numbered from 0 as the API numbers them."""
+    longest = max(1, *map(len, position.columns))
+    height = _COLUMNS_TOP + (longest - 1) * _FAN + _CARD_HEIGHT + _BOTTOM_MARGIN
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}"'
+        f' viewBox="0 0 {_WIDTH} {height}" role="img"'
+        ' stroke-linecap="round" stroke-linejoin="round">',
+        f"<title>Seahaven Towers: {_summary(position)}</title>",
+        f"<desc>{' '.join(_description(position))}</desc>",
+        f'<rect width="{_WIDTH}" height="{height}" rx="8" fill="{_FELT}"/>',
+        *_cells(position),
+        *_foundations(position),
+        *_columns(position),
+        "</svg>\n",
+    ]
+    return "\n".join(parts)
+
+
+def _summary(position: Position) -> str:
+    return "won" if position.won else f"{sum(position.foundations)} of 52 cards on the foundations"
+
+
+def _description(position: Position) -> Iterator[str]:
+    tops = [
+        suit[top - 1].name for suit, top in zip(BY_SUIT, position.foundations, strict=True) if top
+    ]
+    yield f"Foundations: {', '.join(tops) or 'empty'}."
+    for number, card in enumerate(position.cells):
+        yield f"Cell {number}: {card.name if card else 'empty'}."
+    yield "Each column ends with its playable card."
+    for number, column in enumerate(position.columns):
+        yield f"Column {number}: {', '.join(card.name for card in column) or 'empty'}."
+
+
+def _cells(position: Position) -> Iterator[str]:
+    for number, card in enumerate(position.cells):
+        yield _number(number, _TOP_ROW)
+        yield _card(card, _x(number), _TOP_ROW) if card else _slot(_x(number), _TOP_ROW)
+    for index, letter in enumerate("CELLS"):
+        yield _glyph(letter, _x(len(position.cells)) + 1 + 8 * index, _TOP_ROW - 15.5, _LABEL, 0.62)
+
+
+def _foundations(position: Position) -> Iterator[str]:
+    for index, top in enumerate(position.foundations):
+        x = _x(_FIRST_FOUNDATION + index)
+        if top:
+            yield _card(BY_SUIT[index][top - 1], x, _TOP_ROW)
+        else:
+            yield _slot(x, _TOP_ROW)
+            yield _pip(SUITS[index], x + 8, _TOP_ROW + 16, _OUTLINE)
+
+
+def _columns(position: Position) -> Iterator[str]:
+    for number, column in enumerate(position.columns):
+        x = _x(number)
+        yield _number(number, _COLUMNS_TOP)
+        if not column:
+            yield _slot(x, _COLUMNS_TOP)
+        for row, card in enumerate(column):
+            yield _card(card, x, _COLUMNS_TOP + row * _FAN, covered=card != column[-1])
+
+
+def _x(number: int) -> float:
+    return _LEFT + number * _PITCH
+
+
+def _number(number: int, top: float) -> str:
+    return _glyph(str(number), _x(number) + 14.2, top - 17, _LABEL, 0.85)
+
+
+def _card(card: Card, x: float, y: float, *, covered: bool = False) -> str:
+    ink = _INK[card.suit]
+    return (
+        _rectangle(x, y, _FACE, _EDGE)
+        + _glyph(card[0], x + 5, y + 5, ink)
+        + _pip(card.suit, x + 19.3, y + 4.3, ink, 0.72)
+        + ("" if covered else _pip(card.suit, x + 7, y + 25, ink, 1.1))
+    )
+
+
+def _slot(x: float, y: float) -> str:
+    return _rectangle(x, y, _SLOT, _OUTLINE)
+
+
+def _rectangle(x: float, y: float, fill: str, stroke: str) -> str:
+    return (
+        f'<rect x="{x:g}" y="{y:g}" width="{_CARD_WIDTH}" height="{_CARD_HEIGHT}" rx="4"'
+        f' fill="{fill}" stroke="{stroke}"/>'
+    )
+
+
+def _glyph(name: str, x: float, y: float, colour: str, scale: float = 1) -> str:
+    return _path(_GLYPHS[name], x, y, scale, f'fill="none" stroke="{colour}" stroke-width="2.1"')
+
+
+def _pip(suit: str, x: float, y: float, colour: str, scale: float = 1) -> str:
+    return _path(_PIPS[suit], x, y, scale, f'fill="{colour}"')
+
+
+def _path(outline: str, x: float, y: float, scale: float, paint: str) -> str:
+    return f'<path transform="translate({x:g} {y:g}) scale({scale:g})" d="{outline}" {paint}/>'

@@ -1,0 +1,104 @@
+"""Finds the ten columns, when a blank line may be an empty column or only spacing."""
+
+from itertools import pairwise, takewhile
+
+from .board_lines import Kind, Line
+from .cards import NEXT_LOWER, Card
+from .errors import InvalidPosition
+from .places import COLUMNS
+
+Column = tuple[Card, ...]
+
+_DEALT = 5
+_FREECELL_COLUMNS = 8
+_HEADINGS = (Kind.CELLS, Kind.FOUNDATIONS, Kind.CAPTION)
+
+
+def arrange_columns(lines: list[Line]) -> tuple[Column, ...]:
+    written = [line for line in lines if line.kind is Kind.COLUMN]
+    if not written:
+        return ((),) * len(COLUMNS)
+    columns = [line.cards() for line in written]
+    if not any(line.marked for line in written) and _are_rows(columns):
+        raise written[0].fault(
+            "the cards seem to be laid out in rows, as on a table. "
+            'Write each column on a line of its own, beginning with ":".'
+        )
+    _check_labels(written)
+    if len(written) > len(COLUMNS):
+        raise _wrong_count(written)
+    if len(written) < len(COLUMNS):
+        columns = _with_blank_lines(lines, written)
+    return tuple(columns)
+
+
+def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
+    """Take blank lines as empty columns, as PySolFC writes them, if only one reading fits."""
+    first, last = lines.index(written[0]), lines.index(written[-1])
+    block = lines[first : last + 1]
+    if any(line.kind not in (Kind.COLUMN, Kind.BLANK) or line.label is not None for line in block):
+        raise _wrong_count(written)
+    before, after = _count_blank(lines[:first][::-1]), _count_blank(lines[last + 1 :])
+    columns: list[Column] = [()] * before + [line.cards() for line in block]
+    headed = first > before and lines[first - before - 1].kind in _HEADINGS
+    missing = len(COLUMNS) - len(columns)
+
+    if headed and missing == after:
+        return columns + [()] * missing
+    if _is_double_spaced(lines[: last + 1]):
+        raise _wrong_count(written)
+    if len(block) == len(COLUMNS):
+        return columns[before:]
+    # Blank lines are often trimmed or added at the end, but only a header pins down the start.
+    if missing < 0 or not (headed or missing == after):
+        raise _wrong_count(written)
+    if missing > after and any(line.marked for line in written):
+        raise _wrong_count(written)
+    if len(columns) <= _FREECELL_COLUMNS and not all(map(_can_arise_in_play, columns)):
+        raise _wrong_count(written)
+    return columns + [()] * missing
+
+
+def _count_blank(lines: list[Line]) -> int:
+    return len(list(takewhile(lambda line: line.kind is Kind.BLANK, lines)))
+
+
+def _is_double_spaced(lines: list[Line]) -> bool:
+    filled = [
+        index for index, line in enumerate(lines) if line.kind not in (Kind.BLANK, Kind.PROSE)
+    ]
+    return len(filled) > 2 and all((below - above) % 2 == 0 for above, below in pairwise(filled))
+
+
+def _can_arise_in_play(column: Column) -> bool:
+    """Past the dealt cards, a column holds only a run. Other games' columns rarely do."""
+    return all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(column[_DEALT - 1 :]))
+
+
+def _are_rows(rows: list[Column]) -> bool:
+    """Whether the lines make sense read downwards, and make none read across."""
+    return (
+        len(rows[0]) <= len(COLUMNS)
+        and not all(map(_can_arise_in_play, rows))
+        and all(len(above) >= len(below) for above, below in pairwise(rows))
+        and all(
+            set(below) <= set(map(NEXT_LOWER.get, above))
+            for above, below in pairwise(rows[_DEALT - 1 :])
+        )
+    )
+
+
+def _check_labels(written: list[Line]) -> None:
+    start = 0 if written[0].label == 0 else 1
+    for due, line in enumerate(written, start):
+        if line.label not in (None, due):
+            raise line.fault(f"column {line.label} stands where column {due} is due.")
+
+
+def _wrong_count(written: list[Line]) -> InvalidPosition:
+    first, last = written[0].number, written[-1].number
+    found = f"{len(written)} columns on lines {first} to {last}"
+    if len(written) == 1:
+        found = f"1 column on line {first}"
+    advice = ' Give each column a line, with ":" for an empty one.' * (len(written) < len(COLUMNS))
+    return InvalidPosition(f"Found {found}; a position needs {len(COLUMNS)}.{advice}")

@@ -1,0 +1,119 @@
+"""Tells what each line of a board is."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from .cards import RANKS, Card
+from .errors import InvalidPosition
+
+FLAGS = re.ASCII | re.IGNORECASE
+NOTHING = re.compile(r"--?|__?|[.*]|empty|none|null", FLAGS)
+"""The ways to write that a place is empty."""
+
+_WORD = re.compile(r"""[^\s,;|"'`()\[\]{}]+""", FLAGS)
+_CARD = re.compile(rf"(10|[1{RANKS}])([CDHS])", FLAGS)
+_CARDS = re.compile(rf"(?:{_CARD.pattern})+\.?", FLAGS)
+_EMPTY_BRACKETS = re.compile(r"\[ *\]|\( *\)")
+_MARGIN = " \t>|\"'`•,;"
+_FENCE = re.compile(r"[\s>]*(?:```|~~~)[\w-]*\s*", FLAGS)
+_HEADER = re.compile(
+    r"(?:(?P<cells>(?:free[ _-]?)?cells?|fcs?|reserves?)|found(?:ation)?s?|home)\b"
+    r"""(?P<colon>["']? *[:=])?""",
+    FLAGS,
+)
+_CAPTION = re.compile(r"(?:columns|tableau|stacks|piles|towers) *:?[\s,;]*", FLAGS)
+_COLUMN_MARK = re.compile(
+    r":(?!\w+:)|(?:col(?:umn)?|stack|pile)[ :#]*(\d\d?)\b *[:.)]?|#?(\d\d?) *[:.)]", FLAGS
+)
+_LONGEST_QUOTE = 20
+
+
+class Kind(Enum):
+    BLANK = auto()
+    COMMENT = auto()
+    PROSE = auto()
+    CAPTION = auto()
+    CELLS = auto()
+    FOUNDATIONS = auto()
+    COLUMN = auto()
+
+
+class LineFault(InvalidPosition):
+    """A fault that is known to lie in one line."""
+
+
+class Line(NamedTuple):
+    number: int
+    kind: Kind
+    text: str = ""
+    """What follows the header or the column's mark, with its spacing."""
+    marked: bool = False
+    """Whether the line says that it is a column, with a colon, a number or a dash."""
+    label: int | None = None
+
+    def words(self) -> list[str]:
+        return _WORD.findall(self.text)
+
+    def cards(self) -> tuple[Card, ...]:
+        """The line's cards. Raises `InvalidPosition` at anything else."""
+        return tuple(card for word in self.words() for card in self.cards_in(word))
+
+    def cards_in(self, word: str) -> list[Card]:
+        if not (cards := _cards_in(word)):
+            raise self.fault(f"{quote(word)} is not a card such as AS, 7D or TH.")
+        return cards
+
+    def cards_mentioned(self) -> list[Card]:
+        return [card for word in self.words() for card in _cards_in(word)]
+
+    def fault(self, detail: str) -> InvalidPosition:
+        return LineFault(f"On line {self.number}, {detail}")
+
+
+def quote(word: str) -> str:
+    """A piece of the input that is safe to print, and that shows look-alike letters up."""
+    shown = ascii(word[:_LONGEST_QUOTE])
+    return shown + "..." if len(word) > _LONGEST_QUOTE else shown
+
+
+def classify(number: int, text: str) -> Line:
+    if _FENCE.fullmatch(text) and not _cards_in(text.strip("`~ \t")):
+        return Line(number, Kind.PROSE)
+    text = _EMPTY_BRACKETS.sub(" - ", text.replace("**", "")).lstrip(_MARGIN)
+    whole = Line(number, Kind.PROSE, text)
+    if not whole.words():
+        return Line(number, Kind.BLANK)
+    if _CAPTION.fullmatch(text):
+        return Line(number, Kind.CAPTION)
+
+    if header := _HEADER.match(text):
+        kind = Kind.CELLS if header["cells"] else Kind.FOUNDATIONS
+        line = Line(number, kind, _uncommented(text[header.end() :]))
+        # Without its colon, the word may as well begin a title: "Freecell Solver, deal 6".
+        short = [len(word) <= 4 and not word.isdigit() for word in line.words()]
+        return line if header["colon"] or (short and all(short)) else whole
+
+    mark = _COLUMN_MARK.match(text)
+    if not mark and text.startswith(("#", "//")):
+        return Line(number, Kind.COMMENT)
+    label = int(mark[1] or mark[2]) if mark and mark.lastindex else None
+    rest = _uncommented(text[mark.end() :] if mark else text)
+    line = Line(number, Kind.COLUMN, rest, bool(mark), label)
+    words = line.words()
+    if not words or (len(words) == 1 and NOTHING.fullmatch(words[0])):
+        return line._replace(text="", marked=True)
+    mostly_cards = 2 * sum(bool(_cards_in(word)) for word in words) > len(words)
+    return line if mostly_cards or (mark and label is None) else whole
+
+
+def _uncommented(text: str) -> str:
+    return text.partition(" #")[0].partition(" //")[0]
+
+
+def _cards_in(word: str) -> list[Card]:
+    """Usually one card, but several where only something invisible parted them."""
+    if not _CARDS.fullmatch(word):
+        return []
+    # Freecell Solver also takes 1 for an Ace.
+    return [Card(("A" if rank == "1" else rank) + suit) for rank, suit in _CARD.findall(word)]

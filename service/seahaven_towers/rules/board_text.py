@@ -1,0 +1,78 @@
+"""Undoes what editors, phones and chat programs do to text."""
+
+import codecs
+import re
+import unicodedata
+
+from .errors import InvalidPosition
+
+MAX_LENGTH = 32 * 1024
+"""In bytes or characters. A board needs about 200."""
+
+_MARKS = (
+    # UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
+# A file that was converted to Windows line ends twice has two carriage returns.
+_LINE_END = re.compile("\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_SUIT_EMOJI = re.compile(r":([cdhs])(?:lubs|iamonds|earts|pades):")
+_STAND_INS = {
+    **dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True)),
+    **dict.fromkeys("\u034f\ufe0e\ufe0f", ""),  # Invisible, but not of category Cf.
+    **dict.fromkeys("\u2800\u3164", " "),  # Blanks that chat programs do not collapse.
+    **dict.fromkeys("\u2018\u2019\u201c\u201d\u201e", '"'),
+    "\u2212": "-",
+    "\u3001": ",",
+}
+
+
+def plain_lines(board: str | bytes) -> list[str]:
+    """The lines, with plain spaces, dashes and suit letters, and with nothing invisible."""
+    if not isinstance(board, str | bytes | bytearray):
+        raise InvalidPosition("A board must be text.")
+    if len(board) > MAX_LENGTH:
+        raise InvalidPosition(f"The text is too long for a board: over {MAX_LENGTH // 1024} KiB.")
+    text = board if isinstance(board, str) else _decode(board)
+    # DOS ends a file with Ctrl-Z, and C a string with NUL.
+    text = text.removeprefix(_MISREAD_MARK).rstrip("\0\x1a")
+    text = _SUIT_EMOJI.sub(r"\1", _LINE_END.sub("\n", text))
+    # Taking one character at a time keeps this linear, which normalising the whole text is not.
+    text = text.translate({ord(char): _plain(char) for char in set(text) if not char.isascii()})
+    return text.removesuffix("\n").split("\n")
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    if encoding := _wide_encoding(data):
+        return data.decode(encoding, "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Cards are ASCII in every older code page, so a wrong guess spoils only a title.
+        return data.decode("cp1252", "replace")
+
+
+def _wide_encoding(data: bytes) -> str:
+    """UTF-16 and UTF-32 without a mark show in where mostly-ASCII text has its zero bytes."""
+    data = data.rstrip(b"\0")
+    zeros = data.count(0)
+    if zeros * 8 <= len(data):
+        return ""
+    if zeros * 5 > len(data) * 3:
+        return "utf-32-be" if data[0::4].count(0) > data[3::4].count(0) else "utf-32-le"
+    return "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
+
+
+def _plain(char: str) -> str:
+    if char in _STAND_INS:
+        return _STAND_INS[char]
+    if (plain := {"Cf": "", "Zs": " ", "Pd": "-"}.get(unicodedata.category(char))) is not None:
+        return plain
+    folded = unicodedata.normalize("NFKC", char)  # Full-width and "fancy" letters.
+    return folded if len(folded) == 1 else char
