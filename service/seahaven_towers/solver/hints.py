@@ -1,0 +1,97 @@
+"""A verdict on every legal move, and a move that leads to a win.
+
+The first move of a fresh solution would not do as a hint, since the next solution may take it
+back. A hint is the first move of a shortest way to a lasting move that keeps the game winnable.
+Each hint shortens that way or ends it, and a game holds only so many lasting moves.
+"""
+
+from collections import deque
+from typing import NamedTuple
+
+from ..rules import Card, Move, Position, Rules, legal_moves, play
+from ..rules.cards import KINGS, NEXT_LOWER
+from ..rules.legal import is_useless
+from ..rules.moves import DEFAULT_RULES
+from ..rules.places import CELLS, FOUNDATION
+from .verdicts import Budget, Verdict, judge
+
+
+class Hint(NamedTuple):
+    verdict: Verdict
+    move: Move | None
+    """None if the position is won, or is not known to be winnable."""
+    moves: tuple[tuple[Move, Verdict], ...]
+    """Every legal move, with the verdict on the position after it."""
+
+
+def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None) -> Hint:
+    """Judge a position and its legal moves. Following `move`, hint after hint, wins the game."""
+    budget = budget or Budget()
+    adviser = _Adviser(rules, budget)
+    verdict = judge(position, budget=budget)
+    move = adviser.next_move(position) if verdict is Verdict.WINNABLE else None
+
+    def after(legal: Move) -> Verdict:
+        if verdict is Verdict.WINNABLE and _lifts(position, legal):
+            return adviser.judge_lift(position, legal)
+        return verdict
+
+    moves = tuple((legal, after(legal)) for legal in legal_moves(position, rules))
+    if verdict is Verdict.WINNABLE and move is None and not position.won:
+        return Hint(Verdict.UNKNOWN, None, moves)  # The budget ran out on the way to a move.
+    return Hint(verdict, move, moves)
+
+
+def _lifts(position: Position, move: Move) -> bool:
+    """Whether a move takes cards off a place that they cannot go back to, and not to go home.
+
+    No other move can change a verdict.
+    """
+    if move.source in CELLS or move.target == FOUNDATION:
+        return False
+    column = position.columns[move.source.number]
+    if len(column) == move.count:
+        return move.card not in KINGS
+    return NEXT_LOWER.get(column[-move.count - 1]) != move.card
+
+
+class _Adviser:
+    """Looks among the positions that moves which can be taken back lead to."""
+
+    def __init__(self, rules: Rules, budget: Budget) -> None:
+        self.rules = Rules(sequence_moves=rules.sequence_moves, autoplay=False)
+        self.budget = budget
+        self.verdicts: dict[tuple[Card, frozenset[Card]], Verdict] = {}
+
+    def judge_lift(self, position: Position, move: Move) -> Verdict:
+        # Where the card goes makes no difference, but which Kings are left without a column can.
+        key = move.card, KINGS.intersection(position.cells)
+        if key not in self.verdicts:
+            after = play(position, move, self.rules).position
+            self.verdicts[key] = judge(after, budget=self.budget)
+        return self.verdicts[key]
+
+    def next_move(self, start: Position) -> Move | None:
+        """Search breadth first. The cards in the cells are all that tells these positions apart."""
+        seen = {frozenset(start.cells) - {None}}
+        queue: deque[tuple[Position, Move | None, Move | None]] = deque([(start, None, None)])
+        while queue:
+            position, last, first = queue.popleft()
+            if last:
+                position = play(position, last, self.rules).position
+            parked = frozenset(position.cells) - {None}
+            for move in sorted(legal_moves(position, self.rules), key=_preference):
+                if move.target == FOUNDATION:
+                    return first or move
+                if _lifts(position, move):
+                    verdict = self.judge_lift(position, move)
+                    if verdict is not Verdict.UNWINNABLE:
+                        return (first or move) if verdict is Verdict.WINNABLE else None
+                elif (after := parked ^ {move.card}) not in seen and not is_useless(position, move):
+                    seen.add(after)
+                    queue.append((position, move, first or move))
+        return None
+
+
+def _preference(move: Move) -> tuple[bool, bool]:
+    return move.target != FOUNDATION, move.target in CELLS

@@ -1,0 +1,9 @@
+# The C types of layouts.py.
+
+cimport cython
+from libc.stdint cimport uint64_t
+
+@cython.locals(
+    cards=bytearray, layout=bytearray, state=uint64_t, fraction=double, last=int, other=int, dealt=int
+)
+cpdef bytes of_deal(number)

@@ -1,0 +1,77 @@
+"""Whether a position can be won, and how hard a deal is."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..rules import Position
+from ..rules.deals import deal_number
+from ..rules.places import CELLS
+from . import layouts, search
+
+COMPILED: bool = not search.__file__.endswith((".py", ".pyc"))
+"""Whether the search runs as machine code. The answers are the same if not, only slower."""
+
+DEFAULT_STATES = 1_000_000
+
+
+class Verdict(StrEnum):
+    """`UNWINNABLE` is proven by a search that ran out of moves; `UNKNOWN` ran out of budget."""
+
+    WINNABLE = "winnable"
+    UNWINNABLE = "unwinnable"
+    UNKNOWN = "unknown"
+
+
+class Difficulty(StrEnum):
+    """The fewest cells with which a deal can be won: two, three or four."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+@dataclass(slots=True)
+class Budget:
+    """How many more states may be searched. Calls that are given the same one share it."""
+
+    states: int = DEFAULT_STATES
+
+
+class Rating(NamedTuple):
+    verdict: Verdict
+    difficulty: Difficulty | None
+    """None unless the deal is winnable."""
+
+
+def judge(position: Position, *, budget: Budget | None = None) -> Verdict:
+    """Whether a position can be won, which is the same under all rule options."""
+    return explore(layouts.of_position(position), budget or Budget())[0]
+
+
+def judge_deal(number: int, *, budget: Budget | None = None) -> Verdict:
+    """A quicker `judge(deal(number))`."""
+    return explore(layouts.of_deal(deal_number(number)), budget or Budget())[0]
+
+
+def rate_deal(number: int, *, budget: Budget | None = None) -> Rating:
+    """A numbered deal's verdict and difficulty."""
+    layout = layouts.of_deal(deal_number(number))
+    budget = budget or Budget()
+    for cells, difficulty in enumerate(Difficulty, start=2):
+        verdict, _ = explore(layout, budget, cells)
+        if verdict is not Verdict.UNWINNABLE:
+            return Rating(verdict, difficulty if verdict is Verdict.WINNABLE else None)
+    return Rating(Verdict.UNWINNABLE, None)
+
+
+def explore(
+    layout: bytes, budget: Budget, cells: int = len(CELLS)
+) -> tuple[Verdict, search.Search]:
+    """Run one search and charge it to the budget."""
+    attempt = search.Search(layout, cells)
+    won = attempt.run(min(max(budget.states, 0), search.MOST_STATES))
+    budget.states = max(budget.states - attempt.states, 0)
+    if won is None:
+        return Verdict.UNKNOWN, attempt
+    return Verdict.WINNABLE if won else Verdict.UNWINNABLE, attempt
