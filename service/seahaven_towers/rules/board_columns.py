@@ -33,40 +33,55 @@ def arrange_columns(lines: list[Line]) -> tuple[Column, ...]:
 
 
 def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
-    """Take blank lines as empty columns, as PySolFC writes them, if only one reading fits."""
+    """Take blank lines as empty columns, as PySolFC writes them, unless they may be spacing."""
     first, last = lines.index(written[0]), lines.index(written[-1])
     block = lines[first : last + 1]
-    if any(line.kind not in (Kind.COLUMN, Kind.BLANK) or line.label is not None for line in block):
+    for line in block:
+        if line.kind not in (Kind.COLUMN, Kind.BLANK):
+            if line.kind is Kind.PROSE:
+                line.cards()  # Names the word that kept it from being a column.
+            raise _wrong_count(written)
+    inner = [line.cards() for line in block]
+    if len(inner) == len(COLUMNS) and all(line.label is None for line in block):
+        return inner
+    if any(line.marked for line in written):
         raise _wrong_count(written)
-    before, after = _count_blank(lines[:first][::-1]), _count_blank(lines[last + 1 :])
-    columns: list[Column] = [()] * before + [line.cards() for line in block]
-    headed = first > before and lines[first - before - 1].kind in _HEADINGS
-    missing = len(COLUMNS) - len(columns)
 
-    if headed and missing == after:
-        return columns + [()] * missing
-    if _is_double_spaced(lines[: last + 1]):
+    kinds = [line.kind for line in lines]
+    before, after = _count_blank(kinds[:first][::-1]), _count_blank(kinds[last + 1 :])
+    above = kinds[: first - before]
+    columns: list[Column] = [()] * before + inner
+    missing = len(COLUMNS) - len(columns)
+    exact = missing == after
+    # Blank lines at the end get trimmed or added, and only a header pins down the start.
+    headed = bool(above) and above[-1] in _HEADINGS
+    if not headed and not exact:
         raise _wrong_count(written)
-    if len(block) == len(COLUMNS):
-        return columns[before:]
-    # Blank lines are often trimmed or added at the end, but only a header pins down the start.
-    if missing < 0 or not (headed or missing == after):
+    in_play = all(map(_can_arise_in_play, columns))
+    if len(columns) <= _FREECELL_COLUMNS and not (in_play or (headed and exact)):
         raise _wrong_count(written)
-    if missing > after and any(line.marked for line in written):
-        raise _wrong_count(written)
-    if len(columns) <= _FREECELL_COLUMNS and not all(map(_can_arise_in_play, columns)):
-        raise _wrong_count(written)
+
+    spacing = _is_spaced([kind for kind in above if kind is not Kind.PROSE])
+    if not exact:
+        spacing |= bool(before and after) and _is_spaced(above)
+        spacing |= _is_double_spaced(kinds[: last + 1])
+    if spacing or missing < 0:
+        raise InvalidPosition(
+            f"The blank lines may be empty columns or only spacing. {_wrong_count(written)}"
+        )
     return columns + [()] * missing
 
 
-def _count_blank(lines: list[Line]) -> int:
-    return len(list(takewhile(lambda line: line.kind is Kind.BLANK, lines)))
+def _count_blank(kinds: list[Kind]) -> int:
+    return len(list(takewhile(lambda kind: kind is Kind.BLANK, kinds)))
 
 
-def _is_double_spaced(lines: list[Line]) -> bool:
-    filled = [
-        index for index, line in enumerate(lines) if line.kind not in (Kind.BLANK, Kind.PROSE)
-    ]
+def _is_spaced(kinds: list[Kind]) -> bool:
+    return Kind.BLANK in kinds[_count_blank(kinds) :]
+
+
+def _is_double_spaced(kinds: list[Kind]) -> bool:
+    filled = [index for index, kind in enumerate(kinds) if kind not in (Kind.BLANK, Kind.PROSE)]
     return len(filled) > 2 and all((below - above) % 2 == 0 for above, below in pairwise(filled))
 
 

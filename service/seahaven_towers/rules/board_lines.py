@@ -22,7 +22,7 @@ _HEADER = re.compile(
     r"""(?P<colon>["']? *[:=])?""",
     FLAGS,
 )
-_CAPTION = re.compile(r"(?:columns|tableau|stacks|piles|towers) *:?[\s,;]*", FLAGS)
+_CAPTION = re.compile(r"(?:columns|tableau|stacks|piles|towers)[\s:,;]*", FLAGS)
 _COLUMN_MARK = re.compile(
     r":(?!\w+:)|(?:col(?:umn)?|stack|pile)[ :#]*(\d\d?)\b *[:.)]?|#?(\d\d?) *[:.)]", FLAGS
 )

@@ -8,6 +8,7 @@ from .errors import InvalidPosition
 
 MAX_LENGTH = 32 * 1024
 """In bytes or characters. A board needs about 200."""
+MAX_LINES = 500
 
 _MARKS = (
     # UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
@@ -19,6 +20,7 @@ _MARKS = (
 _MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
 # A file that was converted to Windows line ends twice has two carriage returns.
 _LINE_END = re.compile("\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _SUIT_EMOJI = re.compile(r":([cdhs])(?:lubs|iamonds|earts|pades):")
 _STAND_INS = {
     **dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True)),
@@ -39,10 +41,13 @@ def plain_lines(board: str | bytes) -> list[str]:
     text = board if isinstance(board, str) else _decode(board)
     # DOS ends a file with Ctrl-Z, and C a string with NUL.
     text = text.removeprefix(_MISREAD_MARK).rstrip("\0\x1a")
-    text = _SUIT_EMOJI.sub(r"\1", _LINE_END.sub("\n", text))
+    text = _SUIT_EMOJI.sub(r"\1", _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text)))
     # Taking one character at a time keeps this linear, which normalising the whole text is not.
     text = text.translate({ord(char): _plain(char) for char in set(text) if not char.isascii()})
-    return text.removesuffix("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n")
+    if len(lines) > MAX_LINES:
+        raise InvalidPosition(f"The text is too long for a board: over {MAX_LINES} lines.")
+    return lines
 
 
 def _decode(data: bytes) -> str:

@@ -1,0 +1,104 @@
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from seahaven_towers.api.picture import draw_board
+from seahaven_towers.rules import Position, deal
+from tests.support.reference import POSITIONS, layout
+
+SVG = "{http://www.w3.org/2000/svg}"
+LONG = layout(
+    "QH TD QC JC KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S AS", "", "KH", "KD QD JD", cells="- KC"
+)
+ONE_PILE = layout(" ".join(rank + suit for rank in "A23456789TJQK" for suit in "CDHS"))
+BOARDS = {
+    "deal": deal(1),
+    "mid-game": Position.from_dict(POSITIONS[0]["position"]),
+    "17 cards": LONG,
+    "52 cards": ONE_PILE,
+    "won": layout(),
+}
+each_board = pytest.mark.parametrize("position", BOARDS.values(), ids=BOARDS)
+
+
+def picture(position):
+    return ElementTree.fromstring(draw_board(position))
+
+
+def card_faces(svg):
+    """What is drawn on each card or empty place, by its top left corner."""
+    faces = {}
+    for shape in svg[3:]:
+        if shape.tag == f"{SVG}rect":
+            face = faces[float(shape.get("x")), float(shape.get("y"))] = []
+        elif faces:
+            face.append(shape.get("d"))
+    return faces
+
+
+@each_board
+def test_it_needs_nothing_from_outside(position):
+    for element in picture(position).iter():
+        assert element.tag.removeprefix(SVG) in {"svg", "title", "desc", "rect", "path"}
+        for name, value in element.attrib.items():
+            assert name != "style"
+            assert not name.startswith("on")
+            assert "href" not in name
+            assert "url(" not in value
+
+
+@each_board
+def test_every_card_lies_inside_and_the_height_fits_the_longest_column(position):
+    svg = picture(position)
+    width, height = int(svg.get("width")), int(svg.get("height"))
+    assert (width, svg.get("viewBox")) == (400, f"0 0 400 {height}")
+    boxes = [
+        [float(box.get(name)) for name in ("x", "y", "width", "height")]
+        for box in svg.findall(f"{SVG}rect")[1:]
+    ]
+    assert len(boxes) == 8 + sum(len(column) or 1 for column in position.columns)
+    assert all(x > 0 and y > 0 and x + across < width for x, y, across, _ in boxes)
+    assert 0 < height - max(y + down for _, y, _, down in boxes) <= 12
+
+
+def test_each_card_has_its_own_face_and_lies_in_its_place():
+    pile = [tuple(face[:2]) for face in card_faces(picture(ONE_PILE)).values()][8:60]
+    names = dict(zip(pile, ONE_PILE.columns[0], strict=True))
+    assert len(names) == 52
+
+    faces = card_faces(picture(LONG))
+    top = min(y for _, y in faces)
+    seen = {corner: names.get(tuple(faces[corner][:2])) for corner in sorted(faces)}
+    top_row = [card for (_, y), card in seen.items() if y == top]
+    assert top_row == [None, "KC", None, None, "TC", "9D", "JH", None]
+    columns = [
+        tuple(card for (x, y), card in seen.items() if card and x == left and y > top)
+        for left in sorted({x for x, _ in seen})
+    ]
+    assert tuple(columns) == LONG.columns
+
+
+def test_the_text_alternative_gives_the_position():
+    svg = picture(layout("KS QS", "", "KH", cells="- KC"))
+    assert svg.get("role") == "img"
+    assert svg.findtext(f"{SVG}title") == "Seahaven Towers: 48 of 52 cards on the foundations"
+    words = svg.findtext(f"{SVG}desc")
+    assert (
+        "Foundations: Queen of clubs, King of diamonds, Queen of hearts, Jack of spades." in words
+    )
+    assert "Cell 0: empty. Cell 1: King of clubs." in words
+    assert "Column 0: King of spades, Queen of spades. Column 1: empty." in words
+
+
+def test_a_won_board_says_so():
+    assert picture(layout()).findtext(f"{SVG}title") == "Seahaven Towers: won"
+
+
+@pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="needs rsvg-convert")
+@each_board
+def test_it_renders(position):
+    svg = draw_board(position).encode()
+    result = subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True)
+    assert result.stdout.startswith(b"\x89PNG")
