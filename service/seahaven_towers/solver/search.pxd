@@ -5,56 +5,66 @@ from libc.stdint cimport uint64_t as word
 
 from seahaven_towers.solver cimport native
 
-cdef word SEATS, KINGS, CARDS, LOW_12, LOW_8, GOLDEN_RATIO, OCCUPIED
-cdef int PLACED, ENDS, ACT, LINKS, NODE, COLUMNS, SCORES, FIRST_ROOM, MOST_CHILDREN
+cdef word SEATS, KINGS, CARDS, LOW_12, LOW_8, SPARE_BIT, GOLDEN_RATIO
+cdef int COLUMNS, SCORES, FIRST_ROOM, MOST_CHILDREN
 
 cdef word _not_home(word placed) noexcept nogil
 cdef word _hanging(word loose, word ends) noexcept nogil
+cdef word _waiting_seats(word placed, word ends) noexcept nogil
 
 @cython.final
 cdef class Search:
     cdef int cells, best
+    cdef int head[64]
     cdef int size[64]
-    cdef word target[64]
-    cdef word unplaces[64]
     cdef word beneath[64]
+    cdef word unplaces[64]
     cdef word pile[64]
-    cdef word queue[1024]
-    cdef word dealt, dealt_ends, current, winner, room, last_slot
+    cdef word heads, tails, blockers, loose, current, winner, room
     cdef readonly word states
-    cdef word[::1] nodes, seen
+    cdef unsigned int queue[1024]
+    cdef word[::1] words, seen
+    cdef unsigned int[::1] links
 
     @cython.locals(thread=cython.p_void)
     cpdef run(self, word limit)
 
-    @cython.locals(node=word, act=word, unseated=word)
+    @cython.locals(state=word)
     cpdef list path(self)
 
-    @cython.locals(beneath=word, foot=word, pile=word, block=word, index=int, head=int, end=int)
-    cdef void _read_column(self, bytes layout, int start, int stop) noexcept
+    @cython.locals(
+        pile=word, beneath=word, foot=word, block=word, index=int, head=int, end=int, card=int
+    )
+    cdef word _read_column(self, bytes layout, int start, int stop) noexcept
 
-    @cython.locals(node=word)
+    @cython.locals(placed=word, ends=word, start=int, stop=int, card=int)
+    cdef void _read(self, bytes layout) noexcept
+
+    @cython.locals(state=word)
     cdef void _explore(self, word limit) noexcept nogil
 
-    @cython.locals(loose=word, hanging=word, targets=word, rest=word, free=int)
+    @cython.locals(loose=word, hanging=word, targets=word, others=word, rest=word, free=int, end=int)
     cdef void _expand(self, word placed, word ends) noexcept nogil
 
-    @cython.locals(hanging=word, lands=word, beneath=word, wanted=word, pile=word)
-    cdef void _dig(
-        self, word placed, word ends, word loose, word targets, int free, int end
+    @cython.locals(head=int, beneath=word)
+    cdef void _dig(self, word placed, word ends, word targets, int free, int end) noexcept nogil
+
+    @cython.locals(waiting=word)
+    cdef void _unseat(self, word placed, word ends, word targets, int free, int seat) noexcept nogil
+
+    @cython.locals(head=int, pile=word, moving=word, bared=word)
+    cdef void _fetch(
+        self, word placed, word ends, word targets, int free, int parked, word wanted
     ) noexcept nogil
 
-    @cython.locals(rest=word, pile=word, after=word, act=int, king=int, end=int)
-    cdef void _unseat(self, word placed, word ends, word loose, int free, int seat) noexcept nogil
+    @cython.locals(not_home=word, due=word, loose=word, waiting=word, state=word, end=int, score=int)
+    cdef void _offer(self, word placed, word ends, int parks, int lifts) noexcept nogil
 
-    @cython.locals(not_home=word, due=word, loose=word, waiting=word, node=word, end=int, score=int)
-    cdef void _offer(self, word placed, word ends, int act) noexcept nogil
+    @cython.locals(seated=word, followers=word, burdened=word, score=int, length=int)
+    cdef int _score(self, word placed, word ends, word loose) noexcept nogil
 
-    @cython.locals(hanging=word, parked=word, covering=word)
-    cdef int _score(self, word placed, word ends, word loose, word due) noexcept nogil
-
-    @cython.locals(key=word, slot=word)
+    @cython.locals(key=word, last=word, slot=word)
     cdef bint _remember(self, word ends) noexcept nogil
 
-    @cython.locals(node=word)
+    @cython.locals(state=word)
     cdef void _make_room(self, word room)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..rules import Card, Move, MoveRequest, Position, Rules, begin, play
-from ..rules.cards import BY_SUIT, KING, KINGS, NEXT_LOWER
+from ..rules.cards import BY_SUIT, KING, NEXT_LOWER
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import FOUNDATION
 from . import layouts
@@ -25,8 +25,8 @@ def solve(
     if verdict is not Verdict.WINNABLE:
         return Solution(verdict, None)
     player = _Player(start, rules.sequence_moves)
-    for unseated, end, seated in search.path():
-        player.act(_kings_at(unseated), layouts.CARD_AT.get(end), _kings_at(seated))
+    for parks, lifts, seats in search.path():
+        player.act(layouts.CARD_AT.get(parks), layouts.CARD_AT.get(lifts), _kings_at(seats))
 
     position = begin(start, rules).position
     moves = []
@@ -53,33 +53,30 @@ class _Player:
         self.rules = Rules(sequence_moves=sequence_moves, autoplay=False)
         self.moves: list[Move] = []
 
-    def act(self, unseated: list[Card], deepest: Card | None, seated: list[Card]) -> None:
-        for king in unseated:
-            column = self.position.place_of(king).number
-            while self.position.columns[column]:
-                self._move(self.position.columns[column][-1], "cell")
-        if deepest:
-            column = self.position.place_of(deepest).number
-            while deepest in self.position.columns[column]:
-                self._lift(self.position.columns[column], seated)
+    def act(self, parks: Card | None, lifts: Card | None, seated: list[Card]) -> None:
+        if parks:
+            self._park(self._pile(parks))
+        if lifts:
+            self._land(self._pile(lifts))
         while found := self._easy_move(seated):
             self._move(*found)
 
-    def _lift(self, column: tuple[Card, ...], seated: list[Card]) -> None:
-        """Move the run that ends a column: to another column if one takes it, else to cells."""
-        count = 1
-        while count < len(column) and NEXT_LOWER.get(column[-count - 1]) == column[-count]:
-            count += 1
-        head, *tail = column[-count:]
-        lands = () in self.position.columns if head in KINGS else head in self._wanted()
-        if lands and self.rules.sequence_moves:
-            self._move(head, "column")
-            return
-        for card in reversed(tail):
+    def _pile(self, card: Card) -> tuple[Card, ...]:
+        column = self.position.columns[self.position.place_of(card).number]
+        return column[column.index(card) :]
+
+    def _park(self, cards: tuple[Card, ...]) -> None:
+        for card in reversed(cards):
             self._move(card, "cell")
-        self._move(head, "column" if lands else "cell")
-        for card in tail if lands else ():
-            self._move(card, "column")
+
+    def _land(self, pile: tuple[Card, ...]) -> None:
+        """Move the first card to a column. Any others follow from the cells, as easy moves."""
+        count = 1
+        if self.rules.sequence_moves:
+            while count < len(pile) and NEXT_LOWER.get(pile[count - 1]) == pile[count]:
+                count += 1
+        self._park(pile[count:])
+        self._move(pile[0], "column")
 
     def _easy_move(self, seated: list[Card]) -> tuple[Card, str] | None:
         """A card that can go home, or from a cell to a column."""
@@ -88,11 +85,10 @@ class _Player:
         for top, suit in sorted(zip(self.position.foundations, BY_SUIT, strict=True)):
             if top < KING and (suit[top] in ends or suit[top] in cells):
                 return suit[top], FOUNDATION
-        wanted = self._wanted() + (seated if () in self.position.columns else [])
-        return next(((card, "column") for card in wanted if card and card in cells), None)
-
-    def _wanted(self) -> list[Card | None]:
-        return [NEXT_LOWER.get(column[-1]) for column in self.position.columns if column]
+        wanted = [NEXT_LOWER[card] for card in ends if card in NEXT_LOWER]
+        if () in self.position.columns:
+            wanted += seated
+        return next(((card, "column") for card in wanted if card in cells), None)
 
     def _move(self, card: Card, target: str) -> None:
         outcome = play(self.position, MoveRequest(card, target), self.rules)

@@ -59,7 +59,7 @@ def rate_deal(number: int, *, budget: Budget | None = None) -> Rating:
     layout = layouts.of_deal(deal_number(number))
     budget = budget or Budget()
     for cells, difficulty in enumerate(Difficulty, start=2):
-        verdict, _ = explore(layout, budget, cells)
+        verdict = explore(layout, budget, cells)[0]
         if verdict is not Verdict.UNWINNABLE:
             return Rating(verdict, difficulty if verdict is Verdict.WINNABLE else None)
     return Rating(Verdict.UNWINNABLE, None)
