@@ -1,0 +1,1 @@
+"""The Alembic migrations, installed as `seahaven_towers.migrations`."""

@@ -1,0 +1,131 @@
+"""What the service keeps: players, games and their events. Plain values, with no storage."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from enum import StrEnum
+
+from .rules import Move, Position, Rules, Step
+
+# No "-" or "_", so that an id is one word in a chat message and never looks like a flag.
+_ID_ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+PUBLIC_ID = re.compile(r"[0-9A-Za-z]{14}")
+
+
+def new_public_id() -> str:
+    """Fourteen random characters, which is 83 bits."""
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(14))
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    WON = "won"
+    RESIGNED = "resigned"
+
+
+class EventType(StrEnum):
+    DEAL = "deal"
+    MOVE = "move"
+    UNDO = "undo"
+    REDO = "redo"
+    RESTART = "restart"
+    RESIGN = "resign"
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    id: int
+    public_id: str
+    name: str | None = None
+    application_id: int | None = None
+    """None for a guest."""
+    external_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """One entry of a game's log, with all that the next action needs."""
+
+    version: int
+    type: EventType
+    at: datetime
+    position: Position
+    move: Move | None = None
+    steps: tuple[Step, ...] = ()
+    moves: int = 0
+    """How many moves on the current line lead to `position`."""
+    card_moves: int = 0
+    made_by: int | None = None
+    """The version of the move that produced `position`."""
+    undo_to: int | None = None
+    redo_to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TakenHint:
+    version: int
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Origin:
+    """The numbered deal that a game was dealt from, rated once so that statistics never search."""
+
+    deal: int
+    daily: date | None
+    winnable: bool | None
+    difficulty: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Game:
+    id: int = 0
+    """The row's number, which rises with each game made; 0 until the game is stored."""
+    public_id: str
+    player: Player
+    origin: Origin | None
+    rules: Rules
+    metadata: Mapping[str, str]
+    public: bool = False
+    imported: bool = False
+    head: Event
+    """The newest event."""
+    status: Status = Status.PLAYING
+    total_moves: int = 0
+    undos: int = 0
+    restarts: int = 0
+    hints: int = 0
+    timed: bool = True
+    """False if the first move came in a batch."""
+    first_try: bool = False
+    """This game is its player's first try at the deal."""
+    deal_tried: bool = False
+    """The player has had their first try at the deal, in this game or another."""
+    created_at: datetime
+    updated_at: datetime
+    finished_at: datetime | None = None
+
+    @property
+    def playing(self) -> bool:
+        return self.status is Status.PLAYING
+
+    @property
+    def can_take_first_try(self) -> bool:
+        return self.origin is not None and not self.imported and not self.deal_tried
+
+    @property
+    def ranked(self) -> bool:
+        """On its deal's leaderboard, or still able to get there."""
+        if self.hints or self.status is Status.RESIGNED:
+            return False
+        return self.first_try or (self.playing and self.can_take_first_try)
+
+
+def seconds_played(created_at: datetime, finished_at: datetime, timed: bool) -> float | None:
+    return round((finished_at - created_at).total_seconds(), 3) if timed else None

@@ -1,0 +1,48 @@
+"""The ways in which the service says no."""
+
+from enum import StrEnum
+from typing import Any
+
+
+class Code(StrEnum):
+    """The stable `code` of an error."""
+
+    MALFORMED_JSON = "malformed_json"
+    UNAUTHENTICATED = "unauthenticated"
+    FORBIDDEN = "forbidden"
+    NOT_FOUND = "not_found"
+    METHOD_NOT_ALLOWED = "method_not_allowed"
+    STALE_VERSION = "stale_version"
+    GAME_OVER = "game_over"
+    GAME_NOT_FINISHED = "game_not_finished"
+    NOTHING_TO_UNDO = "nothing_to_undo"
+    NOTHING_TO_REDO = "nothing_to_redo"
+    GAME_TOO_LONG = "game_too_long"
+    BODY_TOO_LARGE = "body_too_large"
+    UNSUPPORTED_MEDIA_TYPE = "unsupported_media_type"
+    INVALID_REQUEST = "invalid_request"
+    INVALID_POSITION = "invalid_position"
+    ILLEGAL_MOVE = "illegal_move"
+    IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused"
+    RATE_LIMITED = "rate_limited"
+    INTERNAL_ERROR = "internal_error"
+    UNAVAILABLE = "unavailable"
+
+
+class Refusal(Exception):
+    """A request that changes nothing. `detail` can be shown to a player."""
+
+    def __init__(self, code: Code, detail: str, **facts: Any) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.facts = facts
+        """Further members of the error, such as `reason` or `index`."""
+
+
+def invalid_field(field: str, message: str) -> Refusal:
+    return Refusal(Code.INVALID_REQUEST, f"{field}: {message}", errors={field: [message]})
+
+
+class OperatorError(Exception):
+    """Something that whoever runs the server has to mend. The text is one line that says how."""

@@ -1,0 +1,45 @@
+"""Applications and their keys."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from ..model import now
+from .tables import applications, players
+
+
+class Application(NamedTuple):
+    name: str
+    players: int
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+def add(connection: Connection, name: str, key_hash: bytes) -> bool:
+    """False if the name is taken."""
+    row = {"name": name, "key_hash": key_hash, "created_at": now()}
+    try:
+        with connection.begin_nested():
+            connection.execute(insert(applications), row)
+    except IntegrityError:
+        return False
+    return True
+
+
+def change(connection: Connection, name: str, **values: Any) -> bool:
+    """False if no application of that name is active."""
+    active = (applications.c.name == name) & applications.c.revoked_at.is_(None)
+    return connection.execute(update(applications).where(active), values).rowcount == 1
+
+
+def every(connection: Connection) -> list[Application]:
+    count = select(func.count()).where(players.c.application_id == applications.c.id)
+    query = select(
+        applications.c.name,
+        count.scalar_subquery(),
+        applications.c.created_at,
+        applications.c.revoked_at,
+    )
+    return [Application(*row) for row in connection.execute(query.order_by(applications.c.id))]

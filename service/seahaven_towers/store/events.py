@@ -1,0 +1,78 @@
+"""A game's log of events, which is only ever appended to, and its hints."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, insert, select
+
+from ..model import Event, EventType, Game, TakenHint
+from .tables import events, hints
+
+_FIELDS = tuple(field.name for field in fields(Event))
+EVENT_COLUMNS = tuple(events.c[name] for name in _FIELDS)
+
+_OF_GAME = select(*EVENT_COLUMNS).where(events.c.game_id == bindparam("game_id"))
+_AT_VERSION = _OF_GAME.where(events.c.version == bindparam("version"))
+_AFTER = (
+    _OF_GAME.where(events.c.version > bindparam("after"))
+    .order_by(events.c.version)
+    .limit(bindparam("limit"))
+)
+# A new move drops every line but its own, so move N of the current line is the newest move N.
+_NEWEST_OF_EACH_NUMBER = (
+    select(func.max(events.c.version))
+    .where(
+        events.c.game_id == bindparam("game_id"),
+        events.c.type == EventType.MOVE,
+        events.c.moves.between(bindparam("first"), bindparam("last")),
+    )
+    .group_by(events.c.moves)
+    .correlate(None)
+)
+_LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER)).order_by(events.c.version)
+_APPEND = insert(events)
+_HINTS = (
+    select(hints.c.version, hints.c.at)
+    .where(hints.c.game_id == bindparam("game_id"))
+    .order_by(hints.c.number)
+)
+
+
+def event_from(values: Sequence[Any]) -> Event:
+    return Event(**dict(zip(_FIELDS, values, strict=True)))
+
+
+def at_version(connection: Connection, game: Game, version: int) -> Event:
+    values = {"game_id": game.id, "version": version}
+    return event_from(connection.execute(_AT_VERSION, values).one())
+
+
+def after(connection: Connection, game: Game, version: int, limit: int) -> list[Event]:
+    values = {"game_id": game.id, "after": version, "limit": limit}
+    return [event_from(row) for row in connection.execute(_AFTER, values)]
+
+
+def line(connection: Connection, game: Game, first: int, last: int) -> list[Event]:
+    """The moves numbered `first` to `last` on the current line, whose first move is 1."""
+    values = {"game_id": game.id, "first": first, "last": min(last, game.head.moves)}
+    return [event_from(row) for row in connection.execute(_LINE, values)]
+
+
+def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:
+    rows = [{"game_id": game.id, **{name: getattr(e, name) for name in _FIELDS}} for e in new]
+    connection.execute(_APPEND, rows)
+
+
+def hints_of(connection: Connection, game: Game) -> list[TakenHint]:
+    return [TakenHint(*row) for row in connection.execute(_HINTS, {"game_id": game.id})]
+
+
+def append_hints(connection: Connection, game: Game, new: Sequence[TakenHint]) -> None:
+    """Store the game's last hints, which `game.hints` already counts."""
+    rows = [
+        {"game_id": game.id, "number": number, "version": hint.version, "at": hint.at}
+        for number, hint in enumerate(new, game.hints - len(new) + 1)
+    ]
+    if rows:
+        connection.execute(insert(hints), rows)

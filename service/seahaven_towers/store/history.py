@@ -1,0 +1,102 @@
+"""Queries over many games: pages of history, and the rows behind statistics."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, exists, false, select, tuple_
+
+from ..model import Game, Player, Status
+from .games import WHOLE_GAMES, game_from
+from .tables import events, game_metadata, games, head_of_game
+
+Owner = tuple[Literal["player_id", "application_id"], int]
+Pair = tuple[str, str]
+Bookmark = tuple[datetime, int]
+"""A game's place in history: `created_at`, then its row number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    status: Status | None = None
+    deal: int | None = None
+    daily: date | None = None
+    hinted: bool | None = None
+    metadata: Sequence[Pair] = ()
+    since: datetime | None = None
+    until: datetime | None = None
+    order: Literal["asc", "desc"] = "desc"
+
+
+class Result(NamedTuple):
+    """What statistics need to know of a game."""
+
+    status: Status
+    winnable: bool | None
+    difficulty: str | None
+    card_moves: int
+    timed: bool
+    created_at: datetime
+    finished_at: datetime
+
+
+def page(
+    connection: Connection, owner: Owner, filters: Filters, after: Bookmark | None, limit: int
+) -> list[Game]:
+    query, pairs = WHOLE_GAMES, list(filters.metadata)
+    source, number = games, games.c.id
+    if pairs:
+        # The first pair's index has the games in order; the other filters only thin them out.
+        source = game_metadata.alias("first_pair")  # type: ignore[assignment]
+        number, (key, value) = source.c.game_id, pairs.pop(0)
+        query = query.join(source, number == games.c.id)
+        query = query.where(source.c.key == key, source.c.value == value)
+    query = query.where(source.c[owner[0]] == owner[1], *has_pairs(games.c.id, pairs))
+    for name in ("status", "deal", "daily", "hinted"):
+        if (wanted := getattr(filters, name)) is not None:
+            query = query.where(games.c[name] == wanted)
+
+    place = (source.c.created_at, number)
+    lower, upper = _bounds(filters, after)
+    if lower:
+        query = query.where(tuple_(*place) > lower)
+    if upper:
+        query = query.where(tuple_(*place) < upper)
+    order = [column.desc() if filters.order == "desc" else column.asc() for column in place]
+    return [game_from(row) for row in connection.execute(query.order_by(*order).limit(limit))]
+
+
+def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[ColumnElement[Any]]:
+    """Conditions that a game's metadata holds each of the pairs."""
+    row = game_metadata.c
+    return [
+        exists().where(row.game_id == game_id, row.key == key, row.value == value)
+        for key, value in pairs
+    ]
+
+
+def results_of(connection: Connection, player: Player) -> Iterator[Result]:
+    """The player's own games of numbered deals in which a move was made, in order of finishing."""
+    query = (
+        select(
+            *games.c["status", "winnable", "difficulty"],
+            events.c.card_moves,
+            *games.c["timed", "created_at", "finished_at"],
+        )
+        .join(events, head_of_game)
+        .where(games.c.player_id == player.id, games.c.total_moves > 0)
+        .where(games.c.deal.is_not(None), games.c.imported == false())
+        .order_by(games.c.finished_at, games.c.id)
+    )
+    return map(Result._make, connection.execute(query))
+
+
+def _bounds(filters: Filters, after: Bookmark | None) -> tuple[Bookmark | None, Bookmark | None]:
+    """One exclusive bound at each end. Given two, SQLite may seek by the looser one."""
+    # No game is numbered 0, so `since` takes in its own instant and `until` leaves it out.
+    lower = [(filters.since, 0)] if filters.since else []
+    upper = [(filters.until, 0)] if filters.until else []
+    if after:
+        (upper if filters.order == "desc" else lower).append(after)
+    return max(lower, default=None), min(upper, default=None)

@@ -1,0 +1,53 @@
+"""Brings a database's schema up to this release."""
+
+from importlib.resources import files
+
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+from sqlalchemy.exc import ProgrammingError
+
+from ..refusals import OperatorError
+from .database import Database, DatabaseUnavailable
+
+
+def migrate(database: Database) -> None:
+    """Apply what is missing, all or nothing. Any number of processes may call this at once."""
+    config = alembic_config()
+    try:
+        with database.read() as connection:
+            # Asked first too, since beginning a migration already changes an SQLite file.
+            _refuse_if_newer(connection, config, database)
+            with database.backend.turn_to_write():
+                for statement in database.backend.begin_migration:
+                    connection.exec_driver_sql(statement)
+                _refuse_if_newer(connection, config, database)
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+                # Shows a read-only database up now, and not at the first move.
+                connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+                connection.commit()
+    except (DatabaseUnavailable, ProgrammingError) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise OperatorError(f"Cannot write to the database at {database}: {cause}") from error
+    finally:
+        database.close()  # The connection's settings were for migrating only.
+
+
+def alembic_config() -> Config:
+    config = Config()
+    location = str(files("seahaven_towers.migrations"))
+    config.set_main_option("script_location", location.replace("%", "%%"))
+    return config
+
+
+def _refuse_if_newer(connection: Connection, config: Config, database: Database) -> None:
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    for revision in MigrationContext.configure(connection).get_current_heads():
+        if revision not in known:
+            raise OperatorError(
+                f"The database at {database} comes from a newer release (schema {revision})"
+                " and was left untouched. Upgrade seahaven-towers to open it."
+            )

@@ -1,0 +1,57 @@
+"""The stored forms of positions, moves and steps. Databases hold them, so they never change.
+
+A card is its number in `DECK` (AC is 0, KS is 51), and a place its number in `PLACES`.
+"""
+
+from ..rules import Card, Move, Position, Step
+from ..rules.cards import DECK
+from ..rules.places import PLACES
+
+_COLUMN_BREAK = b"\xff"
+_AUTO = 0x40
+
+_CELL_CONTENTS: tuple[Card | None, ...] = (*DECK, None)
+_CARD_NUMBER = {card: number for number, card in enumerate(_CELL_CONTENTS)}.__getitem__
+_PLACE_NUMBER = {place: number for number, place in enumerate(PLACES)}
+
+
+def pack_position(position: Position) -> bytes:
+    """Four foundation ranks, four cells, then the columns with a break between each two."""
+    columns = [bytes(map(_CARD_NUMBER, column)) for column in position.columns]
+    cells = bytes(map(_CARD_NUMBER, position.cells))
+    return bytes(position.foundations) + cells + _COLUMN_BREAK.join(columns)
+
+
+def unpack_position(data: bytes) -> Position:
+    columns = [tuple([DECK[card] for card in column]) for column in data[8:].split(_COLUMN_BREAK)]
+    cells = [_CELL_CONTENTS[card] for card in data[4:8]]
+    return Position(tuple(columns), tuple(cells), tuple(data[:4]))
+
+
+def pack_move(move: Move) -> bytes:
+    return bytes((_CARD_NUMBER(move.card), _pack_trip(move), move.count))
+
+
+def unpack_move(data: bytes) -> Move:
+    card, trip, count = data
+    return Move(DECK[card], PLACES[trip >> 4], PLACES[trip & 15], count)
+
+
+def pack_steps(steps: tuple[Step, ...]) -> bytes:
+    """Two bytes a step: the card with a flag for `auto`, then the trip."""
+    return bytes(
+        byte
+        for step in steps
+        for byte in (_CARD_NUMBER(step.card) | _AUTO * step.auto, _pack_trip(step))
+    )
+
+
+def unpack_steps(data: bytes) -> tuple[Step, ...]:
+    return tuple(
+        Step(DECK[card & ~_AUTO], PLACES[trip >> 4], PLACES[trip & 15], card >= _AUTO)
+        for card, trip in zip(data[::2], data[1::2], strict=True)
+    )
+
+
+def _pack_trip(trip: Move | Step) -> int:
+    return _PLACE_NUMBER[trip.source] << 4 | _PLACE_NUMBER[trip.target]

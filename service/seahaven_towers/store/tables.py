@@ -1,0 +1,215 @@
+"""The tables as queries see them. Only the migrations create or change them."""
+
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+from .column_types import (
+    DealNumber,
+    EventTypeName,
+    JsonText,
+    PackedMove,
+    PackedPosition,
+    PackedSteps,
+    RowNumber,
+    StatusName,
+    Time,
+)
+
+# Every constraint has a name, so that a later migration can alter it in SQLite too.
+schema = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+_OWNERS = ("player", "application")
+_OFTEN_NULL = ("application_id", "daily")
+
+
+def _belongs_to(table: str, **options: Any) -> Column[int]:
+    key = ForeignKey(f"{table}s.id", ondelete="CASCADE")
+    return Column(f"{table}_id", RowNumber, key, nullable=False, **options)
+
+
+def _history_index(name: str, *columns: str) -> Index:
+    """An index for one history filter. It leaves out the rows that the filter cannot match."""
+    present = [f"{column} IS NOT NULL" for column in columns if column in _OFTEN_NULL]
+    where = text(" AND ".join(present)) if present else None
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)
+
+
+applications = Table(
+    "applications",
+    schema,
+    Column("id", RowNumber, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("key_hash", LargeBinary, nullable=False, unique=True),
+    Column("created_at", Time, nullable=False),
+    Column("revoked_at", Time),
+    sqlite_autoincrement=True,
+)
+
+players = Table(
+    "players",
+    schema,
+    Column("id", RowNumber, primary_key=True),
+    Column("public_id", Text, nullable=False, unique=True),
+    Column("name", Text),
+    Column("application_id", RowNumber, ForeignKey("applications.id")),
+    Column("external_id", Text),
+    Column("created_at", Time, nullable=False),
+    UniqueConstraint("application_id", "external_id"),
+    # A number is never used twice, so a request in flight cannot land on someone else's row.
+    sqlite_autoincrement=True,
+)
+
+tokens = Table(
+    "tokens",
+    schema,
+    Column("hash", LargeBinary, primary_key=True),
+    _belongs_to("player", index=True),
+    Column("created_at", Time, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+games = Table(
+    "games",
+    schema,
+    Column("id", RowNumber, primary_key=True),
+    Column("public_id", Text, nullable=False, unique=True),
+    _belongs_to("player"),
+    Column("application_id", RowNumber),  # The player's, copied for the indexes.
+    Column("deal", DealNumber),
+    Column("daily", Date),
+    Column("winnable", Boolean),
+    Column("difficulty", Text),
+    Column("start", PackedPosition, nullable=False),
+    Column("sequence_moves", Boolean, nullable=False),
+    Column("autoplay", Boolean, nullable=False),
+    Column("public", Boolean, nullable=False),
+    Column("imported", Boolean, nullable=False),
+    Column("status", StatusName, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("total_moves", Integer, nullable=False),
+    Column("undos", Integer, nullable=False),
+    Column("restarts", Integer, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("hinted", Boolean, nullable=False),  # `hints > 0`, as a value that an index can match.
+    Column("timed", Boolean, nullable=False),
+    Column("first_try", Boolean, nullable=False),
+    Column("created_at", Time, nullable=False),
+    Column("updated_at", Time, nullable=False),
+    Column("finished_at", Time),
+    Column("metadata", JsonText, nullable=False),
+    *(
+        _history_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
+        for owner in _OWNERS
+        for by in ((), ("status",), ("deal",), ("daily",), ("hinted",))
+    ),
+    sqlite_autoincrement=True,
+)
+
+# Each pair of `games.metadata` again, beside the columns that history sorts by.
+game_metadata = Table(
+    "game_metadata",
+    schema,
+    _belongs_to("game", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("player_id", RowNumber, nullable=False),
+    Column("application_id", RowNumber),
+    Column("created_at", Time, nullable=False),
+    *(
+        _history_index(
+            f"ix_game_metadata_{owner}", f"{owner}_id", "key", "value", "created_at", "game_id"
+        )
+        for owner in _OWNERS
+    ),
+    sqlite_with_rowid=False,
+)
+
+events = Table(
+    "events",
+    schema,
+    _belongs_to("game", primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("type", EventTypeName, nullable=False),
+    Column("at", Time, nullable=False),
+    Column("position", PackedPosition, nullable=False),
+    Column("move", PackedMove),
+    Column("steps", PackedSteps, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("card_moves", Integer, nullable=False),
+    Column("made_by", Integer),
+    Column("undo_to", Integer),
+    Column("redo_to", Integer),
+    sqlite_with_rowid=False,
+)
+
+hints = Table(
+    "hints",
+    schema,
+    _belongs_to("game", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("at", Time, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A row outlives its game, so that deleting a game earns no second try.
+first_tries = Table(
+    "first_tries",
+    schema,
+    _belongs_to("player", primary_key=True),
+    Column("deal", DealNumber, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+leaderboard_entries = Table(
+    "leaderboard_entries",
+    schema,
+    _belongs_to("game", primary_key=True, autoincrement=False),
+    Column("player_id", RowNumber, nullable=False),
+    Column("community", RowNumber, nullable=False),  # The application's id, or 0 for the guests.
+    Column("deal", DealNumber, nullable=False),
+    Column("card_moves", Integer, nullable=False),
+    Column("finished_at", Time, nullable=False),
+    UniqueConstraint("player_id", "deal"),
+    Index(
+        "ix_leaderboard_entries_rank", "community", "deal", "card_moves", "finished_at", "game_id"
+    ),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    schema,
+    Column("id", RowNumber, primary_key=True),
+    _belongs_to("player"),
+    Column("key", Text, nullable=False),
+    Column("fingerprint", LargeBinary, nullable=False),
+    # Both are cleared with their game. The key stays, so that a repeat makes no new game.
+    Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
+    Column("reply", LargeBinary),
+    Column("created_at", Time, nullable=False),
+    UniqueConstraint("player_id", "key"),
+)
+
+head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.version)
+"""Joins a game to its newest event."""
