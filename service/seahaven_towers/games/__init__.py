@@ -1,0 +1,1 @@
+"""What can be done with games. Nothing here knows HTTP or SQL."""
