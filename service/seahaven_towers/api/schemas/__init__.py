@@ -1,0 +1,1 @@
+"""The marshmallow schemas. They check what comes in, and describe in the spec what goes out."""

@@ -1,0 +1,63 @@
+"""Puts the Flask application together."""
+
+from flask import Flask
+from flask_cors import CORS
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import BaseConverter
+
+from ..players.callers import PLAYER_HEADER
+from ..settings import Settings
+from ..store import Database
+from ..store.migrating import migrate
+from . import limiting, pages, problems
+from .dispatch import RETRY_HEADER, view_for
+from .monitoring import REQUEST_ID_HEADER, Monitored
+from .resources import OPERATIONS
+from .responses import REPLAYED_HEADER
+
+_REQUEST_HEADERS = [
+    *("Authorization", "Content-Type", "If-None-Match"),
+    *(PLAYER_HEADER, REQUEST_ID_HEADER, RETRY_HEADER),
+]
+_RESPONSE_HEADERS = [
+    *("Allow", "ETag", "Location", "Retry-After", "WWW-Authenticate"),
+    *(REPLAYED_HEADER, REQUEST_ID_HEADER),
+]
+
+
+class _GameIdConverter(BaseConverter):
+    regex = r"(?!import$)[^/]+"  # So that GET /v1/games/import is a wrong method, not a game.
+    part_isolating = True
+
+
+def create_app() -> Flask:
+    """The WSGI application, set up from the environment, on a database that it has migrated."""
+    settings = Settings.from_environment()
+    database = Database(settings.database_url)
+    migrate(database)
+    return build_app(settings, database)
+
+
+def build_app(settings: Settings, database: Database) -> Flask:
+    """The application alone. It starts even while the database is out of reach."""
+    app = Flask("seahaven_towers", static_folder=None)
+    app.url_map.merge_slashes = False
+    app.url_map.converters["game"] = _GameIdConverter
+    for operation in OPERATIONS:
+        rule = operation.path.replace("{id}", "<game:id>").replace("{", "<").replace("}", ">")
+        view = view_for(operation, settings, database)
+        app.add_url_rule(rule, operation.id, view, methods=[operation.method])
+    pages.register(app)
+    problems.register(app)
+    limiting.register(app, settings, database)
+    CORS(
+        app,
+        origins=list(settings.cors_origins),
+        send_wildcard=True,
+        allow_headers=_REQUEST_HEADERS,
+        expose_headers=_RESPONSE_HEADERS,
+        max_age=7200,
+    )
+    wsgi_app = ProxyFix(Monitored(app.wsgi_app), x_for=settings.trusted_proxies, x_proto=0)
+    app.wsgi_app = wsgi_app  # type: ignore[method-assign]
+    return app

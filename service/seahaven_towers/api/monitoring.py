@@ -1,0 +1,89 @@
+"""A request id, a log line and a measurement for every request."""
+
+import logging
+import os
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+import orjson
+from prometheus_client import REGISTRY, CollectorRegistry, Histogram, generate_latest, multiprocess
+
+from ..model import PUBLIC_ID
+
+REQUEST_ID_HEADER = "X-Request-Id"
+
+# Every token and key holds an underscore, so none can get into the log this way.
+_USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
+_METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+_AS_IN_THE_SPEC = str.maketrans("<>", "{}")
+
+_DURATION = Histogram(
+    "seahaven_request_duration_seconds",
+    "Time from a request's arrival in the application to its response's headers.",
+    ["method", "route", "status"],
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
+)
+
+_log = logging.getLogger("seahaven_towers.requests")
+
+
+class Monitored:
+    """WSGI middleware, so that it sees the framework's own responses too."""
+
+    def __init__(self, app: WSGIApplication) -> None:
+        self.app = app
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        began = time.perf_counter()
+
+        def start(
+            status: str, headers: list[tuple[str, str]], error: Any = None
+        ) -> Callable[[bytes], object]:
+            headers.append((REQUEST_ID_HEADER, request_id(environ)))
+            headers.append(("X-Content-Type-Options", "nosniff"))
+            _record(environ, status[:3], time.perf_counter() - began)
+            return start_response(status, headers, error)
+
+        return self.app(environ, start)
+
+
+def request_id(environ: WSGIEnvironment) -> str:
+    """The id that a proxy or the client gave the request, or else a new one."""
+    given: str = environ.get("HTTP_X_REQUEST_ID", "")
+    if not _USABLE_REQUEST_ID.fullmatch(given):
+        given = environ["HTTP_X_REQUEST_ID"] = secrets.token_hex(8)
+    return given
+
+
+def metrics_text() -> bytes:
+    """The metrics of all workers, which `serve` has share a directory."""
+    registry = REGISTRY
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        registry = CollectorRegistry()
+        multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)
+
+
+def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
+    # Only values from closed sets are used: a path or a query could hold anything, a token too.
+    request = environ["werkzeug.request"]
+    method = request.method if request.method in _METHODS else "OTHER"
+    route, game = "unmatched", ""
+    if request.url_rule:
+        route = request.url_rule.rule.replace("game:", "").translate(_AS_IN_THE_SPEC)
+        game = request.view_args.get("id", "")
+    _DURATION.labels(method, route, status).observe(seconds)
+    line = {
+        "request_id": request_id(environ),
+        "address": environ.get("REMOTE_ADDR", "")[:45],
+        "method": method,
+        "route": route,
+        "game": game if PUBLIC_ID.fullmatch(game) else None,
+        "status": int(status),
+        "ms": round(seconds * 1000, 2),
+    }
+    _log.info("%s", orjson.dumps(line).decode())

@@ -1,0 +1,126 @@
+"""Turns the bytes of a body or a query into checked values, or into a refusal."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import accumulate, islice
+from typing import Any, NoReturn
+from urllib.parse import parse_qs
+
+from flask import Request
+from marshmallow import Schema, ValidationError, fields
+
+from ..refusals import Code, Refusal, invalid_field
+from .schemas.fields import UNSTORABLE
+
+MAX_DEPTH = 16
+MAX_QUERY_PARAMETERS = 64
+_MAX_ERRORS = 20
+
+# The closing quote is optional so that a string left open is scanned once, not once a quote.
+_STRINGS_AND_FILLER = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
+_INDEXED = re.compile(r"(?:moves|actions|events)\.(\d+)(?:\.|$)", re.ASCII)
+
+
+def read_json(request: Request, limit: int) -> dict[str, Any]:
+    """The JSON object in the body; an empty one if there is no body."""
+    data = _read_body(request, limit)
+    if not data:
+        return {}
+    if not request.is_json:
+        raise Refusal(Code.UNSUPPORTED_MEDIA_TYPE, "Send the header Content-Type: application/json")
+    try:
+        # Takes a byte-order mark and UTF-16 too, as an editor may leave them in a record.
+        text = data.decode(json.detect_encoding(data))
+        _check_depth(text)
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "It ends too soon, and may have been cut off" if cut_off else error.msg
+        raise _malformed(f"{cause} (line {error.lineno}, column {error.colno})") from None
+    except UnicodeDecodeError:
+        raise _malformed("It is not UTF-8") from None
+    except ValueError:
+        raise _malformed("It holds a number with too many digits") from None
+    if not isinstance(value, dict):
+        raise invalid_field("body", "Must be a JSON object.")
+    return value
+
+
+def read_query(request: Request, schema: Schema) -> dict[str, Any]:
+    try:
+        found = parse_qs(
+            request.query_string.decode(),
+            keep_blank_values=True,
+            errors="strict",
+            max_num_fields=MAX_QUERY_PARAMETERS,
+        )
+    except ValueError:
+        message = f"Must be UTF-8, with at most {MAX_QUERY_PARAMETERS} parameters."
+        raise invalid_field("query", message) from None
+    query: dict[str, Any] = {}
+    for name, values in found.items():
+        repeatable = isinstance(schema.fields.get(name), fields.List)
+        if len(values) > 1 and not repeatable:
+            raise invalid_field(_printable(name), "Must be given only once.")
+        query[name] = values if repeatable else values[0]
+    return query
+
+
+def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(data)
+    except ValidationError as error:
+        errors = dict(islice(_flatten(error.messages, ()), _MAX_ERRORS))
+        detail = " ".join(f"{name}: {found[0]}" for name, found in islice(errors.items(), 3))
+        refusal = Refusal(Code.INVALID_REQUEST, detail, errors=errors)
+        if in_list := _INDEXED.match(next(iter(errors))):
+            refusal.facts["index"] = int(in_list[1])
+        raise refusal from None
+    return loaded
+
+
+def _read_body(request: Request, limit: int) -> bytes:
+    too_large = (request.content_length or 0) > limit
+    data = b""
+    # A chunked body has no length to check, so read one byte more than is allowed.
+    while not too_large and (chunk := request.stream.read(limit + 1 - len(data))):
+        data += chunk
+        too_large = len(data) > limit
+    if too_large:
+        raise Refusal(Code.BODY_TOO_LARGE, f"The body may be at most {limit // 1024:,} KiB.")
+    return data
+
+
+def _check_depth(text: str) -> None:
+    """Refuse deep nesting before the parser recurses into it."""
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        brackets = _STRINGS_AND_FILLER.sub("", text)
+        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+        if any(depth > MAX_DEPTH for depth in depths):
+            raise _malformed(f"It is nested more than {MAX_DEPTH} deep")
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise _malformed(f"It holds {name}")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def _malformed(cause: str) -> Refusal:
+    return Refusal(Code.MALFORMED_JSON, f"The body cannot be read as JSON. {cause}.")
+
+
+def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
+    """marshmallow's nested messages, under names such as `actions.3.card`."""
+    if not isinstance(messages, dict):
+        yield ".".join(path) or "body", messages
+        return
+    for name, nested in messages.items():
+        yield from _flatten(nested, path if name == "_schema" else (*path, _printable(name)))
+
+
+def _printable(name: object) -> str:
+    """An unknown field's name is the sender's text, and may be long or not even encodable."""
+    return UNSTORABLE.sub("\ufffd", str(name)[:64])

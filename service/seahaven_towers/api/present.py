@@ -1,0 +1,189 @@
+"""The JSON form of each value."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from ..games.analysis import Advice, Review
+from ..games.rankings import Ranked
+from ..games.records import FORMAT, Record
+from ..games.starts import Start
+from ..model import Event, Game, Player
+from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
+from ..solver import Solution
+
+Json = dict[str, Any]
+
+
+@cache  # There are few different moves, and every game lists dozens.
+def move(value: Move) -> Json:
+    card, source, target, count = value
+    return {"card": str(card), "from": str(source), "to": str(target), "count": count}
+
+
+def steps(values: Iterable[Step]) -> list[Json]:
+    return [{"card": s.card, "from": s.source, "to": s.target, "auto": s.auto} for s in values]
+
+
+def rules(value: Rules) -> Json:
+    return {"sequence_moves": value.sequence_moves, "autoplay": value.autoplay}
+
+
+def player(value: Player, *, private: bool = True) -> Json:
+    shown: Json = {"id": value.public_id, "name": value.name}
+    if private:
+        shown["external_id"] = value.external_id
+    return shown
+
+
+def game_summary(value: Game, *, private: bool = True) -> Json:
+    head, origin, playing = value.head, value.origin, value.playing
+    shown: Json = {
+        "id": value.public_id,
+        "deal": origin and str(origin.deal),
+        "daily": origin and origin.daily,
+        "rules": rules(value.rules),
+        "public": value.public,
+        "imported": value.imported,
+        "player": player(value.player, private=private),
+        "status": value.status,
+        "version": head.version,
+        "stuck": playing and is_stuck(head.position, value.rules),
+        "can_undo": playing and head.undo_to is not None,
+        "can_redo": playing and head.redo_to is not None,
+        "ranked": value.ranked,
+        "counts": {
+            "moves": head.moves,
+            "card_moves": head.card_moves,
+            "total_moves": value.total_moves,
+            "undos": value.undos,
+            "restarts": value.restarts,
+            "hints": value.hints,
+        },
+        "created_at": value.created_at,
+        "updated_at": value.updated_at,
+        "finished_at": value.finished_at,
+    }
+    if private:
+        shown["metadata"] = value.metadata
+    return shown
+
+
+def game(value: Game, *, private: bool = True) -> Json:
+    shown, position = game_summary(value, private=private), value.head.position
+    shown["position"] = position.to_dict()
+    shown["legal_moves"] = _legal_moves(position, value.rules) if value.playing else []
+    return shown
+
+
+def new_game(value: Game, start: Position) -> Json:
+    return game(value) | {"start": start.to_dict(), "steps": steps(value.head.steps)}
+
+
+def played_game(value: Game, events: Iterable[Event]) -> Json:
+    return game(value) | {"steps": steps(step for event in events for step in event.steps)}
+
+
+def event(value: Event) -> Json:
+    return {
+        "version": value.version,
+        "type": value.type,
+        "move": value.move and move(value.move),
+        "steps": steps(value.steps),
+        "position": value.position.to_dict(),
+        "at": value.at,
+    }
+
+
+def line_move(value: Event) -> Json:
+    return {
+        "number": value.moves,
+        "version": value.version,
+        "at": value.at,
+        "move": value.move and move(value.move),
+    }
+
+
+def validation(outcome: Outcome, played_by: Rules) -> Json:
+    return {
+        "position": outcome.position.to_dict(),
+        "legal_moves": _legal_moves(outcome.position, played_by),
+        "steps": steps(outcome.steps),
+        "won": outcome.position.won,
+    }
+
+
+def deal(start: Start) -> Json:
+    assert start.origin
+    return {
+        "deal": str(start.origin.deal),
+        "position": start.position.to_dict(),
+        "winnable": start.origin.winnable,
+        "difficulty": start.origin.difficulty,
+    }
+
+
+def daily(start: Start) -> Json:
+    assert start.origin
+    shown = {"date": start.origin.daily, **deal(start)}
+    del shown["winnable"]  # It always is.
+    return shown
+
+
+def solution(value: Solution) -> Json:
+    moves = None if value.moves is None else list(map(move, value.moves))
+    return {"verdict": value.verdict, "solution": moves}
+
+
+def hint(advice: Advice) -> Json:
+    return {
+        "version": advice.version,
+        "verdict": advice.hint.verdict,
+        "move": advice.hint.move and move(advice.hint.move),
+        "moves": [{"move": move(each), "verdict": verdict} for each, verdict in advice.hint.moves],
+        "undos_to_winnable": advice.undos_to_winnable,
+    }
+
+
+def review(value: Review) -> Json:
+    return {
+        "start_verdict": value.start_verdict,
+        "losing_move": value.losing_move and line_move(value.losing_move),
+        "better_move": value.better_move and move(value.better_move),
+    }
+
+
+def leaderboard_entry(ranked: Ranked, *, private: bool) -> Json:
+    rank, entry = ranked
+    card_moves, finished_at, _ = entry.score
+    return {
+        "rank": rank,
+        "player": player(entry.player, private=private),
+        "card_moves": card_moves,
+        "seconds": entry.seconds,
+        "finished_at": finished_at,
+    }
+
+
+def record(value: Record) -> Json:
+    return {
+        "format": FORMAT,
+        "id": value.id,
+        "external_id": value.external_id,
+        "deal": value.deal and str(value.deal),
+        "daily": value.daily,
+        "start": value.start.to_dict(),
+        "rules": rules(value.rules),
+        "metadata": value.metadata,
+        "hints": [{"version": hint.version, "at": hint.at} for hint in value.hints],
+        "events": [
+            {"type": each.type, "move": each.move and move(each.move), "at": each.at}
+            for each in value.events
+        ],
+        "status": value.status,
+        "position": value.position.to_dict(),
+    }
+
+
+def _legal_moves(position: Position, played_by: Rules) -> list[Json]:
+    return list(map(move, legal_moves(position, played_by)))

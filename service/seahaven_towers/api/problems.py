@@ -1,0 +1,99 @@
+"""Every error as RFC 9457 problem JSON."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from ..refusals import Code, Refusal
+from ..rules import InvalidPosition
+from ..store import DatabaseUnavailable
+from . import present
+from .monitoring import request_id
+from .responses import respond
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES = {
+    Code.MALFORMED_JSON: 400,
+    Code.UNAUTHENTICATED: 401,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.STALE_VERSION: 409,
+    Code.GAME_OVER: 409,
+    Code.GAME_NOT_FINISHED: 409,
+    Code.NOTHING_TO_UNDO: 409,
+    Code.NOTHING_TO_REDO: 409,
+    Code.GAME_TOO_LONG: 409,
+    Code.BODY_TOO_LARGE: 413,
+    Code.UNSUPPORTED_MEDIA_TYPE: 415,
+    Code.INVALID_REQUEST: 422,
+    Code.INVALID_POSITION: 422,
+    Code.ILLEGAL_MOVE: 422,
+    Code.IDEMPOTENCY_KEY_REUSED: 422,
+    Code.RATE_LIMITED: 429,
+    Code.INTERNAL_ERROR: 500,
+    Code.UNAVAILABLE: 503,
+}
+
+_HEADERS = {
+    Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"},
+    Code.UNAVAILABLE: {"Retry-After": "1"},
+}
+
+_log = logging.getLogger(__name__)
+
+
+def register(app: Flask) -> None:
+    app.register_error_handler(Exception, _handle)
+
+
+def problem_response(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
+    headers = _HEADERS.get(refusal.code, {}) | (headers or {})
+    return respond(problem(refusal), STATUSES[refusal.code], headers, MEDIA_TYPE)
+
+
+def problem(refusal: Refusal) -> dict[str, Any]:
+    status = STATUSES[refusal.code]
+    body = {
+        "type": "about:blank",
+        # Python renamed these two phrases in 3.13.
+        "title": {413: "Content Too Large", 422: "Unprocessable Content"}.get(status)
+        or HTTPStatus(status).phrase,
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+        **refusal.facts,
+    }
+    if "game" in refusal.facts:
+        body["game"] = present.game(refusal.facts["game"])
+    return body
+
+
+def as_refusal(error: Exception, request_id: str) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case InvalidPosition():
+            return Refusal(Code.INVALID_POSITION, str(error))
+        case DatabaseUnavailable():
+            _log.warning("Request %s found the database unavailable: %s", request_id, error)
+            return Refusal(Code.UNAVAILABLE, "Games are out of reach for a moment. Try again.")
+        case HTTPException(code=404):
+            return Refusal(Code.NOT_FOUND, "There is no such route. They are listed at /docs.")
+        case HTTPException(code=405):
+            return Refusal(Code.METHOD_NOT_ALLOWED, "This route does not take that method.")
+        case HTTPException(code=400):
+            return Refusal(Code.MALFORMED_JSON, "The body did not arrive whole.")
+    _log.error("Request %s met a fault in the server", request_id, exc_info=error)
+    return Refusal(Code.INTERNAL_ERROR, f"The server failed at request {request_id}.")
+
+
+def _handle(error: Exception) -> Response:
+    headers = {}
+    if isinstance(error, MethodNotAllowed):
+        headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return problem_response(as_refusal(error, request_id(request.environ)), headers)

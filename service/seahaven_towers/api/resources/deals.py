@@ -1,0 +1,50 @@
+from datetime import date
+
+from flask import Response
+
+from ...games import starts
+from ...model import now
+from ...refusals import Code
+from .. import present
+from ..operations import Access, Allowance, Call, Resource
+from ..responses import respond
+from ..schemas.starts import DailySchema, DealSchema
+
+resource = Resource("deals", "Numbered deals, and the deal of each day.")
+
+
+@resource.route(
+    "GET", "/v1/deals/{deal}", Access.OPEN, allowance=Allowance.SEARCHES, returns=DealSchema
+)
+def get_deal(call: Call, deal: int) -> Response:
+    """Read a deal
+
+    Its layout, whether it can be won, and how hard that is.
+    """
+    return respond(present.deal(starts.numbered(deal)))
+
+
+@resource.route("GET", "/v1/daily", Access.OPEN, allowance=Allowance.SEARCHES, returns=DailySchema)
+def get_daily(call: Call) -> Response:
+    """Read today's deal
+
+    Today is the date in UTC. To change deals at your players' midnight, ask for their date.
+    """
+    return respond(present.daily(starts.daily(now().date())))
+
+
+@resource.route(
+    "GET",
+    "/v1/daily/{date}",
+    Access.OPEN,
+    allowance=Allowance.SEARCHES,
+    returns=DailySchema,
+    errors=[Code.NOT_FOUND],
+)
+def get_daily_by_date(call: Call, day: date) -> Response:
+    """Read the deal of a date
+
+    It follows from the date alone, so it is the same on every server, for good. A date that has
+    not begun anywhere on Earth is `not_found`.
+    """
+    return respond(present.daily(starts.daily(day)))

@@ -1,0 +1,113 @@
+from typing import Any
+
+from flask import Response
+
+from ...games import history, play, starts
+from ...games.visibility import visible_game
+from ...model import Game, Player
+from ...players.callers import writing_as
+from ...store import Connection
+from ...store.history import Filters
+from .. import paging, present
+from ..operations import Access, Call, Resource
+from ..responses import no_content, respond, respond_if_changed, respond_once, to_json
+from ..schemas.games import (
+    CreateGameRequestSchema,
+    GamePageSchema,
+    GameSchema,
+    HistoryQuery,
+    NewGameSchema,
+    UpdateGameRequestSchema,
+)
+
+resource = Resource("games", "Dealing, finding and managing games.")
+
+
+@resource.route(
+    "POST",
+    "/v1/games",
+    Access.PLAYER,
+    body=CreateGameRequestSchema,
+    status=201,
+    returns=NewGameSchema,
+)
+def create_game(call: Call) -> Response:
+    """Deal a game
+
+    Starts from a deal number, a position, a text board, a day's deal, or a random deal that is
+    winnable or of a difficulty. With none of these it is any random deal, and about one in nine
+    of those cannot be won. A start that is already won gives a game that is `won` at version 0.
+    """
+    body = call.body
+    start = _choose_start(body)
+
+    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
+        metadata = body.get("metadata", {})
+        game = play.create(connection, player, start, body["rules"], body["public"], metadata)
+        return game, to_json(present.new_game(game, start.position))
+
+    return respond_once(call, write, 201)
+
+
+@resource.route("GET", "/v1/games", Access.READER, query=HistoryQuery, returns=GamePageSchema)
+def list_games(call: Call) -> Response:
+    """List games
+
+    The player's history, newest first. An application's key without `Seahaven-Player` lists the
+    games of all its players.
+    """
+    query = dict(call.query)
+    limit, after, player = query.pop("limit"), query.pop("cursor", None), query.pop("player", None)
+    found = history.games_page(
+        call.database, call.caller, player, Filters(**query), after, limit + 1
+    )
+    return respond(paging.GAMES.page(found, limit, present.game_summary, history.bookmark))
+
+
+@resource.route("GET", "/v1/games/{id}", Access.VIEWER, returns=GameSchema, conditional=True)
+def get_game(call: Call, game_id: str) -> Response:
+    """Read a game
+
+    To watch a game, poll this with its last `ETag` in `If-None-Match`. A public game needs no
+    token, and is shown to others without its `metadata` and `external_id`.
+    """
+    with call.database.read() as connection:
+        game = visible_game(connection, call.viewer, game_id)
+    private = call.viewer is not None and call.viewer.speaks_for(game.player)
+    return respond_if_changed(call, present.game(game, private=private))
+
+
+@resource.route(
+    "PATCH", "/v1/games/{id}", Access.PLAYER, body=UpdateGameRequestSchema, returns=GameSchema
+)
+def update_game(call: Call, game_id: str) -> Response:
+    """Change a game's labels or who may see it
+
+    Works on finished games too, and does not raise `version`.
+    """
+    public, metadata = call.body.get("public"), call.body.get("metadata", {})
+    with writing_as(call.database, call.caller) as (connection, player):
+        game = play.amend(connection, player, game_id, public, metadata)
+    return respond(present.game(game))
+
+
+@resource.route("DELETE", "/v1/games/{id}", Access.PLAYER, status=204)
+def delete_game(call: Call, game_id: str) -> Response:
+    """Erase a game
+
+    Removes it from history, statistics and its leaderboard. If it was the player's first try at
+    its deal, they get no other.
+    """
+    with writing_as(call.database, call.caller) as (connection, player):
+        play.delete(connection, player, game_id)
+    return no_content()
+
+
+def _choose_start(body: dict[str, Any]) -> starts.Start:
+    if "deal" in body:
+        return starts.numbered(body["deal"])
+    if "daily" in body:
+        return starts.daily(body["daily"])
+    if body["start"]:
+        return starts.Start(body["start"])
+    return starts.at_random(winnable=body.get("winnable", False), difficulty=body.get("difficulty"))

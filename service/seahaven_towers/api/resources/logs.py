@@ -1,0 +1,85 @@
+from flask import Response
+
+from ...games import history
+from ...rules import Position, write_board
+from .. import paging, present
+from ..operations import Access, Call, Resource
+from ..picture import draw_board
+from ..responses import respond
+from ..schemas.play import (
+    BoardQuery,
+    EventPageSchema,
+    EventSchema,
+    EventsQuery,
+    LinePageSchema,
+    LineQuery,
+)
+
+resource = Resource("log", "A game's past. For a public game, none of this needs a token.")
+
+
+@resource.route(
+    "GET", "/v1/games/{id}/moves", Access.VIEWER, query=LineQuery, returns=LinePageSchema
+)
+def list_moves(call: Call, game_id: str) -> Response:
+    """List the current line
+
+    The moves that lead from the deal to the game's position, without those that were undone or
+    that came before a restart.
+    """
+    limit, (after,) = call.query["limit"], call.query.get("cursor", (0,))
+    found = history.line_page(call.database, call.viewer, game_id, after, limit + 1)
+    return respond(paging.MOVES.page(found, limit, present.line_move, lambda e: (e.moves,)))
+
+
+@resource.route(
+    "GET", "/v1/games/{id}/events", Access.VIEWER, query=EventsQuery, returns=EventPageSchema
+)
+def list_events(call: Call, game_id: str) -> Response:
+    """List the whole log
+
+    Everything that happened, from the deal at version 0. To follow a game step by step, poll this
+    with the last version that you have as `after`.
+    """
+    limit = call.query["limit"]
+    after = max(call.query.get("after", -1), *call.query.get("cursor", (-1,)))
+    found = history.events_page(call.database, call.viewer, game_id, after, limit + 1)
+    return respond(paging.EVENTS.page(found, limit, present.event, lambda e: (e.version,)))
+
+
+@resource.route("GET", "/v1/games/{id}/events/{version}", Access.VIEWER, returns=EventSchema)
+def get_event(call: Call, game_id: str, version: int) -> Response:
+    """Read one event
+
+    Gives the position that the game had at any version.
+    """
+    return respond(present.event(history.event_at(call.database, call.viewer, game_id, version)))
+
+
+@resource.route(
+    "GET", "/v1/games/{id}/board.txt", Access.VIEWER, query=BoardQuery, media_type="text/plain"
+)
+def get_board_text(call: Call, game_id: str) -> Response:
+    """Read the position as text
+
+    In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
+    """
+    text = write_board(_position(call, game_id))
+    return respond(text.encode(), media_type="text/plain; charset=utf-8")
+
+
+@resource.route(
+    "GET", "/v1/games/{id}/board.svg", Access.VIEWER, query=BoardQuery, media_type="image/svg+xml"
+)
+def get_board_picture(call: Call, game_id: str) -> Response:
+    """Draw the position
+
+    A self-contained picture with a text alternative, readable at the width of a chat message.
+    """
+    picture = draw_board(_position(call, game_id))
+    policy = {"Content-Security-Policy": "default-src 'none'"}
+    return respond(picture.encode(), headers=policy, media_type="image/svg+xml")
+
+
+def _position(call: Call, game_id: str) -> Position:
+    return history.event_at(call.database, call.viewer, game_id, call.query.get("version")).position

@@ -1,0 +1,84 @@
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from flask import Response
+
+from ...games import records
+from ...games.records import Record
+from ...model import Game, Player
+from ...refusals import Code
+from ...store import Connection
+from ...store.history import Filters
+from .. import present
+from ..monitoring import request_id
+from ..operations import Access, Call, Resource
+from ..problems import as_refusal, problem
+from ..responses import respond, respond_once, to_json
+from ..schemas.games import GameSchema, HistoryFilters
+from ..schemas.records import GameRecordSchema
+
+NDJSON = "application/x-ndjson"
+
+resource = Resource("records", "Taking games out, and bringing them in.")
+
+
+@resource.route("GET", "/v1/games/{id}/record", Access.READER, returns=GameRecordSchema)
+def get_record(call: Call, game_id: str) -> Response:
+    """Export one game
+
+    The whole game, finished or not, in a form that any server of this or a later release imports.
+    """
+    return respond(present.record(records.record_of(call.database, call.caller, game_id)))
+
+
+@resource.route(
+    "POST",
+    "/v1/games/import",
+    Access.PLAYER,
+    body=GameRecordSchema,
+    max_body=4 * 1024 * 1024,
+    status=201,
+    returns=GameSchema,
+    errors=[
+        *(Code.GAME_OVER, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO),
+        Code.ILLEGAL_MOVE,
+    ],
+)
+def import_game(call: Call) -> Response:
+    """Import one game
+
+    Replays a record of up to 4 MiB through the rules, and keeps it as a new game of the calling
+    player's, with its original times. The game is private, is marked `imported`, and counts for no
+    statistics or leaderboard. An event that cannot be replayed is refused as it would be in play,
+    with its `index`.
+    """
+    replayed = records.replay(Record(**{k: v for k, v in call.body.items() if k != "format"}))
+
+    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
+        game = records.store(connection, player, replayed)
+        return game, to_json(present.game(game))
+
+    return respond_once(call, write, 201)
+
+
+@resource.route("GET", "/v1/export", Access.READER, query=HistoryFilters, media_type=NDJSON)
+def export_games(call: Call) -> Response:
+    """Export a whole history
+
+    Streams one `GameRecord` a line, for the games that `listGames` would list. If the database
+    fails part-way, the last line is a `Problem`, which has a `code` and no `format`.
+    """
+    filters = dict(call.query)
+    player = filters.pop("player", None)
+    found = records.export(call.database, call.caller, player, Filters(**filters))
+    first = list(islice(found, 1))  # Read now, while a failure can still set the status.
+    lines = _lines(chain(first, found), request_id(call.request.environ))
+    return Response(lines, headers={"Cache-Control": "no-store"}, content_type=NDJSON)
+
+
+def _lines(found: Iterator[Record], request_id: str) -> Iterator[bytes]:
+    try:
+        for record in found:
+            yield to_json(present.record(record))
+    except Exception as error:  # Otherwise an export that broke off would look whole.
+        yield to_json(problem(as_refusal(error, request_id)))

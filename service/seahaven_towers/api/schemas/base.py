@@ -1,0 +1,64 @@
+"""What all schemas build on. A schema's name in the spec is its class's, less "Schema"."""
+
+from typing import Any
+
+from marshmallow import EXCLUDE, Schema, fields, validate
+
+from ...games.visibility import no_such_game
+from ...model import PUBLIC_ID
+from .fields import VERSIONS, Date, Deal, Parsed, Text, UrlWhole, about
+
+
+class RequestSchema(Schema):
+    """Refuses unknown fields."""
+
+
+class ResponseSchema(Schema):
+    """Every field is present unless it is marked optional, and later releases may add more."""
+
+    class Meta:
+        unknown = EXCLUDE
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        field_obj.required = not field_obj.metadata.get("optional")
+
+
+class EmptyRequest(RequestSchema):
+    pass
+
+
+class PageQuery(RequestSchema):
+    limit = UrlWhole("How many items at most.", load_default=100, validate=validate.Range(1, 1000))
+
+
+class PageSchema(ResponseSchema):
+    next_cursor = Text("Send as `cursor` for the next page. Null on the last.", allow_none=True)
+
+
+class _GameId(Parsed):
+    wanted = "text"
+
+    def parse(self, value: str) -> str:
+        if not PUBLIC_ID.fullmatch(value):
+            raise no_such_game()
+        return value
+
+
+class PathParameters(RequestSchema):
+    game_id = _GameId("The game's id.", data_key="id")
+    deal = Deal("A deal number.")
+    day = Date("A date.", data_key="date")
+    version = UrlWhole("A version of the game.", validate=VERSIONS)
+
+
+def nested(schema: type[Schema], description: str | None = None, **options: Any) -> fields.Nested:
+    described = about(description) if description else {}
+    return fields.Nested(schema, metadata=described | options.pop("metadata", {}), **options)
+
+
+def list_of(schema: type[Schema], description: str, **options: Any) -> fields.List[Any]:
+    return fields.List(fields.Nested(schema), metadata=about(description), **options)
+
+
+OPTIONAL = {"optional": True}
+"""As a response field's `metadata`, marks one that may be absent."""

@@ -1,0 +1,106 @@
+"""Positions, rules, moves and steps."""
+
+from typing import Any
+
+from marshmallow import post_load, validate
+
+from ...rules import MoveRequest, Position, Rules
+from .base import RequestSchema, ResponseSchema, nested
+from .fields import CardField, Flag, PlaceField, ShortList, Target, Text, Whole, about
+
+MAX_MOVES = 1000
+
+_CARD = {"pattern": "^[A2-9TJQK][CDHS]$"}
+_RANK = {"minimum": 0, "maximum": 13}
+_SEQUENCE_MOVES = (
+    "A descending run of one suit may go to another column as one move,"
+    " if it is no longer than the empty cells + 1."
+)
+_AUTOPLAY = "After the deal and after each move, every card that can go to a foundation goes."
+
+
+class FoundationsSchema(RequestSchema):
+    """The top rank on each suit's foundation: 0 for none, 1 for the Ace, up to 13."""
+
+    C = Whole("Clubs.", required=True, metadata=_RANK)
+    D = Whole("Diamonds.", required=True, metadata=_RANK)
+    H = Whole("Hearts.", required=True, metadata=_RANK)
+    S = Whole("Spades.", required=True, metadata=_RANK)
+
+
+class PositionSchema(RequestSchema):
+    """Where all 52 cards lie. A card is its rank (A, 2 to 9, T, J, Q, K) and suit (C, D, H, S)."""
+
+    # Only the shape is checked here. The rules check the rest, and name the cards at fault.
+    columns = ShortList(
+        ShortList(Text(), 52),
+        52,
+        required=True,
+        metadata=about("Ten columns, each with its playable card last.", minItems=10, maxItems=10),
+    )
+    cells = ShortList(
+        Text(allow_none=True),
+        52,
+        required=True,
+        metadata=about("Four cells, each a card or null.", minItems=4, maxItems=4),
+    )
+    foundations = nested(FoundationsSchema, required=True)
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: Any) -> Position:
+        return Position.from_dict(data)
+
+
+class RulesRequestSchema(RequestSchema):
+    """The rule options to play by. Neither changes whether a position can be won."""
+
+    sequence_moves = Flag(f"{_SEQUENCE_MOVES} False if left out.")
+    autoplay = Flag(f"{_AUTOPLAY} True if left out.")
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: Any) -> Rules:
+        return Rules(**data)
+
+
+class RulesSchema(ResponseSchema):
+    """The rule options of a game."""
+
+    sequence_moves = Flag(_SEQUENCE_MOVES)
+    autoplay = Flag(_AUTOPLAY)
+
+
+class MoveSchema(ResponseSchema):
+    """A move in full. It can be posted back unchanged."""
+
+    card = CardField("For a run, its highest card.", metadata=_CARD)
+    source = PlaceField("Where the card lies.", data_key="from")
+    target = PlaceField("Where it goes.", data_key="to")
+    count = Whole("How many cards move.")
+
+
+class StepSchema(ResponseSchema):
+    """One card's trip, for animation. A run travels through the cells, a card at a time."""
+
+    card = CardField("The card that travels.", metadata=_CARD)
+    source = PlaceField("Where it starts.", data_key="from")
+    target = PlaceField("Where it ends.", data_key="to")
+    auto = Flag("Autoplay made this step, or it takes such a step back.")
+
+
+class MoveFields(RequestSchema):
+    card = CardField("The card, or a run's highest. `TH`, `10h` and `10♥` all do.", required=True)
+    target = Target(
+        "A place; or `column` or `cell` for the first that takes the card. Leave it out for a"
+        " tap: the foundation, else a column, else a cell, and never a useless move.",
+        data_key="to",
+    )
+    source = PlaceField("Where the card must be. Checked if present.", data_key="from")
+    count = Whole("How many cards must move. Checked if present.", validate=validate.Range(1, 13))
+
+
+class MoveRequestSchema(MoveFields):
+    """A move as a player asks for it."""
+
+    @post_load
+    def _build(self, data: dict[str, Any], **_: Any) -> MoveRequest:
+        return MoveRequest(**data)

@@ -1,0 +1,230 @@
+"""Strict fields. marshmallow's own would take 1.9 for 1 and "yes" for true."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from functools import cache
+from typing import Any, ClassVar
+from zoneinfo import ZoneInfo, available_timezones
+
+from marshmallow import ValidationError, fields, validate
+
+from ...model import now
+from ...rules import Card, InvalidValue, Place
+from ...rules.deals import MAX_DEAL, deal_number
+from ..paging import CursorKind
+
+VERSIONS = validate.Range(0, 2**31 - 1)
+PLACE_PATTERN = "column:[0-9]|cell:[0-3]|foundation"
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# A "+" that was not escaped in a query arrives as a space, and can mean nothing else.
+_TIME = re.compile(_DATE + r"T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+ ][0-9]{2}:[0-9]{2})")
+
+
+def about(description: str, **schema: Any) -> dict[str, Any]:
+    """A field's entry in the spec."""
+    return {"description": description, **schema}
+
+
+class Parsed(fields.Field[Any]):
+    """A field whose `parse` takes a JSON value, and raises `ValueError` if it will not do."""
+
+    accepts: ClassVar[type | tuple[type, ...]] = str
+    wanted: ClassVar[str]
+    in_spec: ClassVar[Mapping[str, Any]] = {"type": "string"}
+
+    def __init__(self, description: str | None = None, **options: Any) -> None:
+        described = about(description) if description else {}
+        options["metadata"] = {**self.in_spec, **described, **options.get("metadata", {})}
+        super().__init__(**options)
+
+    def parse(self, value: Any) -> Any:
+        return value
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> Any:
+        try:
+            if not isinstance(value, self.accepts):
+                raise ValueError
+            return self.parse(value)
+        except InvalidValue as error:
+            raise ValidationError(str(error)) from None
+        except (ValueError, OverflowError):
+            raise ValidationError(f"Must be {self.wanted}.") from None
+
+
+class Text(Parsed):
+    wanted = "text without NUL or a lone surrogate"
+
+    def parse(self, value: str) -> Any:
+        if UNSTORABLE.search(value):
+            raise ValueError
+        return value
+
+
+class Flag(Parsed):
+    accepts = bool
+    wanted = "true or false"
+    in_spec: ClassVar = {"type": "boolean"}
+
+
+class Whole(Parsed):
+    accepts = int
+    wanted = "a whole number"
+    in_spec: ClassVar = {"type": "integer"}
+
+    def parse(self, value: int) -> int:
+        if isinstance(value, bool):
+            raise ValueError
+        return value
+
+
+class UrlFlag(Parsed):
+    wanted = "true or false"
+    in_spec: ClassVar = {"type": "boolean"}
+
+    def parse(self, value: str) -> bool:
+        return bool(("false", "true").index(value))
+
+
+class UrlWhole(Parsed):
+    wanted = "a whole number"
+    in_spec: ClassVar = {"type": "integer"}
+
+    def parse(self, value: str) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,30}", value):
+            raise ValueError
+        return int(value)
+
+
+class Choice(Parsed):
+    """A member of an enumeration, which the spec names. An `open` one may gain members."""
+
+    wanted = "text"
+
+    def __init__(
+        self,
+        choices: type[StrEnum],
+        description: str | None = None,
+        *,
+        open: bool = False,
+        **options: Any,
+    ) -> None:
+        if open:
+            description = f"{description} So far one of {_listed(choices, '`')}; more may come."
+        super().__init__(description, **options)
+        self.choices, self.open = choices, open
+
+    def parse(self, value: str) -> StrEnum:
+        if value not in list(self.choices):
+            raise ValidationError(f"Must be one of {_listed(self.choices, '')}.")
+        return self.choices(value)
+
+
+class CardField(Parsed):
+    wanted = "a card such as AS, 7D or TH"
+
+    def parse(self, value: str) -> Card:
+        return Card(value)
+
+
+class PlaceField(Parsed):
+    wanted = "a place such as column:0"
+    in_spec: ClassVar = {"type": "string", "pattern": f"^({PLACE_PATTERN})$"}
+
+    def parse(self, value: str) -> Place:
+        return Place(value)
+
+
+class Target(Parsed):
+    wanted = "column:0 to column:9, cell:0 to cell:3, foundation, column or cell"
+    in_spec: ClassVar = {"type": "string", "pattern": f"^({PLACE_PATTERN}|column|cell)$"}
+
+    def parse(self, value: str) -> str:
+        if not re.fullmatch(f"{PLACE_PATTERN}|column|cell", value):
+            raise ValueError
+        return value
+
+
+class Deal(Parsed):
+    accepts = (str, int)
+    wanted = f"a deal number from 1 to {MAX_DEAL}"
+    in_spec: ClassVar = {"type": "string", "pattern": "^[1-9][0-9]{0,19}$"}
+
+    def parse(self, value: str | int) -> int:
+        return deal_number(value)
+
+
+class Time(Parsed):
+    wanted = "an RFC 3339 time with its zone, such as 2026-01-31T09:30:00Z"
+    in_spec: ClassVar = {"type": "string", "format": "date-time"}
+
+    def parse(self, value: str) -> datetime:
+        if not _TIME.fullmatch(value.upper()):
+            raise ValueError
+        return datetime.fromisoformat(value.upper().replace(" ", "+")).astimezone(UTC)
+
+
+class Date(Parsed):
+    wanted = "a date such as 2026-01-31"
+    in_spec: ClassVar = {"type": "string", "format": "date"}
+
+    def parse(self, value: str) -> date:
+        if not re.fullmatch(_DATE, value):
+            raise ValueError
+        return date.fromisoformat(value)
+
+
+class Day(Date):
+    wanted = "a date such as 2026-01-31, or today"
+    in_spec: ClassVar = {"type": "string", "pattern": f"^({_DATE}|today)$"}
+
+    def parse(self, value: str) -> date:
+        return now().date() if value == "today" else super().parse(value)
+
+
+class TimeZone(Parsed):
+    wanted = "an IANA time zone such as Europe/Paris"
+    _names = staticmethod(cache(available_timezones))
+
+    def parse(self, value: str) -> ZoneInfo:
+        if value == "localtime" or value not in self._names():
+            raise ValueError
+        return ZoneInfo(value)
+
+
+class Cursor(Parsed):
+    wanted = "the next_cursor of an earlier page of this list"
+
+    def __init__(self, kind: CursorKind) -> None:
+        super().__init__("The `next_cursor` of the page before. Send the same filters with it.")
+        self.kind = kind
+
+    def parse(self, value: str) -> object:
+        return self.kind.read(value)
+
+
+class ShortList(fields.List[Any]):
+    """A list that is measured before its items are looked at, so a huge one is refused at once."""
+
+    def __init__(self, item: fields.Field[Any], most: int, **options: Any) -> None:
+        options["metadata"] = {"maxItems": most, **options.get("metadata", {})}
+        super().__init__(item, **options)
+        self.most = most
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> list[Any]:
+        if not isinstance(value, list) or len(value) > self.most:
+            raise ValidationError(f"Must be a list of at most {self.most:,} items.")
+        items = []
+        for index, item in enumerate(value):
+            try:
+                items.append(self.inner.deserialize(item, **kwargs))
+            except ValidationError as error:
+                raise ValidationError({index: error.messages}) from None
+        return items
+
+
+def _listed(choices: Iterable[str], quote: str) -> str:
+    return ", ".join(f"{quote}{choice}{quote}" for choice in choices)

@@ -1,0 +1,138 @@
+"""Games, and the queries over them."""
+
+from datetime import date
+from enum import StrEnum
+
+from marshmallow import ValidationError
+
+from ...games.starts import has_begun
+from ...model import Status
+from ...solver import Difficulty
+from .. import paging
+from .base import OPTIONAL, PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
+from .cards import MoveSchema, PositionSchema, RulesSchema, StepSchema
+from .fields import Choice, Cursor, Date, Day, Deal, Flag, Text, Time, UrlFlag, Whole
+from .metadata import Metadata, MetadataChanges, metadata_filter
+from .players import PlayerSchema
+from .starts import DIFFICULTY, StartFields
+
+_PUBLIC = "Anyone who has the id may watch the game, without a token."
+
+
+class Order(StrEnum):
+    """Which games come first: `asc` for the oldest, `desc` for the newest."""
+
+    ASC = "asc"
+    DESC = "desc"
+
+
+def _require_begun(day: date) -> None:
+    if not has_begun(day):
+        raise ValidationError("That day has not begun anywhere yet, so it has no deal.")
+
+
+class CreateGameRequestSchema(StartFields):
+    """At most one of `deal`, `position`, `board`, `winnable`, `difficulty` and `daily`."""
+
+    starts = (*StartFields.starts, "winnable", "difficulty", "daily")
+    start_required = False
+
+    winnable = Flag("True for a random deal that can be won. False is the same as leaving it out.")
+    difficulty = Choice(Difficulty, f"For a random winnable deal of this difficulty. {DIFFICULTY}")
+    daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
+    public = Flag(_PUBLIC, load_default=False)
+    metadata = Metadata("Your own labels. History and leaderboards can be filtered by them.")
+
+
+class UpdateGameRequestSchema(RequestSchema):
+    """What to change. The rest stays."""
+
+    public = Flag(_PUBLIC)
+    metadata = MetadataChanges("Merged into the game's metadata. Null removes a key.")
+
+
+class CountsSchema(ResponseSchema):
+    """What has been done in a game."""
+
+    moves = Whole("Moves on the current line: those that lead from the deal to the position.")
+    card_moves = Whole(
+        "Steps on the current line, automatic ones and the opening autoplay among them."
+        " This does not depend on the rule options, so leaderboards rank by it."
+    )
+    total_moves = Whole("All moves made, undone ones too. A redo is no new move.")
+    undos = Whole("Undos made.")
+    restarts = Whole("Restarts made.")
+    hints = Whole("Hints taken.")
+
+
+class GameSummarySchema(ResponseSchema):
+    """A game without its position and legal moves."""
+
+    id = Text("Opaque and unguessable.")
+    deal = Deal("The deal number; null for a game from a position or a board.", allow_none=True)
+    daily = Date("The date, if the game was made as a daily.", allow_none=True)
+    rules = nested(RulesSchema)
+    public = Flag(_PUBLIC)
+    imported = Flag("The game came from a record. It counts for no statistics or leaderboard.")
+    metadata = Metadata("Your own labels. Absent from someone else's game.", metadata=OPTIONAL)
+    player = nested(PlayerSchema)
+    status = Choice(Status, "`won` and `resigned` are final.")
+    version = Whole("0 at the deal, and 1 more for each move, undo, redo, restart and resignation.")
+    stuck = Flag("Playing, with no legal move but useless ones. Undo and restart still work.")
+    can_undo = Flag("False once finished.")
+    can_redo = Flag("False once finished.")
+    ranked = Flag("The game is on its deal's leaderboard, or would be if it were won from here.")
+    counts = nested(CountsSchema)
+    created_at = Time("When the game was dealt.")
+    updated_at = Time("When it was last played, hinted or patched.")
+    finished_at = Time("When it was won or resigned.", allow_none=True)
+
+
+class GameSchema(GameSummarySchema):
+    """A game as it stands."""
+
+    position = nested(PositionSchema)
+    legal_moves = list_of(
+        MoveSchema,
+        "Every legal move, with each empty cell and column as an entry of its own."
+        " Empty once the game is finished.",
+    )
+
+
+class NewGameSchema(GameSchema):
+    """A game just dealt."""
+
+    start = nested(PositionSchema, "The untouched layout.")
+    steps = list_of(StepSchema, "The opening autoplay, which leads from `start` to `position`.")
+
+
+class PlayedGameSchema(GameSchema):
+    """A game just played."""
+
+    steps = list_of(
+        StepSchema,
+        "What moved, in order. An undo gives its move's steps backwards. A restart gives none,"
+        " so after one draw `position` afresh.",
+    )
+
+
+class GamePageSchema(PageSchema):
+    """A page of history."""
+
+    items = list_of(GameSummarySchema, "The games.")
+
+
+class HistoryFilters(RequestSchema):
+    status = Choice(Status, "Only games with this status.")
+    deal = Deal("Only games of this deal.")
+    daily = Day("Only games made as the daily of this date, or of `today` in UTC.")
+    since = Time("Only games with `created_at` at or after this time.")
+    until = Time("Only games with `created_at` before this time.")
+    hinted = UrlFlag("Only games in which a hint was taken, or only those with none.")
+    player = Text("Only this player's games, by the server's id. For a key on its own.")
+    metadata = metadata_filter("Only games whose metadata has this pair.")
+    order = Choice(Order, "By `created_at`. Newest first if left out.")
+
+
+class HistoryQuery(HistoryFilters, PageQuery):
+    cursor = Cursor(paging.GAMES)

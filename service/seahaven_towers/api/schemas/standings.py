@@ -1,0 +1,98 @@
+"""Statistics and leaderboards."""
+
+from zoneinfo import ZoneInfo
+
+from marshmallow import fields
+
+from .. import paging
+from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
+from .fields import Cursor, Date, Text, Time, TimeZone, Whole, about
+from .metadata import metadata_filter
+from .players import PlayerSchema
+
+
+def _number(description: str) -> fields.Float:
+    return fields.Float(allow_none=True, metadata=about(description))
+
+
+class StatsQuery(RequestSchema):
+    tz = TimeZone(
+        "The IANA time zone whose days `by_day` follows. UTC if left out.",
+        load_default=lambda: ZoneInfo("UTC"),
+        metadata={"examples": ["Europe/Paris"]},
+    )
+
+
+class BestAndMeanSchema(ResponseSchema):
+    """A measure of wins. Both figures are null if no win has it."""
+
+    best = _number("The lowest.")
+    mean = _number("The mean, to three decimals.")
+
+
+class FiguresSchema(ResponseSchema):
+    """Figures for a set of counted games."""
+
+    played = Whole("Finished games: `won` + `resigned`.")
+    won = Whole("Games won, with hints or without.")
+    resigned = Whole("Games resigned after at least one move.")
+    win_rate = _number("`won` / `played`, from 0 to 1. Null without games.")
+    card_moves = nested(BestAndMeanSchema, "`counts.card_moves` of the wins.")
+    seconds = nested(
+        BestAndMeanSchema,
+        "`finished_at` - `created_at` of the wins, less those whose first move came in a batch.",
+    )
+
+
+class DifficultyFiguresSchema(ResponseSchema):
+    """The figures for each difficulty. Deals that cannot be won have none, and are left out."""
+
+    easy = nested(FiguresSchema)
+    medium = nested(FiguresSchema)
+    hard = nested(FiguresSchema)
+
+
+class DayFiguresSchema(FiguresSchema):
+    """The figures for the games that finished on one day."""
+
+    date = Date("The day, in `tz`.")
+
+
+class StatsSchema(FiguresSchema):
+    """A player's statistics.
+
+    They count finished games of numbered deals in which a move was made. Imported and deleted
+    games are left out. A game that was restarted is still one game.
+    """
+
+    unfinished = Whole("Games that would count, but are still being played.")
+    winnable_win_rate = _number("`win_rate` without the deals that could not be won.")
+    current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
+    best_streak = Whole("The most wins in a row ever.")
+    by_difficulty = nested(DifficultyFiguresSchema)
+    tz = Text("The time zone of `by_day`.")
+    by_day = list_of(DayFiguresSchema, "Each day on which a counted game finished, oldest first.")
+
+
+class LeaderboardQuery(PageQuery):
+    cursor = Cursor(paging.LEADERBOARD)
+    metadata = metadata_filter("Rank only the games whose metadata has this pair.")
+
+
+class LeaderboardEntrySchema(ResponseSchema):
+    """A player's first try at a deal, won without a hint."""
+
+    rank = Whole("From 1, with no ties: by `card_moves`, then by who finished first.")
+    player = nested(PlayerSchema)
+    card_moves = Whole("The game's `counts.card_moves`.")
+    seconds = _number("From the deal to the win. Null if the first move came in a batch.")
+    finished_at = Time("When the game was won.")
+
+
+class LeaderboardSchema(PageSchema):
+    """A page of a deal's leaderboard."""
+
+    items = list_of(LeaderboardEntrySchema, "The entries, best first.")
+    me = nested(
+        LeaderboardEntrySchema, "The caller's own entry, on this page or not.", allow_none=True
+    )

@@ -1,0 +1,158 @@
+"""The spec's examples. The real rules and solver make them, from deal 1 at a fixed time."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from ... import solver
+from ...games import analysis, records, starts, stats, timeline
+from ...games.timeline import Action
+from ...model import Event, EventType, Game, Player, seconds_played
+from ...refusals import Refusal
+from ...rules import MoveRequest, Rules, write_board
+from ...store.history import Result
+from ...store.leaderboards import Entry
+from .. import present
+from ..picture import draw_board
+from ..problems import problem
+from ..responses import to_json
+
+_DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
+_PLAYER = Player(1, "Zt4mB7qLw2XcR9", "Ada")
+_TOKEN = "seahaven_token_" + "0" * 40
+_METADATA = {"channel": "general"}
+_FIRST_MOVE = MoveRequest("6D", "cell")
+
+
+class Example(NamedTuple):
+    response: Any = None
+    request: Any = None
+
+
+class _Played:
+    """A game of deal 1 after some actions, five seconds apart."""
+
+    def __init__(self, *actions: Action) -> None:
+        self.start = starts.numbered(1)
+        game = timeline.open_game(
+            _PLAYER,
+            self.start.position,
+            _DEALT_AT,
+            origin=self.start.origin,
+            rules=Rules(),
+            metadata=_METADATA,
+        )
+        self.game: Game = replace(game, public_id="k3VfN8sYp1HdQ6")
+        self.log: list[Event] = [game.head]
+        for action in actions:
+            at = self.game.updated_at + timedelta(seconds=5)
+            self.game = timeline.advance(self.game, action, at, self.log.__getitem__)
+            self.log.append(self.game.head)
+
+    def reply(self, actions: int = 1) -> present.Json:
+        return present.played_game(self.game, self.log[-actions:])
+
+
+def examples() -> dict[str, Example]:
+    """The example of each operation, by its id."""
+    return _of_players() | _of_games() | _of_play() | _of_the_solver() | _of_the_service()
+
+
+def problem_example() -> present.Json:
+    try:
+        _Played(MoveRequest("6D", "column:1"))
+    except Refusal as refusal:
+        return problem(refusal)
+    raise AssertionError("the example is a legal move")
+
+
+def _of_players() -> dict[str, Example]:
+    name, player = {"name": _PLAYER.name}, present.player(_PLAYER)
+    return {
+        "createGuest": Example(present.player(_PLAYER, private=False) | {"token": _TOKEN}, name),
+        "getMe": Example(player),
+        "updateMe": Example(player, name),
+        "deleteMe": Example(),
+        "createToken": Example({"token": _TOKEN}),
+        "revokeTokens": Example(),
+    }
+
+
+def _of_games() -> dict[str, Example]:
+    dealt, moved = _Played(), _Played(_FIRST_MOVE)
+    game, start = moved.game, dealt.start.position
+    record = present.record(records.as_record(game, start, moved.log, []))
+    return {
+        "createGame": Example(
+            present.new_game(dealt.game, start), {"deal": "1", "metadata": _METADATA}
+        ),
+        "listGames": Example(_page(present.game_summary(game))),
+        "getGame": Example(present.game(game)),
+        "updateGame": Example(present.game(replace(game, public=True)), {"public": True}),
+        "deleteGame": Example(),
+        "listMoves": Example(_page(present.line_move(game.head))),
+        "listEvents": Example(_page(*map(present.event, moved.log))),
+        "getEvent": Example(present.event(game.head)),
+        "getBoardText": Example(write_board(game.head.position)),
+        "getBoardPicture": Example(draw_board(game.head.position)[:200] + "…"),
+        "getRecord": Example(record),
+        "importGame": Example(present.game(replace(game, imported=True)), record),
+        "exportGames": Example(to_json(record).decode()),
+    }
+
+
+def _of_play() -> dict[str, Example]:
+    move = {"card": "6D", "to": "cell"}
+    undone = _Played(_FIRST_MOVE, EventType.UNDO)
+    tried = timeline.try_out(undone.start.position, Rules(), [_FIRST_MOVE])
+    return {
+        "playMove": Example(_Played(_FIRST_MOVE).reply(), move | {"version": 0}),
+        "undoMove": Example(undone.reply(), {"version": 1}),
+        "redoMove": Example(
+            _Played(_FIRST_MOVE, EventType.UNDO, EventType.REDO).reply(), {"version": 2}
+        ),
+        "restartGame": Example(_Played(_FIRST_MOVE, EventType.RESTART).reply(), {"version": 1}),
+        "resignGame": Example(_Played(_FIRST_MOVE, EventType.RESIGN).reply(), {"version": 1}),
+        "playBatch": Example(undone.reply(2), {"actions": [move, {"type": "undo"}], "version": 0}),
+        "validateMoves": Example(
+            present.validation(tried, Rules()), {"deal": "1", "moves": [move]}
+        ),
+    }
+
+
+def _of_the_solver() -> dict[str, Example]:
+    dealt = _Played()
+    solution = solver.solve(dealt.start.position)
+    advice = analysis.Advice(0, solver.hint(dealt.game.head.position), None)
+    lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
+    won = _Played(*solution.moves or ()).game
+    assert won.origin
+    score, ended = won.head.card_moves, won.updated_at
+    result = Result(won.status, True, won.origin.difficulty, score, True, won.created_at, ended)
+    entry = Entry((score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER)
+    row = present.leaderboard_entry((1, entry), private=False)
+    daily = present.daily(starts.daily(_DEALT_AT.date()))
+    return {
+        "solveStart": Example(present.solution(solution), {"deal": "1"}),
+        "takeHint": Example(present.hint(advice), {"version": 0}),
+        "reviewGame": Example(present.review(analysis.review_of(lost.log, Rules()))),
+        "getDeal": Example(present.deal(dealt.start)),
+        "getDaily": Example(daily),
+        "getDailyByDate": Example(daily),
+        "getStats": Example(stats.summarize([result], ZoneInfo("UTC"))),
+        "getLeaderboard": Example(_page(row) | {"me": row}),
+    }
+
+
+def _of_the_service() -> dict[str, Example]:
+    count = 'seahaven_request_duration_seconds_count{method="GET",route="/v1/me",status="200"} 1.0'
+    return {
+        "checkHealth": Example({"status": "ok"}),
+        "checkReadiness": Example({"status": "ok"}),
+        "getMetrics": Example(count),
+    }
+
+
+def _page(*items: present.Json) -> present.Json:
+    return {"items": items, "next_cursor": None}

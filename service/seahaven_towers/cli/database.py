@@ -1,0 +1,66 @@
+"""Commands that look after the database."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..refusals import OperatorError
+
+if TYPE_CHECKING:
+    from ..store import Database
+
+
+@contextmanager
+def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator["Database"]:
+    """The database at `url`, or the one in the settings."""
+    from ..settings import Settings
+    from ..store import Database, DatabaseUnavailable, migrating
+
+    with closing(Database(url or Settings.from_environment().database_url)) as database:
+        if migrated:
+            migrating.migrate(database)
+        try:
+            yield database
+        except DatabaseUnavailable as error:
+            raise OperatorError(f"The database is unavailable: {error}") from error
+
+
+@click.command()
+def migrate() -> None:
+    """Make the database, or bring it up to this release."""
+    with open_database() as database:
+        click.echo(f"The database at {database} is up to date.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the SQLite database to a new FILE, while play goes on."""
+    from ..store import copies
+
+    with open_database(migrated=False) as database:
+        copies.back_up(database, file)
+        click.echo(f"Backed up {database} to {file}.")
+
+
+@click.command()
+@click.argument("url")
+def transfer(url: str) -> None:
+    """Copy the whole SQLite database into the empty PostgreSQL database at URL.
+
+    Stop the server first: what is played during the copy stays behind.
+    """
+    from ..store import copies, migrating
+
+    if not url.startswith("postgres"):
+        raise click.BadParameter("It must be postgresql://USER@HOST/DATABASE.", param_hint="URL")
+    with open_database(migrated=False) as source:
+        copies.require_existing(source)
+        migrating.migrate(source)
+        with open_database(url) as target:
+            for table, rows in copies.transfer(source, target).items():
+                click.echo(f"{rows:>12,} {table}")
+            click.echo(f"Copied {source} to {target}.")

@@ -1,0 +1,28 @@
+"""The `serve` command."""
+
+import click
+
+from ..solver import COMPILED
+from .database import open_database
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option(
+    "--workers", type=click.IntRange(1), help="Worker processes.  [default: one a core, up to 4]"
+)
+def serve(host: str, port: int, workers: int | None) -> None:
+    """Migrate the database, then serve the API."""
+    from . import server
+
+    address = server.free_address(host, port)
+    with open_database() as database:
+        click.echo(f"Games are kept in {database}.", err=True)
+    if not COMPILED:
+        click.echo(
+            "The solver is running as plain Python, which is much slower. To mend that, install a"
+            " C compiler and Python's headers, then install seahaven-towers again.",
+            err=True,
+        )
+    server.run(server.load_api, address, port, workers)

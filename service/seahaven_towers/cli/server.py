@@ -1,0 +1,81 @@
+"""Runs a WSGI application under granian."""
+
+import logging
+import multiprocessing
+import os
+import shutil
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from tempfile import TemporaryDirectory
+from wsgiref.types import WSGIApplication
+
+from granian import Granian
+from granian.constants import Interfaces
+
+from ..refusals import OperatorError
+from ..settings import Settings
+from ..store import Database
+
+THREADS = 8
+SHUTDOWN_SECONDS = 10
+"""How long requests in flight get to finish."""
+
+
+def load_api() -> WSGIApplication:
+    # Imported in the worker, since prometheus_client looks for its directory when it is loaded.
+    from ..api.app import build_app
+
+    settings = Settings.from_environment()
+    return build_app(settings, Database(settings.database_url))
+
+
+def free_address(host: str, port: int) -> str:
+    """The IP address of `host`. granian would quietly share a port that another of its kind has."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        socket.create_server(address, family=family).close()
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise OperatorError(f"Cannot listen on {host} port {port}: {cause}.") from None
+    return str(address[0])
+
+
+def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: int | None) -> None:
+    server = Granian(
+        "seahaven-towers",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers or min(os.cpu_count() or 1, 4),
+        blocking_threads=THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        respawn_interval=0.1,
+        workers_kill_timeout=SHUTDOWN_SECONDS,
+    )
+    with TemporaryDirectory(prefix="seahaven-metrics-") as metrics:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
+        server.serve(target_loader=partial(_start_worker, load, metrics), wrap_loader=False)
+
+
+def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> WSGIApplication:
+    # Until granian sets its own, the handlers inherited from the master would swallow these.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    if master := multiprocessing.parent_process():
+        threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
+    return load()
+
+
+def _end_with(master_pid: int, metrics: str) -> None:
+    """granian's workers would outlive a killed master, and keep its port."""
+    while os.getppid() == master_pid:
+        time.sleep(0.1)
+    shutil.rmtree(metrics, ignore_errors=True)
+    os._exit(1)

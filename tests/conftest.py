@@ -1,0 +1,114 @@
+import shutil
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+
+from seahaven_towers.api.app import build_app
+from seahaven_towers.players import applications
+from seahaven_towers.settings import Settings
+from seahaven_towers.store import Database
+from seahaven_towers.store.migrating import migrate
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.api import Api  # noqa: E402
+from tests.support.servers import Server  # noqa: E402
+from tests.support.services import PostgreSQL, Redis  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped.")
+    parser.addoption("--long", action="store_true", help="Run long fault and input rounds.")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, and --no-skips forbids that.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    if not PostgreSQL.programs():
+        pytest.skip("PostgreSQL is not installed")
+    cluster = PostgreSQL()
+    yield cluster
+    cluster.remove()
+
+
+@pytest.fixture
+def redis():
+    if not shutil.which("redis-server"):
+        pytest.skip("Redis is not installed")
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'seahaven.db'}"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, sqlite_url):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return sqlite_url
+    return request.getfixturevalue("postgresql").new_database()
+
+
+@pytest.fixture
+def open_database():
+    """Opens the database at a URL, and migrates it."""
+    with ExitStack() as stack:
+
+        def open_migrated(url):
+            database = stack.enter_context(closing(Database(url)))
+            migrate(database)
+            return database
+
+        yield open_migrated
+
+
+@pytest.fixture
+def database(open_database, database_url):
+    return open_database(database_url)
+
+
+@pytest.fixture
+def open_api():
+    """Gives a client, without a token, of an application in this process."""
+    with ExitStack() as stack:
+
+        def open_client(database, **settings):
+            app = build_app(Settings(**{"rate_limit": None, **settings}), database)
+            http = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://127.0.0.1")
+            return Api(stack.enter_context(http))
+
+        yield open_client
+
+
+@pytest.fixture
+def api(open_api, database):
+    return open_api(database)
+
+
+@pytest.fixture
+def guest(api):
+    return api.guest()
+
+
+@pytest.fixture
+def bot(api, database):
+    """A client that holds an application's key, and names no player."""
+    return api.with_token(applications.create(database, "bot"))
+
+
+@pytest.fixture
+def new_server(tmp_path):
+    """Makes real servers, which the test starts. They are killed when it ends."""
+    with ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(closing(Server(tmp_path, **settings)))

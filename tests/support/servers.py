@@ -1,0 +1,81 @@
+"""The real command, in processes of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from .api import Api
+from .services import free_port, is_listening, wait_until
+
+COMMAND = Path(sys.executable).with_name("seahaven-towers")
+
+
+def environment(**settings):
+    """This process's environment with exactly these settings, as in `rate_limit="off"`."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("SEAHAVEN_")}
+    return inherited | {f"SEAHAVEN_{name.upper()}": str(v) for name, v in settings.items()}
+
+
+def run_command(*arguments, cwd=None, **settings):
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        env=environment(**settings),
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+class Server:
+    """`seahaven-towers serve`. It keeps its port and its log through restarts."""
+
+    def __init__(self, directory, workers=1, **settings):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = directory / f"server-{self.port}.log"
+        self.workers = workers
+        self.settings = {"rate_limit": "off", **settings}
+        self.process = None
+        self._http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
+        self.api = Api(self._http)
+
+    def start(self, wait=True, **popen_options):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [COMMAND, "serve", "--port", str(self.port), "--workers", str(self.workers)],
+                env=environment(**self.settings) | {"TMPDIR": str(self.log.parent)},
+                cwd=self.log.parent,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **popen_options,
+            )
+        if wait:
+            self.wait_until_up()
+        return self
+
+    def wait_until_up(self):
+        wait_until(self._answers, "the server")
+
+    def kill(self):
+        """`kill -9` of the master and its workers."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        wait_until(lambda: not is_listening(self.port), "the port to close")
+
+    def close(self):
+        self._http.close()
+        if self.process:
+            self.kill()
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(httpx.TransportError):
+            return self._http.get("/healthz").is_success
