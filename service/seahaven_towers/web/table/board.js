@@ -1,0 +1,110 @@
+// Draws positions and plays steps, in the order given. It knows nothing of the rules or the server.
+
+import { glide, isStill, pause } from "./motion.js";
+import { DECK, cardsIn, createCard, createPile, layOut, pileName, pileOf, tidy, topOf } from "./piles.js";
+
+const EMPTY = { cells: Array(4).fill(null), columns: Array(10).fill([]), foundations: {} };
+const STEP_MS = 130;
+
+export class Board {
+  /** Resolves when all that was asked for so far has been shown. */
+  settled = Promise.resolve();
+
+  #cards;
+  #piles;
+  #stepsLeft = 0;
+
+  constructor(root, { playable }) {
+    const role = playable ? "button" : "img";
+    this.root = root;
+    this.#cards = new Map(DECK.map((card) => [card, createCard(card, role)]));
+    this.#piles = new Map(layOut(EMPTY).map(([name]) => [name, createPile(name, role)]));
+    root.replaceChildren(...this.piles);
+  }
+
+  get piles() {
+    return [...this.#piles.values()];
+  }
+
+  card(card) {
+    return this.#cards.get(card);
+  }
+
+  pile(place, card) {
+    return this.#piles.get(pileName(place, card));
+  }
+
+  /** Deals a position from the foot of the table, row by row. */
+  deal(position) {
+    return this.#next(async () => {
+      this.#rearrange(() => this.#put(position));
+      if (isStill()) return;
+      const row = (card) => card.style.getPropertyValue("--row");
+      const cards = this.piles.flatMap(cardsIn).sort((a, b) => row(a) - row(b));
+      this.root.classList.add("gathered");
+      glide(cards, () => this.root.classList.remove("gathered"), { stagger: 8 });
+      await pause(600);
+    });
+  }
+
+  /** Plays the steps one by one, then brings any card still out of place to the position. */
+  play(steps, position) {
+    this.#stepsLeft += steps.length;
+    return this.#next(async () => {
+      for (const { card, to } of steps) {
+        this.#carry([this.card(card)], this.pile(to, card));
+        // The more there is to show, the faster it goes, so the table never lags far behind.
+        if (--this.#stepsLeft && !isStill()) await pause(STEP_MS / (1 + this.#stepsLeft / 16));
+      }
+      const strays = this.#strays(position);
+      if (strays.length) glide(strays, () => this.#rearrange(() => this.#put(position)));
+    });
+  }
+
+  /** Shows cards as moved before the server has answered. The next `play` has the last word. */
+  anticipate(cards, pile) {
+    return this.#next(() => this.#carry(cards, pile));
+  }
+
+  /** Gives these elements a class, and takes it from all others. */
+  mark(name, elements = []) {
+    for (const marked of this.root.querySelectorAll(`.${name}`)) marked.classList.remove(name);
+    for (const element of elements) element.classList.add(name);
+  }
+
+  #next(show) {
+    return (this.settled = this.settled.then(show).catch(reportError));
+  }
+
+  #carry(cards, pile) {
+    glide(cards, () => this.#rearrange(() => pile.append(...cards)));
+  }
+
+  #strays(position) {
+    return layOut(position).flatMap(([name, cards]) => {
+      const present = cardsIn(this.#piles.get(name));
+      return cards.map((card) => this.card(card)).filter((card, row) => card !== present[row]);
+    });
+  }
+
+  #put(position) {
+    for (const [name, cards] of layOut(position)) {
+      const pile = this.#piles.get(name);
+      cards.forEach((card, row) => {
+        const present = pile.children[row + 1] ?? null;
+        if (present !== this.card(card)) pile.insertBefore(this.card(card), present);
+      });
+    }
+  }
+
+  // An element loses the focus when it moves. The focus stays with the pile instead.
+  #rearrange(change) {
+    const focused = document.activeElement;
+    const pile = this.root.contains(focused) ? pileOf(focused) : null;
+    change();
+    this.piles.forEach(tidy);
+    if (pile && (document.activeElement !== focused || focused.ariaHidden === "true")) {
+      topOf(pile).focus();
+    }
+  }
+}

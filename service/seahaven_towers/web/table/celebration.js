@@ -1,0 +1,40 @@
+// The deck leaps from the foundations and tumbles off the table, under a shower of pips.
+
+import { el } from "../ui/dom.js";
+import { suitMark } from "./art.js";
+import { isStill } from "./motion.js";
+import { DECK, createCard } from "./piles.js";
+
+const between = (low, high) => low + Math.random() * (high - low);
+
+export function celebrate(board) {
+  if (isStill()) return;
+  const stage = el("div", { class: "celebration", "aria-hidden": true });
+  board.root.append(stage);
+  const { width, height, x: left, y: top } = stage.getBoundingClientRect();
+
+  const flights = DECK.flatMap((name, i) => {
+    const { x, y } = board.card(name).getBoundingClientRect();
+    const card = createCard(name, null);
+    const pip = el("div", { class: "confetti", "data-suit": name[1] }, suitMark(name[1], ""));
+    stage.append(card, pip);
+    const kingsFirst = (12 - (i % 13)) * 200 + Math.floor(i / 13) * 50;
+    return [
+      toss(card, x - left, y - top, between(-0.1, 1) * width, height, kingsFirst),
+      toss(pip, width / 2, height / 2, between(-0.2, 1.2) * width, height, between(0, 500)),
+    ];
+  });
+  Promise.allSettled(flights).then(() => stage.remove());
+}
+
+/** Throws an element in an arc that ends below the floor. */
+function toss(element, x, y, landing, floor, delay) {
+  const lift = between(0.6, 2) * (y + 0.25 * floor);
+  const spin = between(-400, 400);
+  const frames = Array.from({ length: 25 }, (_, i) => {
+    const t = i / 24;
+    const drop = y - lift * t + (floor * 1.2 - y + lift) * t * t;
+    return { translate: `${x + (landing - x) * t}px ${drop}px`, rotate: `${spin * t}deg`, opacity: 1 };
+  });
+  return element.animate(frames, { duration: between(1500, 2100), delay }).finished;
+}

@@ -1,0 +1,36 @@
+// Builds elements. Strings become text nodes, never markup, so a player's name is safe anywhere.
+
+export const byId = (id) => document.getElementById(id);
+
+/** `el("a", {href, onclick}, "text", child)`. Attributes and children that are null are left out. */
+export const el = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (label, onclick, kind = "") =>
+  el("button", { type: "button", class: `button ${kind}`, onclick }, label);
+
+/** A row of figures, from `{label: value}`. */
+export function figures(values) {
+  const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value));
+  return el("dl", { class: "figures" }, Object.entries(values).map(figure));
+}
+
+export function dataTable(headings, rows) {
+  const head = el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)));
+  return el("table", {}, el("thead", {}, head), el("tbody", {}, rows));
+}
+
+export const dataRow = (cells, attributes = {}) =>
+  el("tr", attributes, cells.map((cell) => el("td", {}, cell)));
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element[name] = value;
+    else if (value != null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter((child) => child != null));
+  return element;
+}

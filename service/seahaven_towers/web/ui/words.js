@@ -1,0 +1,55 @@
+// The API's values in English.
+
+export const RANKS = "A23456789TJQK";
+export const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+const NUMBERS = "no one two three four five six seven eight nine ten".split(" ");
+
+export const cardName = ([rank, suit]) => `${RANK_NAMES[rank] ?? rank} of ${SUITS[suit]}`;
+
+/** The API counts places from 0, and people from 1. */
+export function placeName(place) {
+  const [kind, index] = place.split(":");
+  return index ? `${kind} ${Number(index) + 1}` : "the foundation";
+}
+
+export function moveName({ card, to, count = 1 }) {
+  const run = count > 1 ? ` and ${spelled(count - 1, "card")} on it` : "";
+  return `${cardName(card)}${run} to ${placeName(to)}`;
+}
+
+/** What a list of steps came to. A run's detours through the cells are left out. */
+export function stepsName(steps) {
+  const ends = new Map(steps.filter((step) => !step.auto).map((step) => [step.card, step]));
+  const home = steps.filter((step) => step.auto && step.to === "foundation").length;
+  const parts = [...ends.values()].map(moveName);
+  if (home) parts.push(`${spelled(home, "card")} to the foundations`);
+  return parts.map((part) => `${capital(part)}.`).join(" ");
+}
+
+export function gameName({ daily, deal }) {
+  if (daily) return `Daily, ${dayName(daily)}`;
+  return deal ? `Deal ${deal}` : "Custom layout";
+}
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const spelled = (number, noun) => counted(number, noun).replace(/\d+/, NUMBERS[number] ?? "$&");
+export const percent = (rate) => (rate === null ? "–" : `${Math.round(rate * 100)}%`);
+
+export const dayName = (date) =>
+  new Date(date).toLocaleDateString(undefined, { day: "numeric", month: "short", timeZone: "UTC" });
+
+export const timeName = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const addDays = (date, days) =>
+  new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+export function duration(seconds) {
+  if (seconds === null) return "–";
+  const whole = Math.round(seconds);
+  const minutes = Math.floor(whole / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `${minutes}:${String(whole % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,51 @@
+// The new-game dialog.
+
+import { recall, remember } from "../api/storage.js";
+import { deal, isUnderWay, preferredRules } from "../game/dealing.js";
+import { byId } from "../ui/dom.js";
+
+const STARTS = {
+  winnable: { winnable: true },
+  random: {},
+  daily: { daily: "today" },
+  easy: { difficulty: "easy" },
+  medium: { difficulty: "medium" },
+  hard: { difficulty: "hard" },
+};
+
+/** More of what the player last chose in the dialog, if that was a kind and not a single deal. */
+export const usualStart = () => STARTS[recall("kind")] ?? STARTS.winnable;
+
+export function openNewGame(session) {
+  const dialog = byId("new-game");
+  const form = dialog.querySelector("form");
+  const { kind, number, sequence_moves, autoplay, submit } = form.elements;
+  const error = byId("new-game-error");
+
+  kind.value = recall("kind") ?? "winnable";
+  sequence_moves.checked = preferredRules().sequence_moves;
+  autoplay.checked = preferredRules().autoplay;
+  error.textContent = "";
+  byId("new-game-warning").hidden = !isUnderWay(session.game);
+  number.oninput = number.onclick = () => (kind.value = "number");
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    remember("rules", { sequence_moves: sequence_moves.checked, autoplay: autoplay.checked });
+    if (kind.value !== "number" && kind.value !== "daily") remember("kind", kind.value);
+    const start = STARTS[kind.value] ?? { deal: number.value.trim() };
+    submit.disabled = true;
+    await session.run(async () => {
+      try {
+        await deal(session, start);
+      } catch (problem) {
+        if (problem.code !== "invalid_request") throw problem;
+        error.textContent = problem.errors?.deal?.[0] ?? problem.detail;
+      }
+    });
+    submit.disabled = false;
+    if (!error.textContent) dialog.close();
+  };
+  submit.onclick = () => (error.textContent = "");
+  dialog.showModal();
+}

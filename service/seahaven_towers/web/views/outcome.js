@@ -1,0 +1,53 @@
+// The panel over a finished game.
+
+import * as api from "../api/routes.js";
+import { button, byId, el, figures } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { counted, duration } from "../ui/words.js";
+import { usualStart } from "./new-game.js";
+import { verdictOf } from "./replay.js";
+
+export const hideOutcome = () => byId("outcome").replaceChildren();
+
+export async function showOutcome(game, tools) {
+  const won = game.status === "won";
+  const title = won ? "You won!" : "Resigned";
+  const seconds = (Date.parse(game.finished_at) - Date.parse(game.created_at)) / 1000;
+  const remark = el("p", { class: "remark" });
+  const dealing = (start) => () => {
+    hideOutcome();
+    tools.deal(start);
+  };
+  const next = button("Next deal", dealing(usualStart()), "primary");
+  const again = !won && game.deal ? button("Try again", dealing({ deal: game.deal })) : null;
+  const replay = el("a", { class: "button", href: `#replay/${game.id}` }, won ? "Replay" : "Review");
+  const { moves, undos } = game.counts;
+
+  byId("outcome").replaceChildren(
+    el(
+      "section",
+      { class: `panel ${game.status}`, "aria-label": "Result", tabindex: -1 },
+      el("h2", {}, title),
+      won ? figures({ Moves: moves, Time: duration(seconds), Undos: undos }) : null,
+      remark,
+      el("div", { class: "buttons" }, replay, again, next),
+    ),
+  );
+  // Not the button, which a key meant for one more card would press.
+  if (!document.querySelector("dialog[open]")) byId("outcome").firstChild.focus();
+
+  // The result stands without its remark.
+  remark.textContent = await (won ? praise(game) : api.getReview(game.id).then(verdictOf)).catch(() => "");
+  if (remark.isConnected) announce(`${title} ${remark.textContent}`);
+}
+
+async function praise({ deal, daily, ranked, counts }) {
+  const [stats, leaders] = await Promise.all([
+    api.getStats(),
+    ranked ? api.getLeaderboard(deal, 1) : null,
+  ]);
+  const parts = [counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint."];
+  if (leaders?.me) parts.push(`You are number ${leaders.me.rank} on this ${daily ? "daily" : "deal"}.`);
+  if (stats.current_streak > 1) parts.push(`That is ${stats.current_streak} wins in a row.`);
+  return parts.join(" ");
+}

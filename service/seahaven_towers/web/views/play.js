@@ -1,0 +1,133 @@
+// The playing view: ties the session, the table and the tools together.
+
+import { guest } from "../api/guest.js";
+import { Problem } from "../api/http.js";
+import * as api from "../api/routes.js";
+import { isForgetful } from "../api/storage.js";
+import { deal, isUnderWay, resume } from "../game/dealing.js";
+import { Hand } from "../game/hand.js";
+import { Session } from "../game/session.js";
+import { Board } from "../table/board.js";
+import { celebrate } from "../table/celebration.js";
+import { keyboardFor } from "../table/keyboard.js";
+import { listenToPointer } from "../table/pointer.js";
+import { ask } from "../ui/dialogs.js";
+import { byId } from "../ui/dom.js";
+import { announce, clearNotice, notify } from "../ui/notices.js";
+import { counted, gameName, stepsName } from "../ui/words.js";
+import { hideOutcome, showOutcome } from "./outcome.js";
+import { Tools } from "./tools.js";
+
+const ANY_WINNABLE = { winnable: true };
+const SPOKEN = {
+  deal: "New game.",
+  undo: "Undone.",
+  batch: "Undone.",
+  redo: "Redone.",
+  restart: "Restarted.",
+};
+
+const board = new Board(byId("table"), { playable: true });
+const session = new Session({ changed, busy, failed });
+const hand = new Hand(session, board);
+const tools = new Tools(session, board);
+const tableKeys = keyboardFor(board, hand);
+let working = false;
+let guestReplaced = false;
+
+export const onKey = (event) => Boolean(session.game) && (tools.onKey(event) || tableKeys(event));
+
+/** Puts the first game on the table. `linked` is the deal number of a shared link, or null. */
+export async function begin(linked) {
+  listenToPointer(board, hand);
+  guest.addEventListener("replaced", () => (guestReplaced = true));
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && session.game) session.run(() => resume(session));
+  });
+
+  const isDeal = /^\d{1,20}$/.test(linked ?? "") && Number(linked) > 0;
+  const start = isDeal ? { deal: linked } : ANY_WINNABLE;
+  let resumed = false;
+  await session.run(async () => (resumed = await resume(session)) || dealAfresh(start));
+
+  const { game } = session;
+  if (linked !== null && !isDeal) {
+    notify("That link does not hold a deal number.", { tone: "warning" });
+  } else if (isDeal && resumed && !(game.deal === linked && game.status === "playing")) {
+    switchTo(start, `Play deal ${linked}?`);
+  }
+}
+
+/** Starts a game from outside the new-game dialog, asking first if that would resign another. */
+export async function switchTo(start, title) {
+  const { game } = session;
+  const text = "This resigns the game that you are playing.";
+  const resigns = isUnderWay(game) && !(start.daily && start.daily === game.daily);
+  if (resigns && !(await ask({ title, text, yes: "Resign and play", no: "Keep my game" }))) return;
+  location.hash = "";
+  session.run(() => deal(session, start));
+}
+
+/** Takes up a game from the history. The one on the table stays open there. */
+export function takeUp(id) {
+  location.hash = "";
+  session.run(async () => session.adopt(await api.getGame(id), "resume"));
+}
+
+/** For when there is no game to show. */
+async function dealAfresh(start) {
+  await deal(session, start);
+  if (guestReplaced) notify("The server no longer knows you, so you are playing as a new guest.");
+  else if (isForgetful()) notify("This browser blocks storage, so a reload will lose your game.");
+  guestReplaced = false;
+}
+
+async function changed(game, cause, steps) {
+  byId("game-name").textContent = gameName(game);
+  byId("game-moves").textContent = counted(game.counts.moves, "move");
+  tools.update(game);
+  board.mark("hinted");
+  hand.refresh();
+  hideOutcome();
+  clearNotice();
+  announce(`${SPOKEN[cause] ?? ""} ${stepsName(steps)}`.trim());
+  if (game.stuck && cause !== "hint") {
+    const actions = { Undo: tools.undo, "What went wrong?": tools.hint };
+    if (!game.can_undo) delete actions.Undo;
+    notify("You are stuck: no move is left that helps.", { tone: "warning", actions });
+  }
+
+  if (cause === "deal") board.deal(game.start);
+  const unseen = steps.filter((step) => step.auto || !hand.placed.includes(step.card));
+  await board.play(unseen, game.position);
+  if (game !== session.game || game.status === "playing") return;
+  showOutcome(game, tools);
+  if (game.status === "won" && steps.length) celebrate(board);
+}
+
+async function busy(isBusy) {
+  working = isBusy;
+  if (!isBusy) await board.settled;
+  board.root.ariaBusy = working;
+}
+
+function failed(error) {
+  if (!(error instanceof Problem)) return reportError(error);
+  // Takes back whatever was shown ahead of the server's answer.
+  if (session.game) board.play([], session.game.position);
+
+  if (error.code === "forbidden") {
+    document.body.classList.add("closed");
+  } else if (error.code === "stale_version") {
+    notify("This game moved on in another tab. The table has caught up.");
+  } else if (error.code === "not_found") {
+    session.run(async () => {
+      if (await resume(session)) return notify("That game has been deleted.");
+      const deleted = !guestReplaced;
+      await dealAfresh(ANY_WINNABLE);
+      if (deleted) notify("That game has been deleted, so here is a new one.");
+    });
+  } else {
+    notify(error.detail, { tone: "warning", actions: session.game ? {} : { "New game": tools.newGame } });
+  }
+}

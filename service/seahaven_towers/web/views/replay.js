@@ -1,0 +1,102 @@
+// Steps through a game's log. Each event has its position and its steps, so no rules are needed.
+
+import * as api from "../api/routes.js";
+import { Board } from "../table/board.js";
+import { pause } from "../table/motion.js";
+import { byId } from "../ui/dom.js";
+import { capital, gameName, moveName } from "../ui/words.js";
+
+const EVENT_NAMES = {
+  deal: "The deal",
+  undo: "Undo",
+  redo: "Redo",
+  restart: "Restart",
+  resign: "Resigned",
+};
+const BEAT_MS = 650;
+
+export function verdictOf({ start_verdict, losing_move, better_move }) {
+  if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
+  if (start_verdict === "unknown") return "The solver could not tell whether this deal can be won.";
+  if (!losing_move) return "The game could still be won.";
+  const better = better_move ? ` ${capital(moveName(better_move))} would have kept it alive.` : "";
+  return `Move ${losing_move.number} lost the game: ${moveName(losing_move.move)}.${better}`;
+}
+
+export async function replayView(id) {
+  const [game, events] = await Promise.all([api.getGame(id), api.allEvents(id)]);
+  const review = game.status === "resigned" ? await api.getReview(id) : null;
+  const losing = review?.losing_move;
+
+  const view = byId("replay-template").content.firstElementChild.cloneNode(true);
+  const part = (name) => view.querySelector(`[data-part=${name}]`);
+  const board = new Board(part("table"), { playable: false });
+  const slider = part("slider");
+  const last = events.length - 1;
+  let version = 0;
+  let film = null;
+
+  function show(wanted) {
+    const from = version;
+    version = Math.max(0, Math.min(last, wanted));
+    const { type, move, steps, position } = events[version];
+    const isLosing = version === losing?.version;
+    const words = move ? capital(moveName(move)) : (EVENT_NAMES[type] ?? type);
+    const caption = isLosing ? `${words}: the losing move` : words;
+
+    board.play(version === from + 1 ? steps : [], position);
+    board.mark("blamed", isLosing ? [board.card(move.card)] : []);
+    slider.value = version;
+    slider.ariaValueText = `${version} of ${last}: ${caption}`;
+    part("count").textContent = `${version} / ${last}`;
+    part("caption").textContent = caption;
+    part("caption").classList.toggle("losing", isLosing);
+  }
+
+  function stop() {
+    film = null;
+    part("run").ariaPressed = false;
+  }
+
+  function jump(wanted) {
+    stop();
+    show(wanted);
+  }
+
+  async function run() {
+    const mine = (film = Symbol());
+    part("run").ariaPressed = true;
+    while (film === mine && view.isConnected) {
+      show(version === last ? 0 : version + 1);
+      if (version === last) return stop();
+      await board.settled;
+      await pause(BEAT_MS);
+    }
+  }
+
+  part("name").textContent = `Replay: ${gameName(game)}`;
+  slider.max = last;
+  slider.oninput = () => jump(slider.valueAsNumber);
+  part("first").onclick = () => jump(0);
+  part("back").onclick = () => jump(version - 1);
+  part("run").onclick = () => (film ? stop() : run());
+  part("forward").onclick = () => jump(version + 1);
+  part("last").onclick = () => jump(last);
+  view.onkeydown = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && !event.altKey && event.target !== slider) jump(version + by);
+  };
+
+  part("review").hidden = !review;
+  part("verdict").textContent = review && verdictOf(review);
+  part("blame").hidden = part("flag").hidden = !losing;
+  if (losing) {
+    part("flag").style.setProperty("--at", losing.version / last);
+    part("blame").onclick = () => {
+      jump(losing.version - 1);
+      show(losing.version);
+    };
+  }
+  show(0);
+  return view;
+}
