@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
-from urllib.parse import urlsplit
 
 import limits
 
@@ -40,10 +39,11 @@ def _rate(text: str) -> str | None:
 
 
 def _rate_storage(text: str) -> str:
-    url = urlsplit(text)
-    if text != "memory://" and not (url.scheme in ("redis", "rediss") and url.hostname):
-        raise ValueError
-    _ = url.port  # Raises if it is no port number.
+    if text != "memory://":
+        from redis.connection import parse_url  # Slow to import, and seldom needed.
+
+        if "host" not in parse_url(text):  # type: ignore[no-untyped-call]
+            raise ValueError
     return text
 
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+from ipaddress import IPv6Address, IPv6Network
 from typing import cast
 
 from flask import Flask, Response, request
@@ -24,7 +25,7 @@ def register(app: Flask, settings: Settings, database: Database) -> None:
         return
 
     def address() -> str:
-        return f"address:{request.remote_addr}"
+        return f"address:{_subscriber(request.remote_addr or '')}"
 
     def caller_or_address() -> str:
         # An unknown token counts against its address, so inventing tokens earns nothing.
@@ -71,9 +72,21 @@ def register(app: Flask, settings: Settings, database: Database) -> None:
         return problem_response(Refusal(Code.RATE_LIMITED, detail), {"Retry-After": str(seconds)})
 
 
+def _subscriber(address: str) -> str:
+    """An IPv6 subscriber has a whole /64 to pick addresses from."""
+    if ":" not in address:
+        return address
+    try:
+        parsed = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+
+
 def _seconds_until_reset(limiter: Limiter) -> int:
     try:
         reset_at = limiter.current_limit.window[0] if limiter.current_limit else 0
     except Exception:  # This asks Redis again, which may have gone down since the count.
         reset_at = 0
-    return max(1, math.ceil(reset_at - time.time()))
+    # Redis rounds the time left to the nearest second, which may be down.
+    return max(1, math.ceil(reset_at - time.time() + 0.5))

@@ -6,6 +6,8 @@ import re
 import secrets
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -19,7 +21,7 @@ REQUEST_ID_HEADER = "X-Request-Id"
 # Every token and key holds an underscore, so none can get into the log this way.
 _USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
-_AS_IN_THE_SPEC = str.maketrans("<>", "{}")
+_ADDRESS = re.compile(r"[0-9A-Fa-f:.]{2,45}")
 
 _DURATION = Histogram(
     "seahaven_request_duration_seconds",
@@ -74,12 +76,15 @@ def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
     method = request.method if request.method in _METHODS else "OTHER"
     route, game = "unmatched", ""
     if request.url_rule:
-        route = request.url_rule.rule.replace("game:", "").translate(_AS_IN_THE_SPEC)
+        route = _as_in_the_spec(request.url_rule.rule)
         game = request.view_args.get("id", "")
-    _DURATION.labels(method, route, status).observe(seconds)
+    # A metrics file that cannot grow raises errors of several kinds, and must not cost a reply.
+    with suppress(Exception):
+        _DURATION.labels(method, route, status).observe(seconds)
+    address = environ.get("REMOTE_ADDR", "")
     line = {
         "request_id": request_id(environ),
-        "address": environ.get("REMOTE_ADDR", "")[:45],
+        "address": address if _ADDRESS.fullmatch(address) else None,
         "method": method,
         "route": route,
         "game": game if PUBLIC_ID.fullmatch(game) else None,
@@ -87,3 +92,8 @@ def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
         "ms": round(seconds * 1000, 2),
     }
     _log.info("%s", orjson.dumps(line).decode())
+
+
+@cache
+def _as_in_the_spec(rule: str) -> str:
+    return re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule)

@@ -55,7 +55,7 @@ def transfer(url: str) -> None:
     """
     from ..store import copies, migrating
 
-    if not url.startswith("postgres"):
+    if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise click.BadParameter("It must be postgresql://USER@HOST/DATABASE.", param_hint="URL")
     with open_database(migrated=False) as source:
         copies.require_existing(source)

@@ -18,7 +18,14 @@ def serve(host: str, port: int, workers: int | None) -> None:
 
     address = server.free_address(host, port)
     with open_database() as database:
-        click.echo(f"Games are kept in {database}.", err=True)
+        origin = _origin(address, port)
+        click.echo(
+            f"Seahaven Towers is starting on {address} port {port}. Ctrl-C stops it.\n"
+            f"  Play           {origin}/\n"
+            f"  API reference  {origin}/docs\n"
+            f"  Database       {database}",
+            err=True,
+        )
     if not COMPILED:
         click.echo(
             "The solver is running as plain Python, which is much slower. To mend that, install a"
@@ -26,3 +33,9 @@ def serve(host: str, port: int, workers: int | None) -> None:
             err=True,
         )
     server.run(server.load_api, address, port, workers)
+
+
+def _origin(address: str, port: int) -> str:
+    """Where a browser on this machine finds the server."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

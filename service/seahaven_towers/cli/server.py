@@ -11,10 +11,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
+from typing import Any
 from wsgiref.types import WSGIApplication
 
-from granian import Granian
 from granian.constants import Interfaces
+from granian.log import LogLevels
+from granian.server import MPServer
 
 from ..refusals import OperatorError
 from ..settings import Settings
@@ -23,6 +25,23 @@ from ..store import Database
 THREADS = 8
 SHUTDOWN_SECONDS = 10
 """How long requests in flight get to finish."""
+
+_LOGGING = {
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"seahaven_towers": {"level": "INFO"}},
+}
+
+
+class _Server(MPServer):
+    def _respawn_workers(self, workers: list[int], *args: Any, **kwargs: Any) -> None:
+        # granian quits when a worker ends twice in 5.5 seconds. That suits one that raised as it
+        # loaded, but a worker that was killed, as for lack of memory, must always be replaced.
+        killed = [index for index in workers if self.wrks[index].inner.exitcode != 1]
+        super()._respawn_workers(workers, *args, **kwargs)
+        for index in killed:
+            del self.respawned_wrks[index]
 
 
 def load_api() -> WSGIApplication:
@@ -46,7 +65,7 @@ def free_address(host: str, port: int) -> str:
 
 
 def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: int | None) -> None:
-    server = Granian(
+    server = _Server(
         "seahaven-towers",
         address=address,
         port=port,
@@ -55,19 +74,26 @@ def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: i
         blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
-        respawn_interval=0.1,
         workers_kill_timeout=SHUTDOWN_SECONDS,
+        log_level=LogLevels.warning,
+        log_dictconfig=_LOGGING,
     )
-    with TemporaryDirectory(prefix="seahaven-metrics-") as metrics:
+    # granian warns of more threads than cores, but ours mostly wait for the database.
+    logging.getLogger("_granian").addFilter(lambda line: "Python threads" not in line.getMessage())
+    with TemporaryDirectory(prefix="seahaven-metrics-", dir=_metrics_home()) as metrics:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         server.serve(target_loader=partial(_start_worker, load, metrics), wrap_loader=False)
+
+
+def _metrics_home() -> str | None:
+    """Memory if possible: the files are mapped, so on a full disk they would crash a worker."""
+    return "/dev/shm" if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK) else None
 
 
 def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> WSGIApplication:
     # Until granian sets its own, the handlers inherited from the master would swallow these.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
     return load()

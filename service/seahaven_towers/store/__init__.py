@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
-from .database import Database, DatabaseUnavailable
+from .database import Database
+from .outages import DatabaseUnavailable
 
 __all__ = ["Connection", "Database", "DatabaseUnavailable"]

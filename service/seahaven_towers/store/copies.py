@@ -30,9 +30,19 @@ def back_up(database: Database, target: Path) -> None:
             with partial.open("rb+") as file:
                 os.fsync(file.fileno())
             partial.rename(target)
+        _sync_directory(target.parent)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise OperatorError(f"Cannot write the backup {target}: {cause}") from error
+
+
+def _sync_directory(directory: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(directory, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def require_existing(database: Database) -> None:

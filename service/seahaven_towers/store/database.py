@@ -3,34 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, exc, select
+from sqlalchemy import Connection, select
 
 from .engines import open_backend
+from .outages import Breaker
 from .tables import applications
-
-# These come from a mistake in a statement, and trying again would not help.
-_MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError)
-
-
-class DatabaseUnavailable(Exception):
-    """The database is locked, full or out of reach. The text is one line with the cause."""
-
-
-@contextmanager
-def reporting_outages() -> Iterator[None]:
-    try:
-        yield
-    except _MISTAKES:
-        raise
-    except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
-        cause = getattr(error, "orig", error)
-        raise DatabaseUnavailable(" ".join(str(cause).split())) from error
 
 
 class Database:
     def __init__(self, url: str) -> None:
         self.backend = open_backend(url)
         self.engine = self.backend.engine
+        # Apart, because a locked or full database can still be read.
+        self._reads, self._writes = Breaker(), Breaker()
 
     def __str__(self) -> str:
         """The URL without its password or options."""
@@ -40,7 +25,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection on which each statement stands alone."""
-        with reporting_outages(), self.engine.connect() as connection:
+        with self._reads.attempt(), self.engine.connect() as connection:
             yield connection
 
     @contextmanager
@@ -53,7 +38,11 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """A transaction, which is on disk when the block ends, or undone if the block raises."""
-        with reporting_outages(), self.backend.turn_to_write(), self.engine.connect() as connection:
+        with (
+            self._writes.attempt(),
+            self.backend.turn_to_write(),
+            self.engine.connect() as connection,
+        ):
             connection.exec_driver_sql(self.backend.begin_write)
             yield connection
             connection.commit()

@@ -7,33 +7,35 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
-from sqlalchemy.exc import ProgrammingError
+from sqlalchemy.exc import DBAPIError
 
 from ..refusals import OperatorError
-from .database import Database, DatabaseUnavailable
+from .database import Database
+from .engines import MIGRATION_PATIENCE
+from .outages import cause_of
 
 
 def migrate(database: Database) -> None:
     """Apply what is missing, all or nothing. Any number of processes may call this at once."""
-    config = alembic_config()
+    config, backend = alembic_config(), database.backend
     try:
-        with database.read() as connection:
-            # Asked first too, since beginning a migration already changes an SQLite file.
+        # Asked first too, since beginning a migration already changes an SQLite file.
+        with backend.looking_engine.connect() as connection:
             _refuse_if_newer(connection, config, database)
-            with database.backend.turn_to_write():
-                for statement in database.backend.begin_migration:
-                    connection.exec_driver_sql(statement)
-                _refuse_if_newer(connection, config, database)
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
-                # Shows a read-only database up now, and not at the first move.
-                connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
-                connection.commit()
-    except (DatabaseUnavailable, ProgrammingError) as error:
-        cause = str(getattr(error, "orig", error)).splitlines()[0]
-        raise OperatorError(f"Cannot write to the database at {database}: {cause}") from error
-    finally:
-        database.close()  # The connection's settings were for migrating only.
+        with (
+            backend.turn_to_write(MIGRATION_PATIENCE),
+            backend.migration_engine.connect() as connection,
+        ):
+            for statement in backend.begin_migration:
+                connection.exec_driver_sql(statement)
+            _refuse_if_newer(connection, config, database)
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            # Shows a read-only database up now, and not at the first move.
+            connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+            connection.commit()
+    except (DBAPIError, OSError) as error:
+        raise OperatorError(f"Cannot use the database at {database}: {cause_of(error)}") from error
 
 
 def alembic_config() -> Config:
