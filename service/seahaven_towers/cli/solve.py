@@ -1,0 +1,91 @@
+"""The `solve` command."""
+
+import json
+from collections.abc import Iterator
+
+import click
+
+from .. import solver
+from ..rules import (
+    InvalidPosition,
+    InvalidValue,
+    Move,
+    Outcome,
+    Position,
+    begin,
+    deal,
+    play,
+    read_board,
+    write_board,
+)
+
+LONGEST_FILE = 256 * 1024
+
+
+@click.command()
+@click.argument("source", metavar="DEAL|FILE|-")
+@click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/solve would answer.")
+def solve(source: str, as_json: bool) -> None:
+    """Solve a numbered deal, or a text board from a file or standard input."""
+    try:
+        start = deal(source) if source.isdigit() else read_board(_read(source))
+    except (InvalidPosition, InvalidValue) as error:
+        raise click.ClickException(str(error)) from None
+    verdict, moves = solver.solve(start)
+
+    if as_json:
+        solution = None if moves is None else list(map(_as_json, moves))
+        click.echo(json.dumps({"verdict": verdict, "solution": solution}))
+        return
+    click.echo(write_board(start))
+    if moves is not None:
+        click.echo("\n".join(_instructions(start, moves)))
+    elif verdict is solver.Verdict.UNWINNABLE:
+        click.echo("Unwinnable: no sequence of moves wins.")
+    else:
+        click.echo(f"Unknown: {solver.Budget().states:,} states did not settle it.")
+
+
+def _read(source: str) -> bytes:
+    name = "Standard input" if source == "-" else repr(click.format_filename(source))
+    try:
+        with click.open_file(source, "rb") as file:
+            data: bytes = file.read(LONGEST_FILE + 1)
+    except FileNotFoundError:
+        raise click.ClickException(f"{name} is neither a deal number nor a file.") from None
+    except OSError as error:
+        raise click.ClickException(f"{name} cannot be read: {error.strerror}.") from None
+    if len(data) > LONGEST_FILE:
+        raise click.ClickException(f"{name} is too long to be a board.")
+    return data
+
+
+def _as_json(move: Move) -> dict[str, object]:
+    return {"card": move.card, "from": move.source, "to": move.target, "count": move.count}
+
+
+def _instructions(start: Position, moves: tuple[Move, ...]) -> Iterator[str]:
+    if start.won:
+        yield "Already won."
+        return
+    count = "1 move" if len(moves) == 1 else f"{len(moves)} moves"
+    yield f"Winnable in {count}. Cards after 'home' then go to the foundations.\n"
+    outcome = begin(start)
+    if outcome.steps:
+        yield _line("", outcome)
+    for number, move in enumerate(moves, start=1):
+        words = f"{number:>3}. {move.card} {_destination(outcome.position, move)}"
+        outcome = play(outcome.position, move)
+        yield _line(words, outcome)
+
+
+def _destination(position: Position, move: Move) -> str:
+    if move.target.kind == "cell":
+        return "to a cell"
+    column = position.columns[move.target.number]
+    return f"onto {column[-1]}" if column else "to an empty column"
+
+
+def _line(words: str, outcome: Outcome) -> str:
+    home = " ".join(step.card for step in outcome.steps if step.auto)
+    return f"{words:<28}home: {home}" if home else words

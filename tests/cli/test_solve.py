@@ -1,0 +1,93 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from seahaven_towers.cli.solve import solve
+from seahaven_towers.rules import MoveRequest, begin, deal, play, write_board
+from tests.support.reference import DATA, ROOT, layout
+
+BOARDS = DATA / "boards"
+
+
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(solve, list(map(str, arguments)), stdin, catch_exceptions=False)
+
+
+def test_the_printed_solution_can_be_followed():
+    output = run(84).stdout
+    assert output.startswith(write_board(deal(84)))
+    lines = re.findall(r"^ *\d+\. (\w\w) (to a cell|onto|to an empty column)(.*)", output, re.M)
+    assert f"Winnable in {len(lines)} moves." in output
+    position = begin(deal(84)).position
+    for card, where, rest in lines:
+        outcome = play(position, MoveRequest(card, "cell" if "cell" in where else "column"))
+        position = outcome.position
+        assert rest.partition("home:")[2].split() == [s.card for s in outcome.steps if s.auto]
+    assert position.won
+
+
+def test_json_moves_are_those_of_the_api():
+    answer = json.loads(run(1, "--json").stdout)
+    assert answer["verdict"] == "winnable"
+    position = begin(deal(1)).position
+    for move in answer["solution"]:
+        request = MoveRequest(move["card"], move["to"], move["from"], move["count"])
+        position = play(position, request).position
+    assert position.won
+
+
+def test_an_unwinnable_deal_is_an_answer_and_not_an_error():
+    assert "Unwinnable" in run(21).stdout
+    result = run(21, "--json")
+    assert result.exit_code == 0
+    assert json.loads(result.stdout) == {"verdict": "unwinnable", "solution": None}
+
+
+def test_a_board_comes_from_a_file_or_standard_input():
+    expected = run(BOARDS / "start-plain.txt").stdout
+    assert "Foundations:" in expected
+    assert run(BOARDS / "start-utf16.txt").stdout == expected
+    assert run("-", stdin=(BOARDS / "start-windows.txt").read_bytes()).stdout == expected
+
+
+def test_boards_that_need_no_move():
+    assert run("-", stdin=write_board(layout())).stdout.endswith("Already won.\n")
+    assert run("-", stdin=write_board(layout("KS QS"))).stdout.endswith("home: QS KS\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "stdin", "words"),
+    [
+        ("0", None, "not a deal number"),
+        ("9" * 5000, None, "not a deal number"),
+        ("²", None, "not a deal number"),
+        ("1.5", None, "neither a deal number nor a file"),
+        ("two\nlines", None, "neither a deal number nor a file"),
+        (BOARDS, None, "cannot be read"),
+        (BOARDS / "bad-duplicate.txt", None, "twice"),
+        (BOARDS / "bad-empty.txt", None, ""),
+        ("-", b"", ""),
+        ("-", bytes(range(256)), ""),
+        ("-", b" " * 300_000, "too long"),
+    ],
+    ids=lambda value: ascii(getattr(value, "name", value))[:24],
+)
+def test_a_bad_source_gets_one_line(source, stdin, words):
+    result = run(source, stdin=stdin)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert re.fullmatch(f"Error: .*{words}.*\n", result.stderr)
+
+
+@pytest.mark.parametrize("arguments", [["solve", "1"], ["survey", "1", "3"]])
+def test_the_solver_commands_load_no_server(arguments):
+    program = (
+        "import sys\n"
+        "from seahaven_towers.cli import main\n"
+        "main(sys.argv[1:], standalone_mode=False)\n"
+        "assert not {'flask', 'sqlalchemy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program, *arguments], check=True, cwd=ROOT)
