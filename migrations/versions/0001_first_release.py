@@ -113,6 +113,7 @@ def _create_games() -> None:
             _history_index(name, "games", [f"{owner}_id", *by, "created_at", "id"])
         columns = [f"{owner}_id", "key", "value", "created_at", "game_id"]
         _history_index(f"ix_game_metadata_{owner}", "game_metadata", columns)
+    op.create_index("ix_games_player_finished", "games", ["player_id", "finished_at", "id"])
 
 
 def _create_logs() -> None:

@@ -24,5 +24,9 @@ def leaderboard(
         entries = leaderboards.page(connection, board, after, limit)
         first = leaderboards.rank_of(connection, board, entries[0]) if after and entries else 1
         mine = leaderboards.entry_of(connection, board, caller.player) if caller.player else None
-        me = (leaderboards.rank_of(connection, board, mine), mine) if mine else None
+        me = None
+        if mine and mine in entries:  # Spares a count, which walks every entry ahead.
+            me = first + entries.index(mine), mine
+        elif mine:
+            me = leaderboards.rank_of(connection, board, mine), mine
     return list(enumerate(entries, first)), me

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import date
-from itertools import groupby
 from statistics import fmean
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -15,57 +15,68 @@ from ..store import Database, history
 from ..store.history import Result
 
 
+@dataclass(slots=True)
+class _Tally:
+    """Some finished games: how many, and the measures of those that were won."""
+
+    played: int = 0
+    card_moves: list[int] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+    def figures(self) -> dict[str, Any]:
+        won = len(self.card_moves)
+        return {
+            "played": self.played,
+            "won": won,
+            "resigned": self.played - won,
+            "win_rate": won / self.played if self.played else None,
+            "card_moves": _best_and_mean(self.card_moves),
+            "seconds": _best_and_mean(self.seconds),
+        }
+
+
 def statistics_of(database: Database, caller: Caller, zone: ZoneInfo) -> dict[str, Any]:
     if caller.player is None:
         return summarize([], zone)
     with database.read() as connection:
-        return summarize(list(history.results_of(connection, caller.player)), zone)
+        return summarize(history.results_of(connection, caller.player), zone)
 
 
-def summarize(results: Sequence[Result], zone: ZoneInfo) -> dict[str, Any]:
-    """Figures for results that are in order of finishing."""
-    finished = [result for result in results if result.status is not Status.PLAYING]
-    streaks = [len(list(run)) if won else 0 for won, run in groupby(finished, _is_won)]
-    days: dict[date, list[Result]] = defaultdict(list)
-    for result in finished:
-        days[result.finished_at.astimezone(zone).date()].append(result)
+def summarize(results: Iterable[Result], zone: ZoneInfo) -> dict[str, Any]:
+    """Figures for results that are in order of finishing. One pass, as there may be very many."""
+    overall = _Tally()
+    by_winnable: dict[bool, _Tally] = defaultdict(_Tally)
+    by_difficulty: dict[str | None, _Tally] = defaultdict(_Tally)
+    by_day: dict[date, _Tally] = defaultdict(_Tally)
+    unfinished = streak = best_streak = 0
+    for status, winnable, difficulty, card_moves, timed, created_at, finished_at in results:
+        if status is Status.PLAYING:
+            unfinished += 1
+            continue
+        won = status is Status.WON
+        streak = streak + 1 if won else 0
+        best_streak = max(best_streak, streak)
+        seconds = seconds_played(created_at, finished_at, timed) if won else None
+        day = by_day[finished_at.astimezone(zone).date()]
+        for tally in (overall, by_winnable[winnable is not False], by_difficulty[difficulty], day):
+            tally.played += 1
+            if won:
+                tally.card_moves.append(card_moves)
+            if seconds is not None:
+                tally.seconds.append(seconds)
     return {
-        **_figures(finished),
-        "unfinished": len(results) - len(finished),
-        "winnable_win_rate": _win_rate([r for r in finished if r.winnable is not False]),
-        "current_streak": streaks[-1] if streaks else 0,
-        "best_streak": max(streaks, default=0),
-        "by_difficulty": {
-            level.value: _figures([r for r in finished if r.difficulty == level])
-            for level in Difficulty
-        },
+        **overall.figures(),
+        "unfinished": unfinished,
+        "winnable_win_rate": by_winnable[True].figures()["win_rate"],
+        "current_streak": streak,
+        "best_streak": best_streak,
+        "by_difficulty": {level.value: by_difficulty[level].figures() for level in Difficulty},
         "tz": zone.key,
-        "by_day": [{"date": day, **_figures(days[day])} for day in sorted(days)],
+        "by_day": [{"date": day, **by_day[day].figures()} for day in sorted(by_day)],
     }
 
 
-def _figures(finished: Sequence[Result]) -> dict[str, Any]:
-    wins = list(filter(_is_won, finished))
-    return {
-        "played": len(finished),
-        "won": len(wins),
-        "resigned": len(finished) - len(wins),
-        "win_rate": _win_rate(finished),
-        "card_moves": _best_and_mean(win.card_moves for win in wins),
-        "seconds": _best_and_mean(
-            seconds_played(w.created_at, w.finished_at, w.timed) for w in wins
-        ),
-    }
-
-
-def _is_won(result: Result) -> bool:
-    return result.status is Status.WON
-
-
-def _win_rate(finished: Sequence[Result]) -> float | None:
-    return sum(map(_is_won, finished)) / len(finished) if finished else None
-
-
-def _best_and_mean(measures: Iterable[float | None]) -> dict[str, float | None]:
-    known = [measure for measure in measures if measure is not None]
-    return {"best": min(known, default=None), "mean": round(fmean(known), 3) if known else None}
+def _best_and_mean(measures: Sequence[float]) -> dict[str, float | None]:
+    if not measures:
+        return {"best": None, "mean": None}
+    return {"best": min(measures), "mean": round(fmean(measures), 3)}

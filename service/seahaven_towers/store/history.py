@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, false, select, tuple_
+from sqlalchemy import ColumnElement, Connection, exists, false, select, true, tuple_
 
 from ..model import Game, Player, Status
 from .games import WHOLE_GAMES, game_from
@@ -46,8 +46,8 @@ def page(
 ) -> list[Game]:
     query, pairs = WHOLE_GAMES, list(filters.metadata)
     source, number = games, games.c.id
-    if pairs:
-        # The first pair's index has the games in order; the other filters only thin them out.
+    leading = _leading_filter(filters)
+    if leading == "metadata":
         source = game_metadata.alias("first_pair")  # type: ignore[assignment]
         number, (key, value) = source.c.game_id, pairs.pop(0)
         query = query.join(source, number == games.c.id)
@@ -55,7 +55,9 @@ def page(
     query = query.where(source.c[owner[0]] == owner[1], *has_pairs(games.c.id, pairs))
     for name in ("status", "deal", "daily", "hinted"):
         if (wanted := getattr(filters, name)) is not None:
-            query = query.where(games.c[name] == wanted)
+            matches = games.c[name] == wanted
+            # No index serves `(a = b) IS TRUE`, which keeps the planner to the leading filter's.
+            query = query.where(matches if name == leading else matches.is_(true()))
 
     place = (source.c.created_at, number)
     lower, upper = _bounds(filters, after)
@@ -90,6 +92,15 @@ def results_of(connection: Connection, player: Player) -> Iterator[Result]:
         .order_by(games.c.finished_at, games.c.id)
     )
     return map(Result._make, connection.execute(query))
+
+
+def _leading_filter(filters: Filters) -> str:
+    """The filter likely to match the fewest games. Its index is walked; the others thin it out.
+
+    SQLite has no statistics, and would as soon walk every game without a hint as one deal's.
+    """
+    narrowest_first = ("daily", "deal", "metadata", "hinted", "status")
+    return next((name for name in narrowest_first if getattr(filters, name)), "hinted")
 
 
 def _bounds(filters: Filters, after: Bookmark | None) -> tuple[Bookmark | None, Bookmark | None]:

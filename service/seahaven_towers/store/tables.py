@@ -123,6 +123,7 @@ games = Table(
         for owner in _OWNERS
         for by in ((), ("status",), ("deal",), ("daily",), ("hinted",))
     ),
+    Index("ix_games_player_finished", "player_id", "finished_at", "id"),  # For statistics.
     sqlite_autoincrement=True,
 )
 
