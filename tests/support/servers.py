@@ -1,15 +1,18 @@
 """The real command, in processes of its own."""
 
+import json
 import os
+import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
 from .api import Api
+from .processes import children_of, open_files_of
 from .services import free_port, is_listening, wait_until
 
 COMMAND = Path(sys.executable).with_name("seahaven-towers")
@@ -63,6 +66,35 @@ class Server:
     def wait_until_up(self):
         wait_until(self._answers, "the server")
 
+    def worker_pids(self):
+        """The workers that accept connections. Each has a listening socket of its own."""
+        pids, listening = children_of(self.process.pid), self._sockets(peer=0)
+        return [pid for pid in pids if listening & open_files_of(pid)]
+
+    def wait_for_workers(self):
+        wait_until(lambda: len(self.worker_pids()) == self.workers, "every worker")
+        return self.worker_pids()
+
+    @contextmanager
+    def client_of_each_worker(self):
+        """Clients whose one connection each stays with a different worker."""
+        pids, found = self.wait_for_workers(), {}
+        with ExitStack() as stack:
+
+            def connect():
+                limits = httpx.Limits(keepalive_expiry=None)
+                http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, limits=limits)
+                stream = stack.enter_context(http).get("/healthz").extensions["network_stream"]
+                accepted = self._sockets(peer=stream.get_extra_info("client_addr")[1])
+                found.update({pid: Api(http) for pid in pids if accepted & open_files_of(pid)})
+                return len(found) == len(pids)
+
+            wait_until(connect, "a connection to every worker")
+            yield list(found.values())
+
+    def logged_requests(self):
+        return [json.loads(line) for line in re.findall(r" INFO (\{.*)", self.log.read_text())]
+
     def kill(self):
         """`kill -9` of the master and its workers."""
         with suppress(ProcessLookupError):
@@ -74,6 +106,12 @@ class Server:
         self._http.close()
         if self.process:
             self.kill()
+
+    def _sockets(self, peer):
+        """The sockets between this port and another. A listening one has the peer 0."""
+        rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        ends = (f"{self.port:04X}", f"{peer:04X}")
+        return {f"socket:[{row[9]}]" for row in rows if (row[1][-4:], row[2][-4:]) == ends}
 
     def _answers(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -50,12 +51,25 @@ class PostgreSQL:
         self.start()
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.directory}"
+        # Only a power cut needs fsync. With it, a restart would sync every earlier test's database.
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.directory} -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "--log", self.directory / "log", "-o", options)
 
     def stop(self, mode="fast"):
         """The mode `immediate` is a crash."""
         self._run("pg_ctl", "stop", "--wait", "--mode", mode)
+
+    @contextmanager
+    def stopped(self, mode="fast"):
+        self.stop(mode)
+        try:
+            yield
+        finally:
+            self.start()
+
+    @property
+    def pid(self):
+        return int((self.directory / "data/postmaster.pid").read_text().split()[0])
 
     def remove(self):
         self.stop("immediate")

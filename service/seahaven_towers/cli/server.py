@@ -43,6 +43,12 @@ class _Server(MPServer):
         for index in killed:
             del self.respawned_wrks[index]
 
+    def shutdown(self, exit_code: int = 0) -> None:
+        # Ctrl-C and systemd signal the workers too, and one that ends first has not failed.
+        if self.interrupt_signal:
+            self.interrupt_children.clear()
+        super().shutdown(exit_code)  # type: ignore[no-untyped-call]
+
 
 def load_api() -> WSGIApplication:
     # Imported in the worker, since prometheus_client looks for its directory when it is loaded.

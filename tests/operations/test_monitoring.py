@@ -1,0 +1,88 @@
+import os
+import signal
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from seahaven_towers.players import applications
+from tests.support.services import wait_until
+
+
+def counts(api):
+    """Requests by method, route and status, less those that the test itself makes to look."""
+    families = text_string_to_metric_families(api.send("GET", "/metrics").text)
+    return {
+        (sample.labels["method"], sample.labels["route"], sample.labels["status"]): sample.value
+        for family in families
+        for sample in family.samples
+        if sample.name == "seahaven_request_duration_seconds_count"
+        and sample.labels["route"] not in ("/metrics", "/healthz")
+    }
+
+
+def test_metrics_add_up_across_workers_and_outlive_them(new_server):
+    server = new_server(workers=2).start()
+    with server.client_of_each_worker() as workers:
+        for number, worker in enumerate(workers):
+            guest = worker.guest()
+            game = guest.new_game(deal=1)
+            for _ in range(3 + number):
+                guest.get(game)
+            worker.send("GET", game)
+            worker.send(f"BREW{number}", f"/nowhere/{number}")
+        expected = {
+            ("POST", "/v1/players", "201"): 2,
+            ("POST", "/v1/games", "201"): 2,
+            ("GET", "/v1/games/{id}", "200"): 7,
+            ("GET", "/v1/games/{id}", "404"): 2,
+            ("OTHER", "unmatched", "404"): 2,
+        }
+        assert [counts(worker) for worker in workers] == [expected, expected]
+
+    victims = server.worker_pids()
+    for pid in victims:
+        os.kill(pid, signal.SIGKILL)
+    wait_until(lambda: not set(victims) & set(server.worker_pids()), "the workers to end")
+    server.wait_until_up()
+    assert counts(server.api) == expected
+
+
+def test_the_log_has_a_line_a_request_and_never_a_secret(new_server, open_database, sqlite_url):
+    key = applications.create(open_database(sqlite_url), "bot")
+    settings = {"rate_limit": "100/hour", "search_rate_limit": "1/hour", "trusted_proxies": 1}
+    server = new_server(database_url=sqlite_url, **settings).start()
+    token = server.api.post("/v1/players", {})["token"]
+    guest = server.api.with_token(token)
+    game = guest.new_game(deal=1)
+    earlier = len(server.logged_requests())
+
+    moved = guest.send("POST", f"{game}/moves", {"card": "6D"}, headers={"X-Request-Id": "mine-1"})
+    responses = [moved]
+    for secret in (token, key):
+        headers = dict.fromkeys(["X-Request-Id", "X-Forwarded-For", "Idempotency-Key"], secret)
+        responses += [
+            guest.send("GET", f"/{secret}"),
+            guest.send("GET", f"/v1/games/{secret}"),
+            guest.send("GET", "/v1/me", token=secret),
+            guest.send(secret, "/v1/me"),
+            guest.send("PATCH", "/v1/me", {"name": secret}, headers=headers),
+            *(guest.with_token(key, secret).send("GET", "/v1/deals/1") for _ in range(2)),
+        ]
+
+    lines = server.logged_requests()[earlier:]
+    assert [(line["request_id"], line["status"]) for line in lines] == [
+        (response.headers["X-Request-Id"], response.status_code) for response in responses
+    ]
+    assert len({line["request_id"] for line in lines}) == len(lines)
+    assert lines[0].pop("ms") > 0
+    assert lines[0] == {
+        "request_id": "mine-1",
+        "address": "127.0.0.1",
+        "method": "POST",
+        "route": "/v1/games/{id}/moves",
+        "game": game.rpartition("/")[2],
+        "status": 200,
+    }
+    assert lines[-1]["status"] == 429
+    written = (server.log.read_text() + guest.send("GET", "/metrics").text).lower()
+    for secret in (token, key):
+        assert secret.rpartition("_")[2][:16] not in written
