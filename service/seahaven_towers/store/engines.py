@@ -95,8 +95,6 @@ def _postgresql(url: URL) -> Backend:
     url = url.set(drivername="postgresql+psycopg", query={**defaults, **url.query})
     on_connect = (
         f"SET lock_timeout = '{PATIENCE}s'",
-        # Within the connection's own deadline, so that no statement runs on with nobody waiting.
-        "SET statement_timeout = '4s'",
         # Frees the locks of a node that froze or vanished in mid-transaction.
         "SET idle_in_transaction_session_timeout = '30s'",
     )
