@@ -1,0 +1,24 @@
+import pytest
+
+from seahaven_towers.solver import COMPILED, verdicts
+from tests.solver.sources import PLAIN
+
+
+@pytest.fixture
+def compiled():
+    if not COMPILED:
+        pytest.skip("the solver was not compiled")
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """Make the solver run its sources, even where compiled modules hide them."""
+    for name, module in PLAIN.items():
+        monkeypatch.setattr(verdicts, name, module)
+
+
+@pytest.fixture(params=["compiled", "uncompiled"])
+def form(request):
+    """Run a test with each form of the solver."""
+    request.getfixturevalue(request.param)
+    return request.param

@@ -1,0 +1,78 @@
+"""Hints tell the truth about every move, and following them wins."""
+
+import random
+
+import pytest
+
+from seahaven_towers.rules import Position, Rules, begin, deal, legal_moves, play
+from seahaven_towers.rules.legal import is_useless
+from seahaven_towers.solver import Budget, Verdict, hint, judge
+from tests.solver.exhaustive import random_position
+from tests.support.reference import ALL_RULES, POSITIONS, layout
+
+each_rules = pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
+
+
+def follow_hints(position, rules):
+    for _ in range(400):
+        if position.won:
+            return
+        verdict, move, moves = hint(position, rules)
+        assert verdict is dict(moves)[move] is Verdict.WINNABLE
+        assert not is_useless(position, move)
+        position = play(position, move, rules).position
+    pytest.fail("400 hints did not win")
+
+
+@each_rules
+def test_hints_win_deals(rules):
+    for number in (*range(1, 11), 84):
+        follow_hints(begin(deal(number), rules).position, rules)
+
+
+def test_hints_win_uncompiled(uncompiled):
+    follow_hints(begin(deal(3)).position, Rules())
+
+
+@each_rules
+def test_hints_win_made_up_positions(rules):
+    chance = random.Random(repr(rules))
+    for _ in range(50):
+        position = random_position(chance, chance.randint(10, 45))
+        if judge(position) is Verdict.WINNABLE:
+            follow_hints(position, rules)
+
+
+@each_rules
+def test_a_king_is_not_shuttled_between_empty_columns(rules):
+    follow_hints(layout("KS", "9S QS JS TS", "JH KH", cells="QH KD"), rules)
+
+
+@each_rules
+def test_each_legal_move_has_the_verdict_of_where_it_leads(rules):
+    for known in random.Random(repr(rules)).sample(POSITIONS, 100):
+        position = Position.from_dict(known["position"])
+        verdict, move, moves = hint(position, rules)
+        assert (verdict is Verdict.WINNABLE) == (move is not None) == known["winnable"]
+        assert moves == tuple(
+            (legal, judge(play(position, legal, rules).position))
+            for legal in legal_moves(position, rules)
+        )
+
+
+def test_a_won_position_has_no_move():
+    assert hint(layout()) == (Verdict.WINNABLE, None, ())
+
+
+def test_a_small_budget_leaves_verdicts_unknown_but_never_changes_one(form):
+    position = deal(1)
+    full = hint(position)
+    found = set()
+    for states in (0, 30, 100, 300, 1000, 3000):
+        verdict, move, moves = hint(position, budget=Budget(states))
+        assert (verdict, move) in ((Verdict.UNKNOWN, None), (Verdict.WINNABLE, full.move))
+        for (legal, said), (expected, truth) in zip(moves, full.moves, strict=True):
+            assert legal == expected
+            assert said in (Verdict.UNKNOWN, truth)
+        found.add(verdict)
+    assert found == {Verdict.UNKNOWN, Verdict.WINNABLE}
