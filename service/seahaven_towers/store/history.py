@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, false, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, false, select, true, tuple_
 
 from ..model import Game, Player, Status
 from .games import WHOLE_GAMES, game_from
@@ -72,8 +72,9 @@ def page(
 def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[ColumnElement[Any]]:
     """Conditions that a game's metadata holds each of the pairs."""
     row = game_metadata.c
+    # One look-up a game. Given EXISTS, PostgreSQL may scan everyone's metadata instead.
     return [
-        exists().where(row.game_id == game_id, row.key == key, row.value == value)
+        select(row.value).where(row.game_id == game_id, row.key == key).scalar_subquery() == value
         for key, value in pairs
     ]
 

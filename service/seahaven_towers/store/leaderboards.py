@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, tuple_
+from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, tuple_
 
 from ..model import Game, Player, seconds_played
 from .history import Pair, has_pairs
 from .players import PLAYER_COLUMNS
-from .tables import first_tries, games, players
+from .tables import first_tries, game_metadata, games, players
 from .tables import leaderboard_entries as entries
 
 Score = tuple[int, datetime, int]
@@ -76,8 +76,19 @@ def _on(board: Board) -> list[ColumnElement[Any]]:
     return [
         entries.c.community == (board.application_id or 0),
         entries.c.deal == board.deal,
-        *has_pairs(entries.c.game_id, board.metadata),
+        *_narrowing(board),
     ]
+
+
+def _narrowing(board: Board) -> list[ColumnElement[Any]]:
+    if board.application_id is None:
+        return has_pairs(entries.c.game_id, board.metadata)
+    # Naming the application lets PostgreSQL start from the pair's games, when they are the fewer.
+    row = game_metadata.c
+    ours = exists().where(
+        row.game_id == entries.c.game_id, row.application_id == board.application_id
+    )
+    return [ours.where(row.key == key, row.value == value) for key, value in board.metadata]
 
 
 def _entry(row: Sequence[Any]) -> Entry:
