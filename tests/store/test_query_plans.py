@@ -1,0 +1,346 @@
+"""The statements that real requests run, judged by their plans on a filled database.
+
+As in service, SQLite plans without statistics and PostgreSQL with them.
+"""
+
+import re
+from contextlib import closing, contextmanager
+from itertools import count
+from typing import NamedTuple
+
+import pytest
+from sqlalchemy import MetaData, event, insert, inspect, select
+
+from benchmarks import scale_fill
+from benchmarks.scale_fill import CUP, DAILY, HEAVY, REGULARS
+from seahaven_towers.model import now
+from seahaven_towers.store import Database, replies, tables
+from seahaven_towers.store.migrating import migrate
+
+GAMES, ENTRANTS = 20_000, 2_000
+
+# Each filter, the table whose index should lead, and the columns to seek by after the owner's.
+FILTERS = [
+    ({}, "games", ""),
+    ({"order": "asc"}, "games", ""),
+    ({"since": "2024-03-01T00:00:00Z", "until": "2024-09-01T00:00:00Z"}, "games", "created_at"),
+    ({"status": "playing"}, "games", "status"),
+    ({"hinted": "true"}, "games", "hinted"),
+    ({"deal": "7"}, "games", "deal"),
+    ({"daily": CUP}, "games", "daily"),
+    ({"metadata": "event:cup"}, "game_metadata", "key value"),
+    ({"deal": "1", "status": "won", "hinted": "false"}, "games", "deal"),
+    ({"daily": CUP, "status": "won", "hinted": "false"}, "games", "daily"),
+    ({"daily": CUP, "metadata": "channel:1"}, "games", "daily"),
+    ({"status": "playing", "hinted": "false"}, "games", "status"),
+    ({"status": "won", "hinted": "true"}, "games", "hinted"),
+    ({"status": "playing", "since": "2024-03-01T00:00:00Z"}, "games", "status created_at"),
+    ({"metadata": "event:cup", "status": "won", "hinted": "false"}, "game_metadata", "key value"),
+    ({"metadata": ["event:cup", "channel:1"]}, "game_metadata", "key value"),
+]
+
+# These two read few rows whatever the table holds, which a plan does not show.
+OLDEST_KEYS = "ORDER BY idempotency_keys.id"  # The first rows of the table, under a LIMIT.
+LINE_OF_ONE_GAME = "GROUP BY events.moves"
+
+
+class Read(NamedTuple):
+    table: str
+    by: frozenset
+    """The columns that an index narrows the rows by; none for a scan."""
+
+
+SORT = Read("a sort", frozenset())
+
+
+class Action(NamedTuple):
+    """The statements of a request, and a read that must be among them."""
+
+    name: str
+    statements: list
+    needs: Read | None
+
+
+def read(table, columns):
+    return Read(table, frozenset(columns.split()))
+
+
+# Reading plans
+
+_serial = count()
+
+
+def plan_of(connection, statement, parameters):
+    # The drivers keep prepared statements by their text, and with them a stale plan.
+    statement = f"{statement} /* {next(_serial)} */"
+    if connection.dialect.name == "sqlite":
+        rows = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters)
+        return [found for *_, line in rows for found in sqlite_reads(line)]
+    [root] = connection.exec_driver_sql(f"EXPLAIN (FORMAT JSON) {statement}", parameters).scalar()
+    return list(postgresql_reads(connection, root["Plan"]))
+
+
+def sqlite_reads(line):
+    if "TEMP B-TREE" in line:
+        yield SORT
+    elif match := re.match(r"(SCAN|SEARCH) (\w+)(?:.*? \((.*)\))?", line):
+        table = match[2].replace("first_pair", "game_metadata")
+        seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
+        columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
+        row_number = tables.schema.tables[table].primary_key.columns[0].name
+        yield Read(table, frozenset(row_number if c == "rowid" else c for c in columns))
+
+
+def postgresql_reads(connection, node):
+    if "Sort" in node["Node Type"]:
+        yield SORT
+    elif node["Node Type"] == "Seq Scan":
+        yield read(node["Relation Name"], "")
+    elif "Index Name" in node:
+        definition = connection.exec_driver_sql(
+            "SELECT pg_get_indexdef(%s::regclass)", (node["Index Name"],)
+        ).scalar()
+        table, columns = re.search(r"ON \w+\.(\w+) USING btree \((.*?)\)", definition).groups()
+        seeks = []
+        for column in columns.split(", "):  # An index narrows only up to the first column left out.
+            if not re.search(rf"(?<![.\w]){column}\b", node.get("Index Cond", "")):
+                break
+            seeks.append(column)
+        yield Read(table, frozenset(seeks))
+    for child in node.get("Plans", []):
+        yield from postgresql_reads(connection, child)
+
+
+def faults(connection, actions):
+    for name, statements, needs in actions:
+        reads = []
+        for statement, parameters in statements:
+            plan = plan_of(connection, statement, parameters)
+            reads += plan
+            whole = [found for found in plan if not found.by]
+            if OLDEST_KEYS in statement and whole == [read("idempotency_keys", "")]:
+                continue
+            if LINE_OF_ONE_GAME in statement and set(whole) == {SORT}:
+                continue
+            yield from (f"{name}: all of {found.table} in {statement}" for found in whole)
+        if needs and not any(r.table == needs.table and r.by >= needs.by for r in reads):
+            yield f"{name}: no {needs} among {reads}"
+
+
+@contextmanager
+def planning(database):
+    """A transaction that is rolled back."""
+    with database.read() as connection:
+        connection.exec_driver_sql("BEGIN")
+        if connection.dialect.name == "postgresql":
+            # At this size sorting is often cheapest. What counts is that an index can spare it.
+            connection.exec_driver_sql("SET LOCAL enable_sort = off")
+        try:
+            yield connection
+        finally:
+            connection.rollback()
+
+
+# The database, and what is done to it
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("plans")
+    templates = scale_fill.play_templates(directory / "templates.db", ordinary=48)
+    path = directory / "filled.db"
+    key = scale_fill.fill(path, templates, GAMES, ENTRANTS)
+    with closing(scale_fill.open_migrated(path)) as database:
+        pad(database)
+        yield database, key
+    path.unlink()
+
+
+def pad(database):
+    """Fill the tables that the benchmark leaves small, which PostgreSQL would rightly scan."""
+    rows = {
+        tables.applications: lambda n: {"name": str(n), "key_hash": b"%d" % n},
+        tables.tokens: lambda n: {"player_id": n % ENTRANTS + 1, "hash": b"%d" % n},
+        tables.idempotency_keys: lambda n: {
+            "player_id": n % ENTRANTS + 1,
+            "game_id": n,
+            "key": str(n),
+            "fingerprint": b"",
+            "reply": bytes(700),
+        },
+    }
+    with database.write() as connection:
+        for table, row in rows.items():
+            statement = insert(table).values(created_at=now())
+            connection.execute(statement, [row(n) for n in range(1, GAMES)])
+
+
+@pytest.fixture(scope="module", params=["postgresql", "sqlite"])
+def database_and_key(request, filled):
+    source, key = filled
+    if request.param == "sqlite":
+        yield filled
+        return
+    with closing(Database(request.getfixturevalue("postgresql").new_database())) as database:
+        migrate(database)
+        copy_to_postgresql(source, database)
+        yield database, key
+
+
+def copy_to_postgresql(source, target):
+    """Of each game's events only the newest is copied, for speed."""
+    with source.read() as reader, target.write() as writer:
+        stored = MetaData()
+        stored.reflect(reader, only=list(tables.schema.tables))
+        for table in stored.sorted_tables:
+            rows, games = select(table), stored.tables["games"]
+            if table.name == "events":
+                rows = rows.join(games).where(table.c.version == games.c.version)
+            command = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"
+            with writer.connection.cursor() as cursor, cursor.copy(command) as copy:
+                for row in reader.execute(rows):
+                    copy.write_row(row)
+            if "id" in table.c:
+                name = table.name
+                writer.exec_driver_sql(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}")
+        writer.exec_driver_sql("ANALYZE")
+
+
+class Recorder:
+    """Sends requests with the application's key, and keeps the statements that each one runs."""
+
+    def __init__(self, database, key):
+        self.engine = database.engine
+        self.client = scale_fill.client_of(database)
+        self.key = key
+        self.actions = []
+
+    def send(self, request, who=None, body=None, *, needs=None, headers=(), **query):
+        method, path = request.split()
+        sent = {"Authorization": f"Bearer {self.key}", **dict(headers)}
+        if who is not None:
+            sent["Seahaven-Player"] = str(who)
+        statements = []
+
+        def keep(connection, cursor, statement, parameters, context, executemany):
+            if statement.startswith(("SELECT", "UPDATE", "DELETE", "WITH")):
+                statements.append((statement, parameters))
+
+        event.listen(self.engine, "before_cursor_execute", keep)
+        try:
+            response = self.client.open(
+                path, method=method, headers=sent, json=body, query_string=query, buffered=True
+            )
+        finally:
+            event.remove(self.engine, "before_cursor_execute", keep)
+        assert response.status_code < 300, response.text
+        self.actions.append(Action(f"{request} as {who} with {query}", statements, needs))
+        return response.get_json(silent=True)
+
+
+def play_a_game(send):
+    who = "newcomer"
+    game = send("POST /v1/games", who, {"daily": DAILY.isoformat(), "metadata": {"channel": "1"}})
+    path = f"/v1/games/{game['id']}"
+    first, *rest = send("POST /v1/solve", None, {"deal": game["deal"]})["solution"]
+    for _ in range(2):
+        send(f"POST {path}/moves", who, first, headers={"Idempotency-Key": "first"})
+    for action in ("undo", "redo"):
+        send(f"POST {path}/{action}", who)
+    assert send(f"POST {path}/batch", who, {"actions": rest})["ranked"]
+    send(f"PATCH {path}", who, {"metadata": {"channel": "2"}})
+    for part in ("", "/moves", "/events", "/events/1", "/board.txt", "/review"):
+        send(f"GET {path}{part}", who)
+    send("POST /v1/games/import", who, send(f"GET {path}/record", who))
+
+    path = f"/v1/games/{send('POST /v1/games', who, {'deal': 1})['id']}"
+    for action in ("hint", "resign"):
+        send(f"POST {path}/{action}", who)
+    token = send("POST /v1/me/tokens", who)["token"]
+    send(f"GET {path}/record", headers={"Authorization": f"Bearer {token}"})
+    send("DELETE /v1/me/tokens", who)
+
+
+def page_through_history(send):
+    heavy = {"player": send("GET /v1/me", HEAVY)["id"]}
+    owners = [(HEAVY, {}, "player_id"), (None, heavy, "player_id"), (None, {}, "application_id")]
+    for who, narrowed, owner in owners:
+        for filters, table, columns in FILTERS:
+            query = {"limit": 5, **narrowed, **filters}
+            first = send("GET /v1/games", who, needs=read(table, f"{owner} {columns}"), **query)
+            assert first["next_cursor"], filters
+            deep = read(table, f"{owner} {columns} created_at")
+            send("GET /v1/games", who, needs=deep, cursor=first["next_cursor"], **query)
+    send("GET /v1/export", HEAVY, needs=read("games", "player_id daily"), daily=DAILY)
+
+
+def read_standings(send):
+    send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id"))
+    request = f"GET /v1/deals/{send(f'GET /v1/daily/{DAILY}')['deal']}/leaderboard"
+    for narrowed in ({}, {"metadata": "channel:1"}):
+        board = read("leaderboard_entries", "community deal")
+        first = send(request, HEAVY, needs=board, limit=1, **narrowed)
+        assert first["me"]
+        deep = read("leaderboard_entries", "community deal card_moves")
+        send(request, HEAVY, needs=deep, limit=1, cursor=first["next_cursor"], **narrowed)
+
+    guest = {"Authorization": f"Bearer {send('POST /v1/players')['token']}"}
+    send("GET /v1/deals/1/leaderboard", headers=guest, needs=board, metadata="channel:1")
+
+
+def erase_and_sweep(send):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(replies, "SWEEP_EVERY", 1)
+        game = send("POST /v1/games", "leaver", {"deal": 1}, headers={"Idempotency-Key": "swept"})
+    send(f"DELETE /v1/games/{game['id']}", "leaver")
+    send("POST /v1/games", "leaver", {"deal": 2})
+    send("DELETE /v1/me", "leaver")
+
+
+def cascades(database):
+    """No plan shows a cascade, so these are the look-ups that deleting a parent row makes."""
+    with database.read() as connection:
+        keys = inspect(connection).get_multi_foreign_keys()
+    for (_, table), foreign_keys in keys.items():
+        for key in foreign_keys:
+            [column] = key["constrained_columns"]
+            statement = f"DELETE FROM {table} WHERE {column} = 3"
+            if key["referred_table"] != "applications":  # These are never deleted.
+                yield Action(f"cascade to {table}", [(statement, ())], read(table, column))
+
+
+SCRIPTS = [play_a_game, page_through_history, read_standings, erase_and_sweep]
+
+
+@pytest.fixture(scope="module")
+def actions(database_and_key):
+    """What each script ran, by its name."""
+    database, key = database_and_key
+    found = {"cascades": list(cascades(database))}
+    for script in SCRIPTS:
+        recorder = Recorder(database, key)
+        script(recorder.send)
+        found[script.__name__] = recorder.actions
+    return found
+
+
+@pytest.mark.parametrize("name", ["cascades", *(script.__name__ for script in SCRIPTS)])
+def test_no_statement_scans_a_table_or_sorts_a_history(database_and_key, actions, name):
+    assert any(action.statements for action in actions[name])
+    with planning(database_and_key[0]) as connection:
+        assert list(faults(connection, actions[name])) == []
+
+
+def test_the_sweep_of_expired_keys_is_among_the_statements(actions):
+    ran = [statement for action in actions["erase_and_sweep"] for statement, _ in action.statements]
+    [sweep] = [statement for statement in ran if OLDEST_KEYS in statement]
+    assert re.search(rf"{OLDEST_KEYS}\s+LIMIT", sweep)
+
+
+@pytest.mark.parametrize(
+    "index", sorted(index.name for table in tables.schema.sorted_tables for index in table.indexes)
+)
+def test_a_dropped_index_is_noticed(database_and_key, actions, index):
+    with planning(database_and_key[0]) as connection:
+        connection.exec_driver_sql(f"DROP INDEX {index}")
+        assert any(any(faults(connection, ran)) for ran in actions.values())
