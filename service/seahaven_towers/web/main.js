@@ -42,7 +42,8 @@ async function route() {
 }
 
 function onKey(event) {
-  if (event.altKey || event.target.matches("input") || document.querySelector("dialog[open]")) return;
+  if (event.altKey || event.target.matches("input") || document.querySelector("dialog[open]"))
+    return;
   if (event.key === "?") byId("help").showModal();
   else if (!byId("play").hidden && play.onKey(event)) event.preventDefault();
 }

@@ -10,7 +10,6 @@ export class Hand {
   #session;
   #board;
   #lifted = null;
-  #lastTapped = null;
 
   constructor(session, board) {
     this.#session = session;
@@ -39,12 +38,11 @@ export class Hand {
   /** A move without `to`: the server picks the place. */
   tap = async (card) => {
     // Tapping again at a card that is slow to go must not move it twice.
-    if (card === this.#lastTapped) return;
-    this.#lastTapped = card;
+    if (card.matches(".waiting")) return;
     card.classList.add("waiting");
     await this.#session.input(() => this.#move(card));
+    await this.#board.settled;
     card.classList.remove("waiting");
-    if (card === this.#lastTapped) this.#lastTapped = null;
   };
 
   /** Taps whichever card is last in a pile once the moves before this one have been made. */
@@ -66,7 +64,10 @@ export class Hand {
       await this.#move(card, to).finally(() => (this.placed = []));
     });
     await this.#board.settled;
-    glide(stack.filter((each) => each.matches(".dragged:not(.lifted)")), () => {});
+    glide(
+      stack.filter((each) => each.matches(".dragged:not(.lifted)")),
+      () => {},
+    );
   }
 
   async #move(element, to) {

@@ -71,10 +71,8 @@ export class Session {
   }
 
   #fail(error) {
-    if (error.code === "stale_version") {
-      this.#era++;
-      this.adopt(error.game, "elsewhere");
-    }
+    if (error.code === "stale_version" || error.code === "not_found") this.#era++;
+    if (error.game) this.adopt(error.game, "elsewhere");
     this.#listener.failed(error);
   }
 }

@@ -1,7 +1,17 @@
 // Draws positions and plays steps, in the order given. It knows nothing of the rules or the server.
 
 import { glide, isStill, pause } from "./motion.js";
-import { DECK, cardsIn, createCard, createPile, layOut, pileName, pileOf, tidy, topOf } from "./piles.js";
+import {
+  DECK,
+  cardsIn,
+  createCard,
+  createPile,
+  layOut,
+  pileName,
+  pileOf,
+  tidy,
+  topOf,
+} from "./piles.js";
 
 const EMPTY = { cells: Array(4).fill(null), columns: Array(10).fill([]), foundations: {} };
 const STEP_MS = 130;
@@ -77,6 +87,7 @@ export class Board {
   }
 
   #carry(cards, pile) {
+    for (const card of cards) card.classList.remove("waiting");
     glide(cards, () => this.#rearrange(() => pile.append(...cards)));
   }
 
@@ -103,6 +114,11 @@ export class Board {
     const pile = this.root.contains(focused) ? pileOf(focused) : null;
     change();
     this.piles.forEach(tidy);
+    const columns = this.piles.filter((each) => each.matches(".column"));
+    this.root.style.setProperty(
+      "--longest",
+      Math.max(10, ...columns.map((c) => cardsIn(c).length)),
+    );
     if (pile && (document.activeElement !== focused || focused.ariaHidden === "true")) {
       topOf(pile).focus();
     }

@@ -18,10 +18,10 @@ export function celebrate(board) {
     const card = createCard(name, null);
     const pip = el("div", { class: "confetti", "data-suit": name[1] }, suitMark(name[1], ""));
     stage.append(card, pip);
-    const kingsFirst = (12 - (i % 13)) * 200 + Math.floor(i / 13) * 50;
+    const kingsFirst = (12 - (i % 13)) * 280 + Math.floor(i / 13) * 70;
     return [
-      toss(card, x - left, y - top, between(-0.1, 1) * width, height, kingsFirst),
-      toss(pip, width / 2, height / 2, between(-0.2, 1.2) * width, height, between(0, 500)),
+      toss(card, x - left, y - top, between(-0.4, 1) * width, height, kingsFirst),
+      toss(pip, (i % 2) * width, height, between(0, 1) * width, height, between(0, 1500)),
     ];
   });
   Promise.allSettled(flights).then(() => stage.remove());
@@ -29,12 +29,16 @@ export function celebrate(board) {
 
 /** Throws an element in an arc that ends below the floor. */
 function toss(element, x, y, landing, floor, delay) {
-  const lift = between(0.6, 2) * (y + 0.25 * floor);
+  const lift = between(1.5, 3.5) * (y + 0.05 * floor);
   const spin = between(-400, 400);
   const frames = Array.from({ length: 25 }, (_, i) => {
     const t = i / 24;
     const drop = y - lift * t + (floor * 1.2 - y + lift) * t * t;
-    return { translate: `${x + (landing - x) * t}px ${drop}px`, rotate: `${spin * t}deg`, opacity: 1 };
+    return {
+      translate: `${x + (landing - x) * t}px ${drop}px`,
+      rotate: `${spin * t}deg`,
+      opacity: 1,
+    };
   });
   return element.animate(frames, { duration: between(1500, 2100), delay }).finished;
 }

@@ -47,7 +47,9 @@ export function keyboardFor(board, hand) {
     if (!piles.length) return hand.tap(card);
     hand.lift((carried = card));
     topOf(piles.at(-1)).focus();
-    announce(`Holding the ${cardName(card.dataset.card)}: ${spelled(piles.length, "place")} to go.`);
+    announce(
+      `Holding the ${cardName(card.dataset.card)}: ${spelled(piles.length, "place")} to go.`,
+    );
   }
 
   function carry(cursor, key) {
@@ -72,7 +74,8 @@ export function keyboardFor(board, hand) {
 
     if (repeat && !(key in ARROWS)) return Boolean(cursor) && chooses;
     if (PILE_KEYS.has(key.toLowerCase())) hand.tapPile(PILE_KEYS.get(key.toLowerCase()));
-    else if (cursor && carried && (chooses || key in ARROWS || key === "Escape")) carry(cursor, key);
+    else if (cursor && carried && (chooses || key in ARROWS || key === "Escape"))
+      carry(cursor, key);
     else if (key in ARROWS) (cursor ? browse(cursor, key) : topOf(lastPile)).focus();
     else if (!cursor || !chooses) return false;
     else if (cursor.matches(".card") && !isHome(cursor)) (key === " " ? pickUp : hand.tap)(cursor);

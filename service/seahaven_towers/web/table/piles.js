@@ -43,7 +43,11 @@ export function createPile(name, role) {
   return el(
     "div",
     { class: `pile ${kind}`, "data-place": place, role: "group", "aria-label": capital(label) },
-    el("div", { class: "slot", ...labelled(role, `Empty ${label}`) }, suit && suitMark(suit, "suit")),
+    el(
+      "div",
+      { class: "slot", ...labelled(role, `Empty ${label}`) },
+      suit && suitMark(suit, "suit"),
+    ),
   );
 }
 

@@ -50,8 +50,9 @@ export function listenToPointer(board, hand) {
     }
     putBack();
     if (stack && !isNear(up, down, SLIP)) return;
-    if (!lastTap || !isNear(down, lastTap, DOUBLE)) hand.tap(card);
-    lastTap = lastTap && isNear(down, lastTap, DOUBLE) ? null : down;
+    const isDouble = lastTap && isNear(down, lastTap, DOUBLE);
+    lastTap = isDouble ? null : down;
+    if (!isDouble) hand.tap(card);
   });
 
   addEventListener("pointercancel", (event) => {

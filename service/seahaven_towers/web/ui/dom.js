@@ -19,12 +19,20 @@ export function figures(values) {
 }
 
 export function dataTable(headings, rows) {
-  const head = el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)));
+  const head = el(
+    "tr",
+    {},
+    headings.map((heading) => el("th", { scope: "col" }, heading)),
+  );
   return el("table", {}, el("thead", {}, head), el("tbody", {}, rows));
 }
 
 export const dataRow = (cells, attributes = {}) =>
-  el("tr", attributes, cells.map((cell) => el("td", {}, cell)));
+  el(
+    "tr",
+    attributes,
+    cells.map((cell) => el("td", {}, cell)),
+  );
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -6,7 +6,9 @@ import { button, byId, el } from "./dom.js";
 /** The line beside the tools. `actions` maps button labels to functions. */
 export function notify(text, { tone = "info", actions = {} } = {}) {
   const buttons = Object.entries(actions).map(([label, run]) => button(label, run, "small"));
-  byId("notice").replaceChildren(el("div", { class: `notice ${tone}` }, el("p", {}, text), buttons));
+  byId("notice").replaceChildren(
+    el("div", { class: `notice ${tone}` }, el("p", {}, text), buttons),
+  );
 }
 
 export const clearNotice = () => byId("notice").replaceChildren();

@@ -34,7 +34,8 @@ export function gameName({ daily, deal }) {
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const spelled = (number, noun) => counted(number, noun).replace(/\d+/, NUMBERS[number] ?? "$&");
+export const spelled = (number, noun) =>
+  counted(number, noun).replace(/\d+/, NUMBERS[number] ?? "$&");
 export const percent = (rate) => (rate === null ? "–" : `${Math.round(rate * 100)}%`);
 
 export const dayName = (date) =>

@@ -36,7 +36,11 @@ export async function dailyView(date) {
     ),
     el("h3", {}, "Leaderboard"),
     leaders,
-    el("p", { class: "aside" }, "Your first try counts, if you win it without a hint. Fewest card moves wins."),
+    el(
+      "p",
+      { class: "aside" },
+      "Your first try counts, if you win it without a hint. Fewest card moves wins.",
+    ),
     nameForm(me, refresh),
   );
 }
@@ -56,7 +60,12 @@ function leaderboard({ items, me }) {
 }
 
 function nameForm(me, renamed) {
-  const input = el("input", { id: "name", value: me.name, maxlength: 64, placeholder: "Anonymous" });
+  const input = el("input", {
+    id: "name",
+    value: me.name,
+    maxlength: 64,
+    placeholder: "Anonymous",
+  });
   const status = el("p", { class: "aside", role: "status" });
   async function onsubmit(event) {
     event.preventDefault();

@@ -20,7 +20,11 @@ export async function showOutcome(game, tools) {
   };
   const next = button("Next deal", dealing(usualStart()), "primary");
   const again = !won && game.deal ? button("Try again", dealing({ deal: game.deal })) : null;
-  const replay = el("a", { class: "button", href: `#replay/${game.id}` }, won ? "Replay" : "Review");
+  const replay = el(
+    "a",
+    { class: "button", href: `#replay/${game.id}` },
+    won ? "Replay" : "Review",
+  );
   const { moves, undos } = game.counts;
 
   byId("outcome").replaceChildren(
@@ -37,7 +41,9 @@ export async function showOutcome(game, tools) {
   if (!document.querySelector("dialog[open]")) byId("outcome").firstChild.focus();
 
   // The result stands without its remark.
-  remark.textContent = await (won ? praise(game) : api.getReview(game.id).then(verdictOf)).catch(() => "");
+  remark.textContent = await (won ? praise(game) : api.getReview(game.id).then(verdictOf)).catch(
+    () => "",
+  );
   if (remark.isConnected) announce(`${title} ${remark.textContent}`);
 }
 
@@ -47,7 +53,8 @@ async function praise({ deal, daily, ranked, counts }) {
     ranked ? api.getLeaderboard(deal, 1) : null,
   ]);
   const parts = [counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint."];
-  if (leaders?.me) parts.push(`You are number ${leaders.me.rank} on this ${daily ? "daily" : "deal"}.`);
+  if (leaders?.me)
+    parts.push(`You are number ${leaders.me.rank} on this ${daily ? "daily" : "deal"}.`);
   if (stats.current_streak > 1) parts.push(`That is ${stats.current_streak} wins in a row.`);
   return parts.join(" ");
 }

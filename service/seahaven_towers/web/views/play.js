@@ -40,21 +40,25 @@ export const onKey = (event) => Boolean(session.game) && (tools.onKey(event) || 
 /** Puts the first game on the table. `linked` is the deal number of a shared link, or null. */
 export async function begin(linked) {
   listenToPointer(board, hand);
-  guest.addEventListener("replaced", () => (guestReplaced = true));
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && session.game) session.run(() => resume(session));
+  guest.addEventListener("replaced", () => {
+    guestReplaced = true;
+    catchUp();
+  });
+  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+
+  const number = linked?.match(/^0*([1-9]\d{0,19})$/)?.[1];
+  const start = number ? { deal: number } : ANY_WINNABLE;
+  let resumed = false;
+  await session.run(async () => {
+    resumed = await resume(session);
+    if (!resumed) await dealAfresh(start);
   });
 
-  const isDeal = /^\d{1,20}$/.test(linked ?? "") && Number(linked) > 0;
-  const start = isDeal ? { deal: linked } : ANY_WINNABLE;
-  let resumed = false;
-  await session.run(async () => (resumed = await resume(session)) || dealAfresh(start));
-
   const { game } = session;
-  if (linked !== null && !isDeal) {
+  if (linked !== null && !number) {
     notify("That link does not hold a deal number.", { tone: "warning" });
-  } else if (isDeal && resumed && !(game.deal === linked && game.status === "playing")) {
-    switchTo(start, `Play deal ${linked}?`);
+  } else if (number && resumed && !(game.deal === number && game.status === "playing")) {
+    switchTo(start, `Play deal ${number}?`);
   }
 }
 
@@ -74,10 +78,20 @@ export function takeUp(id) {
   session.run(async () => session.adopt(await api.getGame(id), "resume"));
 }
 
+/** Follows whatever happened to the game while this tab was not looking. */
+function catchUp() {
+  if (!session.game) return;
+  session.run(async () => {
+    if (await resume(session)) return;
+    await dealAfresh(ANY_WINNABLE, "That game has been deleted, so here is a new one.");
+  });
+}
+
 /** For when there is no game to show. */
-async function dealAfresh(start) {
+async function dealAfresh(start, reason) {
   await deal(session, start);
   if (guestReplaced) notify("The server no longer knows you, so you are playing as a new guest.");
+  else if (reason) notify(reason);
   else if (isForgetful()) notify("This browser blocks storage, so a reload will lose your game.");
   guestReplaced = false;
 }
@@ -120,14 +134,9 @@ function failed(error) {
     document.body.classList.add("closed");
   } else if (error.code === "stale_version") {
     notify("This game moved on in another tab. The table has caught up.");
-  } else if (error.code === "not_found") {
-    session.run(async () => {
-      if (await resume(session)) return notify("That game has been deleted.");
-      const deleted = !guestReplaced;
-      await dealAfresh(ANY_WINNABLE);
-      if (deleted) notify("That game has been deleted, so here is a new one.");
-    });
   } else {
-    notify(error.detail, { tone: "warning", actions: session.game ? {} : { "New game": tools.newGame } });
+    const actions = session.game ? {} : { "New game": tools.newGame };
+    notify(error.detail, { tone: "warning", actions });
+    if (error.code === "not_found") catchUp();
   }
 }

@@ -19,8 +19,8 @@ export function verdictOf({ start_verdict, losing_move, better_move }) {
   if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
   if (start_verdict === "unknown") return "The solver could not tell whether this deal can be won.";
   if (!losing_move) return "The game could still be won.";
-  const better = better_move ? ` ${capital(moveName(better_move))} would have kept it alive.` : "";
-  return `Move ${losing_move.number} lost the game: ${moveName(losing_move.move)}.${better}`;
+  const better = better_move ? ` The ${moveName(better_move)} would have saved it.` : "";
+  return `Move ${losing_move.number} lost the game: the ${moveName(losing_move.move)}.${better}`;
 }
 
 export async function replayView(id) {

@@ -1,0 +1,120 @@
+"""Chromium, and the page as a player uses it."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
+
+_READ_TABLE = """table => {
+    const cards = pile => [...pile.querySelectorAll(".card")].map(card => card.dataset.card);
+    const piles = kind => [...table.querySelectorAll(`.pile.${kind}`)].map(cards);
+    return {
+        columns: piles("column"),
+        cells: piles("cell").map(pile => pile[0] ?? null),
+        foundations: Object.fromEntries(piles("foundation").map((p, i) => ["CDHS"[i], p.length])),
+    };
+}"""
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-background-networking"]
+        )
+        yield browser
+        browser.close()
+
+
+class Table:
+    """The playing view of an open page."""
+
+    def __init__(self, page):
+        self.page = page
+        self.root = page.locator("#table")
+        self.notice = page.locator("#notice")
+
+    def settle(self):
+        """Wait until every request is answered and every step shown."""
+        self.page.wait_for_selector("#table[aria-busy=false]", state="attached")
+        return self
+
+    def position(self):
+        """What is drawn, in the API's form."""
+        return self.settle().root.evaluate(_READ_TABLE)
+
+    def card(self, card):
+        return self.root.locator(f".pile [data-card='{card}']")
+
+    def pile(self, place):
+        return self.root.locator(f"[data-place='{place}']").first
+
+    def click(self, card):
+        # The top edge is all that shows of a covered card.
+        self.card(card).click(position={"x": 15, "y": 8})
+
+    def pick_up(self, card):
+        self.card(card).hover(position={"x": 15, "y": 8})
+        self.page.mouse.down()
+
+    def drop_on(self, place):
+        box = self.pile(place).bounding_box()
+        self.page.mouse.move(box["x"] + 15, box["y"] + 20, steps=3)
+        self.page.mouse.up()
+
+    def drag(self, card, place):
+        self.pick_up(card)
+        self.drop_on(place)
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).filter(visible=True).last.click()
+
+    def answer(self, label):
+        self.page.get_by_role("dialog").get_by_role("button", name=label, exact=True).click()
+
+    def visit(self, view):
+        self.page.get_by_role("navigation").get_by_role("link", name=view).click()
+
+    def expect_moves(self, count):
+        text = "1 move" if count == 1 else f"{count} moves"
+        expect(self.page.locator("#game-moves")).to_have_text(text)
+        self.settle()
+
+
+def win_by_clicks(page, base_url, deal="1"):
+    """Win a deal on a first visit to the server at `base_url`. It needs nothing but HTTP."""
+
+    def ask(route, **body):
+        response = page.request.post(f"{base_url}/v1/{route}", data=body)
+        assert response.ok, response.text()
+        return response.json()
+
+    with page.expect_response(f"{base_url}/v1/games") as dealt:
+        page.goto(f"{base_url}/?deal={deal}")
+    rules = dealt.value.json()["rules"]
+    table = Table(page)
+    position = table.position()
+
+    for number, move in enumerate(ask("solve", deal=deal, rules=rules)["solution"], 1):
+        wanted, tapped = (
+            ask("validate", position=position, rules=rules, moves=[request])["position"]
+            for request in (move, {"card": move["card"]})
+        )
+        # A solution may want a card somewhere other than where a click sends it.
+        if tapped == wanted:
+            table.click(move["card"])
+        else:
+            table.drag(move["card"], move["to"])
+        table.expect_moves(number)
+        position = table.position()
+        assert position == wanted
+
+    expect(page.get_by_role("heading", name="You won!")).to_be_visible()

@@ -1,0 +1,191 @@
+"""Starting, helping and ending games, and looking back at them."""
+
+from playwright.sync_api import expect
+
+from tests.web.layouts import NEARLY_STUCK
+
+MARKUP = '<img src=x onerror="alert(1)"><b>Zoë</b>'
+
+
+def new_game(table, kind):
+    table.press("New")
+    table.page.get_by_role("radio", name=kind).check()
+    table.answer("Deal")
+    expect(table.page.get_by_role("dialog")).to_have_count(0)
+    table.settle()
+
+
+def lose(visitor):
+    """Play through the API up to a losing move, which is given back."""
+    api, path = visitor.api, visitor.path
+    while True:
+        hint = api.post(f"{path}/hint")
+        losing = [each["move"] for each in hint["moves"] if each["verdict"] == "unwinnable"]
+        api.post(f"{path}/moves", losing[0] if losing else hint["move"])
+        if losing:
+            return losing[0]
+
+
+def test_undo_redo_restart_and_resign(visitor):
+    table = visitor.open()
+    start = table.position()
+    table.click("6D")
+    table.expect_moves(1)
+    table.press("Undo")
+    assert table.position() == start
+    table.press("Redo")
+    table.expect_moves(1)
+
+    table.press("Restart")
+    table.answer("Restart")
+    table.expect_moves(0)
+    assert table.position() == start
+
+    table.press("Resign")
+    table.answer("Cancel")
+    table.press("Resign")
+    table.answer("Resign")
+    expect(table.page.get_by_label("Result")).to_contain_text("could still be won")
+    assert visitor.game()["version"] == 5
+    table.press("Next deal")
+    assert table.position() == visitor.game()["position"]
+    assert visitor.game()["status"] == "playing"
+
+
+def test_a_new_game_resigns_the_old_one_only_after_a_move(visitor):
+    table = visitor.open()
+    untouched = visitor.path
+    new_game(table, "Hard")
+    assert visitor.api.get(untouched)["status"] == "playing"
+    assert visitor.api.get(f"/v1/deals/{visitor.game()['deal']}")["difficulty"] == "hard"
+
+    played, move = visitor.path, visitor.game()["legal_moves"][0]
+    table.drag(move["card"], move["to"])
+    table.expect_moves(1)
+    new_game(table, "Random")
+    assert visitor.api.get(played)["status"] == "resigned"
+
+
+def test_a_numbered_game_takes_both_options_and_a_bad_number_costs_nothing(visitor):
+    visitor.provokes(422)
+    table = visitor.open()
+    table.click("6D")
+    table.expect_moves(1)
+    table.press("New")
+    table.page.get_by_label("Deal number").fill("twelve")
+    table.answer("Deal")
+    expect(table.page.locator("#new-game-error")).not_to_be_empty()
+    assert visitor.game()["status"] == "playing"
+
+    table.page.get_by_label("Deal number").fill("9" * 20)
+    for option in table.page.get_by_role("checkbox").all():
+        option.uncheck()
+    table.answer("Deal")
+    expect(table.page.locator("#game-name")).to_have_text(f"Deal {'9' * 20}")
+    assert visitor.game()["rules"] == {"sequence_moves": False, "autoplay": False}
+
+
+def test_an_open_daily_is_resumed_and_a_hint_in_it_asks_first(visitor):
+    table = visitor.open()
+    new_game(table, "Daily")
+    daily = visitor.path
+    new_game(table, "Easy")
+    new_game(table, "Daily")
+    assert visitor.path == daily
+
+    table.press("Hint")
+    table.answer("Cancel")
+    table.settle()
+    assert visitor.game()["ranked"]
+
+
+def test_a_shared_link_asks_before_it_ends_a_game(visitor, server):
+    table = visitor.open("/?deal=2")
+    table.press("Share")
+    link = table.page.get_by_label("Link").input_value()
+    assert link == f"{server.url}/?deal=2"
+
+    table.page.goto(f"{server.url}/?deal=1")
+    expect(table.page.locator("#game-name")).to_have_text("Deal 1")
+    table.settle().click("6D")
+    table.expect_moves(1)
+    mine = visitor.path
+    table.page.goto(link)
+    table.answer("Keep my game")
+    table.page.goto(f"{server.url}/?deal=nonsense")
+    expect(table.notice).to_contain_text("does not hold a deal number")
+    assert (visitor.path, visitor.game()["status"]) == (mine, "playing")
+
+    table.page.goto(link)
+    table.answer("Resign and play")
+    expect(table.page.locator("#game-name")).to_have_text("Deal 2")
+    assert visitor.api.get(mine)["status"] == "resigned"
+
+
+def test_hints_show_the_way_and_the_way_back(visitor):
+    table = visitor.open()
+    table.press("Hint")
+    expect(table.root.locator(".hinted")).to_have_count(2)
+    table.press("Play it")
+    table.expect_moves(1)
+
+    lose(visitor)
+    moves = visitor.game()["counts"]["moves"]
+    table.page.reload()
+    table.settle().press("Hint")
+    expect(table.notice).to_contain_text("This can no longer be won: go back one move.")
+    table.press("Go back")
+    table.expect_moves(moves - 1)
+
+
+def test_being_stuck_is_noticed(visitor):
+    table = visitor.open_game(position=NEARLY_STUCK)
+    table.click("JC")
+    expect(table.notice).to_contain_text("You are stuck")
+    table.press("Hint")
+    expect(table.notice).to_contain_text("cannot be won")
+
+
+def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
+    table = visitor.open()
+    page, losing = table.page, lose(visitor)
+    visitor.api.post(f"{visitor.path}/resign")
+    events = visitor.api.every(f"{visitor.path}/events")
+    table.visit("History")
+    expect(page.get_by_role("listitem")).to_contain_text("Resigned")
+    page.get_by_role("link", name="Replay").click()
+
+    table.press("Next")
+    first = events[1]["move"]
+    replay = page.get_by_label("Replayed table")
+    moved = replay.locator(f"[data-place='{first['to']}'] [data-card='{first['card']}']")
+    expect(moved).to_be_visible()
+    page.keyboard.press("ArrowLeft")
+    expect(moved).to_have_count(0)
+
+    expect(page.get_by_title("The losing move")).to_be_visible()
+    table.press("Show me")
+    expect(replay.locator(".blamed")).to_have_attribute("data-card", losing["card"])
+    expect(page.get_by_role("slider")).to_have_value(str(len(events) - 2))
+
+
+def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(visitor, server):
+    rival = server.api.guest(name=MARKUP)
+    rival.win(rival.new_game(daily="today"))
+    table = visitor.open()
+    page = table.page
+    table.visit("Daily")
+    table.press("Play this deal")
+    expect(page.locator("#game-name")).to_contain_text("Daily")
+    visitor.api.win(visitor.path)
+
+    table.visit("Daily")
+    page.get_by_label("Your name").fill(f"{MARKUP}!")
+    table.press("Save")
+    expect(page.locator(".mine")).to_contain_text(f"{MARKUP}! (you)")
+    expect(page.get_by_role("cell", name=MARKUP, exact=True)).to_be_visible()
+    expect(page.locator("#view img, #view b")).to_have_count(0)
+
+    table.visit("Stats")
+    expect(page.get_by_role("img", name="1 won, 0 resigned")).to_be_visible()
+    expect(page.locator(".figures")).to_contain_text("Win rate100%")
