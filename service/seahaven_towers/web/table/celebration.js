@@ -27,6 +27,8 @@ export function celebrate(board) {
   Promise.allSettled(flights).then(() => stage.remove());
 }
 
+export const stopCelebrating = (board) => board.root.querySelector(".celebration")?.remove();
+
 /** Throws an element in an arc that ends below the floor. */
 function toss(element, x, y, landing, floor, delay) {
   const lift = between(1.5, 3.5) * (y + 0.05 * floor);

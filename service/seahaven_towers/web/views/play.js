@@ -8,7 +8,7 @@ import { deal, isUnderWay, resume } from "../game/dealing.js";
 import { Hand } from "../game/hand.js";
 import { Session } from "../game/session.js";
 import { Board } from "../table/board.js";
-import { celebrate } from "../table/celebration.js";
+import { celebrate, stopCelebrating } from "../table/celebration.js";
 import { keyboardFor } from "../table/keyboard.js";
 import { listenToPointer } from "../table/pointer.js";
 import { ask } from "../ui/dialogs.js";
@@ -103,12 +103,13 @@ async function changed(game, cause, steps) {
   board.mark("hinted");
   hand.refresh();
   hideOutcome();
+  stopCelebrating(board);
   clearNotice();
   announce(`${SPOKEN[cause] ?? ""} ${stepsName(steps)}`.trim());
   if (game.stuck && cause !== "hint") {
-    const actions = { Undo: tools.undo, "What went wrong?": tools.hint };
+    const actions = { Undo: tools.undo, Hint: tools.hint };
     if (!game.can_undo) delete actions.Undo;
-    notify("You are stuck: no move is left that helps.", { tone: "warning", actions });
+    notify("You are stuck: no useful move is left.", { tone: "warning", actions });
   }
 
   if (cause === "deal") board.deal(game.start);
