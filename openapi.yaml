@@ -2249,13 +2249,15 @@ paths:
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
-          description: OK
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
           content:
             image/svg+xml:
               schema: {type: string}
               example: |-
                 <svg xmlns="http://www.w3.org/2000/svg" width="400" height="262" viewBox="0 0 400 262" role="img" stroke-linecap="round" stroke-linejoin="round">
                 <title>Seahaven Towers: 0 of 52 cards on the foundatio…
+            text/plain:
+              schema: {type: string}
         '401':
           description: '`unauthenticated`'
           content:
@@ -2407,7 +2409,7 @@ paths:
           description: OK
           content:
             application/json:
-              schema: {$ref: '#/components/schemas/Solution'}
+              schema: {$ref: '#/components/schemas/SolveResult'}
               example:
                 verdict: winnable
                 solution:
@@ -3405,12 +3407,14 @@ paths:
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
-          description: OK
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
           content:
             application/x-ndjson:
               schema: {type: string}
               example: |
                 {"format":1,"id":"k3VfN8sYp1HdQ6","external_id":null,"deal":"1","daily":null,"start":{"columns":[["JD","9S","JS","4D","6D"],["2D","5S","AS","7S","8S"],["9H","AD","AH","3S","8D"],["JC","QC","3C","TD","QS"],["5D","KH","4C","4S","6C"],["7H","3H","5C","TH","3D"],["7C","2S","TS","8H","8C"],["5H","KS","QH","2C","TC"],["KD","9D","4H","JH","6S"],["KC","QD","AC","7D","9C"]],"cells":["2H","6H",null,null],"foundations":{"C":0,"D":0,"H":0,"S":0}},"rules":{"sequence_moves":false,"autoplay":true},"metadata":{"channel":"general"},"hints":[],"events":[{"type":"deal","move":null,"at":"2026-01-31T09:30:00Z"},{"type":"move","move":{"card":"6D","from":"column:0","to":"cell:2","count":1},"at":"2026-01-31T09:30:05Z"}],"status":"playing","position":{"columns":[["JD","9S","JS","4D"],["2D","5S","AS","7S","8S"],["9H","AD","AH","3S","8D"],["JC","QC","3C","TD","QS"],["5D","KH","4C","4S","6C"],["7H","3H","5C","TH","3D"],["7C","2S","TS","8H","8C"],["5H","KS","QH","2C","TC"],["KD","9D","4H","JH","6S"],["KC","QD","AC","7D","9C"]],"cells":["2H","6H","6D",null],"foundations":{"C":0,"D":0,"H":0,"S":0}}}
+            text/plain:
+              schema: {type: string}
         '401':
           description: '`unauthenticated`'
           content:
@@ -3560,15 +3564,11 @@ components:
         hints: {type: integer, description: Hints taken.}
       required: [card_moves, hints, moves, restarts, total_moves, undos]
     Foundations:
-      description: 'The top rank on each suit''s foundation: 0 for none, 1 for the Ace, up to 13.'
       type: object
-      properties:
-        C: {type: integer, description: Clubs., minimum: 0, maximum: 13}
-        D: {type: integer, description: Diamonds., minimum: 0, maximum: 13}
-        H: {type: integer, description: Hearts., minimum: 0, maximum: 13}
-        S: {type: integer, description: Spades., minimum: 0, maximum: 13}
       required: [C, D, H, S]
-      additionalProperties: false
+      propertyNames:
+        enum: [C, D, H, S]
+      additionalProperties: {type: integer, minimum: 0, maximum: 13}
     Position:
       description: Where all 52 cards lie. A card is its rank (A, 2 to 9, T, J, Q, K) and suit (C, D,
         H, S).
@@ -3590,7 +3590,8 @@ components:
           minItems: 4
           items:
             type: [string, 'null']
-        foundations: {$ref: '#/components/schemas/Foundations'}
+        foundations: {$ref: '#/components/schemas/Foundations', description: 'The top rank of each suit,
+            C, D, H and S: 0 for none, 1 for the Ace, up to 13.'}
       required: [cells, columns, foundations]
       additionalProperties: false
     Move:
@@ -3741,8 +3742,8 @@ components:
             them: 2 is easy, 3 medium and 4 hard.'}
         daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'For the deal
             of a date, or of `today` in UTC.'}
-        public: {default: false, type: boolean, description: 'Anyone who has the id may watch the game,
-            without a token.'}
+        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.
+            False if left out.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. History and leaderboards
             can be filtered by them.}
       additionalProperties: false
@@ -4100,7 +4101,7 @@ components:
     Verdict:
       type: string
       enum: [winnable, unwinnable, unknown]
-    Solution:
+    SolveResult:
       description: The truth about a start.
       type: object
       properties:

@@ -6,7 +6,7 @@ from .contract import check_response
 
 
 class Api:
-    """`get`, `post`, `patch` and `delete` expect success and give the JSON; `send` gives anything."""
+    """`get`, `post`, `patch` and `delete` expect success and give JSON; `send` gives anything."""
 
     def __init__(self, http, headers=None):
         self.http = http

@@ -16,6 +16,7 @@ from .schemas.fields import UNSTORABLE
 MAX_DEPTH = 16
 MAX_QUERY_PARAMETERS = 64
 _MAX_ERRORS = 20
+_CUT_OFF = "It ends too soon, and may have been cut off"
 
 # The closing quote is optional so that a string left open is scanned once, not once a quote.
 _STRINGS_AND_FILLER = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
@@ -35,11 +36,12 @@ def read_json(request: Request, limit: int) -> dict[str, Any]:
         _check_depth(text)
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "It ends too soon, and may have been cut off" if cut_off else error.msg
+        unclosed = "}" not in text[error.pos :] and error.msg != "Extra data" and "{" in text
+        cause = _CUT_OFF if unclosed or error.msg.startswith("Unterminated") else error.msg
         raise _malformed(f"{cause} (line {error.lineno}, column {error.colno})") from None
-    except UnicodeDecodeError:
-        raise _malformed("It is not UTF-8") from None
+    except UnicodeDecodeError as error:
+        cut_off = error.end == len(data) and not error.reason.startswith("invalid")
+        raise _malformed(_CUT_OFF if cut_off else "It is not UTF-8") from None
     except ValueError:
         raise _malformed("It holds a number with too many digits") from None
     if not isinstance(value, dict):

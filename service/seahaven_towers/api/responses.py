@@ -10,6 +10,7 @@ from ..games.retries import Write, write_once
 from .operations import Call
 
 REPLAYED_HEADER = "Idempotent-Replayed"
+PLAIN_TEXT = "text/plain; charset=utf-8"
 
 
 def to_json(value: object) -> bytes:
@@ -26,6 +27,11 @@ def respond(
     data = body if isinstance(body, bytes) else to_json(body)
     all_headers = {"Cache-Control": "no-store", **(headers or {})}
     return Response(data, status, all_headers, content_type=media_type)
+
+
+def own_type_or_text(call: Call, media_type: str) -> str:
+    """For the sake of client generators, a type that they do not know is offered as text too."""
+    return PLAIN_TEXT if call.request.headers.get("Accept") == "text/plain" else media_type
 
 
 def no_content() -> Response:

@@ -90,10 +90,10 @@ def as_record(
 
 def replay(record: Record) -> Replay:
     """Play a record through the rules, trusting nothing in it. Searches, so hold no transaction."""
-    _check_times(record)
     dealt, *actions = record.events
     if dealt.type is not EventType.DEAL:
         raise invalid_field("events.0.type", "The first event must be the deal.")
+    _check_times(record)
     game = timeline.open_game(
         _NO_ONE,
         record.start,

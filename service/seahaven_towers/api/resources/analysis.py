@@ -10,8 +10,8 @@ from ..operations import Access, Allowance, Call, Resource
 from ..responses import respond, respond_once, to_json
 from ..schemas.play import HintSchema, ReviewSchema, VersionRequestSchema
 from ..schemas.starts import (
-    SolutionSchema,
     SolveRequestSchema,
+    SolveResultSchema,
     ValidateRequestSchema,
     ValidationSchema,
 )
@@ -44,7 +44,7 @@ def validate_moves(call: Call) -> Response:
     Access.OPEN,
     allowance=Allowance.SEARCHES,
     body=SolveRequestSchema,
-    returns=SolutionSchema,
+    returns=SolveResultSchema,
 )
 def solve_start(call: Call) -> Response:
     """Solve a deal or a position

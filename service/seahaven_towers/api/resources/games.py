@@ -42,8 +42,8 @@ def create_game(call: Call) -> Response:
     start = _choose_start(body)
 
     def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
-        metadata = body.get("metadata", {})
-        game = play.create(connection, player, start, body["rules"], body["public"], metadata)
+        public, metadata = body.get("public", False), body.get("metadata", {})
+        game = play.create(connection, player, start, body["rules"], public, metadata)
         return game, to_json(present.new_game(game, start.position))
 
     return respond_once(call, write, 201)

@@ -5,7 +5,7 @@ from ...rules import Position, write_board
 from .. import paging, present
 from ..operations import Access, Call, Resource
 from ..picture import draw_board
-from ..responses import respond
+from ..responses import PLAIN_TEXT, own_type_or_text, respond
 from ..schemas.play import (
     BoardQuery,
     EventPageSchema,
@@ -14,6 +14,8 @@ from ..schemas.play import (
     LinePageSchema,
     LineQuery,
 )
+
+SVG = "image/svg+xml"
 
 resource = Resource("log", "A game's past. For a public game, none of this needs a token.")
 
@@ -65,12 +67,10 @@ def get_board_text(call: Call, game_id: str) -> Response:
     In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
     """
     text = write_board(_position(call, game_id))
-    return respond(text.encode(), media_type="text/plain; charset=utf-8")
+    return respond(text.encode(), media_type=PLAIN_TEXT)
 
 
-@resource.route(
-    "GET", "/v1/games/{id}/board.svg", Access.VIEWER, query=BoardQuery, media_type="image/svg+xml"
-)
+@resource.route("GET", "/v1/games/{id}/board.svg", Access.VIEWER, query=BoardQuery, media_type=SVG)
 def get_board_picture(call: Call, game_id: str) -> Response:
     """Draw the position
 
@@ -78,7 +78,7 @@ def get_board_picture(call: Call, game_id: str) -> Response:
     """
     picture = draw_board(_position(call, game_id))
     policy = {"Content-Security-Policy": "default-src 'none'"}
-    return respond(picture.encode(), headers=policy, media_type="image/svg+xml")
+    return respond(picture.encode(), 200, policy, own_type_or_text(call, SVG))
 
 
 def _position(call: Call, game_id: str) -> Position:

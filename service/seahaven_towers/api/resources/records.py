@@ -13,7 +13,7 @@ from .. import present
 from ..monitoring import request_id
 from ..operations import Access, Call, Resource
 from ..problems import as_refusal, problem
-from ..responses import respond, respond_once, to_json
+from ..responses import own_type_or_text, respond, respond_once, to_json
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema
 
@@ -73,7 +73,8 @@ def export_games(call: Call) -> Response:
     found = records.export(call.database, call.caller, player, Filters(**filters))
     first = list(islice(found, 1))  # Read now, while a failure can still set the status.
     lines = _lines(chain(first, found), request_id(call.request.environ))
-    return Response(lines, headers={"Cache-Control": "no-store"}, content_type=NDJSON)
+    media_type = own_type_or_text(call, NDJSON)
+    return Response(lines, headers={"Cache-Control": "no-store"}, content_type=media_type)
 
 
 def _lines(found: Iterator[Record], request_id: str) -> Iterator[bytes]:

@@ -1,17 +1,17 @@
 """Positions, rules, moves and steps."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from marshmallow import post_load, validate
 
 from ...rules import MoveRequest, Position, Rules
-from .base import RequestSchema, ResponseSchema, nested
-from .fields import CardField, Flag, PlaceField, ShortList, Target, Text, Whole, about
+from ...rules.cards import KING, SUITS
+from .base import RequestSchema, ResponseSchema
+from .fields import CardField, Flag, Parsed, PlaceField, ShortList, Target, Text, Whole, about
 
 MAX_MOVES = 1000
 
 _CARD = {"pattern": "^[A2-9TJQK][CDHS]$"}
-_RANK = {"minimum": 0, "maximum": 13}
 _SEQUENCE_MOVES = (
     "A descending run of one suit may go to another column as one move,"
     " if it is no longer than the empty cells + 1."
@@ -19,13 +19,18 @@ _SEQUENCE_MOVES = (
 _AUTOPLAY = "After the deal and after each move, every card that can go to a foundation goes."
 
 
-class FoundationsSchema(RequestSchema):
-    """The top rank on each suit's foundation: 0 for none, 1 for the Ace, up to 13."""
+class Foundations(Parsed):
+    """A map in the spec, since openapi-python-client breaks on a property that is named D."""
 
-    C = Whole("Clubs.", required=True, metadata=_RANK)
-    D = Whole("Diamonds.", required=True, metadata=_RANK)
-    H = Whole("Hearts.", required=True, metadata=_RANK)
-    S = Whole("Spades.", required=True, metadata=_RANK)
+    accepts = dict
+    wanted = "an object with a rank for each of C, D, H and S"
+    named = True
+    in_spec: ClassVar = {
+        "type": "object",
+        "required": list(SUITS),
+        "propertyNames": {"enum": list(SUITS)},
+        "additionalProperties": {"type": "integer", "minimum": 0, "maximum": KING},
+    }
 
 
 class PositionSchema(RequestSchema):
@@ -44,7 +49,10 @@ class PositionSchema(RequestSchema):
         required=True,
         metadata=about("Four cells, each a card or null.", minItems=4, maxItems=4),
     )
-    foundations = nested(FoundationsSchema, required=True)
+    foundations = Foundations(
+        "The top rank of each suit, C, D, H and S: 0 for none, 1 for the Ace, up to 13.",
+        required=True,
+    )
 
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> Position:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from marshmallow import ValidationError, fields, validate
 
 from ...model import now
-from ...rules import Card, InvalidValue, Place
+from ...rules import Card, InvalidPosition, InvalidValue, Place
 from ...rules.deals import MAX_DEAL, deal_number
 from ..paging import CursorKind
 
@@ -35,6 +35,8 @@ class Parsed(fields.Field[Any]):
     accepts: ClassVar[type | tuple[type, ...]] = str
     wanted: ClassVar[str]
     in_spec: ClassVar[Mapping[str, Any]] = {"type": "string"}
+    named: ClassVar[bool] = False
+    """Has a schema of its own in the spec, under its class's name."""
 
     def __init__(self, description: str | None = None, **options: Any) -> None:
         described = about(description) if description else {}
@@ -49,6 +51,8 @@ class Parsed(fields.Field[Any]):
             if not isinstance(value, self.accepts):
                 raise ValueError
             return self.parse(value)
+        except InvalidPosition:
+            raise  # It has an error code of its own.
         except InvalidValue as error:
             raise ValidationError(str(error)) from None
         except (ValueError, OverflowError):

@@ -40,7 +40,7 @@ class CreateGameRequestSchema(StartFields):
     winnable = Flag("True for a random deal that can be won. False is the same as leaving it out.")
     difficulty = Choice(Difficulty, f"For a random winnable deal of this difficulty. {DIFFICULTY}")
     daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
-    public = Flag(_PUBLIC, load_default=False)
+    public = Flag(f"{_PUBLIC} False if left out.")
     metadata = Metadata("Your own labels. History and leaderboards can be filtered by them.")
 
 

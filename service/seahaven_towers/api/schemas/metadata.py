@@ -26,6 +26,7 @@ def _in_spec(value_type: object, most: int) -> dict[str, Any]:
 class Metadata(Parsed):
     accepts = dict
     wanted = f"an object of at most {MAX_METADATA_PAIRS} pairs"
+    named = True
     in_spec = _in_spec("string", MAX_METADATA_PAIRS)
 
     def parse(self, value: dict[str, Any]) -> dict[str, Any]:

@@ -78,7 +78,7 @@ class ValidationSchema(ResponseSchema):
     won = Flag("All 52 cards are on the foundations.")
 
 
-class SolutionSchema(ResponseSchema):
+class SolveResultSchema(ResponseSchema):
     """The truth about a start."""
 
     verdict = Choice(Verdict, "Whether the start can be won.")

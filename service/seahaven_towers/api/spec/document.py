@@ -126,6 +126,11 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
     if operation.status != 204:
         content = {"schema": operation.returns or {"type": "string"}, "example": example.response}
         success["content"] = {operation.media_type: content}
+        if not operation.returns and operation.media_type != "text/plain":
+            success["description"] = (
+                "OK. `Accept: text/plain` gets the same bytes labelled as text."
+            )
+            success["content"]["text/plain"] = {"schema": {"type": "string"}}
     if operation.takes_retry_key:
         success["headers"] = {REPLAYED_HEADER: _header("`true` if this repeats an earlier reply.")}
         if operation.status == 201:

@@ -7,8 +7,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import Schema, fields
 
-from ..schemas.fields import Choice
-from ..schemas.metadata import Metadata
+from ..schemas.fields import Choice, Parsed
 
 Json = dict[str, Any]
 
@@ -25,7 +24,7 @@ class _Converter(OpenAPIConverter):
         if isinstance(field, Choice) and not field.open:
             choices = {"type": "string", "enum": [each.value for each in field.choices]}
             return self._named(field.choices.__name__, choices, field)
-        if isinstance(field, Metadata):
+        if isinstance(field, Parsed) and field.named:
             return self._named(type(field).__name__, dict(field.in_spec), field)
         if isinstance(field, fields.Nested):
             return _referring(self.resolve_nested_schema(field.schema), field)  # type: ignore[no-untyped-call]

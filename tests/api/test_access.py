@@ -1,0 +1,104 @@
+"""Every route in the spec, with each kind of caller who has no business with a game."""
+
+import pytest
+
+from seahaven_towers.players import applications
+from tests.support.contract import OPERATIONS
+from tests.support.databases import all_rows
+
+OPEN_TO_VIEWERS = {"", "/moves", "/events", "/events/{version}", "/board.txt", "/board.svg"}
+SECRET = "for-the-owner-only"
+
+
+@pytest.fixture
+def strangers(api, bot, database):
+    revoked = api.with_token(applications.create(database, "revoked"), SECRET)
+    applications.revoke(database, "revoked")
+    rival = api.with_token(applications.create(database, "rival"))
+    return {
+        "no token": api,
+        "revoked key": revoked,
+        "another guest": api.guest(),
+        "same application": bot.acting_as("another"),
+        "same application, by token": api.with_token(
+            bot.acting_as("third").post("/v1/me/tokens")["token"]
+        ),
+        "another application": rival,
+        "another application's namesake": rival.acting_as(SECRET),
+    }
+
+
+def request_for(method, path, game_id):
+    """A well-formed request for any operation, from its example in the spec."""
+    content = OPERATIONS[method, path].get("requestBody", {}).get("content", {})
+    body = content.get("application/json", {}).get("example")
+    return method, path.format(id=game_id, version=0, deal=1, date="2026-01-31"), body
+
+
+def expected_status(kind, method, path, public):
+    viewable = method == "GET" and path.removeprefix("/v1/games/{id}") in OPEN_TO_VIEWERS
+    if kind == "revoked key" or (kind == "no token" and not viewable):
+        return 401
+    if kind == "another application" and method != "GET":
+        return 422  # It names no player.
+    return 200 if public and viewable else 404
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+def test_no_route_shows_or_changes_someone_elses_game(bot, database, strangers, public):
+    owner = bot.acting_as(SECRET)
+    game = owner.post("/v1/games", {"deal": 1, "public": public, "metadata": {"note": SECRET}})
+    before = all_rows(database)
+    for kind, stranger in strangers.items():
+        for method, path in OPERATIONS:
+            if "{id}" in path:
+                response = stranger.send(*request_for(method, path, game["id"]))
+                assert response.status_code == expected_status(kind, method, path, public), (
+                    kind,
+                    method,
+                    path,
+                )
+                assert SECRET not in response.text
+    assert all_rows(database) == before
+
+
+def test_no_other_route_shows_or_changes_what_is_someone_elses(api, bot, strangers):
+    owners = [bot.acting_as(SECRET), api.guest()]
+    for owner in owners:
+        owner.win(owner.new_game(deal=1, metadata={"note": "a private note"}))
+    owners.append(api.with_token(owners[0].post("/v1/me/tokens")["token"]))
+
+    def belongings():
+        paths = ("/v1/me", "/v1/games", "/v1/export", "/v1/me/stats")
+        return [owner.send("GET", path).text for owner in owners for path in paths]
+
+    before = belongings()
+    game_ids = [row["id"] for owner in owners for row in owner.every("/v1/games")]
+    player_ids = [owner.get("/v1/me")["id"] for owner in owners]
+    for kind, stranger in strangers.items():
+        shares_a_leaderboard = {
+            "same application": 0,
+            "same application, by token": 0,
+            "another guest": 1,
+        }
+        # Erasing the stranger comes last, so that their token works for every other route.
+        for method, path in sorted(OPERATIONS, key=lambda each: each == ("DELETE", "/v1/me")):
+            if "{id}" in path:
+                continue
+            response = stranger.send(*request_for(method, path, None))
+            if OPERATIONS[method, path]["security"] and kind in ("no token", "revoked key"):
+                assert response.status_code == 401, (kind, method, path)
+            hidden = {"a private note", *game_ids, *player_ids}
+            if path.endswith("/leaderboard") and kind in shares_a_leaderboard:
+                hidden.remove(player_ids[shares_a_leaderboard[kind]])
+            if kind not in ("same application", "another application's namesake"):
+                hidden.add(SECRET)
+            assert not [text for text in hidden if text in response.text], (kind, method, path)
+    assert belongings() == before
+
+
+def test_the_player_filter_finds_no_one_elses_games(bot, strangers):
+    player = bot.acting_as("owner").post("/v1/games")["player"]["id"]
+    for stranger in list(strangers.values())[2:]:
+        assert stranger.every("/v1/games", player=player) == []
+        assert stranger.send("GET", "/v1/export", player=player).text == ""

@@ -1,0 +1,135 @@
+"""Errors of form, and CORS."""
+
+import pytest
+
+from seahaven_towers.games import history
+from tests.support.contract import OPERATIONS
+
+ORIGIN = {"Origin": "https://front.example"}
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    """None of this reaches the database."""
+    return sqlite_url
+
+
+def test_the_frameworks_own_errors_are_problems_too(api):
+    for path in ("/v2/games", "/v1/games/", "/v1//games", "/docs/none.js"):
+        assert api.refused("GET", path)["code"] == "not_found"
+    for method, path, allowed in [
+        ("PUT", "/v1/games", "GET, HEAD, OPTIONS, POST"),
+        ("GET", "/v1/games/import", "OPTIONS, POST"),
+    ]:
+        response = api.send(method, path)
+        assert (response.json()["code"], response.headers["Allow"]) == (
+            "method_not_allowed",
+            allowed,
+        )
+
+
+def test_a_fault_in_the_server_is_logged_and_not_shown(guest, monkeypatch, caplog):
+    monkeypatch.setattr(history, "games_page", lambda *_: 1 / 0)
+    response = guest.http.get("/v1/games", headers=guest.headers)
+    assert (response.status_code, response.json()["code"]) == (500, "internal_error")
+    assert response.headers["X-Request-Id"] in response.json()["detail"]
+    assert "ZeroDivisionError" in caplog.text
+    assert "ZeroDivisionError" not in response.text
+
+
+@pytest.mark.parametrize(
+    "content", [b"{", b"{'deal': 1}", b'{"deal": NaN}', b'{"deal": -Infinity}', b"\xff{}", b"{} {}"]
+)
+def test_what_is_not_json(api, content):
+    assert api.refused("POST", "/v1/solve", content=content)["code"] == "malformed_json"
+
+
+@pytest.mark.parametrize("content", [b"[]", b"null", b"1", b'"deal"'])
+def test_a_body_is_an_object(api, content):
+    assert api.refused("POST", "/v1/players", content=content)["errors"].keys() == {"body"}
+
+
+@pytest.mark.parametrize("kind", ["text/plain", "application/x-www-form-urlencoded", ""])
+def test_a_body_must_say_that_it_is_json(api, kind):
+    problem = api.refused("POST", "/v1/solve", {"deal": 1}, headers={"Content-Type": kind})
+    assert problem["code"] == "unsupported_media_type"
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({"deal": 1.9}, "deal"),
+        ({"deal": True}, "deal"),
+        ({"deal": "1\n"}, "deal"),
+        ({"deal": None}, "deal"),
+        ({"public": "yes"}, "public"),
+        ({"public": 1}, "public"),
+        ({"rules": {"autoplay": 0}}, "rules.autoplay"),
+        ({"rules": {"auto_play": True}}, "rules.auto_play"),
+        ({"rules": []}, "rules"),
+        ({"difficulty": "EASY"}, "difficulty"),
+        ({"daily": "2026-02-30"}, "daily"),
+        ({"daily": "20260131"}, "daily"),
+        ({"metadata": {"a": 1}}, "metadata.a"),
+        ({"metadata": {"a": None}}, "metadata.a"),
+        ({"metadata": {"a:b": "c"}}, "metadata.a:b"),
+        ({"position": "AS"}, "position"),
+        ({"seed": 1}, "seed"),
+    ],
+)
+def test_a_field_is_never_guessed_at(guest, body, field):
+    assert guest.refused("POST", "/v1/games", body)["errors"].keys() == {field}
+
+
+def test_every_fault_is_named_at_once(guest):
+    move = {"card": "ZZ", "to": "cell:4", "from": "cell", "count": 1.0, "version": "0"}
+    assert guest.refused("POST", f"{guest.new_game()}/moves", move)["errors"].keys() == move.keys()
+
+
+def test_no_route_ignores_an_unknown_query_parameter(guest):
+    game_id = guest.post("/v1/games")["id"]
+    for method, path in OPERATIONS:
+        filled = path.format(id=game_id, version=0, deal=1, date="2026-01-31")
+        assert "colour" in guest.refused(method, filled, colour="red")["errors"]
+
+
+def test_a_parameter_given_twice_is_refused(guest):
+    assert "status" in guest.refused("GET", "/v1/games", status=["won", "resigned"])["errors"]
+
+
+def test_pictures_and_exports_are_offered_as_plain_text_too(guest):
+    for path in (f"{guest.new_game()}/board.svg", "/v1/export"):
+        own, plain = (guest.send("GET", path, headers={"Accept": a}) for a in ("*/*", "text/plain"))
+        assert plain.headers["Content-Type"] == "text/plain; charset=utf-8"
+        assert plain.headers["Content-Type"] != own.headers["Content-Type"]
+        assert plain.content == own.content
+
+
+def test_a_page_on_another_origin_can_send_and_read_our_headers(api):
+    sent = "authorization, content-type, idempotency-key, if-none-match, seahaven-player"
+    asking = {"Access-Control-Request-Method": "PATCH", "Access-Control-Request-Headers": sent}
+    preflight = api.send("OPTIONS", "/v1/me", headers=ORIGIN | asking).headers
+    assert preflight["Access-Control-Allow-Headers"] == sent
+    assert "PATCH" in preflight["Access-Control-Allow-Methods"]
+    for path in ("/v1/daily", "/v1/me", "/nowhere"):
+        headers = api.send("GET", path, headers=ORIGIN).headers
+        assert headers["Access-Control-Allow-Origin"] == "*"
+        readable = set(headers["Access-Control-Expose-Headers"].split(", "))
+        assert readable >= {
+            "ETag",
+            "Location",
+            "Retry-After",
+            "Idempotent-Replayed",
+            "X-Request-Id",
+        }
+
+
+def test_only_the_listed_origins_are_let_in(open_api, database):
+    api = open_api(database, cors_origins=(ORIGIN["Origin"],))
+    for origin, allowed in [
+        ("https://front.example", True),
+        ("https://front.example.evil.example", False),
+        ("https://frontxexample", False),
+    ]:
+        headers = api.send("GET", "/healthz", headers={"Origin": origin}).headers
+        assert headers.get("Access-Control-Allow-Origin") == (origin if allowed else None)

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from seahaven_towers.games import records
+from seahaven_towers.store import DatabaseUnavailable, events
+from tests.support.databases import all_rows
+from tests.support.reference import layout
+
+IMPORT = "/v1/games/import"
+
+
+@pytest.fixture
+def record(guest):
+    game = guest.new_game(deal=1, metadata={"note": "é♥"})
+    guest.post(f"{game}/hint")
+    guest.post(f"{game}/batch", {"actions": [{"card": "6D"}, {"type": "undo"}, {"card": "8C"}]})
+    return guest.get(f"{game}/record")
+
+
+def test_an_export_imports_whole_into_another_database(
+    bot, open_api, open_database, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(records, "_EXPORT_PAGE", 2)
+    player = bot.acting_as("u1")
+    player.win(
+        player.new_game(daily="2026-01-31", rules={"sequence_moves": True, "autoplay": False})
+    )
+    player.new_game(position=layout().to_dict(), metadata={"a": "b"})
+    every_action = [{"card": "6D"}, *({"type": t} for t in ("undo", "redo", "restart", "resign"))]
+    resigned = player.new_game(deal=1)
+    player.post(f"{resigned}/hint")
+    player.post(f"{resigned}/batch", {"actions": every_action})
+    lines = bot.send("GET", "/v1/export", order="asc").content.splitlines()
+    assert len(lines) == 3
+
+    elsewhere = open_api(open_database(f"sqlite:///{tmp_path / 'elsewhere.db'}")).guest()
+    for line in lines:
+        record = json.loads(line)
+        response = elsewhere.send("POST", IMPORT, content=line)
+        old, new = f"/v1/games/{record['id']}", response.headers["Location"]
+        assert elsewhere.every(f"{new}/events") == bot.every(f"{old}/events")
+        own = {name: response.json()[name] for name in ("id", "player")}
+        assert elsewhere.get(new) == bot.get(old) | own | {"imported": True, "ranked": False}
+        assert elsewhere.get(f"{new}/record") == record | {"id": own["id"], "external_id": None}
+
+
+def test_an_export_takes_the_history_filters(guest):
+    guest.new_game(deal=1), guest.new_game(deal=2)
+    assert json.loads(guest.send("GET", "/v1/export", deal=2).text)["deal"] == "2"
+
+
+def test_an_export_that_breaks_off_says_so(guest, monkeypatch):
+    guest.new_game(), guest.new_game()
+    read, calls = events.after, []
+
+    def fail_the_second_time(*arguments):
+        if calls:
+            raise DatabaseUnavailable("gone")
+        calls.append(arguments)
+        return read(*arguments)
+
+    monkeypatch.setattr(events, "after", fail_the_second_time)
+    lines = guest.http.get("/v1/export", headers=guest.headers).text.splitlines()
+    assert [json.loads(line).get("code") for line in lines] == [None, "unavailable"]
+    assert guest.refused("GET", "/v1/export")["code"] == "unavailable"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_record_that_an_editor_saved_imports_the_same(guest, record, encoding):
+    text = json.dumps(record, indent="\t", sort_keys=True, ensure_ascii=False) + "\n"
+    game = guest.post(IMPORT, content=text.replace("\n", "\r\n").encode(encoding))
+    assert guest.get(f"/v1/games/{game['id']}/record") == record | {"id": game["id"]}
+
+
+def test_a_record_cut_off_anywhere_is_refused_as_such(guest, record):
+    data = json.dumps(record, ensure_ascii=False).encode()
+    for length in range(1, len(data)):
+        problem = guest.refused("POST", IMPORT, content=data[:length])
+        assert problem["code"] == "malformed_json"
+        assert "cut off" in problem["detail"], data[:length]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code", "cause"),
+    [
+        (lambda r: r.update(format=2, novelty=1), "invalid_request", "newer release"),
+        (lambda r: r.pop("format"), "invalid_request", "not look like a record"),
+        (lambda r: r["events"].pop(), "invalid_request", "do not lead to this position"),
+        (lambda r: r.update(status="won"), "invalid_request", "leave the game playing"),
+        (lambda r: r.update(deal="2"), "invalid_request", "not the layout of deal 2"),
+        (lambda r: r.update(daily="2026-01-31"), "invalid_request", "not the deal of that day"),
+        (lambda r: r["events"].pop(0), "invalid_request", "first event must be the deal"),
+        (lambda r: r["events"].clear(), "invalid_request", "events"),
+        (lambda r: r["events"][2].update(type="deal"), "invalid_request", "Only the first"),
+        (lambda r: r["events"][1].update(move=None), "invalid_request", "events.1.move"),
+        (lambda r: r["events"][1].update(at="2001-01-01T00:00:00Z"), "invalid_request", "in order"),
+        (lambda r: r["events"][3].update(at="2999-01-01T00:00:00Z"), "invalid_request", "future"),
+        (lambda r: r["hints"][0].update(version=9), "invalid_request", "never had this version"),
+        (lambda r: r["events"][1]["move"].update(card="JD"), "illegal_move", "covered"),
+        (lambda r: r["events"][2].update(type="redo"), "nothing_to_redo", "no undone move"),
+        (lambda r: r["events"][2].update(type="resign"), "game_over", "resigned"),
+        (lambda r: r["start"]["columns"][0].pop(), "invalid_position", "6D is missing"),
+    ],
+)
+def test_a_bad_record_is_refused_by_cause_and_leaves_nothing(
+    bot, database, record, spoil, code, cause
+):
+    before = all_rows(database)
+    spoil(record)
+    problem = bot.acting_as("new").refused("POST", IMPORT, record, key="k")
+    assert problem["code"] == code
+    assert cause in problem["detail"]
+    assert all_rows(database) == before

@@ -1,0 +1,57 @@
+"""Requests generated from the spec, against a real server with real games to act on."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+from seahaven_towers.players import applications
+from tests.support.contract import OPERATIONS
+
+LONG_ROUND = 100_000
+
+
+def run_schemathesis(server, key, directory, seed, examples):
+    player = server.api.with_token(key, "fuzzed")
+    games = [player.new_game(deal=number) for number in range(1, 10 * examples)]
+    for number, game in enumerate(games):
+        # Leaves a move to undo and one to redo, and every third game finished.
+        for _ in range(2):
+            player.post(f"{game}/moves", player.get(game)["legal_moves"][0])
+        player.post(f"{game}/undo" if number % 3 else f"{game}/resign")
+    (directory / "games.dict").write_text("".join(f'"{game.split("/")[-1]}"\n' for game in games))
+    shutil.copy(Path(__file__).with_name("schemathesis.toml"), directory)
+    command = [
+        *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
+        *("run", f"{server.url}/openapi.json", "--checks", "all"),
+        *("--seed", str(seed), "--max-examples", str(examples)),
+    ]
+    variables = os.environ | {"KEY": key}
+    result = subprocess.run(command, cwd=directory, env=variables, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def answers(server):
+    """How often each route gave each status, by the server's log."""
+    lines = map(json.loads, re.findall(r'\{"request_id".*\}', server.log.read_text()))
+    return Counter((line["method"], line["route"], line["status"]) for line in lines)
+
+
+def test_generated_requests(new_server, database_url, database, tmp_path, pytestconfig):
+    server = new_server(database_url=database_url).start()
+    key, long = applications.create(database, "fuzzer"), pytestconfig.getoption("--long")
+    for seed in count(1):
+        run_schemathesis(server, key, tmp_path, seed, examples=100 if long else 10)
+        if not long or answers(server).total() >= LONG_ROUND:
+            break
+    seen = answers(server)
+    print(f"{seen.total():,} requests")
+    assert [answer for answer in seen if answer[2] >= 500] == []
+    # Shows that the round got past the door of every route. A 409 comes only from a real game.
+    reached = {(method, route) for method, route, status in seen if status < 300 or status == 409}
+    assert OPERATIONS.keys() - reached == set()
