@@ -1,0 +1,88 @@
+"""Games in mid-play on a server, and the raw requests that wrk sends to them."""
+
+import json
+import random
+from dataclasses import dataclass
+from itertools import count, islice, zip_longest
+from uuid import uuid4
+
+from seahaven_towers.api import present
+from seahaven_towers.rules import deal
+from seahaven_towers.solver import solve
+from tests.support.api import Api
+
+GAMES_A_PLAYER = 10
+
+
+@dataclass
+class Seat:
+    """A game, and the moves that win it from the deal."""
+
+    player: Api
+    path: str
+    solution: list[dict]
+
+
+class Workload:
+    def __init__(self, api: Api, games: int) -> None:
+        """Deals games of different winnable deals, each played a different way in."""
+        chance, self.seats = random.Random(1), []
+        solutions = ((number, solve(deal(number)).moves) for number in count(1))
+        for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
+            if len(self.seats) % GAMES_A_PLAYER == 0:
+                player = api.guest()
+            seat = Seat(player, player.new_game(deal=number), list(map(present.move, moves)))
+            opening = seat.solution[: chance.randrange(len(moves) // 2)]
+            player.post(f"{seat.path}/batch", {"actions": opening})
+            self.seats.append(seat)
+        chance.shuffle(self.seats)
+
+    def reads(self) -> list[str]:
+        return [raw_request("GET", seat.path, seat.player.headers) for seat in self.seats]
+
+    def hints(self) -> list[str]:
+        return [
+            raw_request("POST", f"{seat.path}/hint", seat.player.headers) for seat in self.seats
+        ]
+
+    def validations(self) -> list[str]:
+        bodies = (
+            {"position": game["position"], "moves": game["legal_moves"][:1]}
+            for game in (seat.player.get(seat.path) for seat in self.seats)
+        )
+        return [raw_request("POST", "/v1/validate", {}, body) for body in bodies]
+
+    def moves(self) -> list[str]:
+        """Each game's next moves, with a version and a new key as a careful client sends them.
+
+        The games take turns, so that a game's move is answered long before its next is sent.
+        """
+        turns = zip_longest(*map(self._moves_of, self.seats))
+        return [request for turn in turns for request in turn if request]
+
+    def _moves_of(self, seat: Seat) -> list[str]:
+        game = seat.player.get(seat.path)
+        if game["counts"]["moves"] > len(seat.solution) // 2:
+            game = seat.player.post(f"{seat.path}/restart")
+        return [
+            raw_request(
+                "POST",
+                f"{seat.path}/moves",
+                seat.player.headers | {"Idempotency-Key": str(uuid4())},
+                move | {"version": version},
+            )
+            for version, move in enumerate(
+                seat.solution[game["counts"]["moves"] : -1], game["version"]
+            )
+        ]
+
+
+def raw_request(method: str, path: str, headers: dict[str, str], body: object = None) -> str:
+    content = "" if body is None else json.dumps(body)
+    if content:
+        headers = headers | {
+            "Content-Type": "application/json",
+            "Content-Length": str(len(content)),
+        }
+    lines = [f"{method} {path} HTTP/1.1", "Host: 127.0.0.1", *map(": ".join, headers.items())]
+    return "\r\n".join([*lines, "", content])
