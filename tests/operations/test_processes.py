@@ -44,6 +44,15 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
     assert not list(tmp_path.glob("seahaven-metrics-*"))
 
 
+def test_workers_leave_ctrl_c_to_their_master(new_server):
+    server = new_server().start()
+    [worker] = server.wait_for_workers()
+    os.kill(worker, signal.SIGINT)
+    for _ in range(20):
+        server.api.guest()
+    assert server.worker_pids() == [worker]
+
+
 def test_a_worker_is_replaced_however_often_it_is_killed(new_server):
     server = new_server().start()
     killed = set()

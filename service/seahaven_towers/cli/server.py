@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -44,7 +45,7 @@ class _Server(MPServer):
             del self.respawned_wrks[index]
 
     def shutdown(self, exit_code: int = 0) -> None:
-        # Ctrl-C and systemd signal the workers too, and one that ends first has not failed.
+        # A supervisor may signal the workers too, and one that ends first has not failed.
         if self.interrupt_signal:
             self.interrupt_children.clear()
         super().shutdown(exit_code)  # type: ignore[no-untyped-call]
@@ -97,9 +98,12 @@ def _metrics_home() -> str | None:
 
 
 def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> WSGIApplication:
-    # Until granian sets its own, the handlers inherited from the master would swallow these.
+    # Until granian sets its own, the handler inherited from the master would swallow this.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":
+        # Ctrl-C is left to the master. With its SIGTERM close behind, the kernel may hand both to
+        # another thread, and the main one, which alone runs Python's handlers, sleeps on.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
     return load()
