@@ -143,7 +143,13 @@ def test_being_stuck_is_noticed(visitor):
     table.click("JC")
     expect(table.notice).to_contain_text("You are stuck")
     table.press("Hint")
-    expect(table.notice).to_contain_text("cannot be won")
+    expect(table.notice).to_contain_text("go back one move")
+
+
+def test_a_hint_says_when_the_deal_was_never_winnable(visitor):
+    table = visitor.open("/?deal=21")
+    table.press("Hint")
+    expect(table.notice).to_contain_text("This deal cannot be won")
 
 
 def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
