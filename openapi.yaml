@@ -2561,6 +2561,66 @@ paths:
                 - move: {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                   verdict: winnable
                 undos_to_winnable: null
+                game:
+                  id: k3VfN8sYp1HdQ6
+                  deal: '1'
+                  daily: null
+                  rules: {sequence_moves: false, autoplay: true}
+                  public: false
+                  imported: false
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
+                  status: playing
+                  version: 0
+                  stuck: false
+                  can_undo: false
+                  can_redo: false
+                  ranked: false
+                  counts: {moves: 0, card_moves: 0, total_moves: 0, undos: 0, restarts: 0, hints: 1}
+                  created_at: '2026-01-31T09:30:00Z'
+                  updated_at: '2026-01-31T09:30:00Z'
+                  finished_at: null
+                  metadata: {channel: general}
+                  position:
+                    columns:
+                    - [JD, 9S, JS, 4D, 6D]
+                    - [2D, 5S, AS, 7S, 8S]
+                    - [9H, AD, AH, 3S, 8D]
+                    - [JC, QC, 3C, TD, QS]
+                    - [5D, KH, 4C, 4S, 6C]
+                    - [7H, 3H, 5C, TH, 3D]
+                    - [7C, 2S, TS, 8H, 8C]
+                    - [5H, KS, QH, 2C, TC]
+                    - [KD, 9D, 4H, JH, 6S]
+                    - [KC, QD, AC, 7D, 9C]
+                    cells: [2H, 6H, null, null]
+                    foundations: {C: 0, D: 0, H: 0, S: 0}
+                  legal_moves:
+                  - {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
+                  - {card: 6D, from: 'column:0', to: 'cell:3', count: 1}
+                  - {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
+                  - {card: 8S, from: 'column:1', to: 'cell:3', count: 1}
+                  - {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                  - {card: 8D, from: 'column:2', to: 'cell:3', count: 1}
+                  - {card: QS, from: 'column:3', to: 'cell:2', count: 1}
+                  - {card: QS, from: 'column:3', to: 'cell:3', count: 1}
+                  - {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
+                  - {card: 6C, from: 'column:4', to: 'cell:3', count: 1}
+                  - {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
+                  - {card: 3D, from: 'column:5', to: 'cell:3', count: 1}
+                  - {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                  - {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
+                  - {card: 8C, from: 'column:6', to: 'cell:3', count: 1}
+                  - {card: TC, from: 'column:7', to: 'cell:2', count: 1}
+                  - {card: TC, from: 'column:7', to: 'cell:3', count: 1}
+                  - {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
+                  - {card: 6S, from: 'column:8', to: 'cell:3', count: 1}
+                  - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  - {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
+                  - {card: 9C, from: 'column:9', to: 'cell:3', count: 1}
+                  - {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
+                  - {card: 2H, from: 'cell:0', to: 'cell:3', count: 1}
+                  - {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
+                  - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
           headers:
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
@@ -4141,7 +4201,9 @@ components:
           type: [integer, 'null']
           description: For a lost position, the fewest undos that reach a winnable one. Null if none does,
             or if the position is not lost.
-      required: [move, moves, undos_to_winnable, verdict, version]
+        game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
+            the hint has changed.'}
+      required: [game, move, moves, undos_to_winnable, verdict, version]
     Review:
       description: Whether the deal or a move was to blame.
       type: object

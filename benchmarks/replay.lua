@@ -10,7 +10,8 @@ end
 
 function request()
   sent = sent + 1
-  return requests[(sent - 1) % #requests + 1]
+  -- wrk throws the first one away, after checking its form.
+  return requests[(sent - 2) % #requests + 1]
 end
 
 function done(summary, latency)

@@ -112,7 +112,7 @@ def measure_sqlite(scratch: Path) -> bool:
 
 def measure_nodes(scratch: Path) -> None:
     with ExitStack() as stack:
-        cluster = PostgreSQL()
+        cluster = PostgreSQL(fsync="on")
         stack.callback(cluster.remove)
         url = cluster.new_database()
         nodes = [stack.enter_context(closing(Server(scratch, database_url=url))) for _ in range(2)]

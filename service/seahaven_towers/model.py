@@ -3,9 +3,9 @@
 import re
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from .rules import Move, Position, Rules, Step
 
@@ -38,8 +38,7 @@ class EventType(StrEnum):
     RESIGN = "resign"
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(NamedTuple):
     id: int
     public_id: str
     name: str | None = None
@@ -48,8 +47,7 @@ class Player:
     external_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Event:
+class Event(NamedTuple):
     """One entry of a game's log, with all that the next action needs."""
 
     version: int
@@ -67,14 +65,12 @@ class Event:
     redo_to: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class TakenHint:
+class TakenHint(NamedTuple):
     version: int
     at: datetime
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Origin:
+class Origin(NamedTuple):
     """The numbered deal that a game was dealt from, rated once so that statistics never search."""
 
     deal: int
@@ -83,19 +79,21 @@ class Origin:
     difficulty: str | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Game:
-    id: int = 0
-    """The row's number, which rises with each game made; 0 until the game is stored."""
-    public_id: str
+class Game(NamedTuple):
     player: Player
-    origin: Origin | None
-    rules: Rules
-    metadata: Mapping[str, str]
-    public: bool = False
-    imported: bool = False
     head: Event
     """The newest event."""
+    origin: Origin | None
+    rules: Rules
+    public_id: str
+    metadata: Mapping[str, str]
+    created_at: datetime
+    updated_at: datetime
+    finished_at: datetime | None = None
+    id: int = 0
+    """The row's number, which rises with each game made; 0 until the game is stored."""
+    public: bool = False
+    imported: bool = False
     status: Status = Status.PLAYING
     total_moves: int = 0
     undos: int = 0
@@ -107,9 +105,6 @@ class Game:
     """This game is its player's first try at the deal."""
     deal_tried: bool = False
     """The player has had their first try at the deal, in this game or another."""
-    created_at: datetime
-    updated_at: datetime
-    finished_at: datetime | None = None
 
     @property
     def playing(self) -> bool:

@@ -126,6 +126,7 @@ def test_the_daily_is_won_by_hints_alone(guest):
         hint = guest.post(f"{game}/hint")
         assert (hint["version"], hint["verdict"]) == (state["version"], "winnable")
         assert [each["move"] for each in hint["moves"]] == state["legal_moves"]
+        assert hint["game"] == guest.get(game)
         state = guest.post(f"{game}/moves", hint["move"])
         assert state["version"] <= 400
     assert (state["counts"]["hints"], state["ranked"]) == (state["version"], False)

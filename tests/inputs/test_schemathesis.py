@@ -1,8 +1,6 @@
 """Requests generated from the spec, against a real server with real games to act on."""
 
-import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +11,8 @@ from pathlib import Path
 from seahaven_towers.players import applications
 from tests.support.contract import OPERATIONS
 
-LONG_ROUND = 100_000
+LONG_ROUND = 50_000
+"""Requests on each of the two databases."""
 
 
 def run_schemathesis(server, key, directory, seed, examples):
@@ -38,7 +37,7 @@ def run_schemathesis(server, key, directory, seed, examples):
 
 def answers(server):
     """How often each route gave each status, by the server's log."""
-    lines = map(json.loads, re.findall(r'\{"request_id".*\}', server.log.read_text()))
+    lines = server.logged_requests()
     return Counter((line["method"], line["route"], line["status"]) for line in lines)
 
 

@@ -74,6 +74,7 @@ def test_the_log_has_a_line_a_request_and_never_a_secret(new_server, open_databa
     ]
     assert len({line["request_id"] for line in lines}) == len(lines)
     assert lines[0].pop("ms") > 0
+    assert lines[0].pop("time")[:19] >= moved.json()["updated_at"][:19]
     assert lines[0] == {
         "request_id": "mine-1",
         "address": "127.0.0.1",

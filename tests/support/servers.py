@@ -93,7 +93,7 @@ class Server:
             yield list(found.values())
 
     def logged_requests(self):
-        return [json.loads(line) for line in re.findall(r" INFO (\{.*)", self.log.read_text())]
+        return [json.loads(line) for line in re.findall(r'\{"time".*\}', self.log.read_text())]
 
     def kill(self):
         """`kill -9` of the master and its workers."""

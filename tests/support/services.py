@@ -39,7 +39,8 @@ class PostgreSQL:
         found = shutil.which("pg_ctl") or (debian and debian[-1])
         return Path(found).resolve().parent if found else None
 
-    def __init__(self):
+    def __init__(self, fsync="off"):
+        self.fsync = fsync
         self.port = free_port()
         self.directory = Path(tempfile.mkdtemp(prefix="seahaven-postgresql-"))
         self._numbers = count()
@@ -52,7 +53,7 @@ class PostgreSQL:
 
     def start(self):
         # Only a power cut needs fsync. With it, a restart would sync every earlier test's database.
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.directory} -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.directory} -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "--wait", "--log", self.directory / "log", "-o", options)
 
     def stop(self, mode="fast"):

@@ -52,10 +52,10 @@ def identity_of(request: Request, database: Database) -> Identity:
 
 
 def _identify(request: Request, database: Database) -> Caller | None:
-    authorization = request.headers.get("Authorization")
+    authorization = request.environ.get("HTTP_AUTHORIZATION")
     if authorization is None:
         return None
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() != "bearer" or not secret.isascii():
         raise Refusal(Code.UNAUTHENTICATED, "The Authorization header must be: Bearer TOKEN")
-    return identify(database, secret.strip(), request.headers.get(PLAYER_HEADER))
+    return identify(database, secret.strip(), request.environ.get("HTTP_SEAHAVEN_PLAYER"))

@@ -1,9 +1,10 @@
 """Puts the Flask application together."""
 
+from wsgiref.types import WSGIApplication
+
 from flask import Flask
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
-from werkzeug.routing import BaseConverter
 
 from ..players.callers import PLAYER_HEADER
 from ..settings import Settings
@@ -11,6 +12,7 @@ from ..store import Database
 from ..store.migrating import migrate
 from . import limiting, pages, problems
 from .dispatch import RETRY_HEADER, view_for
+from .lean_flask import LeanFlask
 from .monitoring import REQUEST_ID_HEADER, Monitored
 from .resources import OPERATIONS
 from .responses import REPLAYED_HEADER
@@ -25,11 +27,6 @@ _RESPONSE_HEADERS = [
 ]
 
 
-class _GameIdConverter(BaseConverter):
-    regex = r"(?!import$)[^/]+"  # So that GET /v1/games/import is a wrong method, not a game.
-    part_isolating = True
-
-
 def create_app() -> Flask:
     """The WSGI application, set up from the environment, on a database that it has migrated."""
     settings = Settings.from_environment()
@@ -40,9 +37,7 @@ def create_app() -> Flask:
 
 def build_app(settings: Settings, database: Database) -> Flask:
     """The application alone. It starts even while the database is out of reach."""
-    app = Flask("seahaven_towers", static_folder=None)
-    app.url_map.merge_slashes = False
-    app.url_map.converters["game"] = _GameIdConverter
+    app = LeanFlask()
     for operation in OPERATIONS:
         rule = operation.path.replace("{id}", "<game:id>").replace("{", "<").replace("}", ">")
         view = view_for(operation, settings, database)
@@ -58,6 +53,8 @@ def build_app(settings: Settings, database: Database) -> Flask:
         expose_headers=_RESPONSE_HEADERS,
         max_age=7200,
     )
-    wsgi_app = ProxyFix(Monitored(app.wsgi_app), x_for=settings.trusted_proxies, x_proto=0)
-    app.wsgi_app = wsgi_app  # type: ignore[method-assign]
+    wsgi_app: WSGIApplication = Monitored(app.wsgi_app)
+    if settings.trusted_proxies:
+        wsgi_app = ProxyFix(wsgi_app, x_for=settings.trusted_proxies, x_proto=0)
+    app.wsgi_app = wsgi_app  # type: ignore[method-assign, assignment]
     return app

@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
+import flask
 from flask import Request, Response
-from flask.globals import request_ctx
 
 from ..games.retries import RetryKey
 from ..refusals import invalid_field
@@ -14,20 +14,22 @@ from ..settings import Settings
 from ..store import Database
 from .access import admit
 from .operations import Call, Operation, View
-from .parsing import load, read_json, read_query
-from .schemas.base import EmptyRequest, PathParameters
+from .parsing import load, read_json, read_path, read_query
+from .schemas.base import EmptyRequest
 
 RETRY_HEADER = "Idempotency-Key"
 RETRY_KEY = re.compile(r"[ -~]{1,255}")
 
+_CANONICAL = json.JSONEncoder(sort_keys=True)
+
 
 def view_for(operation: Operation, settings: Settings, database: Database) -> View:
-    path_schema, query_schema = PathParameters(), (operation.query or EmptyRequest)()
+    query_schema = (operation.query or EmptyRequest)()
     body_schema = operation.body() if operation.body else None
     takes_retry_key = operation.takes_retry_key
 
     def view(**path: str) -> Response:
-        request = request_ctx.request
+        request: Request = flask.request._get_current_object()  # type: ignore[attr-defined]
         caller = admit(request, operation.access, settings, database)
         query = (
             load(query_schema, read_query(request, query_schema))
@@ -40,7 +42,7 @@ def view_for(operation: Operation, settings: Settings, database: Database) -> Vi
             body = load(body_schema, sent)
             key = _retry_key(request, sent) if takes_retry_key else None
         call = Call(request, settings, database, caller, query, body, key)
-        return operation.view(call, **load(path_schema, path))
+        return operation.view(call, **read_path(path))
 
     # Flask-Limiter tells views apart by name.
     view.__name__ = view.__qualname__ = operation.id
@@ -48,10 +50,10 @@ def view_for(operation: Operation, settings: Settings, database: Database) -> Vi
 
 
 def _retry_key(request: Request, body: dict[str, Any]) -> RetryKey | None:
-    text = request.headers.get(RETRY_HEADER)
+    text = request.environ.get("HTTP_IDEMPOTENCY_KEY")
     if text is None:
         return None
     if not RETRY_KEY.fullmatch(text):
         raise invalid_field(RETRY_HEADER, "Must be 1 to 255 printable ASCII characters.")
-    canonical = json.dumps([request.path, body], sort_keys=True)
+    canonical = _CANONICAL.encode([request.path, body])
     return RetryKey(text, hashlib.sha256(canonical.encode()).digest()[:16])

@@ -1,9 +1,8 @@
 """A request id, a log line and a measurement for every request."""
 
-import logging
 import os
+import random
 import re
-import secrets
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,13 +13,14 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 import orjson
 from prometheus_client import REGISTRY, CollectorRegistry, Histogram, generate_latest, multiprocess
 
-from ..model import PUBLIC_ID
+from ..model import PUBLIC_ID, now
 
 REQUEST_ID_HEADER = "X-Request-Id"
 
 # Every token and key holds an underscore, so none can get into the log this way.
 _USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+_AS_A_LINE = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
 _ADDRESS = re.compile(r"[0-9A-Fa-f:.]{2,45}")
 
 _DURATION = Histogram(
@@ -29,8 +29,7 @@ _DURATION = Histogram(
     ["method", "route", "status"],
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
-
-_log = logging.getLogger("seahaven_towers.requests")
+_durations = cache(_DURATION.labels)
 
 
 class Monitored:
@@ -45,9 +44,9 @@ class Monitored:
         def start(
             status: str, headers: list[tuple[str, str]], error: Any = None
         ) -> Callable[[bytes], object]:
-            headers.append((REQUEST_ID_HEADER, request_id(environ)))
-            headers.append(("X-Content-Type-Options", "nosniff"))
-            _record(environ, status[:3], time.perf_counter() - began)
+            given = request_id(environ)
+            headers += (REQUEST_ID_HEADER, given), ("X-Content-Type-Options", "nosniff")
+            _record(environ, given, status[:3], time.perf_counter() - began)
             return start_response(status, headers, error)
 
         return self.app(environ, start)
@@ -57,7 +56,7 @@ def request_id(environ: WSGIEnvironment) -> str:
     """The id that a proxy or the client gave the request, or else a new one."""
     given: str = environ.get("HTTP_X_REQUEST_ID", "")
     if not _USABLE_REQUEST_ID.fullmatch(given):
-        given = environ["HTTP_X_REQUEST_ID"] = secrets.token_hex(8)
+        given = environ["HTTP_X_REQUEST_ID"] = f"{random.getrandbits(64):016x}"
     return given
 
 
@@ -70,7 +69,7 @@ def metrics_text() -> bytes:
     return generate_latest(registry)
 
 
-def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
+def _record(environ: WSGIEnvironment, request_id: str, status: str, seconds: float) -> None:
     # Only values from closed sets are used: a path or a query could hold anything, a token too.
     request = environ["werkzeug.request"]
     method = request.method if request.method in _METHODS else "OTHER"
@@ -80,10 +79,11 @@ def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
         game = request.view_args.get("id", "")
     # A metrics file that cannot grow raises errors of several kinds, and must not cost a reply.
     with suppress(Exception):
-        _DURATION.labels(method, route, status).observe(seconds)
+        _durations(method, route, status).observe(seconds)
     address = environ.get("REMOTE_ADDR", "")
     line = {
-        "request_id": request_id(environ),
+        "time": now(),
+        "request_id": request_id,
         "address": address if _ADDRESS.fullmatch(address) else None,
         "method": method,
         "route": route,
@@ -91,7 +91,9 @@ def _record(environ: WSGIEnvironment, status: str, seconds: float) -> None:
         "status": int(status),
         "ms": round(seconds * 1000, 2),
     }
-    _log.info("%s", orjson.dumps(line).decode())
+    # Straight to the server's log, since `logging` would take a tenth of a request's time.
+    with suppress(OSError):
+        environ["wsgi.errors"].write(orjson.dumps(line, option=_AS_A_LINE).decode())
 
 
 @cache

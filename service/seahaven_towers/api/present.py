@@ -4,21 +4,22 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+import orjson
+
 from ..games.analysis import Advice, Review
 from ..games.rankings import Ranked
 from ..games.records import FORMAT, Record
 from ..games.starts import Start
 from ..model import Event, Game, Player
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
+from ..rules.legal import has_no_use_for
 from ..solver import Solution
 
 Json = dict[str, Any]
 
 
-@cache  # There are few different moves, and every game lists dozens.
 def move(value: Move) -> Json:
-    card, source, target, count = value
-    return {"card": str(card), "from": str(source), "to": str(target), "count": count}
+    return {"card": value.card, "from": value.source, "to": value.target, "count": value.count}
 
 
 def steps(values: Iterable[Step]) -> list[Json]:
@@ -36,7 +37,11 @@ def player(value: Player, *, private: bool = True) -> Json:
     return shown
 
 
-def game_summary(value: Game, *, private: bool = True) -> Json:
+def game_summary(value: Game) -> Json:
+    return _summary(value, value.playing and is_stuck(value.head.position, value.rules), True)
+
+
+def _summary(value: Game, stuck: bool, private: bool) -> Json:
     head, origin, playing = value.head, value.origin, value.playing
     shown: Json = {
         "id": value.public_id,
@@ -48,7 +53,7 @@ def game_summary(value: Game, *, private: bool = True) -> Json:
         "player": player(value.player, private=private),
         "status": value.status,
         "version": head.version,
-        "stuck": playing and is_stuck(head.position, value.rules),
+        "stuck": stuck,
         "can_undo": playing and head.undo_to is not None,
         "can_redo": playing and head.redo_to is not None,
         "ranked": value.ranked,
@@ -70,9 +75,11 @@ def game_summary(value: Game, *, private: bool = True) -> Json:
 
 
 def game(value: Game, *, private: bool = True) -> Json:
-    shown, position = game_summary(value, private=private), value.head.position
+    position = value.head.position
+    moves = legal_moves(position, value.rules) if value.playing else []
+    shown = _summary(value, value.playing and has_no_use_for(position, moves), private)
     shown["position"] = position.to_dict()
-    shown["legal_moves"] = _legal_moves(position, value.rules) if value.playing else []
+    shown["legal_moves"] = list(map(_written_move, moves))
     return shown
 
 
@@ -107,7 +114,7 @@ def line_move(value: Event) -> Json:
 def validation(outcome: Outcome, played_by: Rules) -> Json:
     return {
         "position": outcome.position.to_dict(),
-        "legal_moves": _legal_moves(outcome.position, played_by),
+        "legal_moves": list(map(_written_move, legal_moves(outcome.position, played_by))),
         "steps": steps(outcome.steps),
         "won": outcome.position.won,
     }
@@ -135,13 +142,14 @@ def solution(value: Solution) -> Json:
     return {"verdict": value.verdict, "solution": moves}
 
 
-def hint(advice: Advice) -> Json:
+def hint(advice: Advice, hinted: Game) -> Json:
     return {
         "version": advice.version,
         "verdict": advice.hint.verdict,
         "move": advice.hint.move and move(advice.hint.move),
         "moves": [{"move": move(each), "verdict": verdict} for each, verdict in advice.hint.moves],
         "undos_to_winnable": advice.undos_to_winnable,
+        "game": game(hinted),
     }
 
 
@@ -185,5 +193,7 @@ def record(value: Record) -> Json:
     }
 
 
-def _legal_moves(position: Position, played_by: Rules) -> list[Json]:
-    return list(map(move, legal_moves(position, played_by)))
+@cache  # There are few different moves, and every game lists dozens.
+def _written_move(value: Move) -> orjson.Fragment:
+    # Copied, because orjson's own bytes hold on to a buffer of several kilobytes.
+    return orjson.Fragment(bytes(bytearray(orjson.dumps(move(value)))))

@@ -1,7 +1,9 @@
 """Builds responses. Bodies skip marshmallow for speed, so tests hold each one to the spec."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import cast
+from wsgiref.types import WSGIEnvironment
 
 import orjson
 from flask import Response
@@ -11,6 +13,18 @@ from .operations import Call
 
 REPLAYED_HEADER = "Idempotent-Replayed"
 PLAIN_TEXT = "text/plain; charset=utf-8"
+
+
+class _WholeResponse(Response):
+    """Gives its body to the server as a list, which granian sends at once instead of streaming."""
+
+    default_mimetype = None
+
+    def get_wsgi_response(
+        self, environ: WSGIEnvironment
+    ) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
+        body = [] if environ["REQUEST_METHOD"] == "HEAD" else self.response
+        return cast(list[bytes], body), self.status, list(self.headers)
 
 
 def to_json(value: object) -> bytes:
@@ -25,8 +39,12 @@ def respond(
 ) -> Response:
     """Send bytes as they are, and anything else as JSON."""
     data = body if isinstance(body, bytes) else to_json(body)
-    all_headers = {"Cache-Control": "no-store", **(headers or {})}
-    return Response(data, status, all_headers, content_type=media_type)
+    usual = {
+        "Content-Type": media_type,
+        "Content-Length": str(len(data)),
+        "Cache-Control": "no-store",
+    }
+    return _WholeResponse([data], status, list({**usual, **(headers or {})}.items()))
 
 
 def own_type_or_text(call: Call, media_type: str) -> str:
@@ -44,7 +62,9 @@ def respond_if_changed(call: Call, body: object) -> Response:
     data = to_json(body)
     tag = hashlib.sha256(data).hexdigest()[:24]
     headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
-    if "If-None-Match" in call.request.headers and call.request.if_none_match.contains_weak(tag):
+    if "HTTP_IF_NONE_MATCH" in call.request.environ and call.request.if_none_match.contains_weak(
+        tag
+    ):
         return Response(status=304, headers=headers)
     return respond(data, headers=headers)
 

@@ -1,5 +1,6 @@
 """Runs a WSGI application under granian."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -31,7 +32,7 @@ _LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"seahaven_towers": {"level": "INFO"}},
+    "loggers": {},
 }
 
 
@@ -106,7 +107,9 @@ def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> WSGIAppl
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    return load()
+    app = load()
+    gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
+    return app
 
 
 def _end_with(master_pid: int, metrics: str) -> None:

@@ -1,7 +1,6 @@
-"""The write path. Each function runs in a transaction from `writing_as`."""
+"""The write path. Each function runs in a transaction that has locked the player."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from ..model import Event, Game, Player, Status, TakenHint, now
@@ -66,7 +65,7 @@ def act(
         new.append(game.head)
 
     if game.total_moves and not before.total_moves:
-        game = _take_first_try(connection, replace(game, timed=not batch))
+        game = _take_first_try(connection, game._replace(timed=not batch))
     if new:
         events.append(connection, game, new)
         games.save(connection, before, game)
@@ -85,7 +84,7 @@ def count_hint(
     timeline.require_playing(before)
     if before.hints >= MAX_HINTS:
         raise Refusal(Code.GAME_TOO_LONG, f"This game has had its limit of {MAX_HINTS:,} hints.")
-    game = replace(before, hints=before.hints + 1, updated_at=_next_moment(before))
+    game = before._replace(hints=before.hints + 1, updated_at=_next_moment(before))
     game = _take_first_try(connection, game)
     events.append_hints(connection, game, [TakenHint(searched, game.updated_at)])
     games.save(connection, before, game)
@@ -104,9 +103,9 @@ def amend(
     merged = {k: v for k, v in {**before.metadata, **metadata}.items() if v is not None}
     if len(merged) > MAX_METADATA_PAIRS:
         raise invalid_field("metadata", f"A game holds at most {MAX_METADATA_PAIRS} pairs.")
-    game = replace(before, public=before.public if public is None else public, metadata=merged)
+    game = before._replace(public=before.public if public is None else public, metadata=merged)
     if game != before:
-        game = replace(game, updated_at=_next_moment(before))
+        game = game._replace(updated_at=_next_moment(before))
         games.save(connection, before, game)
     return game
 
@@ -119,7 +118,7 @@ def _take_first_try(connection: Connection, game: Game) -> Game:
     if not (game.origin and game.can_take_first_try):
         return game
     leaderboards.take_first_try(connection, game.player, game.origin.deal)
-    return replace(game, first_try=True, deal_tried=True)
+    return game._replace(first_try=True, deal_tried=True)
 
 
 def _next_moment(game: Game) -> datetime:

@@ -1,7 +1,7 @@
 """Records: a whole game in a form that can be carried to another server."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -118,12 +118,12 @@ def replay(record: Record) -> Replay:
         if hint.version > game.head.version:
             raise invalid_field(f"hints.{index}.version", "The game never had this version.")
     updated_at = max([game.updated_at, *(hint.at for hint in record.hints)])
-    game = replace(game, imported=True, hints=len(record.hints), updated_at=updated_at)
+    game = game._replace(imported=True, hints=len(record.hints), updated_at=updated_at)
     return Replay(record, game, log)
 
 
 def store(connection: Connection, player: Player, replayed: Replay) -> Game:
-    game = games.add(connection, replace(replayed.game, player=player), replayed.record.start)
+    game = games.add(connection, replayed.game._replace(player=player), replayed.record.start)
     events.append(connection, game, replayed.log)
     events.append_hints(connection, game, replayed.record.hints)
     return game

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..model import Game, Player
-from ..players.callers import Caller, writing_as
+from ..players.callers import Caller, lock_player
 from ..refusals import Code, Refusal
 from ..store import Connection, Database, replies
 from .visibility import no_such_game
@@ -27,7 +27,9 @@ class Reply(NamedTuple):
 
 def write_once(database: Database, caller: Caller, key: RetryKey | None, write: Write) -> Reply:
     """Run `write` and keep its reply in the same transaction, or give the kept reply again."""
-    with writing_as(database, caller) as (connection, player):
+
+    def once(connection: Connection) -> Reply:
+        player = lock_player(connection, caller)
         if key and (kept := replies.find(connection, player, key.text)):
             if kept.fingerprint != key.fingerprint:
                 detail = "This Idempotency-Key was already used for a different request."
@@ -39,3 +41,5 @@ def write_once(database: Database, caller: Caller, key: RetryKey | None, write: 
         if key:
             replies.keep(connection, game, key.text, key.fingerprint, body)
         return Reply(game.public_id, body, replayed=False)
+
+    return database.write_with_others(once)

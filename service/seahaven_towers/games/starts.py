@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import count
@@ -25,7 +25,7 @@ class Start:
 
 
 def numbered(number: int, daily: date | None = None) -> Start:
-    return Start(deal(number), replace(rated(number), daily=daily))
+    return Start(deal(number), rated(number)._replace(daily=daily))
 
 
 def rated(number: int, budget: Budget | None = None) -> Origin:
@@ -60,7 +60,7 @@ def daily(day: date) -> Start:
 def daily_origin(day: date) -> Origin:
     """The first winnable deal in a series that follows from the date. This must never change."""
     candidates = (rated(_daily_candidate(day, attempt)) for attempt in count())
-    return replace(next(origin for origin in candidates if origin.winnable), daily=day)
+    return next(origin for origin in candidates if origin.winnable)._replace(daily=day)
 
 
 def _daily_candidate(day: date, attempt: int) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -66,8 +65,7 @@ def advance(game: Game, action: Action, at: datetime, log: Log) -> Game:
     status = Status.WON if event.position.won else Status.PLAYING
     if event.type is EventType.RESIGN:
         status = Status.RESIGNED
-    return replace(
-        game,
+    return game._replace(
         head=event,
         status=status,
         total_moves=game.total_moves + (event.type is EventType.MOVE),
@@ -118,7 +116,7 @@ def _next_event(game: Game, action: Action, at: datetime, log: Log) -> Event:
 
     def return_to(past: Event, kind: EventType, **changes: Any) -> Event:
         changes = {"move": None, "steps": (), **changes}
-        return replace(past, version=head.version + 1, type=kind, at=at, **changes)
+        return past._replace(version=head.version + 1, type=kind, at=at, **changes)
 
     match action:
         case Move() | MoveRequest():

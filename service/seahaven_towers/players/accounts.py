@@ -1,7 +1,5 @@
 """Making, changing and erasing players."""
 
-from dataclasses import replace
-
 from ..model import Player
 from ..refusals import Code, Refusal
 from ..store import Connection, Database, games, players
@@ -28,7 +26,7 @@ def player_of(database: Database, caller: Caller) -> Player:
 def rename(database: Database, caller: Caller, name: str | None) -> Player:
     with writing_as(database, caller) as (connection, player):
         players.rename(connection, player, name)
-        return replace(player, name=name)
+        return player._replace(name=name)
 
 
 def mint_token(database: Database, caller: Caller) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..model import Player
 from ..refusals import Code, Refusal, invalid_field
@@ -14,8 +14,7 @@ PLAYER_HEADER = "Seahaven-Player"
 EXTERNAL_ID = re.compile(r"[!-~]{1,255}")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Caller:
+class Caller(NamedTuple):
     """A player with a token, or an application's key with or without a player to act as."""
 
     secret_hash: bytes
@@ -56,20 +55,22 @@ def identify(database: Database, secret: str, external_id: str | None) -> Caller
 
 @contextmanager
 def writing_as(database: Database, caller: Caller) -> Iterator[tuple[Connection, Player]]:
-    """A transaction that no other write of the caller's player overlaps, on any node.
+    with database.write() as connection:
+        yield connection, lock_player(connection, caller)
+
+
+def lock_player(connection: Connection, caller: Caller) -> Player:
+    """Hold off the other writes of the caller's player, on any node, until the transaction ends.
 
     That one lock settles every race: versions, idempotency keys, first tries and erasure.
     An application's new player is made here, so a refused request makes none.
     """
-    with database.write() as connection:
-        player = None
-        if caller.has_key and caller.application_id and caller.external_id:
-            player = players.lock_or_add(connection, caller.application_id, caller.external_id)
-        elif caller.player:
-            player = players.lock(connection, caller.player.id)
-        if player is None:
-            raise _unknown_secret()
-        yield connection, player
+    if caller.has_key and caller.application_id and caller.external_id:
+        return players.lock_or_add(connection, caller.application_id, caller.external_id)
+    player = caller.player and players.lock(connection, caller.player.id)
+    if player is None:
+        raise _unknown_secret()
+    return player
 
 
 def _application(database: Database, key_hash: bytes, external_id: str | None) -> Caller:

@@ -1,6 +1,5 @@
 """Which moves a position offers."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from .cards import BY_SUIT, KING, KINGS, NEXT_LOWER, Card
@@ -8,34 +7,37 @@ from .moves import DEFAULT_RULES, Move, Rules
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position
 
-# Every reply lists the legal moves, and there are only a few thousand different ones.
-_move = cache(Move)
-
 
 def legal_moves(position: Position, rules: Rules = DEFAULT_RULES) -> list[Move]:
     """Every legal move, with each empty cell and each empty column as a move of its own."""
-    empty_cells = [CELLS[number] for number, card in enumerate(position.cells) if card is None]
-    empty_columns = []
+    longest = longest_run(position, rules)
+    movable: list[tuple[Card, Place, int]] = []
     waiting: dict[Card | None, Place] = {}
+    empty_columns, empty_cells = [], []
     for place, column in zip(COLUMNS, position.columns, strict=True):
         if column:
+            movable.append((column[-1], place, 1))
+            if longest > 1:
+                movable += _runs(column, place, longest)
             waiting[NEXT_LOWER.get(column[-1])] = place
         else:
             empty_columns.append(place)
-    due = [suit[top] for suit, top in zip(BY_SUIT, position.foundations, strict=True) if top < KING]
+    for place, occupant in zip(CELLS, position.cells, strict=True):
+        if occupant:
+            movable.append((occupant, place, 1))
+        else:
+            empty_cells.append(place)
 
-    moves = []
-    for card, source, count in _movable(position, longest_run(position, rules)):
-        if count == 1 and card in due:
-            moves.append(_move(card, source, FOUNDATION, 1))
+    moves, due = [], _due(position.foundations)
+    for card, source, count in movable:
+        if card in due and count == 1:
+            moves.append(Move(card, source, FOUNDATION))
         if card in waiting:
-            moves.append(_move(card, source, waiting[card], count))
+            moves.append(Move(card, source, waiting[card], count))
         elif card in KINGS:
-            for column_place in empty_columns:
-                moves.append(_move(card, source, column_place, count))
-        if count == 1:
-            for cell in empty_cells:
-                moves.append(_move(card, source, cell, 1))
+            moves += [Move(card, source, target, count) for target in empty_columns]
+        if empty_cells and count == 1:
+            moves += _moves_to_cells(card, source, *empty_cells)
     return moves
 
 
@@ -46,34 +48,37 @@ def longest_run(position: Position, rules: Rules) -> int:
 
 def is_useless(position: Position, move: Move) -> bool:
     """Whether a legal move only swaps one cell, or one otherwise empty column, for another."""
-    if move.source.kind != move.target.kind:
-        return False
-    if move.source.kind == "cell":
-        return True
-    return move.card in KINGS and position.columns[move.source.number][0] == move.card
+    if move.source in CELLS:
+        return move.target in CELLS
+    between_columns = move.card in KINGS and move.target in COLUMNS
+    return between_columns and position.columns[move.source.number][0] == move.card
 
 
 def is_stuck(position: Position, rules: Rules = DEFAULT_RULES) -> bool:
     """Whether the game is not won and has no legal move but useless ones."""
     if None in position.cells and any(position.columns):
         return False  # Any column's last card can go to that cell.
-    return not position.won and all(
-        is_useless(position, move) for move in legal_moves(position, rules)
-    )
+    return has_no_use_for(position, legal_moves(position, rules)) and not position.won
 
 
-def _movable(position: Position, longest: int) -> Iterator[tuple[Card, Place, int]]:
-    """Each card that can be picked up, where it lies, and how many cards it brings along."""
-    for place, column in zip(COLUMNS, position.columns, strict=True):
-        if not column:
-            continue
-        yield column[-1], place, 1
-        count = 1
-        while count < longest and count < len(column):
-            if NEXT_LOWER.get(column[-count - 1]) != column[-count]:
-                break
-            count += 1
-            yield column[-count], place, count
-    for place, card in zip(CELLS, position.cells, strict=True):
-        if card is not None:
-            yield card, place, 1
+def has_no_use_for(position: Position, moves: list[Move]) -> bool:
+    return all(is_useless(position, move) for move in moves)
+
+
+def _runs(column: tuple[Card, ...], place: Place, longest: int) -> list[tuple[Card, Place, int]]:
+    """The head and length of each run of two or more that can be picked up."""
+    runs = []
+    for count in range(2, min(longest, len(column)) + 1):
+        if NEXT_LOWER.get(column[-count]) != column[1 - count]:
+            break
+        runs.append((column[-count], place, count))
+    return runs
+
+
+def _due(foundations: tuple[int, ...]) -> list[Card]:
+    return [suit[top] for suit, top in zip(BY_SUIT, foundations, strict=True) if top < KING]
+
+
+@cache  # Most moves are of this kind, and every reply lists them.
+def _moves_to_cells(card: Card, source: Place, *cells: Place) -> tuple[Move, ...]:
+    return tuple(Move(card, source, cell) for cell in cells)

@@ -72,6 +72,19 @@ class Position:
         return CELLS[self.cells.index(card)] if card in self.cells else FOUNDATION
 
 
+def trusted_position(
+    columns: tuple[tuple[Card, ...], ...],
+    cells: tuple[Card | None, ...],
+    foundations: tuple[int, ...],
+) -> Position:
+    """Skips the checks, for the parts of a position that has already passed them."""
+    position = object.__new__(Position)
+    object.__setattr__(position, "columns", columns)
+    object.__setattr__(position, "cells", cells)
+    object.__setattr__(position, "foundations", foundations)
+    return position
+
+
 def _check_length(what: str, found: int, needed: int) -> None:
     if found != needed:
         raise InvalidPosition(f"Found {found} {what}; a position needs {needed}.")

@@ -23,11 +23,16 @@ class _Converted(TypeDecorator[Any]):
     dump: ClassVar[Callable[[Any], Any]]
     load: ClassVar[Callable[[Any], Any]]
 
-    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else type(self).dump(value)
+    # These make half the calls that `process_bind_param` and `process_result_value` would.
+    # Both drivers take and give the stored forms as they are.
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else type(self).load(value)
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
+        dump = type(self).dump
+        return lambda value: None if value is None else dump(value)
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
+        load = type(self).load
+        return lambda value: None if value is None else load(value)
 
 
 def _converted(
@@ -44,8 +49,8 @@ Time = _converted(
 # Digits, because deal numbers outgrow 64 bits.
 DealNumber = _converted("DealNumber", Text, str, int)
 JsonText = _converted("JsonText", Text, lambda value: orjson.dumps(value).decode(), orjson.loads)
-StatusName = _converted("StatusName", Text, str, Status)
-EventTypeName = _converted("EventTypeName", Text, str, EventType)
+StatusName = _converted("StatusName", Text, str, {s.value: s for s in Status}.__getitem__)
+EventTypeName = _converted("EventTypeName", Text, str, {t.value: t for t in EventType}.__getitem__)
 PackedPosition = _converted(
     "PackedPosition", LargeBinary, packing.pack_position, packing.unpack_position
 )

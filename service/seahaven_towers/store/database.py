@@ -1,13 +1,16 @@
 """Connections and transactions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TypeVar
 
 from sqlalchemy import Connection, select
 
 from .engines import open_backend
 from .outages import Breaker
 from .tables import applications
+
+Result = TypeVar("Result")
 
 
 class Database:
@@ -22,11 +25,9 @@ class Database:
         url = self.engine.url
         return str(url.set(drivername=url.get_backend_name(), query={}))
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
+    def read(self) -> AbstractContextManager[Connection]:
         """A connection on which each statement stands alone."""
-        with self._reads.attempt(), self.engine.connect() as connection:
-            yield connection
+        return self._reads.attempt(self.backend.connect)
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -35,17 +36,17 @@ class Database:
             connection.exec_driver_sql(self.backend.begin_snapshot)
             yield connection
 
-    @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self) -> AbstractContextManager[Connection]:
         """A transaction, which is on disk when the block ends, or undone if the block raises."""
-        with (
-            self._writes.attempt(),
-            self.backend.turn_to_write(),
-            self.engine.connect() as connection,
-        ):
-            connection.exec_driver_sql(self.backend.begin_write)
-            yield connection
-            connection.commit()
+        return self._writes.attempt(self.backend.write)
+
+    def write_with_others(self, work: Callable[[Connection], Result]) -> Result:
+        """As if `work` were a block under `write`, but SQLite may commit it along with others."""
+        if self.backend.group_commit:
+            with self._writes.attempt(nullcontext):
+                return self.backend.group_commit.run(work)
+        with self.write() as connection:
+            return work(connection)
 
     def check(self) -> None:
         """Raise `DatabaseUnavailable` unless a table can be read."""
@@ -53,4 +54,6 @@ class Database:
             connection.execute(select(applications.c.id).limit(1)).all()
 
     def close(self) -> None:
+        if self.backend.kept_open:
+            self.backend.kept_open.close()
         self.engine.dispose()

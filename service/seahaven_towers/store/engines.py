@@ -1,18 +1,22 @@
 """Engine set-up: all that differs between SQLite and PostgreSQL.
 
-Both drivers run in autocommit mode, and `Database` begins each transaction in so many words.
+Both drivers run in autocommit mode, and each transaction is begun in so many words.
 """
 
 import sqlite3
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from ..refusals import OperatorError
+from .group_commit import GroupCommit
+from .kept_open import KeptOpen
+from .prepared import run_directly
 from .writer_queue import WriterQueue
 
 PATIENCE = 2
@@ -26,18 +30,18 @@ _MIGRATION_LOCK = 0x5EA_4A7E
 @dataclass(frozen=True, kw_only=True)
 class Backend:
     engine: Engine
+    connect: Callable[[], AbstractContextManager[Connection]]
+    write: Callable[[], AbstractContextManager[Connection]]
     begin_snapshot: str
-    begin_write: str
     looking_engine: Engine
     """Its connections change nothing, not even by closing."""
     migration_engine: Engine
     """Its statements may take as long as they need."""
     begin_migration: tuple[str, ...]
     """Begins a transaction that no other migration can overlap."""
-    writers: WriterQueue | None = None
-
-    def turn_to_write(self, seconds: float = PATIENCE) -> AbstractContextManager[None]:
-        return self.writers.turn(seconds) if self.writers else nullcontext()
+    turn_to_migrate: Callable[[], AbstractContextManager[None]] = nullcontext
+    kept_open: KeptOpen | None = None
+    group_commit: GroupCommit | None = None
 
 
 def open_backend(database_url: str) -> Backend:
@@ -56,6 +60,8 @@ def _sqlite(url: URL) -> Backend:
     on_connect = (
         "PRAGMA foreign_keys = ON",
         "PRAGMA synchronous = FULL",  # A commit is on disk before it returns.
+        "PRAGMA temp_store = MEMORY",  # For savepoints.
+        "PRAGMA wal_autocheckpoint = 4000",  # Pages. Writers wait while a checkpoint runs.
         "PRAGMA journal_size_limit = 67108864",
     )
 
@@ -65,11 +71,22 @@ def _sqlite(url: URL) -> Backend:
         mode = "ro" if file.exists() and Path(f"{file.resolve()}-wal").exists() else "rwc"
         return sqlite3.connect(f"{file.as_uri()}?mode={mode}", timeout=30, uri=True)
 
+    engine = _pooled(url, on_connect, connect_args={"timeout": PATIENCE}, max_overflow=-1)
+    connections, writers = KeptOpen(engine), WriterQueue(f"{file}-lock")
+
+    @contextmanager
+    def transaction() -> Iterator[Connection]:
+        with writers.turn(PATIENCE), connections.borrow() as connection:
+            # A plain BEGIN that reads and then writes fails at once if another writer came between.
+            run_directly(connection, "BEGIN IMMEDIATE")
+            yield connection
+            run_directly(connection, "COMMIT")
+
     return Backend(
-        engine=_pooled(url, on_connect, connect_args={"timeout": PATIENCE}),
+        engine=engine,
+        connect=connections.borrow,
+        write=transaction,
         begin_snapshot="BEGIN",
-        # A plain BEGIN that reads and then writes fails at once if another writer came between.
-        begin_write="BEGIN IMMEDIATE",
         looking_engine=_unpooled(url, creator=connect_to_look),
         migration_engine=_unpooled(url, connect_args={"timeout": 30}),
         begin_migration=(
@@ -79,7 +96,9 @@ def _sqlite(url: URL) -> Backend:
             "PRAGMA foreign_keys = OFF",
             "BEGIN IMMEDIATE",
         ),
-        writers=WriterQueue(f"{file}-lock"),
+        turn_to_migrate=lambda: writers.turn(MIGRATION_PATIENCE),
+        kept_open=connections,
+        group_commit=GroupCommit(transaction, PATIENCE),
     )
 
 
@@ -98,17 +117,25 @@ def _postgresql(url: URL) -> Backend:
         # Frees the locks of a node that froze or vanished in mid-transaction.
         "SET idle_in_transaction_session_timeout = '30s'",
     )
-    engine = _pooled(url, on_connect, pool_pre_ping=True)
+    engine = _pooled(url, on_connect, pool_pre_ping=True, max_overflow=8)
 
     @event.listens_for(engine, "do_connect")
     def connect(_dialect: object, _record: object, arguments: Any, options: Any) -> Any:
         return ImpatientConnection.connect(*arguments, **options)
 
+    @contextmanager
+    def transaction() -> Iterator[Connection]:
+        with engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
+            yield connection
+            connection.commit()
+
     unpooled = _unpooled(url)
     return Backend(
         engine=engine,
+        connect=engine.connect,
+        write=transaction,
         begin_snapshot="BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-        begin_write="BEGIN ISOLATION LEVEL READ COMMITTED",
         looking_engine=unpooled,
         migration_engine=unpooled,
         begin_migration=(
@@ -128,7 +155,6 @@ def _pooled(url: URL, on_connect: tuple[str, ...], **options: Any) -> Engine:
         url,
         isolation_level="AUTOCOMMIT",
         pool_size=8,
-        max_overflow=8,
         pool_timeout=PATIENCE,
         pool_use_lifo=True,  # The connection used last has the warmest cache.
         hide_parameters=True,  # Errors are logged, and parameters hold users' text.

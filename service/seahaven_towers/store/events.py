@@ -1,19 +1,17 @@
 """A game's log of events, which is only ever appended to, and its hints."""
 
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from ..model import Event, EventType, Game, TakenHint
+from .prepared import Prepared
 from .tables import events, hints
 
-_FIELDS = tuple(field.name for field in fields(Event))
-EVENT_COLUMNS = tuple(events.c[name] for name in _FIELDS)
+EVENT_COLUMNS = tuple(events.c[Event._fields])
 
 _OF_GAME = select(*EVENT_COLUMNS).where(events.c.game_id == bindparam("game_id"))
-_AT_VERSION = _OF_GAME.where(events.c.version == bindparam("version"))
+_AT_VERSION = Prepared(_OF_GAME.where(events.c.version == bindparam("version")))
 _AFTER = (
     _OF_GAME.where(events.c.version > bindparam("after"))
     .order_by(events.c.version)
@@ -31,7 +29,7 @@ _NEWEST_OF_EACH_NUMBER = (
     .correlate(None)
 )
 _LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER)).order_by(events.c.version)
-_APPEND = insert(events)
+_APPEND_ONE = Prepared(insert(events))
 _HINTS = (
     select(hints.c.version, hints.c.at)
     .where(hints.c.game_id == bindparam("game_id"))
@@ -39,29 +37,29 @@ _HINTS = (
 )
 
 
-def event_from(values: Sequence[Any]) -> Event:
-    return Event(**dict(zip(_FIELDS, values, strict=True)))
-
-
 def at_version(connection: Connection, game: Game, version: int) -> Event:
-    values = {"game_id": game.id, "version": version}
-    return event_from(connection.execute(_AT_VERSION, values).one())
+    row = _AT_VERSION.run(connection, {"game_id": game.id, "version": version})
+    assert row, "a log has every version up to the game's"
+    return Event(*row)
 
 
 def after(connection: Connection, game: Game, version: int, limit: int) -> list[Event]:
     values = {"game_id": game.id, "after": version, "limit": limit}
-    return [event_from(row) for row in connection.execute(_AFTER, values)]
+    return [Event(*row) for row in connection.execute(_AFTER, values)]
 
 
 def line(connection: Connection, game: Game, first: int, last: int) -> list[Event]:
     """The moves numbered `first` to `last` on the current line, whose first move is 1."""
     values = {"game_id": game.id, "first": first, "last": min(last, game.head.moves)}
-    return [event_from(row) for row in connection.execute(_LINE, values)]
+    return [Event(*row) for row in connection.execute(_LINE, values)]
 
 
 def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:
-    rows = [{"game_id": game.id, **{name: getattr(e, name) for name in _FIELDS}} for e in new]
-    connection.execute(_APPEND, rows)
+    rows = [{"game_id": game.id, **event._asdict()} for event in new]
+    if len(rows) == 1:
+        _APPEND_ONE.run(connection, rows[0])
+    else:
+        connection.execute(insert(events), rows)
 
 
 def hints_of(connection: Connection, game: Game) -> list[TakenHint]:

@@ -11,7 +11,6 @@ from sqlalchemy.exc import DBAPIError
 
 from ..refusals import OperatorError
 from .database import Database
-from .engines import MIGRATION_PATIENCE
 from .outages import cause_of
 
 
@@ -23,7 +22,7 @@ def migrate(database: Database) -> None:
         with backend.looking_engine.connect() as connection:
             _refuse_if_newer(connection, config, database)
         with (
-            backend.turn_to_write(MIGRATION_PATIENCE),
+            backend.turn_to_migrate(),
             backend.migration_engine.connect() as connection,
         ):
             for statement in backend.begin_migration:

@@ -1,10 +1,13 @@
 """Telling an outage from a mistake, and keeping an outage from taking up every thread."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeVar
 
 from sqlalchemy import exc
+
+Opened = TypeVar("Opened")
 
 # These come from a mistake in a statement, and trying again would not help.
 _MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError)
@@ -34,13 +37,15 @@ class Breaker:
         self._scouts = threading.Semaphore(_SCOUTS)
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def attempt(self, open_: Callable[[], AbstractContextManager[Opened]]) -> Iterator[Opened]:
+        """Opens something for the block. An outage in either raises `DatabaseUnavailable`."""
         outage = self._outage
         if outage and not self._scouts.acquire(blocking=False):
             raise DatabaseUnavailable(outage)
         cause = None
         try:
-            yield
+            with open_() as opened:
+                yield opened
         except _MISTAKES:
             raise
         except _FAILURES as error:

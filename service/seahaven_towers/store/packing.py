@@ -6,12 +6,14 @@ A card is its number in `DECK` (AC is 0, KS is 51), and a place its number in `P
 from ..rules import Card, Move, Position, Step
 from ..rules.cards import DECK
 from ..rules.places import PLACES
+from ..rules.positions import trusted_position
 
 _COLUMN_BREAK = b"\xff"
 _AUTO = 0x40
 
 _CELL_CONTENTS: tuple[Card | None, ...] = (*DECK, None)
 _CARD_NUMBER = {card: number for number, card in enumerate(_CELL_CONTENTS)}.__getitem__
+_CARD_AT, _CELL_AT = list(DECK).__getitem__, list(_CELL_CONTENTS).__getitem__
 _PLACE_NUMBER = {place: number for number, place in enumerate(PLACES)}
 
 
@@ -23,9 +25,8 @@ def pack_position(position: Position) -> bytes:
 
 
 def unpack_position(data: bytes) -> Position:
-    columns = [tuple([DECK[card] for card in column]) for column in data[8:].split(_COLUMN_BREAK)]
-    cells = [_CELL_CONTENTS[card] for card in data[4:8]]
-    return Position(tuple(columns), tuple(cells), tuple(data[:4]))
+    columns = [tuple(map(_CARD_AT, column)) for column in data[8:].split(_COLUMN_BREAK)]
+    return trusted_position(tuple(columns), tuple(map(_CELL_AT, data[4:8])), tuple(data[:4]))
 
 
 def pack_move(move: Move) -> bytes:

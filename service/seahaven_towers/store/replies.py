@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from ..model import Game, Player, now
+from .prepared import Prepared
 from .tables import games
 from .tables import idempotency_keys as keys
 
@@ -14,12 +15,12 @@ KEPT_FOR = timedelta(hours=24)
 SWEEP_EVERY = 64
 """Each time this many keys are added, up to four times as many expired ones are cleared."""
 
-_FIND = (
+_FIND = Prepared(
     select(keys.c.fingerprint, games.c.public_id, keys.c.reply)
     .select_from(keys.outerjoin(games))
     .where(keys.c.player_id == bindparam("player_id"), keys.c.key == bindparam("key"))
 )
-_KEEP = insert(keys).returning(keys.c.id)
+_KEEP = Prepared(insert(keys).returning(keys.c.id))
 _OLDEST = select(keys.c.id).order_by(keys.c.id).limit(4 * SWEEP_EVERY).correlate(None)
 _EXPIRED = (
     select(keys.c.id)
@@ -38,7 +39,7 @@ class Kept(NamedTuple):
 
 
 def find(connection: Connection, player: Player, key: str) -> Kept | None:
-    row = connection.execute(_FIND, {"player_id": player.id, "key": key}).first()
+    row = _FIND.run(connection, {"player_id": player.id, "key": key})
     if row is None:
         return None
     fingerprint, game_id, reply = row
@@ -55,5 +56,5 @@ def keep(connection: Connection, game: Game, key: str, fingerprint: bytes, body:
         "reply": zlib.compress(body, level=1),
         "created_at": at,
     }
-    if connection.execute(_KEEP, row).scalar_one() % SWEEP_EVERY == 0:
+    if (kept := _KEEP.run(connection, row)) and kept[0] % SWEEP_EVERY == 0:
         connection.execute(_SWEEP, {"before": at - KEPT_FOR})

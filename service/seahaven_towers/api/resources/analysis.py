@@ -75,7 +75,7 @@ def take_hint(call: Call, game_id: str) -> Response:
         game = play.count_hint(
             connection, player, game_id, call.body.get("version"), advice.version
         )
-        return game, to_json(present.hint(advice))
+        return game, to_json(present.hint(advice, game))
 
     return respond_once(call, write)
 

@@ -13,6 +13,7 @@ from .. import paging
 from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
 from .cards import MAX_MOVES, MoveFields, MoveSchema, PositionSchema, StepSchema
 from .fields import VERSIONS, CardField, Choice, Cursor, ShortList, Time, UrlWhole, Whole, about
+from .games import GameSchema
 
 
 class ActionType(StrEnum):
@@ -134,6 +135,7 @@ class HintSchema(ResponseSchema):
         " or if the position is not lost.",
         allow_none=True,
     )
+    game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
 
 
 class ReviewSchema(ResponseSchema):

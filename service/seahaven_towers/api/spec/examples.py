@@ -1,6 +1,5 @@
 """The spec's examples. The real rules and solver make them, from deal 1 at a fixed time."""
 
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -43,7 +42,7 @@ class _Played:
             rules=Rules(),
             metadata=_METADATA,
         )
-        self.game: Game = replace(game, public_id="k3VfN8sYp1HdQ6")
+        self.game: Game = game._replace(public_id="k3VfN8sYp1HdQ6")
         self.log: list[Event] = [game.head]
         for action in actions:
             at = self.game.updated_at + timedelta(seconds=5)
@@ -89,7 +88,7 @@ def _of_games() -> dict[str, Example]:
         ),
         "listGames": Example(_page(present.game_summary(game))),
         "getGame": Example(present.game(game)),
-        "updateGame": Example(present.game(replace(game, public=True)), {"public": True}),
+        "updateGame": Example(present.game(game._replace(public=True)), {"public": True}),
         "deleteGame": Example(),
         "listMoves": Example(_page(present.line_move(game.head))),
         "listEvents": Example(_page(*map(present.event, moved.log))),
@@ -97,7 +96,7 @@ def _of_games() -> dict[str, Example]:
         "getBoardText": Example(write_board(game.head.position)),
         "getBoardPicture": Example(draw_board(game.head.position)[:200] + "…"),
         "getRecord": Example(record),
-        "importGame": Example(present.game(replace(game, imported=True)), record),
+        "importGame": Example(present.game(game._replace(imported=True)), record),
         "exportGames": Example(to_json(record).decode()),
     }
 
@@ -125,6 +124,7 @@ def _of_the_solver() -> dict[str, Example]:
     dealt = _Played()
     solution = solver.solve(dealt.start.position)
     advice = analysis.Advice(0, solver.hint(dealt.game.head.position), None)
+    hinted = dealt.game._replace(hints=1)
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
     assert won.origin
@@ -135,7 +135,7 @@ def _of_the_solver() -> dict[str, Example]:
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     return {
         "solveStart": Example(present.solution(solution), {"deal": "1"}),
-        "takeHint": Example(present.hint(advice), {"version": 0}),
+        "takeHint": Example(present.hint(advice, hinted), {"version": 0}),
         "reviewGame": Example(present.review(analysis.review_of(lost.log, Rules()))),
         "getDeal": Example(present.deal(dealt.start)),
         "getDaily": Example(daily),

@@ -15,10 +15,7 @@ export async function showHint(session, board, { newGame }) {
   if (session.game?.daily && session.game.ranked && !(await ask(LEAVES_THE_LEADERBOARD))) return;
   session.input(async (game) => {
     const hint = await api.act(game, "hint");
-    // A hint also changes the game's `counts` and `ranked`.
-    const hinted = await api.getGame(game.id);
-    if (hinted.version !== hint.version) return session.adopt(hinted, "elsewhere");
-    session.adopt(hinted, "hint");
+    session.adopt(hint.game, "hint");
 
     // A second click on the notice's button must not act on the position after the first.
     const once = (action, body) => () =>
