@@ -1,0 +1,133 @@
+"""Saves what a release must keep working, in tests/data/releases/VERSION.
+
+Usage: python -m tests.compatibility.snapshot
+"""
+
+import hashlib
+import inspect
+import json
+import shutil
+from contextlib import closing
+from dataclasses import fields
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from seahaven_towers.cli import main
+from seahaven_towers.refusals import Code
+from seahaven_towers.rules import Reason
+from seahaven_towers.settings import Settings
+from tests.support.reference import DATA, ROOT, layout
+from tests.support.servers import Server, run_command
+
+RELEASES = DATA / "releases"
+
+
+def public_names():
+    """Every name that a program can rely on, outside the spec."""
+    names = {f"code {code}" for code in Code} | {f"reason {reason}" for reason in Reason}
+    names |= {f"setting SEAHAVEN_{setting.name.upper()}" for setting in fields(Settings)}
+    names |= set(_command_names("command", main))
+    for module in map(import_module, (f"seahaven_towers.{m}" for m in ("rules", "solver", "api"))):
+        for name in module.__all__:
+            names |= set(_python_names(f"{module.__name__}.{name}", getattr(module, name)))
+    return names
+
+
+def _command_names(prefix, command):
+    yield prefix
+    for option in (each for each in command.params if isinstance(each, click.Option)):
+        yield from (f"{prefix} {flag}" for flag in option.opts)
+    for name, child in getattr(command, "commands", {}).items():
+        yield from _command_names(f"{prefix} {name}", child)
+
+
+def _python_names(prefix, value):
+    yield prefix
+    if inspect.isfunction(value):
+        yield from (f"{prefix}({name})" for name in inspect.signature(value).parameters)
+    elif inspect.isclass(value):
+        inherited = {name for base in value.__bases__ for name in dir(base)}
+        members = vars(value).keys() - inherited | set(getattr(value, "__members__", ()))
+        yield from (f"{prefix}.{name}" for name in members if not name.startswith("_"))
+
+
+def play_everything(api, key):
+    """Leave every kind of row and event. Gives the clients, a record and a keyed request."""
+    guest, member = api.guest(name="Ada ♠ <b>"), api.with_token(key, "U42")
+    browser = api.with_token(member.post("/v1/me/tokens")["token"])
+    runs = {"sequence_moves": True, "autoplay": False}
+    guest.win(guest.new_game(deal=1, public=True, metadata={"club": "north", "é": "♥"}))
+    member.win(member.new_game(daily="2026-01-31", rules=runs, metadata={"club": "north"}))
+    guest.new_game(position=layout().to_dict())
+    guest.new_game(deal=21)
+    guest.new_game(deal=10**20 - 1)
+
+    resigned = member.new_game(deal=1, metadata={"club": "south"})
+    member.post(f"{resigned}/hint")
+    others = [{"type": kind} for kind in ("undo", "redo", "restart")]
+    actions = [{"card": "6D"}, *others, {"card": "6D"}, {"card": "4D"}, {"type": "resign"}]
+    member.post(f"{resigned}/batch", {"actions": actions})
+    record = member.get(f"{resigned}/record")
+    guest.post("/v1/games/import", record)
+
+    deleted = f"/v1/games/{guest.post('/v1/games', {'deal': 3}, key='deleted')['id']}"
+    guest.post(f"{deleted}/hint")
+    guest.delete(deleted)
+
+    unfinished = guest.new_game(deal=2)
+    first, second, *_ = guest.solution(unfinished)
+    keyed = {
+        "path": f"{unfinished}/batch",
+        "body": {"actions": [first, second, {"type": "undo"}]},
+        "key": "kept",
+    }
+    keyed |= {"reply": guest.post(**keyed), "headers": guest.headers}
+    return [guest, member, browser], record, keyed
+
+
+def read_everything(client):
+    paths = ["/v1/me", "/v1/me/stats", "/v1/games", "/v1/games?metadata=club:north"]
+    for game in client.every("/v1/games"):
+        paths += [f"/v1/games/{game['id']}{part}" for part in ("", "/moves", "/events", "/record")]
+        paths += [f"/v1/deals/{game['deal']}/leaderboard"] if game["deal"] else []
+    return {path: client.get(path) for path in paths}
+
+
+def save(release: Path, scratch: Path):
+    url = f"sqlite:///{scratch}/seahaven.db"
+    key, revoked = (
+        run_command("apps", "create", name, database_url=url).stdout.strip()
+        for name in ("bot", "revoked")
+    )
+    run_command("apps", "revoke", "revoked", database_url=url)
+    with closing(Server(scratch, database_url=url)) as server:
+        clients, record, keyed = play_everything(server.start().api, key)
+        reads = [{"headers": c.headers, "answers": read_everything(c)} for c in clients[:2]]
+        reads.append(
+            {"headers": clients[2].headers, "answers": {"/v1/me": clients[2].get("/v1/me")}}
+        )
+    release.mkdir(parents=True)
+    run_command("backup", release / "seahaven.sqlite", database_url=url).check_returncode()
+    shutil.copy(ROOT / "openapi.yaml", release)
+    answers = {"reads": reads, "keyed": keyed, "revoked_key": revoked}
+    (release / "answers.json").write_text(json.dumps(answers, separators=(",", ":")) + "\n")
+    (release / "record.json").write_text(json.dumps(record) + "\n")
+    (release / "names.txt").write_text("".join(f"{name}\n" for name in sorted(public_names())))
+    digests = migration_digests()
+    (release / "migrations.json").write_text(json.dumps(digests, indent=2) + "\n")
+
+
+def migration_digests():
+    scripts = sorted((ROOT / "migrations" / "versions").glob("[0-9]*.py"))
+    return {
+        path.name: hashlib.sha256(path.read_text("utf-8").encode()).hexdigest() for path in scripts
+    }
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as directory:
+        save(RELEASES / version("seahaven-towers"), Path(directory))

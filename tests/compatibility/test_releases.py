@@ -1,0 +1,150 @@
+"""The two promises, held against what each release saved."""
+
+import copy
+import json
+import shutil
+from contextlib import closing
+
+import pytest
+import yaml
+from alembic import command
+from sqlalchemy import MetaData, func, insert, select
+
+from seahaven_towers.store import Database
+from seahaven_towers.store.migrating import alembic_config
+from tests.compatibility.breaking_changes import breaking_changes
+from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
+from tests.support.api import Api
+from tests.support.contract import SPEC
+
+
+@pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def released_database(release, database_url, tmp_path):
+    """The URL of a database of either kind, as the release would have left it."""
+    file = shutil.copy(release / "seahaven.sqlite", tmp_path / "seahaven.db")
+    if database_url.startswith("postgresql"):
+        with closing(Database(f"sqlite:///{file}")) as source, source.read() as reading:
+            copy_at_its_own_schema(reading, database_url)
+    return database_url
+
+
+def copy_at_its_own_schema(reading, url):
+    tables, config = MetaData(), alembic_config()
+    tables.reflect(reading)
+    revision = reading.scalar(select(tables.tables["alembic_version"]))
+    with closing(Database(url)) as target, target.write() as writing:
+        config.attributes["connection"] = writing
+        command.upgrade(config, revision)
+        for table in tables.sorted_tables:
+            rows = [dict(row) for row in reading.execute(select(table)).mappings()]
+            assert rows, f"the saved database has no row in {table.name}"
+            if table.name != "alembic_version":
+                writing.execute(insert(table), rows)
+            if "id" in table.c:
+                counter = func.pg_get_serial_sequence(table.name, "id")
+                writing.execute(select(func.setval(counter, func.max(table.c.id))))
+
+
+def known_part(answer, saved):
+    """An answer without the fields that it has gained since."""
+    if isinstance(answer, dict) and isinstance(saved, dict):
+        return {key: known_part(answer[key], saved[key]) for key in saved.keys() & answer.keys()}
+    if isinstance(answer, list) and isinstance(saved, list) and len(answer) == len(saved):
+        return list(map(known_part, answer, saved))
+    return answer
+
+
+def test_its_database_opens_whole_and_play_goes_on(
+    release, released_database, open_database, open_api
+):
+    api = open_api(open_database(released_database))
+    saved = json.loads((release / "answers.json").read_text())
+    for reads in saved["reads"]:
+        for path, answer in reads["answers"].items():
+            assert known_part(Api(api.http, reads["headers"]).get(path), answer) == answer, path
+    assert api.with_token(saved["revoked_key"]).refused("GET", "/v1/games")["status"] == 401
+
+    keyed = saved["keyed"]
+    guest, game = Api(api.http, keyed["headers"]), keyed["path"].removesuffix("/batch")
+    assert guest.post(keyed["path"], keyed["body"], key=keyed["key"]) == keyed["reply"]
+    assert guest.refused("POST", "/v1/games", {"deal": 3}, key="deleted")["code"] == "not_found"
+    assert not guest.post("/v1/games", {"deal": 3})["ranked"]
+    guest.post(f"{game}/redo")
+    assert guest.win(game)["ranked"]
+
+
+def test_its_record_imports_whole(release, guest):
+    record = json.loads((release / "record.json").read_text())
+    game = guest.post("/v1/games/import", record)
+    again = guest.get(f"/v1/games/{game['id']}/record")
+    same = {name: record[name] for name in record.keys() - {"format", "id", "external_id"}}
+    assert known_part(again, same) == same
+
+
+def test_its_clients_still_fit_the_spec(release):
+    assert breaking_changes(yaml.safe_load((release / "openapi.yaml").read_bytes()), SPEC) == []
+
+
+def test_its_names_are_all_still_there(release):
+    assert set((release / "names.txt").read_text().splitlines()) - public_names() == set()
+
+
+def test_its_migrations_are_unedited(release):
+    assert (
+        json.loads((release / "migrations.json").read_text()).items() <= migration_digests().items()
+    )
+
+
+def changed(change):
+    spec = copy.deepcopy(SPEC)
+    change(spec["components"]["schemas"], spec["paths"])
+    return breaking_changes(SPEC, spec)
+
+
+@pytest.mark.parametrize(
+    ("change", "report"),
+    [
+        (lambda s, p: p.pop("/v1/daily"), "GET /v1/daily is gone"),
+        (lambda s, p: p["/v1/me"]["get"].update(operationId="me"), "has another name"),
+        (lambda s, p: p["/v1/daily"]["get"].update(security=[{"bearer": []}]), "credentials"),
+        (lambda s, p: p["/v1/games"]["get"]["parameters"].pop(0), "is gone"),
+        (lambda s, p: p["/v1/games"]["get"]["parameters"][0].update(required=True), "now required"),
+        (lambda s, p: p["/v1/games"]["post"]["requestBody"].update(required=True), "needs a body"),
+        (lambda s, p: p["/v1/games"]["post"]["responses"]["201"].pop("headers"), "gives Location"),
+        (
+            lambda s, p: p["/v1/me"]["get"]["responses"]["401"].update(description="`who`"),
+            "`unauth",
+        ),
+        (lambda s, p: s["Counts"]["properties"].pop("undos"), "200.counts.undos is gone"),
+        (lambda s, p: s["Game"]["required"].remove("stuck"), "stuck may be absent"),
+        (
+            lambda s, p: s["Move"]["properties"]["count"].update(type=["integer", "null"]),
+            "other values",
+        ),
+        (lambda s, p: s["Status"]["enum"].append("paused"), "status gives other values"),
+        (lambda s, p: s["ActionType"]["enum"].remove("redo"), "type takes fewer values"),
+        (lambda s, p: s["BatchRequest"]["properties"]["actions"].update(maxItems=9), "takes fewer"),
+        (lambda s, p: s["BatchRequest"]["required"].append("version"), "version is now required"),
+    ],
+)
+def test_a_change_that_breaks_clients_is_noticed(change, report):
+    assert report in "\n".join(changed(change))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda s, p: p.update({"/v1/new": p["/v1/daily"]}),
+        lambda s, p: s["Game"]["properties"].update(new={"type": "string"}),
+        lambda s, p: s["CreateGameRequest"]["properties"].update(new={"type": "string"}),
+        lambda s, p: s["ActionType"]["enum"].append("new"),
+        lambda s, p: s["BatchRequest"]["properties"]["actions"].update(maxItems=9999),
+    ],
+)
+def test_an_addition_is_no_break(change):
+    assert changed(change) == []
