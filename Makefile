@@ -5,13 +5,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 INSTALL_INPUTS := pyproject.toml constraints.txt $(wildcard setup.py) \
 	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
 
-.PHONY: run test lint spec
+.PHONY: run test test-long lint spec
 
 run: .venv/installed
 	$(BIN)/seahaven-towers serve $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest $(ARGS)
+
+test-long: .venv/installed-dev
+	$(BIN)/pytest --long tests/faults tests/inputs $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -20,7 +23,8 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 spec: .venv/installed
-	$(BIN)/seahaven-towers openapi > openapi.yaml
+	$(BIN)/seahaven-towers openapi > .venv/openapi.yaml
+	mv .venv/openapi.yaml openapi.yaml
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
