@@ -16,6 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from tests.support.api import Api
 from tests.support.servers import Server
 from tests.support.services import PostgreSQL, free_port, is_listening, wait_until
 
@@ -106,8 +107,27 @@ def measure_sqlite(scratch: Path) -> bool:
         log = server.log.read_text()
         print(f"\nMemory of a worker: {before:.0f} MB, and after the soak", end=" ")
         print(f"{megabytes_a_worker(server):.0f} MB ({log.count('request_id'):,} requests in all)")
-        print(f'"database is locked": {log.count("database is locked")} times\n')
+        print(f'"database is locked": {log.count("database is locked")} times')
+        print(
+            f"A move in a very long game: {long_game_against_new(server.api):.2f} of a new one's\n"
+        )
     return all(shares[name] >= share for name, share in REQUIRED.items())
+
+
+def long_game_against_new(api: Api) -> float:
+    """The median time of a move in a game near its 10,000 events, over that in a new one."""
+    player, to_and_fro = api.guest(), [{"card": "6D"}, {"type": "undo"}]
+    times = {player.new_game(deal=1): [], player.new_game(deal=1): []}
+    long, new = times
+    for _ in range(48):
+        player.post(f"{long}/batch", {"actions": to_and_fro * 100})
+    for _ in range(200):
+        for game, seconds in times.items():
+            seconds.append(
+                player.send("POST", f"{game}/moves", to_and_fro[0]).elapsed.total_seconds()
+            )
+            player.post(f"{game}/undo")
+    return median(times[long]) / median(times[new])
 
 
 def measure_nodes(scratch: Path) -> None:

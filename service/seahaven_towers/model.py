@@ -80,6 +80,8 @@ class Origin(NamedTuple):
 
 
 class Game(NamedTuple):
+    """A game as it stands. The store fills its fields in this order."""
+
     player: Player
     head: Event
     """The newest event."""

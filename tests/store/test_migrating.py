@@ -14,7 +14,7 @@ from sqlalchemy.schema import CreateIndex, CreateTable
 
 from seahaven_towers.refusals import OperatorError
 from seahaven_towers.store import Database
-from seahaven_towers.store.engines import PATIENCE
+from seahaven_towers.store.backends.base import PATIENCE
 from seahaven_towers.store.migrating import migrate
 from seahaven_towers.store.tables import schema
 from tests.support.databases import all_rows

@@ -31,12 +31,9 @@ def view_for(operation: Operation, settings: Settings, database: Database) -> Vi
     def view(**path: str) -> Response:
         request: Request = flask.request._get_current_object()  # type: ignore[attr-defined]
         caller = admit(request, operation.access, settings, database)
-        query = (
-            load(query_schema, read_query(request, query_schema))
-            if operation.query or request.query_string
-            else {}
-        )
-        body, key = {}, None
+        query, body, key = {}, {}, None
+        if operation.query or request.query_string:
+            query = load(query_schema, read_query(request, query_schema))
         if body_schema:
             sent = read_json(request, operation.max_body)
             body = load(body_schema, sent)

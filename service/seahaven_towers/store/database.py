@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, select
 
-from .engines import open_backend
+from .backends import open_backend
 from .outages import Breaker
 from .tables import applications
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection
 
-from .prepared import run_directly
+from ..prepared import run_directly
 
 Result = TypeVar("Result")
 
