@@ -81,6 +81,19 @@ def test_a_field_is_never_guessed_at(guest, body, field):
     assert guest.refused("POST", "/v1/games", body)["errors"].keys() == {field}
 
 
+@pytest.mark.parametrize(
+    ("request_", "advice"),
+    [
+        ({"body": {"position": "JD 9S"}}, "position: Must be a JSON object. Text goes in `board`."),
+        ({"content": '{"board": "JD\n9S"}'}, r"write those as \n"),
+        ({"body": {}, "deal": 1}, "deal: This route has no such query parameter."),
+        ({"body": {"deal": 1, "moves": ["8C"]}}, "moves.0: Must be a JSON object."),
+    ],
+)
+def test_a_common_mistake_is_told_how_to_mend(api, request_, advice):
+    assert advice in api.refused("POST", "/v1/validate", **request_)["detail"]
+
+
 def test_every_fault_is_named_at_once(guest):
     move = {"card": "ZZ", "to": "cell:4", "from": "cell", "count": 1.0, "version": "0"}
     assert guest.refused("POST", f"{guest.new_game()}/moves", move)["errors"].keys() == move.keys()

@@ -217,6 +217,8 @@ BAD = {
     "too long": (START + " " * MAX_LENGTH, "over 32 KiB"),
     "cut off": (START[:-16], "QH, .*KS are missing"),
     "two boards": (START + START, "line 12, line 1 already gave the cells"),
+    "line breaks lost": (START.replace("\n", " "), "all on one line"),
+    "cells without their header": (START.replace("Freecells: -", ""), 'begin it with "Cells:"'),
     "eleven columns": (START + ":", "Found 11 columns on lines 2 to 12"),
     "five cells": (START.replace("- JH", "- - - JH"), "line 1, there are 5 cells"),
     "gap in the cells": (START.replace("- JH", "      JH"), "line 1, a gap"),

@@ -31,7 +31,8 @@ def read_json(request: Request, limit: int) -> dict[str, Any]:
     if not data:
         return {}
     if not request.is_json:
-        raise Refusal(Code.UNSUPPORTED_MEDIA_TYPE, "Send the header Content-Type: application/json")
+        detail = "The body must be JSON, sent with the header Content-Type: application/json"
+        raise Refusal(Code.UNSUPPORTED_MEDIA_TYPE, detail)
     try:
         # Takes a byte-order mark and UTF-16 too, as an editor may leave them in a record.
         text = data.decode(json.detect_encoding(data))
@@ -40,6 +41,8 @@ def read_json(request: Request, limit: int) -> dict[str, Any]:
     except json.JSONDecodeError as error:
         unclosed = "}" not in text[error.pos :] and error.msg != "Extra data" and "{" in text
         cause = _CUT_OFF if unclosed or error.msg.startswith("Unterminated") else error.msg
+        if cause.startswith("Invalid control"):
+            cause = r"A string holds a raw line break or tab; write those as \n and \t"
         raise _malformed(f"{cause} (line {error.lineno}, column {error.colno})") from None
     except UnicodeDecodeError as error:
         cut_off = error.end == len(data) and not error.reason.startswith("invalid")
@@ -76,9 +79,11 @@ def read_query(request: Request, schema: Schema) -> dict[str, Any]:
         raise invalid_field("query", message) from None
     query: dict[str, Any] = {}
     for name, values in found.items():
-        repeatable = isinstance(schema.fields.get(name), fields.List)
+        if name not in schema.fields:
+            raise invalid_field(_printable(name), "This route has no such query parameter.")
+        repeatable = isinstance(schema.fields[name], fields.List)
         if len(values) > 1 and not repeatable:
-            raise invalid_field(_printable(name), "Must be given only once.")
+            raise invalid_field(name, "Must be given only once.")
         query[name] = values if repeatable else values[0]
     return query
 
@@ -88,7 +93,8 @@ def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
         loaded: dict[str, Any] = schema.load(data)
     except ValidationError as error:
         errors = dict(islice(_flatten(error.messages, ()), _MAX_ERRORS))
-        detail = " ".join(f"{name}: {found[0]}" for name, found in islice(errors.items(), 3))
+        by_message = {found[0]: name for name, found in reversed(errors.items())}
+        detail = " ".join([f"{name}: {text}" for text, name in reversed(by_message.items())][:3])
         refusal = Refusal(Code.INVALID_REQUEST, detail, errors=errors)
         if in_list := _INDEXED.match(next(iter(errors))):
             refusal.facts["index"] = int(in_list[1])

@@ -83,9 +83,11 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
             _log.warning("Request %s found the database unavailable: %s", request_id, error)
             return Refusal(Code.UNAVAILABLE, "Games are out of reach for a moment. Try again.")
         case HTTPException(code=404):
-            return Refusal(Code.NOT_FOUND, "There is no such route. They are listed at /docs.")
-        case HTTPException(code=405):
-            return Refusal(Code.METHOD_NOT_ALLOWED, "This route does not take that method.")
+            return Refusal(
+                Code.NOT_FOUND, "There is no such route. They begin with /v1; see /docs."
+            )
+        case MethodNotAllowed():
+            return Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes only {_allowed(error)}.")
         case HTTPException(code=400):
             return Refusal(Code.MALFORMED_JSON, "The body did not arrive whole.")
     _log.error("Request %s met a fault in the server", request_id, exc_info=error)
@@ -93,7 +95,9 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
 
 
 def _handle(error: Exception) -> Response:
-    headers = {}
-    if isinstance(error, MethodNotAllowed):
-        headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    headers = {"Allow": _allowed(error)} if isinstance(error, MethodNotAllowed) else {}
     return problem_response(as_refusal(error, request_id(request.environ)), headers)
+
+
+def _allowed(error: MethodNotAllowed) -> str:
+    return ", ".join(sorted(error.valid_methods or ()))

@@ -32,4 +32,4 @@ def visible_game(connection: Connection, caller: Caller | None, game_id: str) ->
 
 
 def no_such_game() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "There is no such game.")
+    return Refusal(Code.NOT_FOUND, "You have no such game.")

@@ -115,5 +115,7 @@ def _wrong_count(written: list[Line]) -> InvalidPosition:
     found = f"{len(written)} columns on lines {first} to {last}"
     if len(written) == 1:
         found = f"1 column on line {first}"
-    advice = ' Give each column a line, with ":" for an empty one.' * (len(written) < len(COLUMNS))
+    advice = ' Give each column a line, with ":" for an empty one.'
+    if len(written) > len(COLUMNS):
+        advice = ' If one of them is the cells, begin it with "Cells:".'
     return InvalidPosition(f"Found {found}; a position needs {len(COLUMNS)}.{advice}")

@@ -30,6 +30,11 @@ def read_board(text: str | bytes) -> Position:
     try:
         return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
     except InvalidPosition as error:
+        filled = [line for line in lines if line.kind is not Kind.BLANK]
+        if len(filled) == 1 and len(list(filled[0].cards_mentioned())) > len(RANKS):
+            raise InvalidPosition(
+                "The board is all on one line. Give each column its own."
+            ) from None
         raise _mistyped_line(lines, error) or error from None
 
 

@@ -12,6 +12,8 @@ from .fields import VERSIONS, Date, Deal, Parsed, Text, UrlWhole, about
 class RequestSchema(Schema):
     """Refuses unknown fields."""
 
+    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012  # As marshmallow types it.
+
 
 class ResponseSchema(Schema):
     """Every field is present unless it is marked optional, and later releases may add more."""

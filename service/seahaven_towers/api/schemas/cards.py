@@ -36,6 +36,8 @@ class Foundations(Parsed):
 class PositionSchema(RequestSchema):
     """Where all 52 cards lie. A card is its rank (A, 2 to 9, T, J, Q, K) and suit (C, D, H, S)."""
 
+    error_messages = {"type": "Must be a JSON object. Text goes in `board`."}  # noqa: RUF012
+
     # Only the shape is checked here. The rules check the rest, and name the cards at fault.
     columns = ShortList(
         ShortList(Text(), 52),

@@ -155,7 +155,7 @@ class Target(Parsed):
 class Deal(Parsed):
     accepts = (str, int)
     wanted = f"a deal number from 1 to {MAX_DEAL}"
-    in_spec: ClassVar = {"type": "string", "pattern": "^[1-9][0-9]{0,19}$"}
+    in_spec: ClassVar = {"type": "string", "pattern": "^[0-9]{1,20}$"}
 
     def parse(self, value: str | int) -> int:
         return deal_number(value)
