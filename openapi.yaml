@@ -2869,8 +2869,8 @@ paths:
       parameters:
       - in: path
         name: date
-        description: A date.
-        schema: {type: string, format: date}
+        description: A date, or `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       responses:
         '200':

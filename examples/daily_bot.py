@@ -1,6 +1,6 @@
 """A bot that holds one key and stores nothing: twelve users play today's deal.
 
-Usage: SEAHAVEN_KEY=... python3 examples/daily_bot.py [URL]
+Usage: APP_KEY=... python3 examples/daily_bot.py [URL]
 """
 
 import json
@@ -16,7 +16,7 @@ USERS = [f"user-{number}" for number in range(1, 13)]
 def ask(user: str, path: str, body: object = None) -> Any:
     """GET, or POST if there is a body, as one of the bot's users."""
     headers = {
-        "Authorization": f"Bearer {os.environ['SEAHAVEN_KEY']}",
+        "Authorization": f"Bearer {os.environ['APP_KEY']}",
         "Seahaven-Player": user,
         "Content-Type": "application/json",
     }

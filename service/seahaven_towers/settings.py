@@ -78,8 +78,7 @@ class Settings:
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
         values = {}
-        for setting in fields(cls):
-            variable = f"SEAHAVEN_{setting.name.upper()}"
+        for variable, setting in _VARIABLES.items():
             if variable in environment:
                 try:
                     values[setting.name] = setting.metadata["parse"](environment[variable].strip())
@@ -87,3 +86,11 @@ class Settings:
                     # The value is left out because a URL may hold a password.
                     raise OperatorError(f"{variable} takes {setting.metadata['takes']}.") from None
         return cls(**values)
+
+
+_VARIABLES = {f"SEAHAVEN_{setting.name.upper()}": setting for setting in fields(Settings)}
+
+
+def unknown_variables() -> list[str]:
+    """Those that look like settings and are none, as a misspelt one would."""
+    return sorted(name for name in os.environ.keys() - _VARIABLES if name.startswith("SEAHAVEN_"))

@@ -109,6 +109,7 @@ def test_today_does_not_depend_on_the_servers_time_zone(guest, monkeypatch, zone
     time.tzset()
     assert {daily["date"], game["daily"]} <= {before, datetime.now(UTC).date().isoformat()}
     assert game["deal"] == guest.get(f"/v1/daily/{game['daily']}")["deal"]
+    assert guest.get("/v1/daily/today")["date"] >= daily["date"]
 
 
 def test_a_day_has_a_deal_from_when_it_begins_anywhere(guest, monkeypatch):

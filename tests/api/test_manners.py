@@ -124,6 +124,7 @@ def test_a_page_on_another_origin_can_send_and_read_our_headers(api):
     preflight = api.send("OPTIONS", "/v1/me", headers=ORIGIN | asking).headers
     assert preflight["Access-Control-Allow-Headers"] == sent
     assert "PATCH" in preflight["Access-Control-Allow-Methods"]
+    assert api.send("OPTIONS", "/nowhere", headers=ORIGIN | asking).is_success
     for path in ("/v1/daily", "/v1/me", "/nowhere"):
         headers = api.send("GET", path, headers=ORIGIN).headers
         assert headers["Access-Control-Allow-Origin"] == "*"

@@ -29,7 +29,7 @@ def test_list_shows_players_and_status_but_no_key(apps, api):
 
 
 def test_names_that_are_taken_unknown_or_revoked(apps):
-    output_of(apps("create", "bot"))
+    assert apps("create", "bot").returncode == 0
     assert "already an application named 'bot'" in complaint_of(apps("create", "bot"))
     output_of(apps("revoke", "bot"))
     for command in ("rotate", "revoke"):
@@ -61,3 +61,8 @@ def test_rotate_and_revoke_take_effect_at_once_on_every_worker(apps, new_server,
 
         output_of(apps("revoke", "bot"))
         assert statuses(new_key, "ann") == statuses(token) == [401, 401]
+
+
+def test_making_a_database_on_the_way_is_mentioned(sqlite_url):
+    first, second = (invoke("apps", "create", name, database_url=sqlite_url) for name in "ab")
+    assert (first.stderr, second.stderr) == (f"Made a new database at {sqlite_url}.\n", "")

@@ -9,7 +9,9 @@ from tests.support.services import free_port
 
 
 def test_migrate_makes_the_database(database_url):
-    assert "is up to date" in output_of(invoke("migrate", database_url=database_url))
+    made = invoke("migrate", database_url=database_url)
+    assert made.returncode == 0
+    assert "is up to date" in made.stdout
 
 
 @pytest.mark.parametrize("name", ["missing/seahaven.db", "."])

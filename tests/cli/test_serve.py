@@ -61,3 +61,9 @@ def test_a_missing_driver_comes_with_the_install_command(refusal, tmp_path, monk
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     line = refusal(database_url=f"postgresql://127.0.0.1:{free_port()}/seahaven")
     assert "pip install '.[postgresql]'" in line
+
+
+def test_a_misspelt_setting_is_pointed_out(new_server):
+    log = new_server(guest="off").start().log.read_text()
+    assert "SEAHAVEN_GUEST is not a setting" in log
+    assert "SEAHAVEN_RATE_LIMIT" not in log

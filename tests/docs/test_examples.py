@@ -77,7 +77,7 @@ def test_the_daily_bot_and_its_export_into_a_second_server(
 ):
     key = applications.create(open_database(sqlite_url), "bot")
     command = [sys.executable, ROOT / "examples" / "daily_bot.py", server.url]
-    printed = subprocess.check_output(command, env=os.environ | {"SEAHAVEN_KEY": key}, text=True)
+    printed = subprocess.check_output(command, env=os.environ | {"APP_KEY": key}, text=True)
     # The odd users waste moves; 3, 6, 9 and 12 take a hint; 4, 8 and 12 resign.
     assert re.findall(r"^\d+\. user-(\d+)", printed, re.MULTILINE) == [
         "2",

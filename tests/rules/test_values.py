@@ -45,7 +45,7 @@ def test_what_is_no_deal_number(number):
         (lambda p: p["columns"][0].__setitem__(0, "2H"), "2H is present twice; JD is missing"),
         (lambda p: p["columns"][0].clear(), "4D, 6D, JD, 9S, JS are missing"),
         (lambda p: p["foundations"].update(S=1), "AS is present twice"),
-        (lambda p: p["foundations"].update(S=14), "Foundation S must be a rank from 0 to 13"),
+        (lambda p: p["foundations"].update(S=14), "Foundation S must be an integer from 0 to 13"),
         (lambda p: p["foundations"].pop("S"), "must be C, D, H and S"),
         (lambda p: p["columns"].pop(), "Found 9 columns; a position needs 10"),
         (lambda p: p["cells"].pop(), "Found 3 cells; a position needs 4"),

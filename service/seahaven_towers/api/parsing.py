@@ -39,11 +39,7 @@ def read_json(request: Request, limit: int) -> dict[str, Any]:
         _check_depth(text)
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        unclosed = "}" not in text[error.pos :] and error.msg != "Extra data" and "{" in text
-        cause = _CUT_OFF if unclosed or error.msg.startswith("Unterminated") else error.msg
-        if cause.startswith("Invalid control"):
-            cause = r"A string holds a raw line break or tab; write those as \n and \t"
-        raise _malformed(f"{cause} (line {error.lineno}, column {error.colno})") from None
+        raise _malformed(f"{_cause(error)} (line {error.lineno}, column {error.colno})") from None
     except UnicodeDecodeError as error:
         cut_off = error.end == len(data) and not error.reason.startswith("invalid")
         raise _malformed(_CUT_OFF if cut_off else "It is not UTF-8") from None
@@ -121,6 +117,15 @@ def _check_depth(text: str) -> None:
         depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
         if any(depth > MAX_DEPTH for depth in depths):
             raise _malformed(f"It is nested more than {MAX_DEPTH} deep")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    if error.msg == "Extra data":
+        return "More follows its end; send one object a request"
+    if error.msg.startswith("Invalid control"):
+        return r"A string holds a raw line break or tab; write those as \n and \t"
+    unclosed = "{" in error.doc and "}" not in error.doc[error.pos :]
+    return _CUT_OFF if unclosed or error.msg.startswith("Unterminated") else error.msg
 
 
 def _refuse_constant(name: str) -> NoReturn:

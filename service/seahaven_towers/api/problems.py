@@ -12,7 +12,7 @@ from ..rules import InvalidPosition
 from ..store import DatabaseUnavailable
 from . import present
 from .monitoring import request_id
-from .responses import respond
+from .responses import no_content, respond
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -95,6 +95,8 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
 
 
 def _handle(error: Exception) -> Response:
+    if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
+        return no_content()  # Lets a page make the request itself, and read why it fails.
     headers = {"Allow": _allowed(error)} if isinstance(error, MethodNotAllowed) else {}
     return problem_response(as_refusal(error, request_id(request.environ)), headers)
 

@@ -21,7 +21,10 @@ def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator[
 
     with closing(Database(url or Settings.from_environment().database_url)) as database:
         if migrated:
+            is_new = not database.exists()
             migrating.migrate(database)
+            if is_new:  # It may be that the command was run in the wrong directory.
+                click.echo(f"Made a new database at {database}.", err=True)
         try:
             yield database
         except DatabaseUnavailable as error:

@@ -14,6 +14,7 @@ from .database import open_database
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
+    from ..settings import unknown_variables
     from . import server
 
     address = server.free_address(host, port)
@@ -26,6 +27,8 @@ def serve(host: str, port: int, workers: int | None) -> None:
             f"  Database       {database}",
             err=True,
         )
+    for name in unknown_variables():
+        click.echo(f"Warning: {name} is not a setting, and is ignored.", err=True)
     if not COMPILED:
         click.echo(
             "The solver is running as plain Python, which is much slower. To mend that, install a"

@@ -30,7 +30,7 @@ class Position:
         cards = [*chain(*self.columns), *filter(None, self.cells)]
         for suit, top in zip(BY_SUIT, self.foundations, strict=True):
             if type(top) is not int or not 0 <= top <= KING:
-                raise InvalidPosition(f"Foundation {suit[0].suit} must be a rank from 0 to 13.")
+                raise InvalidPosition(f"Foundation {suit[0].suit} must be an integer from 0 to 13.")
             cards += suit[:top]
         if len(cards) != len(DECK) or set(cards) != _WHOLE_DECK:
             raise InvalidPosition(_describe_wrong_cards(cards))

@@ -47,7 +47,7 @@ def _sync_directory(directory: Path) -> None:
 
 def require_existing(database: Database) -> None:
     """SQLite would make an empty database of a mistyped name, and that would be copied."""
-    if database.engine.name == "sqlite" and not Path(str(database.engine.url.database)).exists():
+    if not database.exists():
         raise OperatorError(f"There is no database at {database}.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy import Connection, select
@@ -47,6 +48,10 @@ class Database:
                 return self.backend.group_commit.run(work)
         with self.write() as connection:
             return work(connection)
+
+    def exists(self) -> bool:
+        """False for an SQLite file that is not there, which connecting would make."""
+        return self.engine.name != "sqlite" or Path(str(self.engine.url.database)).exists()
 
     def check(self) -> None:
         """Raise `DatabaseUnavailable` unless a table can be read."""

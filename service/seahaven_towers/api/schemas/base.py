@@ -6,7 +6,7 @@ from marshmallow import EXCLUDE, Schema, fields, validate
 
 from ...games.visibility import no_such_game
 from ...model import PUBLIC_ID
-from .fields import VERSIONS, Date, Deal, Parsed, Text, UrlWhole, about
+from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
 
 
 class RequestSchema(Schema):
@@ -49,7 +49,7 @@ class _GameId(Parsed):
 class PathParameters(RequestSchema):
     game_id = _GameId("The game's id.", data_key="id")
     deal = Deal("A deal number.")
-    day = Date("A date.", data_key="date")
+    day = Day("A date, or `today` in UTC.", data_key="date")
     version = UrlWhole("A version of the game.", validate=VERSIONS)
 
 

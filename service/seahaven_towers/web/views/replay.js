@@ -19,7 +19,7 @@ export function verdictOf({ start_verdict, losing_move, better_move }) {
   if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
   if (start_verdict === "unknown") return "The solver could not tell whether this deal can be won.";
   if (!losing_move) return "The game could still be won.";
-  const better = better_move ? ` The ${moveName(better_move)} would have saved it.` : "";
+  const better = better_move ? ` Moving the ${moveName(better_move)} would have saved it.` : "";
   return `Move ${losing_move.number} lost the game: the ${moveName(losing_move.move)}.${better}`;
 }
 

@@ -572,7 +572,7 @@ paths:
       - in: query
         name: deal
         description: Only games of this deal.
-        schema: {type: string, pattern: '^[1-9][0-9]{0,19}$'}
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
         name: daily
@@ -2766,7 +2766,7 @@ paths:
       - in: path
         name: deal
         description: A deal number.
-        schema: {type: string, pattern: '^[1-9][0-9]{0,19}$'}
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
       responses:
         '200':
@@ -2869,8 +2869,8 @@ paths:
       parameters:
       - in: path
         name: date
-        description: A date.
-        schema: {type: string, format: date}
+        description: A date, or `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       responses:
         '200':
@@ -3033,7 +3033,7 @@ paths:
       - in: path
         name: deal
         description: A deal number.
-        schema: {type: string, pattern: '^[1-9][0-9]{0,19}$'}
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
       - in: query
         name: limit
@@ -3421,7 +3421,7 @@ paths:
       - in: query
         name: deal
         description: Only games of this deal.
-        schema: {type: string, pattern: '^[1-9][0-9]{0,19}$'}
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
         name: daily
@@ -3671,7 +3671,7 @@ components:
         id: {type: string, description: Opaque and unguessable.}
         deal:
           type: [string, 'null']
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
         daily:
           type: [string, 'null']
@@ -3786,7 +3786,7 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
             are PySolFC's.
           minimum: 1
@@ -3824,7 +3824,7 @@ components:
         id: {type: string, description: Opaque and unguessable.}
         deal:
           type: [string, 'null']
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
         daily:
           type: [string, 'null']
@@ -3877,7 +3877,7 @@ components:
         id: {type: string, description: Opaque and unguessable.}
         deal:
           type: [string, 'null']
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
         daily:
           type: [string, 'null']
@@ -3959,7 +3959,7 @@ components:
         id: {type: string, description: Opaque and unguessable.}
         deal:
           type: [string, 'null']
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
         daily:
           type: [string, 'null']
@@ -4112,7 +4112,7 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
             are PySolFC's.
           minimum: 1
@@ -4148,7 +4148,7 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
             are PySolFC's.
           minimum: 1
@@ -4226,7 +4226,7 @@ components:
       description: A numbered deal.
       type: object
       properties:
-        deal: {type: string, pattern: '^[1-9][0-9]{0,19}$', description: The deal's number.}
+        deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
         position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
         winnable:
           type: [boolean, 'null']
@@ -4243,7 +4243,7 @@ components:
       type: object
       properties:
         date: {type: string, format: date, description: The day.}
-        deal: {type: string, pattern: '^[1-9][0-9]{0,19}$', description: The deal's number.}
+        deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
         position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
         difficulty: {$ref: '#/components/schemas/Difficulty', description: 'The fewest cells that the
             deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard.'}
@@ -4405,7 +4405,7 @@ components:
           description: Its player's `external_id` there.
         deal:
           type: [string, 'null']
-          pattern: ^[1-9][0-9]{0,19}$
+          pattern: ^[0-9]{1,20}$
           description: The deal number.
         daily:
           type: [string, 'null']
