@@ -3,28 +3,16 @@
 from wsgiref.types import WSGIApplication
 
 from flask import Flask
-from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from ..players.callers import PLAYER_HEADER
 from ..settings import Settings
 from ..store import Database
 from ..store.migrating import migrate
-from . import limiting, pages, problems
-from .dispatch import RETRY_HEADER, view_for
+from . import cors, limiting, pages, problems
+from .dispatch import view_for
 from .lean_flask import LeanFlask
-from .monitoring import REQUEST_ID_HEADER, Monitored
+from .monitoring import Monitored
 from .resources import OPERATIONS
-from .responses import REPLAYED_HEADER
-
-_REQUEST_HEADERS = [
-    *("Authorization", "Content-Type", "If-None-Match"),
-    *(PLAYER_HEADER, REQUEST_ID_HEADER, RETRY_HEADER),
-]
-_RESPONSE_HEADERS = [
-    *("Allow", "ETag", "Location", "Retry-After", "WWW-Authenticate"),
-    *(REPLAYED_HEADER, REQUEST_ID_HEADER),
-]
 
 
 def create_app() -> Flask:
@@ -45,14 +33,7 @@ def build_app(settings: Settings, database: Database) -> Flask:
     pages.register(app)
     problems.register(app)
     limiting.register(app, settings, database)
-    CORS(
-        app,
-        origins=list(settings.cors_origins),
-        send_wildcard=True,
-        allow_headers=_REQUEST_HEADERS,
-        expose_headers=_RESPONSE_HEADERS,
-        max_age=7200,
-    )
+    cors.register(app, settings)
     wsgi_app: WSGIApplication = Monitored(app.wsgi_app)
     if settings.trusted_proxies:
         wsgi_app = ProxyFix(wsgi_app, x_for=settings.trusted_proxies, x_proto=0)

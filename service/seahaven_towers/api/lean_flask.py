@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Request
 from werkzeug.routing import BaseConverter, MapAdapter
 
 
@@ -27,7 +27,3 @@ class LeanFlask(Flask):
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No view or hook is a coroutine."""
         return func
-
-    def process_response(self, response: Response) -> Response:
-        """Only CORS is left to do here, and only for a request that has an origin."""
-        return super().process_response(response) if "HTTP_ORIGIN" in request.environ else response
