@@ -24,11 +24,19 @@ from typing import Any, NamedTuple
 import orjson
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
-from seahaven_towers.api.app import build_app
 from seahaven_towers.players import applications
-from seahaven_towers.settings import Settings
 
-from .scale_fill import CHANNELS, CUP, DAILY, HEAVY, REGULARS, fill, open_migrated, play_templates
+from .scale_fill import (
+    CHANNELS,
+    CUP,
+    DAILY,
+    HEAVY,
+    REGULARS,
+    fill,
+    open_migrated,
+    play_templates,
+    quiet_app,
+)
 
 MOST_RATIO = 2
 MOST_EXPORT_GROWTH = 1.25
@@ -54,7 +62,7 @@ class Service:
         self.path = path
         self.database = open_migrated(path)
         self.key = key or applications.create(self.database, "bot")
-        self.app = build_app(Settings(rate_limit=None), self.database)
+        self.app = quiet_app(self.database)
 
     def close(self) -> None:
         self.database.close()

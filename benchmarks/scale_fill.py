@@ -4,6 +4,7 @@ Every size holds the same regulars, the same cup and the same daily leaderboard.
 player and the crowd grow.
 """
 
+import io
 import random
 import sqlite3
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from flask import Flask
 from flask.testing import FlaskClient
 
 from seahaven_towers.api.app import build_app
@@ -53,8 +55,16 @@ def open_migrated(path: Path) -> Database:
     return database
 
 
+def quiet_app(database: Database) -> Flask:
+    """The application, with its line for each request thrown away."""
+    app = build_app(Settings(rate_limit=None), database)
+    logged = app.wsgi_app
+    app.wsgi_app = lambda environ, start: logged(environ | {"wsgi.errors": io.StringIO()}, start)
+    return app
+
+
 def client_of(database: Database) -> FlaskClient:
-    return build_app(Settings(rate_limit=None), database).test_client()
+    return quiet_app(database).test_client()
 
 
 def play_templates(path: Path, ordinary: int = 160) -> Templates:
