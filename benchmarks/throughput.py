@@ -11,6 +11,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -89,7 +90,7 @@ def measure_sqlite(scratch: Path) -> bool:
             "read a game": (server.port, work.reads),
             "read a game, rate limiter on": (limited.port, work.reads),
             "make a move": (server.port, work.moves),
-            "make a move, rate limiter on": (limited.port, work.moves),
+            "make a move, with a key": (server.port, partial(work.moves, keyed=True)),
             "validate": (server.port, work.validations),
             "hint": (server.port, work.hints),
         }
@@ -138,7 +139,8 @@ def measure_nodes(scratch: Path) -> None:
         nodes = [stack.enter_context(closing(Server(scratch, database_url=url))) for _ in range(2)]
         ports = [node.start().port for node in nodes]
         work = Workload(nodes[0].api, GAMES // 2)
-        for action, requests in (("read a game", work.reads), ("make a move", work.moves)):
+        keyed_moves = partial(work.moves, keyed=True)
+        for action, requests in (("read a game", work.reads), ("make a move", keyed_moves)):
             loads = defaultdict(list)
             for _ in range(ROUNDS):
                 loads[f"{action}, PostgreSQL, 1 node"].append(load(scratch, ports[:1], requests()))

@@ -17,7 +17,8 @@ LONG_ROUND = 50_000
 
 def run_schemathesis(server, key, directory, seed, examples):
     player = server.api.with_token(key, "fuzzed")
-    games = [player.new_game(deal=number) for number in range(1, 10 * examples)]
+    player.delete("/v1/me")  # Otherwise each export would carry the games of all earlier seeds.
+    games = [player.new_game(deal=number) for number in range(1, 100)]
     for number, game in enumerate(games):
         # Leaves a move to undo and one to redo, and every third game finished.
         for _ in range(2):
