@@ -5,7 +5,7 @@ import click
 import pytest
 
 from seahaven_towers.cli import main
-from seahaven_towers.refusals import OperatorError
+from seahaven_towers.operator_error import OperatorError
 from seahaven_towers.settings import Settings
 from tests.support.manual import page
 

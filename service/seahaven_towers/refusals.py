@@ -1,4 +1,4 @@
-"""The ways in which the service says no."""
+"""The ways in which the service says no to a request."""
 
 from enum import StrEnum
 from typing import Any
@@ -42,7 +42,3 @@ class Refusal(Exception):
 
 def invalid_field(field: str, message: str) -> Refusal:
     return Refusal(Code.INVALID_REQUEST, f"{field}: {message}", errors={field: [message]})
-
-
-class OperatorError(Exception):
-    """Something that whoever runs the server has to mend. The text is one line that says how."""

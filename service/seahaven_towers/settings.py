@@ -8,7 +8,7 @@ from typing import Any
 
 import limits
 
-from .refusals import OperatorError
+from .operator_error import OperatorError
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 

@@ -19,8 +19,8 @@ from seahaven_towers.rules import (
     read_board,
     write_board,
 )
-from seahaven_towers.rules.board_text import MAX_LENGTH
 from seahaven_towers.rules.cards import BY_SUIT, DECK
+from seahaven_towers.rules.text.characters import MAX_LENGTH
 from tests.support.reference import DATA, POSITIONS, ROOT, layout
 
 BOARDS = DATA / "boards"

@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, inspect
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from seahaven_towers.refusals import OperatorError
+from seahaven_towers.operator_error import OperatorError
 from seahaven_towers.store import Database
 from seahaven_towers.store.backends.base import PATIENCE
 from seahaven_towers.store.migrating import migrate

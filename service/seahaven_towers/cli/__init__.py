@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..refusals import OperatorError
+from ..operator_error import OperatorError
 from .apps import apps
 from .database import backup, migrate, transfer
 from .serve import serve

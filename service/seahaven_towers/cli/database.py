@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..refusals import OperatorError
+from ..operator_error import OperatorError
 
 if TYPE_CHECKING:
     from ..store import Database

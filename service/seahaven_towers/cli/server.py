@@ -20,7 +20,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import MPServer
 
-from ..refusals import OperatorError
+from ..operator_error import OperatorError
 from ..settings import Settings
 from ..store import Database
 

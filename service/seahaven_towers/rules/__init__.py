@@ -5,7 +5,6 @@
 Move(card='6D', source='column:0', target='cell:2', count=1)
 """
 
-from .boards import read_board, write_board
 from .cards import Card
 from .deals import deal
 from .errors import IllegalMove, InvalidPosition, InvalidValue, Reason
@@ -14,6 +13,7 @@ from .moves import Move, MoveRequest, Outcome, Rules, Step
 from .places import Place
 from .playing import begin, play
 from .positions import Position
+from .text import read_board, write_board
 
 __all__ = [
     "Card",

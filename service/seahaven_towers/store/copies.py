@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, Table, func, insert, select
 
-from ..refusals import OperatorError
+from ..operator_error import OperatorError
 from .database import Database
 from .tables import schema
 

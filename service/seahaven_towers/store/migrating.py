@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from ..refusals import OperatorError
+from ..operator_error import OperatorError
 from .database import Database
 from .outages import cause_of
 

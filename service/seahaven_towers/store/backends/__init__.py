@@ -6,7 +6,7 @@ Both drivers run in autocommit mode, and each transaction is begun in so many wo
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
-from ...refusals import OperatorError
+from ...operator_error import OperatorError
 from . import postgresql, sqlite
 from .base import Backend
 

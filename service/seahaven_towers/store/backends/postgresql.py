@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, event
 
-from ...refusals import OperatorError
+from ...operator_error import OperatorError
 from .base import MIGRATION_PATIENCE, PATIENCE, Backend, pooled_engine, unpooled_engine
 
 _MIGRATION_LOCK = 0x5EA_4A7E

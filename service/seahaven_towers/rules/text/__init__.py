@@ -1,13 +1,13 @@
 """Text boards, in the format of Freecell Solver and PySolFC: a line for each column."""
 
-from .board_columns import arrange_columns
-from .board_headers import read_cells, read_foundations
-from .board_lines import Kind, Line, LineFault, classify
-from .board_text import plain_lines
-from .cards import RANKS, SUITS
-from .errors import InvalidPosition
-from .places import CELLS
-from .positions import Position
+from ..cards import RANKS, SUITS
+from ..errors import InvalidPosition
+from ..places import CELLS
+from ..positions import Position
+from .characters import plain_lines
+from .columns import arrange_columns
+from .headers import read_cells, read_foundations
+from .lines import Kind, Line, LineFault, classify
 
 
 def write_board(position: Position) -> str:

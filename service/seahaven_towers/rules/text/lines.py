@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .cards import RANKS, Card
-from .errors import InvalidPosition
+from ..cards import RANKS, Card
+from ..errors import InvalidPosition
 
 FLAGS = re.ASCII | re.IGNORECASE
 NOTHING = re.compile(r"--?|__?|[.*]|empty|none|null", FLAGS)

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from .errors import InvalidPosition
+from ..errors import InvalidPosition
 
 MAX_LENGTH = 32 * 1024
 """In bytes or characters. A board needs about 200."""

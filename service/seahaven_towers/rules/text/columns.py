@@ -2,10 +2,10 @@
 
 from itertools import pairwise, takewhile
 
-from .board_lines import Kind, Line
-from .cards import NEXT_LOWER, Card
-from .errors import InvalidPosition
-from .places import COLUMNS
+from ..cards import NEXT_LOWER, Card
+from ..errors import InvalidPosition
+from ..places import COLUMNS
+from .lines import Kind, Line
 
 Column = tuple[Card, ...]
 

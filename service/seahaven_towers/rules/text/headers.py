@@ -2,9 +2,9 @@
 
 import re
 
-from .board_lines import FLAGS, NOTHING, Line, quote
-from .cards import RANKS, SUITS, Card
-from .places import CELLS
+from ..cards import RANKS, SUITS, Card
+from ..places import CELLS
+from .lines import FLAGS, NOTHING, Line, quote
 
 # Freecell Solver right-aligns each cell in four characters, and leaves an empty one blank.
 _FIELD = 4
