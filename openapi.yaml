@@ -240,6 +240,11 @@ paths:
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '401':
           description: '`unauthenticated`'
           content:
@@ -247,6 +252,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '403':
           description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -353,6 +363,11 @@ paths:
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '401':
           description: '`unauthenticated`'
           content:
@@ -360,6 +375,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '403':
           description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -818,6 +838,7 @@ paths:
         schema: {type: string}
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -900,6 +921,11 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '413':
           description: '`body_too_large`'
           content:
@@ -949,8 +975,14 @@ paths:
         schema: {type: string}
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-Match'}
       responses:
         '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '401':
           description: '`unauthenticated`'
           content:
@@ -963,6 +995,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '404':
           description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -1007,6 +1049,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: true
         content:
@@ -1097,6 +1140,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '409':
           description: '`stale_version`, `game_over`, `game_too_long`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -1227,6 +1275,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -1330,6 +1379,11 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '413':
           description: '`body_too_large`'
           content:
@@ -1379,6 +1433,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -1472,6 +1527,11 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '413':
           description: '`body_too_large`'
           content:
@@ -1523,6 +1583,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -1625,6 +1686,11 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '413':
           description: '`body_too_large`'
           content:
@@ -1674,6 +1740,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -1750,6 +1817,11 @@ paths:
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '413':
           description: '`body_too_large`'
           content:
@@ -1802,6 +1874,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: true
         content:
@@ -1907,6 +1980,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '409':
           description: '`stale_version`, `game_over`, `nothing_to_undo`, `nothing_to_redo`, `game_too_long`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -2491,6 +2569,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
+      - {$ref: '#/components/parameters/If-Match'}
       requestBody:
         required: false
         content:
@@ -2647,6 +2726,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '409':
           description: '`stale_version`, `game_over`, `game_too_long`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '412':
+          description: '`precondition_failed`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -3721,9 +3805,9 @@ components:
         status: {type: integer, description: The HTTP status.}
         code: {type: string, description: 'What went wrong. So far one of `malformed_json`, `unauthenticated`,
             `forbidden`, `not_found`, `method_not_allowed`, `stale_version`, `game_over`, `game_not_finished`,
-            `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `body_too_large`, `unsupported_media_type`,
-            `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`, `rate_limited`,
-            `internal_error`, `unavailable`; more may come.'}
+            `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `precondition_failed`, `body_too_large`,
+            `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`,
+            `rate_limited`, `internal_error`, `unavailable`; more may come.'}
         detail: {type: string, description: 'A sentence that can be shown to a player, as plain text.'}
         reason: {type: string, description: 'With `illegal_move`: why. So far one of `card_covered`, `card_on_foundation`,
             `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`,
@@ -3738,7 +3822,8 @@ components:
           additionalProperties:
             type: array
             items: {type: string}
-        game: {$ref: '#/components/schemas/Game', description: 'With `stale_version`: the game as it stands.'}
+        game: {$ref: '#/components/schemas/Game', description: 'With `stale_version` or `precondition_failed`:
+            the game as it stands.'}
       required: [code, detail, status, title, type]
     NameRequest:
       description: A player's name.
@@ -4449,6 +4534,11 @@ components:
         up.
       schema: {type: string, pattern: '^[ -~]{1,255}$'}
       name: Idempotency-Key
+      in: header
+    If-Match:
+      description: An `ETag` from reading the game. If it no longer holds, the answer is 412.
+      schema: {type: string}
+      name: If-Match
       in: header
     If-None-Match:
       description: An `ETag` from before. The answer is 304 if it still holds.

@@ -7,7 +7,7 @@ import sys
 
 from flask import Flask
 
-from seahaven_towers.cli import server
+from seahaven_towers.server import workers
 
 
 def load() -> Flask:
@@ -17,4 +17,4 @@ def load() -> Flask:
 
 
 if __name__ == "__main__":
-    server.run(load, "127.0.0.1", int(sys.argv[1]), int(sys.argv[2]))
+    workers.run(load, "127.0.0.1", int(sys.argv[1]), int(sys.argv[2]))

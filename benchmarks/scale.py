@@ -25,8 +25,7 @@ import orjson
 from werkzeug.test import EnvironBuilder, run_wsgi_app
 
 from seahaven_towers.players import applications
-
-from .scale_fill import (
+from tests.support.filling import (
     CHANNELS,
     CUP,
     DAILY,

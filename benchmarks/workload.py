@@ -40,27 +40,15 @@ class Workload:
     def reads(self) -> list[str]:
         return [raw_request("GET", seat.path, seat.player.headers) for seat in self.seats]
 
-    def hints(self) -> list[str]:
-        return [
-            raw_request("POST", f"{seat.path}/hint", seat.player.headers) for seat in self.seats
-        ]
-
-    def validations(self) -> list[str]:
-        bodies = (
-            {"position": game["position"], "moves": game["legal_moves"][:1]}
-            for game in (seat.player.get(seat.path) for seat in self.seats)
-        )
-        return [raw_request("POST", "/v1/validate", {}, body) for body in bodies]
-
-    def moves(self, *, keyed: bool = False) -> list[str]:
-        """Each game's next moves, with their versions and, if `keyed`, an `Idempotency-Key` each.
+    def moves(self) -> list[str]:
+        """Each game's next moves, with a version and an `Idempotency-Key` each.
 
         The games take turns, so that a game's move is answered long before its next is sent.
         """
-        turns = zip_longest(*(self._moves_of(seat, keyed) for seat in self.seats))
+        turns = zip_longest(*(self._moves_of(seat) for seat in self.seats))
         return [request for turn in turns for request in turn if request]
 
-    def _moves_of(self, seat: Seat, keyed: bool) -> list[str]:
+    def _moves_of(self, seat: Seat) -> list[str]:
         game = seat.player.get(seat.path)
         if game["counts"]["moves"] > len(seat.solution) // 2:
             game = seat.player.post(f"{seat.path}/restart")
@@ -68,7 +56,7 @@ class Workload:
             raw_request(
                 "POST",
                 f"{seat.path}/moves",
-                seat.player.headers | ({"Idempotency-Key": str(uuid4())} if keyed else {}),
+                seat.player.headers | {"Idempotency-Key": str(uuid4())},
                 move | {"version": version},
             )
             for version, move in enumerate(

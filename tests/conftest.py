@@ -7,7 +7,7 @@ import pytest
 from seahaven_towers.api.app import build_app
 from seahaven_towers.players import applications
 from seahaven_towers.settings import Settings
-from seahaven_towers.store import Database
+from seahaven_towers.store import database_at
 from seahaven_towers.store.migrating import migrate
 
 pytest.register_assert_rewrite("tests.support")
@@ -66,7 +66,7 @@ def open_database():
     with ExitStack() as stack:
 
         def open_migrated(url):
-            database = stack.enter_context(closing(Database(url)))
+            database = stack.enter_context(closing(database_at(url)))
             migrate(database)
             return database
 

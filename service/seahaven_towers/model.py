@@ -79,8 +79,13 @@ class Origin(NamedTuple):
     difficulty: str | None
 
 
+class Start(NamedTuple):
+    position: Position
+    origin: Origin | None = None
+
+
 class Game(NamedTuple):
-    """A game as it stands. The store fills its fields in this order."""
+    """A game as it stands."""
 
     player: Player
     head: Event

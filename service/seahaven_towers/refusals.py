@@ -18,6 +18,7 @@ class Code(StrEnum):
     NOTHING_TO_UNDO = "nothing_to_undo"
     NOTHING_TO_REDO = "nothing_to_redo"
     GAME_TOO_LONG = "game_too_long"
+    PRECONDITION_FAILED = "precondition_failed"
     BODY_TOO_LARGE = "body_too_large"
     UNSUPPORTED_MEDIA_TYPE = "unsupported_media_type"
     INVALID_REQUEST = "invalid_request"
@@ -32,10 +33,9 @@ class Code(StrEnum):
 class Refusal(Exception):
     """A request that changes nothing. `detail` can be shown to a player."""
 
-    def __init__(self, code: Code, detail: str, **facts: Any) -> None:
+    def __init__(self, code: Code, detail: str, *, retry_after: int = 1, **facts: Any) -> None:
         super().__init__(detail)
-        self.code = code
-        self.detail = detail
+        self.code, self.detail, self.retry_after = code, detail, retry_after
         self.facts = facts
         """Further members of the error, such as `reason` or `index`."""
 

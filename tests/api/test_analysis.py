@@ -2,12 +2,12 @@
 
 import time
 from datetime import UTC, datetime
-from functools import partial
 
 import pytest
 
 from seahaven_towers import solver
-from seahaven_towers.games import analysis, starts
+from seahaven_towers.api import limits
+from seahaven_towers.games import starts
 from seahaven_towers.rules import Position, deal, read_board
 from tests.support.reference import DATA, VERDICTS, layout
 
@@ -191,7 +191,7 @@ def test_reviews_with_no_move_to_blame(guest):
 
 def test_past_its_budget_a_request_says_unknown_and_does_not_guess(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    monkeypatch.setattr(analysis, "Budget", partial(solver.Budget, 1))
+    monkeypatch.setattr(limits, "Budget", lambda *_: solver.Budget(1))
     hint = guest.post(f"{game}/hint")
     assert (hint["verdict"], hint["move"], hint["undos_to_winnable"]) == ("unknown", None, None)
     guest.post(f"{game}/resign")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seahaven_towers.games import play
+from seahaven_towers.games import commands
 
 MOMENT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
 
@@ -72,7 +72,7 @@ def test_a_deleted_game_is_gone(guest):
 
 def test_each_history_filter(guest, monkeypatch):
     def made_on(day, **body):
-        monkeypatch.setattr(play, "now", lambda: MOMENT + timedelta(days=day))
+        monkeypatch.setattr(commands, "now", lambda: MOMENT + timedelta(days=day))
         return guest.new_game(**body)
 
     first = made_on(0, deal=1, metadata={"room": "a:b", "mode": "x"})
@@ -110,7 +110,7 @@ def test_a_history_row_is_the_game_without_its_position(guest):
 @pytest.mark.parametrize("order", ["asc", "desc"])
 @pytest.mark.parametrize("query", [{}, {"metadata": "a:b"}], ids=["all", "by metadata"])
 def test_paging_through_one_instant_while_more_games_are_made(guest, monkeypatch, order, query):
-    monkeypatch.setattr(play, "now", lambda: MOMENT)
+    monkeypatch.setattr(commands, "now", lambda: MOMENT)
     made = [guest.new_game(deal=1, metadata={"a": "b"}) for _ in range(10)]
     seen, cursor = [], {}
     while True:
@@ -142,6 +142,6 @@ def test_a_cursor_belongs_to_its_own_kind_of_list(guest):
 
 def test_times_never_run_backwards_when_a_clock_does(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    monkeypatch.setattr(play, "now", lambda: MOMENT - timedelta(days=9999))
+    monkeypatch.setattr(commands, "now", lambda: MOMENT - timedelta(days=9999))
     resigned = guest.post(f"{game}/resign")
     assert resigned["finished_at"] == resigned["created_at"]

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from seahaven_towers.api.picture import draw_board
+from seahaven_towers.api.pictures import draw_board
 from seahaven_towers.rules import Position, deal
 from tests.support.reference import POSITIONS, layout
 

@@ -105,7 +105,7 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
         player.post("/v1/games/import", player.get(f"{player.new_game()}/record"))
         player.post("/v1/me/tokens")
 
-    monkeypatch.setattr(accounts, "_GAMES_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(accounts, "GAMES_ERASED_AT_ONCE", 2)
     leave_traces(bot.acting_as("stays"))
     before = all_rows(database)
     player = api.guest() if kind == "guest" else bot.acting_as("goes")

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from seahaven_towers.model import now
-from seahaven_towers.store import replies
+from seahaven_towers.store import idempotency_keys
 from tests.support.contract import OPERATIONS
 from tests.support.databases import all_rows
 
@@ -95,8 +95,8 @@ def test_keys_are_kept_for_a_day_and_then_cleared(guest, database, monkeypatch):
     game, began = guest.new_game(deal=1), now()
 
     def use_keys(hours):
-        monkeypatch.setattr(replies, "now", lambda: began + timedelta(hours=hours))
-        for number in range(replies.SWEEP_EVERY):
+        monkeypatch.setattr(idempotency_keys, "now", lambda: began + timedelta(hours=hours))
+        for number in range(idempotency_keys.SWEEP_EVERY):
             guest.post(f"{game}/restart", key=f"{hours}/{number}")
         return {row[2].partition("/")[0] for row in all_rows(database)["idempotency_keys"]}
 

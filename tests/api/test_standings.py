@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from seahaven_towers.games import play
+from seahaven_towers.games import commands
 from tests.support.reference import VERDICTS, layout
 
 DIFFICULTY = {n: level for level, ns in VERDICTS["difficulty_in_1_to_1000"].items() for n in ns}
@@ -22,7 +22,7 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(play, "now", lambda: clock.time)
+    monkeypatch.setattr(commands, "now", lambda: clock.time)
     return clock
 
 

@@ -10,7 +10,7 @@ import yaml
 from alembic import command
 from sqlalchemy import MetaData, func, insert, select
 
-from seahaven_towers.store import Database
+from seahaven_towers.store import database_at
 from seahaven_towers.store.migrating import alembic_config
 from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
@@ -28,7 +28,7 @@ def released_database(release, database_url, tmp_path):
     """The URL of a database of either kind, as the release would have left it."""
     file = shutil.copy(release / "seahaven.sqlite", tmp_path / "seahaven.db")
     if database_url.startswith("postgresql"):
-        with closing(Database(f"sqlite:///{file}")) as source, source.read() as reading:
+        with closing(database_at(f"sqlite:///{file}")) as source, source.read() as reading:
             copy_at_its_own_schema(reading, database_url)
     return database_url
 
@@ -37,7 +37,7 @@ def copy_at_its_own_schema(reading, url):
     tables, config = MetaData(), alembic_config()
     tables.reflect(reading)
     revision = reading.scalar(select(tables.tables["alembic_version"]))
-    with closing(Database(url)) as target, target.write() as writing:
+    with closing(database_at(url)) as target, target.migration() as writing:
         config.attributes["connection"] = writing
         command.upgrade(config, revision)
         for table in tables.sorted_tables:

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from seahaven_towers.store import Database
+from seahaven_towers.store import database_at
 from tests.support import next_release
 from tests.support.audit import audit, check_integrity
 from tests.support.crowd import Crowd
@@ -18,7 +18,7 @@ def upgrade(url, directory, *die_after):
 
 
 def rows_at(url):
-    with closing(Database(url)) as database:
+    with closing(database_at(url)) as database:
         return all_rows(database)
 
 

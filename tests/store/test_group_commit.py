@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seahaven_towers.store import DatabaseUnavailable, players
+from seahaven_towers.store import DatabaseUnavailable, players, sqlite_writer
 from tests.support.databases import all_rows
 from tests.support.services import wait_until
 
 
 @pytest.fixture
-def database(open_database, sqlite_url):
+def database(open_database, sqlite_url, monkeypatch):
+    monkeypatch.setattr(sqlite_writer, "GROUP_SECONDS", 60)
     return open_database(sqlite_url)
 
 
@@ -20,15 +21,15 @@ def names(database):
 
 
 def add(name):
-    return lambda connection: players.add_guest(connection, name).name
+    return lambda connection: players.add(connection, name=name).name
 
 
 def as_one_group(database, *works):
     """Each work's result or error. Another write holds them up until all are waiting."""
-    waiting, futures = database.backend.group_commit._waiting, []
-    with ThreadPoolExecutor(len(works)) as pool, database.write():
+    waiting, futures = database.writer.waiting, []
+    with ThreadPoolExecutor(len(works)) as pool, database.migration():
         for work in works:
-            futures.append(pool.submit(database.write_with_others, work))
+            futures.append(pool.submit(database.write, work))
             wait_until(lambda: len(waiting) == len(futures), "the write to queue")
     return [future.exception() or future.result() for future in futures]
 
@@ -48,8 +49,8 @@ def test_no_write_is_answered_before_the_commit(database):
     answered, second_began, go_on = threading.Event(), threading.Event(), threading.Event()
 
     def first(connection):
-        pool.submit(database.write_with_others, second)
-        wait_until(lambda: database.backend.group_commit._waiting, "the second write to queue")
+        pool.submit(database.write, second)
+        wait_until(lambda: database.writer.waiting, "the second write to queue")
         return add("a")(connection)
 
     def second(_connection):
@@ -57,7 +58,7 @@ def test_no_write_is_answered_before_the_commit(database):
         go_on.wait(30)
 
     with ThreadPoolExecutor(2) as pool:
-        pool.submit(database.write_with_others, first).add_done_callback(lambda _: answered.set())
+        pool.submit(database.write, first).add_done_callback(lambda _: answered.set())
         assert second_began.wait(30)
         early = answered.wait(0.1), names(database)
         go_on.set()
@@ -73,12 +74,17 @@ def test_when_the_transaction_is_lost_every_write_in_it_fails(database):
     first, second = as_one_group(database, add("a"), lose_it)
     assert isinstance(first, DatabaseUnavailable)
     assert isinstance(second, DatabaseUnavailable)
-    assert database.write_with_others(add("b")) == "b"
+    assert database.write(add("b")) == "b"
     assert names(database) == ["b"]
 
 
 def test_a_write_that_was_refused_for_waiting_too_long_never_happens(database):
-    with database.write(), pytest.raises(DatabaseUnavailable):
-        database.write_with_others(add("late"))
-    database.write_with_others(add("next"))
+    with database.migration(), pytest.raises(DatabaseUnavailable):
+        database.write(add("late"))
+    database.write(add("next"))
     assert names(database) == ["next"]
+
+
+def test_a_group_that_has_worked_its_time_commits_before_it_takes_more(database, monkeypatch):
+    monkeypatch.setattr(sqlite_writer, "GROUP_SECONDS", 0)
+    assert as_one_group(database, add("a"), lambda _: names(database)) == ["a", ["a"]]

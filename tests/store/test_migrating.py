@@ -13,8 +13,8 @@ from sqlalchemy import MetaData, inspect
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from seahaven_towers.operator_error import OperatorError
-from seahaven_towers.store import Database
-from seahaven_towers.store.backends.base import PATIENCE
+from seahaven_towers.store import database_at
+from seahaven_towers.store.database import LOCK_TIMEOUT
 from seahaven_towers.store.migrating import migrate
 from seahaven_towers.store.tables import schema
 from tests.support.databases import all_rows
@@ -42,7 +42,7 @@ def test_the_migrations_make_the_tables_that_queries_expect(database):
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema) == []
     migrated = definitions(database)
-    with database.write() as connection:
+    with database.migration() as connection:
         schema.drop_all(connection)
         assert inspect(connection).get_table_names() == ["alembic_version"]
         schema.create_all(connection)
@@ -57,7 +57,7 @@ def test_migrating_again_changes_nothing(database, guest):
 
 
 def test_a_database_from_a_newer_release_is_refused(database, guest):
-    with database.write() as connection:
+    with database.migration() as connection:
         connection.exec_driver_sql(FROM_THE_FUTURE)
     before = all_rows(database)
     with pytest.raises(OperatorError, match=r"newer release \(schema 9999\)"):
@@ -85,7 +85,7 @@ def test_a_newer_sqlite_file_keeps_every_byte(open_database, sqlite_url, tmp_pat
 
     before = contents()
     with (
-        closing(Database(f"sqlite:///{newer}/seahaven.db")) as database,
+        closing(database_at(f"sqlite:///{newer}/seahaven.db")) as database,
         pytest.raises(OperatorError, match="newer release"),
     ):
         migrate(database)
@@ -93,7 +93,7 @@ def test_a_newer_sqlite_file_keeps_every_byte(open_database, sqlite_url, tmp_pat
 
 
 def test_processes_that_start_together_migrate_once(database_url):
-    with closing(Database(database_url)) as database:
+    with closing(database_at(database_url)) as database:
         settings = environment(database_url=database_url)
         runs = [subprocess.Popen([COMMAND, "migrate"], env=settings) for _ in range(3)]
         assert [run.wait(120) for run in runs] == [0, 0, 0]
@@ -112,10 +112,10 @@ def test_a_migration_waits_for_one_that_is_under_way(database_url, monkeypatch):
 
     monkeypatch.setattr(command, "upgrade", slow_upgrade)
     with ThreadPoolExecutor(2) as pool:
-        first = pool.submit(migrate, Database(database_url))
+        first = pool.submit(migrate, database_at(database_url))
         assert inside.acquire(timeout=60)
-        second = pool.submit(migrate, Database(database_url))
+        second = pool.submit(migrate, database_at(database_url))
         # For longer than a request would wait, it neither gets in nor gives up.
-        overlapped = inside.acquire(timeout=PATIENCE + 0.5)
+        overlapped = inside.acquire(timeout=LOCK_TIMEOUT + 0.5)
         release.set()
     assert (overlapped, first.exception(), second.exception()) == (False, None, None)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import pytest
 from sqlalchemy import MetaData, event, insert, inspect, select
 
-from benchmarks import scale_fill
-from benchmarks.scale_fill import CUP, DAILY, HEAVY, REGULARS
 from seahaven_towers.model import now
-from seahaven_towers.store import Database, replies, tables
+from seahaven_towers.store import database_at, idempotency_keys, tables
 from seahaven_towers.store.migrating import migrate
+from tests.support import filling
+from tests.support.filling import CUP, DAILY, HEAVY, REGULARS
 
 GAMES, ENTRANTS = 20_000, 2_000
 
@@ -39,8 +39,7 @@ FILTERS = [
     ({"metadata": ["event:cup", "channel:1"]}, "game_metadata", "key value"),
 ]
 
-# These two read few rows whatever the table holds, which a plan does not show.
-OLDEST_KEYS = "ORDER BY idempotency_keys.id"  # The first rows of the table, under a LIMIT.
+# This reads few rows whatever the table holds, which a plan does not show.
 LINE_OF_ONE_GAME = "GROUP BY events.moves"
 
 
@@ -118,8 +117,6 @@ def faults(connection, actions):
             plan = plan_of(connection, statement, parameters)
             reads += plan
             whole = [found for found in plan if not found.by]
-            if OLDEST_KEYS in statement and whole == [read("idempotency_keys", "")]:
-                continue
             if LINE_OF_ONE_GAME in statement and set(whole) == {SORT}:
                 continue
             yield from (f"{name}: all of {found.table} in {statement}" for found in whole)
@@ -147,10 +144,10 @@ def planning(database):
 @pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     directory = tmp_path_factory.mktemp("plans")
-    templates = scale_fill.play_templates(directory / "templates.db", ordinary=48)
+    templates = filling.play_templates(directory / "templates.db", ordinary=48)
     path = directory / "filled.db"
-    key = scale_fill.fill(path, templates, GAMES, ENTRANTS)
-    with closing(scale_fill.open_migrated(path)) as database:
+    key = filling.fill(path, templates, GAMES, ENTRANTS)
+    with closing(filling.open_migrated(path)) as database:
         pad(database)
         yield database, key
     path.unlink()
@@ -169,7 +166,7 @@ def pad(database):
             "reply": bytes(700),
         },
     }
-    with database.write() as connection:
+    with database.migration() as connection:
         for table, row in rows.items():
             statement = insert(table).values(created_at=now())
             connection.execute(statement, [row(n) for n in range(1, GAMES)])
@@ -181,7 +178,7 @@ def database_and_key(request, filled):
     if request.param == "sqlite":
         yield filled
         return
-    with closing(Database(request.getfixturevalue("postgresql").new_database())) as database:
+    with closing(database_at(request.getfixturevalue("postgresql").new_database())) as database:
         migrate(database)
         copy_to_postgresql(source, database)
         yield database, key
@@ -189,7 +186,7 @@ def database_and_key(request, filled):
 
 def copy_to_postgresql(source, target):
     """Of each game's events only the newest is copied, for speed."""
-    with source.read() as reader, target.write() as writer:
+    with source.read() as reader, target.migration() as writer:
         stored = MetaData()
         stored.reflect(reader, only=list(tables.schema.tables))
         for table in stored.sorted_tables:
@@ -211,7 +208,7 @@ class Recorder:
 
     def __init__(self, database, key):
         self.engine = database.engine
-        self.client = scale_fill.client_of(database)
+        self.client = filling.client_of(database)
         self.key = key
         self.actions = []
 
@@ -290,7 +287,7 @@ def read_standings(send):
 
 def erase_and_sweep(send):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(replies, "SWEEP_EVERY", 1)
+        patch.setattr(idempotency_keys, "SWEEP_EVERY", 1)
         game = send("POST /v1/games", "leaver", {"deal": 1}, headers={"Idempotency-Key": "swept"})
     send(f"DELETE /v1/games/{game['id']}", "leaver")
     send("POST /v1/games", "leaver", {"deal": 2})
@@ -333,8 +330,8 @@ def test_no_statement_scans_a_table_or_sorts_a_history(database_and_key, actions
 
 def test_the_sweep_of_expired_keys_is_among_the_statements(actions):
     ran = [statement for action in actions["erase_and_sweep"] for statement, _ in action.statements]
-    [sweep] = [statement for statement in ran if OLDEST_KEYS in statement]
-    assert re.search(rf"{OLDEST_KEYS}\s+LIMIT", sweep)
+    [sweep] = [statement for statement in ran if "idempotency_keys.created_at <" in statement]
+    assert re.search(r"ORDER BY idempotency_keys.created_at\s+LIMIT", sweep)
 
 
 @pytest.mark.parametrize(

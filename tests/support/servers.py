@@ -20,6 +20,7 @@ COMMAND = Path(sys.executable).with_name("seahaven-towers")
 
 def environment(**settings):
     """This process's environment with exactly these settings, as in `rate_limit="off"`."""
+    settings = {name: value for name, value in settings.items() if value is not None}
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("SEAHAVEN_")}
     return inherited | {f"SEAHAVEN_{name.upper()}": str(v) for name, v in settings.items()}
 
@@ -38,11 +39,11 @@ def run_command(*arguments, cwd=None, **settings):
 class Server:
     """`seahaven-towers serve`. It keeps its port and its log through restarts."""
 
-    def __init__(self, directory, workers=1, **settings):
+    def __init__(self, directory, workers=1, command=COMMAND, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = directory / f"server-{self.port}.log"
-        self.workers = workers
+        self.workers, self.command = workers, command
         self.settings = {"rate_limit": "off", **settings}
         self.process = None
         self._http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
@@ -51,7 +52,7 @@ class Server:
     def start(self, wait=True, **popen_options):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "serve", "--port", str(self.port), "--workers", str(self.workers)],
+                [self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)],
                 env=environment(**self.settings) | {"TMPDIR": str(self.log.parent)},
                 cwd=self.log.parent,
                 stdout=log,
@@ -91,6 +92,11 @@ class Server:
 
             wait_until(connect, "a connection to every worker")
             yield list(found.values())
+
+    def most_megabytes(self):
+        """The most memory that any of the workers has held."""
+        statuses = (Path(f"/proc/{pid}/status").read_text() for pid in self.worker_pids())
+        return max(int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) for status in statuses) / 1024
 
     def logged_requests(self):
         return [json.loads(line) for line in re.findall(r'\{"time".*\}', self.log.read_text())]

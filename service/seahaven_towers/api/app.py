@@ -1,41 +1,69 @@
 """Puts the Flask application together."""
 
+import re
+from functools import partial
 from wsgiref.types import WSGIApplication
 
 from flask import Flask
+from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import BaseConverter
 
+from ..players.callers import PLAYER_HEADER
 from ..settings import Settings
-from ..store import Database
+from ..store import Database, database_at
 from ..store.migrating import migrate
-from . import cors, limiting, pages, problems
-from .dispatch import view_for
-from .lean_flask import LeanFlask
-from .monitoring import Monitored
+from . import errors, pages
+from .counters import Counters
+from .monitoring import REQUEST_ID_HEADER, Monitored
+from .parsing import KEY_HEADER
 from .resources import OPERATIONS
+from .writing import REPLAYED_HEADER
+
+
+class _GameIdConverter(BaseConverter):
+    regex = r"(?!import$)[^/]+"  # So that GET /v1/games/import is a wrong method, not a game.
+    part_isolating = True
 
 
 def create_app() -> Flask:
     """The WSGI application, set up from the environment, on a database that it has migrated."""
     settings = Settings.from_environment()
-    database = Database(settings.database_url)
+    database = database_at(settings.database_url)
     migrate(database)
     return build_app(settings, database)
 
 
 def build_app(settings: Settings, database: Database) -> Flask:
     """The application alone. It starts even while the database is out of reach."""
-    app = LeanFlask()
+    app = Flask("seahaven_towers", static_folder=None)
+    app.url_map.merge_slashes = False
+    app.url_map.converters["game"] = _GameIdConverter
+    counters = Counters(settings.rate_limit_storage)
     for operation in OPERATIONS:
         rule = operation.path.replace("{id}", "<game:id>").replace("{", "<").replace("}", ">")
-        view = view_for(operation, settings, database)
+        view = partial(operation.handle, settings, database, counters)
         app.add_url_rule(rule, operation.id, view, methods=[operation.method])
     pages.register(app)
-    problems.register(app)
-    limiting.register(app, settings, database)
-    cors.register(app, settings)
+    app.register_error_handler(Exception, errors.handle)
+    _allow_origins(app, settings.cors_origins)
     wsgi_app: WSGIApplication = Monitored(app.wsgi_app)
     if settings.trusted_proxies:
-        wsgi_app = ProxyFix(wsgi_app, x_for=settings.trusted_proxies, x_proto=0)
+        wsgi_app = ProxyFix(wsgi_app, x_for=settings.trusted_proxies, x_proto=1, x_prefix=1)
     app.wsgi_app = wsgi_app  # type: ignore[method-assign, assignment]
     return app
+
+
+def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
+    sent = ["Authorization", "Content-Type", "If-Match", "If-None-Match", KEY_HEADER, PLAYER_HEADER]
+    read = ["Allow", "ETag", "Location", "Retry-After", "WWW-Authenticate", REPLAYED_HEADER]
+    CORS(
+        app,
+        # Left to guess, Flask-Cors takes the brackets of an IPv6 address for a pattern.
+        origins=[each if each == "*" else rf"{re.escape(each)}\Z" for each in origins],
+        send_wildcard=True,
+        always_send=False,
+        allow_headers=[*sent, REQUEST_ID_HEADER],
+        expose_headers=[*read, REQUEST_ID_HEADER],
+        max_age=7200,
+    )

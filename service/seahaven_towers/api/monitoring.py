@@ -14,6 +14,7 @@ import orjson
 from prometheus_client import REGISTRY, CollectorRegistry, Histogram, generate_latest, multiprocess
 
 from ..model import PUBLIC_ID, now
+from .addresses import read_address
 
 REQUEST_ID_HEADER = "X-Request-Id"
 
@@ -21,7 +22,6 @@ REQUEST_ID_HEADER = "X-Request-Id"
 _USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _AS_A_LINE = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
-_ADDRESS = re.compile(r"[0-9A-Fa-f:.]{2,45}")
 
 _DURATION = Histogram(
     "seahaven_request_duration_seconds",
@@ -80,11 +80,11 @@ def _record(environ: WSGIEnvironment, request_id: str, status: str, seconds: flo
     # A metrics file that cannot grow raises errors of several kinds, and must not cost a reply.
     with suppress(Exception):
         _durations(method, route, status).observe(seconds)
-    address = environ.get("REMOTE_ADDR", "")
+    address = read_address(environ.get("REMOTE_ADDR") or "")
     line = {
         "time": now(),
         "request_id": request_id,
-        "address": address if _ADDRESS.fullmatch(address) else None,
+        "address": address and str(address),
         "method": method,
         "route": route,
         "game": game if PUBLIC_ID.fullmatch(game) else None,

@@ -1,15 +1,16 @@
 """What is served for people rather than programs: the game, the reference and the spec."""
 
-import hashlib
 from collections.abc import Iterator
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
+from urllib.parse import quote
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, redirect, request
+from flask.typing import ResponseReturnValue
 from flask_swagger_ui import get_swaggerui_blueprint
 
-from .responses import respond
+from .responses import respond, respond_if_changed, to_json
 from .spec import spec, spec_yaml
 
 # Not `mimetypes`: on Windows it can call a script plain text, and browsers then refuse the module.
@@ -44,19 +45,26 @@ def register(app: Flask) -> None:
 
     @app.get("/openapi.yaml")
     def openapi_yaml() -> Response:
-        return respond(spec_yaml().encode(), media_type="application/yaml")
+        # JSON is YAML too.
+        servers = f"servers: {to_json(_servers()).decode()}" if request.script_root else ""
+        return respond((spec_yaml() + servers).encode(), media_type="application/yaml")
 
     @app.get("/openapi.json")
     def openapi_json() -> Response:
-        return respond(spec())
+        return respond(spec() | {"servers": _servers()} if request.script_root else spec())
 
     # Without `validatorUrl`, the reference would send the spec's address to an outside service.
     config = {"app_name": "Seahaven Towers API", "layout": "BaseLayout", "validatorUrl": None}
-    reference = get_swaggerui_blueprint("/docs", "/openapi.json", config)
-    reference.before_request(_ignore_ranges_and_preconditions)
+    # Addresses relative to /docs, so that they hold under any path prefix.
+    reference = get_swaggerui_blueprint("docs", "openapi.json", config)
+    reference.before_request(_tidy_reference_request)
     reference.after_request(_with_media_type)
-    app.register_blueprint(reference)
+    app.register_blueprint(reference, url_prefix="/docs")
     app.add_url_rule("/docs", "docs", app.view_functions["swagger_ui.show"])
+
+
+def _servers() -> list[dict[str, str]]:
+    return [{"url": quote(request.script_root)}]
 
 
 def _assets(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
@@ -70,19 +78,15 @@ def _assets(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traver
 
 
 def _serve(file: Traversable) -> Response:
-    data = file.read_bytes()
-    # From the content, since installers do not keep a file's time.
-    tag = hashlib.sha256(data).hexdigest()[:24]
-    headers = {**_PAGE_HEADERS, "ETag": f'"{tag}"'}
-    if request.if_none_match.contains_weak(tag):
-        return Response(status=304, headers=headers)
-    return respond(data, headers=headers, media_type=_MEDIA_TYPES[PurePosixPath(file.name).suffix])
+    media_type = _MEDIA_TYPES[PurePosixPath(file.name).suffix]
+    return respond_if_changed(file.read_bytes(), _PAGE_HEADERS, media_type)
 
 
-def _ignore_ranges_and_preconditions() -> None:
+def _tidy_reference_request() -> ResponseReturnValue | None:
     # Flask's file sending would answer these with a 416 or 412 that is not problem JSON.
     for header in ("HTTP_RANGE", "HTTP_IF_MATCH"):
         request.environ.pop(header, None)
+    return redirect("../docs") if request.path in ("/docs/", "/docs/index.html") else None
 
 
 def _with_media_type(response: Response) -> Response:

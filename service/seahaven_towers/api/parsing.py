@@ -1,19 +1,25 @@
 """Turns the bytes of a body or a query into checked values, or into a refusal."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate, islice
 from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
-from flask import Request
+from flask import request
 from marshmallow import Schema, ValidationError, fields
+from werkzeug.exceptions import ClientDisconnected
 
+from ..games.writes import IdempotencyKey
 from ..refusals import Code, Refusal, invalid_field
 from .schemas.base import PathParameters
 from .schemas.fields import UNSTORABLE
 
+KEY_HEADER = "Idempotency-Key"
+KEY_PATTERN = re.compile(r"[ -~]{1,255}")
 MAX_DEPTH = 16
 MAX_QUERY_PARAMETERS = 64
 _MAX_ERRORS = 20
@@ -21,13 +27,27 @@ _CUT_OFF = "It ends too soon, and may have been cut off"
 
 # The closing quote is optional so that a string left open is scanned once, not once a quote.
 _STRINGS_AND_FILLER = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _PATH_FIELDS = {f.data_key or name: (name, f) for name, f in PathParameters().fields.items()}
 _INDEXED = re.compile(r"(?:moves|actions|events)\.(\d+)(?:\.|$)", re.ASCII)
 
 
-def read_json(request: Request, limit: int) -> dict[str, Any]:
-    """The JSON object in the body; an empty one if there is no body."""
-    data = _read_body(request, limit)
+def read_body(limit: int) -> bytes:
+    """The whole body. Some servers pass on one that was cut off as if it had ended."""
+    length, data = request.content_length or 0, b""
+    with suppress(ClientDisconnected):
+        # A chunked body has no length to check, so read one byte more than is allowed.
+        while max(length, len(data)) <= limit and (more := request.stream.read(limit + 1)):
+            data += more
+    if max(length, len(data)) > limit:
+        raise Refusal(Code.BODY_TOO_LARGE, f"The body may be at most {limit // 1024:,} KiB.")
+    if len(data) < length:
+        raise Refusal(Code.MALFORMED_JSON, "The body did not arrive whole, or not in time.")
+    return data
+
+
+def read_json(data: bytes) -> dict[str, Any]:
+    """The JSON object in a body; an empty one if there is no body."""
     if not data:
         return {}
     if not request.is_json:
@@ -50,6 +70,16 @@ def read_json(request: Request, limit: int) -> dict[str, Any]:
     return value
 
 
+def read_idempotency_key(sent: dict[str, Any]) -> IdempotencyKey | None:
+    text = request.headers.get(KEY_HEADER)
+    if text is None:
+        return None
+    if not KEY_PATTERN.fullmatch(text):
+        raise invalid_field(KEY_HEADER, "Must be 1 to 255 printable ASCII characters.")
+    canonical = json.dumps([request.path, sent], sort_keys=True)
+    return IdempotencyKey(text, hashlib.sha256(canonical.encode()).digest()[:16])
+
+
 def read_path(parameters: Mapping[str, str]) -> dict[str, Any]:
     """Goes field by field, which takes a tenth of the time that the whole schema would."""
     values = {}
@@ -62,7 +92,7 @@ def read_path(parameters: Mapping[str, str]) -> dict[str, Any]:
     return values
 
 
-def read_query(request: Request, schema: Schema) -> dict[str, Any]:
+def read_query(schema: Schema) -> dict[str, Any]:
     try:
         found = parse_qs(
             request.query_string.decode(),
@@ -81,7 +111,7 @@ def read_query(request: Request, schema: Schema) -> dict[str, Any]:
         if len(values) > 1 and not repeatable:
             raise invalid_field(name, "Must be given only once.")
         query[name] = values if repeatable else values[0]
-    return query
+    return load(schema, query)
 
 
 def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
@@ -98,24 +128,11 @@ def load(schema: Schema, data: Mapping[str, Any]) -> dict[str, Any]:
     return loaded
 
 
-def _read_body(request: Request, limit: int) -> bytes:
-    too_large = (request.content_length or 0) > limit
-    data = b""
-    # A chunked body has no length to check, so read one byte more than is allowed.
-    while not too_large and (chunk := request.stream.read(limit + 1 - len(data))):
-        data += chunk
-        too_large = len(data) > limit
-    if too_large:
-        raise Refusal(Code.BODY_TOO_LARGE, f"The body may be at most {limit // 1024:,} KiB.")
-    return data
-
-
 def _check_depth(text: str) -> None:
     """Refuse deep nesting before the parser recurses into it."""
     if text.count("[") + text.count("{") > MAX_DEPTH:
         brackets = _STRINGS_AND_FILLER.sub("", text)
-        depths = accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
-        if any(depth > MAX_DEPTH for depth in depths):
+        if MAX_DEPTH + 1 in accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)):
             raise _malformed(f"It is nested more than {MAX_DEPTH} deep")
 
 
@@ -136,6 +153,9 @@ _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 
 
 def _malformed(cause: str) -> Refusal:
+    if request.headers.get("Content-Encoding", "identity").lower() != "identity":
+        detail = "The body must not be compressed. Send it as it is, with no Content-Encoding."
+        return Refusal(Code.UNSUPPORTED_MEDIA_TYPE, detail)
     return Refusal(Code.MALFORMED_JSON, f"The body cannot be read as JSON. {cause}.")
 
 

@@ -1,19 +1,21 @@
 """The JSON form of each value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 import orjson
 
 from ..games.analysis import Advice, Review
-from ..games.rankings import Ranked
+from ..games.commands import Change
 from ..games.records import FORMAT, Record
-from ..games.starts import Start
-from ..model import Event, Game, Player
+from ..model import Event, Game, Player, Start
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
 from ..rules.legal import has_no_use_for
-from ..solver import Solution
+from ..solver import Difficulty, Solution
+from ..standings.leaderboards import Ranked
+from ..standings.statistics import Statistics, Tally
 
 Json = dict[str, Any]
 
@@ -83,12 +85,16 @@ def game(value: Game, *, private: bool = True) -> Json:
     return shown
 
 
-def new_game(value: Game, start: Position) -> Json:
-    return game(value) | {"start": start.to_dict(), "steps": steps(value.head.steps)}
+def changed_game(change: Change) -> Json:
+    return game(change.game)
 
 
-def played_game(value: Game, events: Iterable[Event]) -> Json:
-    return game(value) | {"steps": steps(step for event in events for step in event.steps)}
+def played_game(change: Change) -> Json:
+    return game(change.game) | {"steps": steps(s for event in change.events for s in event.steps)}
+
+
+def new_game(start: Position, change: Change) -> Json:
+    return game(change.game) | {"start": start.to_dict(), "steps": steps(change.game.head.steps)}
 
 
 def event(value: Event) -> Json:
@@ -142,14 +148,14 @@ def solution(value: Solution) -> Json:
     return {"verdict": value.verdict, "solution": moves}
 
 
-def hint(advice: Advice, hinted: Game) -> Json:
+def hint(advice: Advice, change: Change) -> Json:
     return {
         "version": advice.version,
         "verdict": advice.hint.verdict,
         "move": advice.hint.move and move(advice.hint.move),
         "moves": [{"move": move(each), "verdict": verdict} for each, verdict in advice.hint.moves],
         "undos_to_winnable": advice.undos_to_winnable,
-        "game": game(hinted),
+        "game": game(change.game),
     }
 
 
@@ -159,6 +165,34 @@ def review(value: Review) -> Json:
         "losing_move": value.losing_move and line_move(value.losing_move),
         "better_move": value.better_move and move(value.better_move),
     }
+
+
+def statistics(value: Statistics) -> Json:
+    return {
+        **_figures(value.overall),
+        "unfinished": value.unfinished,
+        "winnable_win_rate": value.winnable.win_rate,
+        "current_streak": value.streak,
+        "best_streak": value.best_streak,
+        "by_difficulty": {each.value: _figures(value.by_difficulty[each]) for each in Difficulty},
+        "tz": value.zone.key,
+        "by_day": [{"date": day, **_figures(value.by_day[day])} for day in sorted(value.by_day)],
+    }
+
+
+def _figures(tally: Tally) -> Json:
+    return {
+        "played": tally.played,
+        "won": len(tally.card_moves),
+        "resigned": tally.played - len(tally.card_moves),
+        "win_rate": tally.win_rate,
+        "card_moves": _best_and_mean(tally.card_moves),
+        "seconds": _best_and_mean(tally.seconds),
+    }
+
+
+def _best_and_mean(values: Sequence[float]) -> Json:
+    return {"best": min(values, default=None), "mean": round(fmean(values), 3) if values else None}
 
 
 def leaderboard_entry(ranked: Ranked, *, private: bool) -> Json:

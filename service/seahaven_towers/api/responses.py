@@ -1,30 +1,13 @@
 """Builds responses. Bodies skip marshmallow for speed, so tests hold each one to the spec."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
-from typing import cast
-from wsgiref.types import WSGIEnvironment
+from collections.abc import Mapping
 
 import orjson
-from flask import Response
+from flask import Response, request
 
-from ..games.retries import Write, write_once
-from .operations import Call
-
-REPLAYED_HEADER = "Idempotent-Replayed"
+JSON = "application/json"
 PLAIN_TEXT = "text/plain; charset=utf-8"
-
-
-class _WholeResponse(Response):
-    """Gives its body to the server as a list, which granian sends at once instead of streaming."""
-
-    default_mimetype = None
-
-    def get_wsgi_response(
-        self, environ: WSGIEnvironment
-    ) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
-        body = [] if environ["REQUEST_METHOD"] == "HEAD" else self.response
-        return cast(list[bytes], body), self.status, list(self.headers)
 
 
 def to_json(value: object) -> bytes:
@@ -32,47 +15,31 @@ def to_json(value: object) -> bytes:
 
 
 def respond(
-    body: object,
-    status: int = 200,
-    headers: Mapping[str, str] | None = None,
-    media_type: str = "application/json",
+    body: object, status: int = 200, headers: Mapping[str, str] = {}, media_type: str = JSON
 ) -> Response:
     """Send bytes as they are, and anything else as JSON."""
     data = body if isinstance(body, bytes) else to_json(body)
-    usual = {
-        "Content-Type": media_type,
-        "Content-Length": str(len(data)),
-        "Cache-Control": "no-store",
-    }
-    return _WholeResponse([data], status, list({**usual, **(headers or {})}.items()))
+    return Response(data, status, {"Cache-Control": "no-store", **headers}, content_type=media_type)
 
 
-def own_type_or_text(call: Call, media_type: str) -> str:
+def respond_if_changed(data: bytes, headers: Mapping[str, str], media_type: str = JSON) -> Response:
+    tag = etag_of(data)
+    headers = {"ETag": f'"{tag}"', **headers}
+    if request.if_none_match.contains_weak(tag):
+        return Response(status=304, headers=headers)
+    return respond(data, 200, headers, media_type)
+
+
+def etag_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def own_type_or_text(media_type: str) -> str:
     """For the sake of client generators, a type that they do not know is offered as text too."""
-    return PLAIN_TEXT if call.request.headers.get("Accept") == "text/plain" else media_type
+    return PLAIN_TEXT if request.headers.get("Accept") == "text/plain" else media_type
 
 
 def no_content() -> Response:
     response = Response(status=204)
     del response.content_type
     return response
-
-
-def respond_if_changed(call: Call, body: object) -> Response:
-    data = to_json(body)
-    tag = hashlib.sha256(data).hexdigest()[:24]
-    headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
-    if "HTTP_IF_NONE_MATCH" in call.request.environ and call.request.if_none_match.contains_weak(
-        tag
-    ):
-        return Response(status=304, headers=headers)
-    return respond(data, headers=headers)
-
-
-def respond_once(call: Call, write: Write, status: int = 200) -> Response:
-    """Make a write, or give its first reply again if the call repeats an `Idempotency-Key`."""
-    reply = write_once(call.database, call.caller, call.retry_key, write)
-    headers = {REPLAYED_HEADER: "true"} if reply.replayed else {}
-    if status == 201:
-        headers["Location"] = f"{call.request.script_root}/v1/games/{reply.game_id}"
-    return respond(reply.body, status, headers)

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator["Database"]:
     """The database at `url`, or the one in the settings."""
     from ..settings import Settings
-    from ..store import Database, DatabaseUnavailable, migrating
+    from ..store import DatabaseUnavailable, database_at, migrating
 
-    with closing(Database(url or Settings.from_environment().database_url)) as database:
+    with closing(database_at(url or Settings.from_environment().database_url)) as database:
         if migrated:
             is_new = not database.exists()
             migrating.migrate(database)

@@ -14,8 +14,8 @@ from .database import open_database
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
+    from ..server import workers as server
     from ..settings import unknown_variables
-    from . import server
 
     address = server.free_address(host, port)
     with open_database() as database:

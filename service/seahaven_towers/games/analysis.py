@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from .. import solver
 from ..model import Event, Game
@@ -10,52 +11,53 @@ from ..players.callers import Caller
 from ..refusals import Code, Refusal
 from ..rules import Move, Rules
 from ..solver import Budget, Verdict
-from ..store import Connection, Database, events
-from .visibility import private_game
+from ..store import Database, events
+from . import timeline
+from .visibility import OwnGame, private_game
+from .work import Work
 
 
-@dataclass(frozen=True, slots=True)
-class Advice:
+class Advice(NamedTuple):
     version: int
     hint: solver.Hint
     undos_to_winnable: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(NamedTuple):
     start_verdict: Verdict
     losing_move: Event | None = None
     better_move: Move | None = None
 
 
-def advise(database: Database, caller: Caller, game_id: str) -> Advice:
+def advise(database: Database, caller: Caller, wanted: OwnGame, work: Work) -> Advice:
+    with database.read() as connection:
+        game = wanted.load(connection, caller.player)
+    timeline.require_hint_allowed(game)
+
+    def search(budget: Budget) -> Advice:
+        hint = solver.hint(game.head.position, game.rules, budget=budget)
+        undos = None
+        if hint.verdict is Verdict.UNWINNABLE:
+            # If the game has moved on by now this is another line, but then the hint is refused.
+            line = _line(database, caller, game, work)
+            if lost := _first_lost(line, budget):
+                undos = len(line) - lost
+        return Advice(game.head.version, hint, undos)
+
+    return work.search(search)
+
+
+def review(database: Database, caller: Caller, game_id: str, work: Work) -> Review:
     with database.read() as connection:
         game = private_game(connection, caller, game_id)
-    budget = Budget()
-    hint = solver.hint(game.head.position, game.rules, budget=budget)
-    undos = None
-    if hint.verdict is Verdict.UNWINNABLE:
-        # If the game has moved on by now this is another line, but then the hint is refused.
-        with database.snapshot() as connection:
-            line = _line(connection, private_game(connection, caller, game_id))
-        if lost := _first_lost(line, budget):
-            undos = len(line) - lost
-    return Advice(game.head.version, hint, undos)
-
-
-def review(database: Database, caller: Caller, game_id: str) -> Review:
-    with database.snapshot() as connection:
-        game = private_game(connection, caller, game_id)
-        if game.playing:
-            raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed once it is over.")
-        line = _line(connection, game)
-    return review_of(line, game.rules)
-
-
-def review_of(line: Sequence[Event], rules: Rules) -> Review:
-    if line[-1].position.won:
+    if game.playing:
+        raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed once it is over.")
+    if game.head.position.won:
         return Review(Verdict.WINNABLE)
-    budget = Budget()
+    return work.search(partial(review_of, _line(database, caller, game, work), game.rules))
+
+
+def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
     verdict = solver.judge(line[0].position, budget=budget)
     lost = _first_lost(line, budget) if verdict is Verdict.WINNABLE else None
     if not lost or lost == len(line):
@@ -64,10 +66,13 @@ def review_of(line: Sequence[Event], rules: Rules) -> Review:
     return Review(verdict, line[lost], better)
 
 
-def _line(connection: Connection, game: Game) -> list[Event]:
+def _line(database: Database, caller: Caller, game: Game, work: Work) -> list[Event]:
     """The deal, then each move of the current line."""
-    deal = events.at_version(connection, game, 0)
-    return [deal, *events.line(connection, game, 1, game.head.moves)]
+    work.events(game.head.moves)
+    with database.snapshot() as connection:
+        game = private_game(connection, caller, game.public_id)
+        deal = events.at_version(connection, game, 0)
+        return [deal, *events.line(connection, game, 1, game.head.moves)]
 
 
 def _first_lost(line: Sequence[Event], budget: Budget) -> int | None:

@@ -2,26 +2,19 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import count
 
-from ..model import Origin, now
+from ..model import Origin, Start, now
 from ..refusals import Code, Refusal
-from ..rules import Position, deal
+from ..rules import deal
 from ..solver import Budget, Difficulty, Verdict, rate_deal
 
 DRAWN_DEALS = 10**12 - 1
 """Random and daily deals are drawn from 1 to this, which is still short enough to pass on."""
 
 _EARLIEST_TIME_ZONE = timedelta(hours=14)
-
-
-@dataclass(frozen=True, slots=True)
-class Start:
-    position: Position
-    origin: Origin | None = None
 
 
 def numbered(number: int, daily: date | None = None) -> Start:

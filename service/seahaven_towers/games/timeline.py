@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from ..model import Event, EventType, Game, Origin, Player, Status, new_public_id
+from ..model import Event, EventType, Game, Player, Start, Status, new_public_id
 from ..refusals import Code, Refusal
 from ..rules import IllegalMove, Move, MoveRequest, Outcome, Position, Rules, begin, play
 
 MAX_EVENTS = 10_000
 """After the deal. Resigning is allowed beyond it."""
+MAX_HINTS = MAX_EVENTS
+"""A record lists every hint, and has to stay small enough to import."""
 
 Action = Move | MoveRequest | EventType
 """A move, or one of undo, redo, restart and resign."""
@@ -20,16 +22,9 @@ Log = Callable[[int], Event]
 
 
 def open_game(
-    player: Player,
-    start: Position,
-    at: datetime,
-    *,
-    origin: Origin | None,
-    rules: Rules,
-    metadata: Mapping[str, str],
-    public: bool = False,
+    player: Player, start: Start, at: datetime, rules: Rules, metadata: Mapping[str, str]
 ) -> Game:
-    opening = begin(start, rules)
+    opening = begin(start.position, rules)
     deal = Event(
         version=0,
         type=EventType.DEAL,
@@ -42,10 +37,9 @@ def open_game(
     return Game(
         public_id=new_public_id(),
         player=player,
-        origin=origin,
+        origin=start.origin,
         rules=rules,
         metadata=metadata,
-        public=public,
         head=deal,
         status=Status.WON if won else Status.PLAYING,
         created_at=at,
@@ -92,6 +86,12 @@ def try_out(start: Position, rules: Rules, moves: Sequence[MoveRequest]) -> Outc
 def require_playing(game: Game) -> None:
     if not game.playing:
         raise _game_over(game.status)
+
+
+def require_hint_allowed(game: Game) -> None:
+    require_playing(game)
+    if game.hints >= MAX_HINTS:
+        raise Refusal(Code.GAME_TOO_LONG, f"This game has had its limit of {MAX_HINTS:,} hints.")
 
 
 def require_version(game: Game, version: int | None) -> None:

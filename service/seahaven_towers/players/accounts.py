@@ -1,62 +1,66 @@
-"""Making, changing and erasing players."""
+"""What can be done to an account. `games.writes.run` applies each, with the player locked."""
+
+from itertools import accumulate
+from typing import NamedTuple
 
 from ..model import Player
-from ..refusals import Code, Refusal
-from ..store import Connection, Database, games, players
-from .callers import Caller, writing_as
+from ..store import Connection, games, idempotency_keys, players
 from .credentials import TOKEN_PREFIX, hash_of, new_secret
 
-_GAMES_ERASED_AT_ONCE = 100
+GAMES_ERASED_AT_ONCE = 50
+ROWS_ERASED_AT_ONCE = 2000
+"""Or one game, however long."""
 
 
-def add_guest(database: Database, name: str | None) -> tuple[Player, str]:
-    """A new guest, and their token."""
-    with database.write() as connection:
-        player = players.add_guest(connection, name)
-        return player, _new_token(connection, player)
+class Welcome(NamedTuple):
+    """Name a new guest, and give them with their token."""
+
+    name: str | None
+
+    def apply(self, connection: Connection, player: Player) -> tuple[Player, str]:
+        return Rename(self.name).apply(connection, player), MintToken().apply(connection, player)
 
 
-def player_of(database: Database, caller: Caller) -> Player:
-    if caller.player:
-        return caller.player
-    with writing_as(database, caller) as (_, player):
+class Register:
+    """Changes nothing itself. Locking an application's new player is what makes them."""
+
+    def apply(self, connection: Connection, player: Player) -> Player:
         return player
 
 
-def rename(database: Database, caller: Caller, name: str | None) -> Player:
-    with writing_as(database, caller) as (connection, player):
-        players.rename(connection, player, name)
-        return player._replace(name=name)
+class Rename(NamedTuple):
+    name: str | None
+
+    def apply(self, connection: Connection, player: Player) -> Player:
+        players.rename(connection, player, self.name)
+        return player._replace(name=self.name)
 
 
-def mint_token(database: Database, caller: Caller) -> str:
-    with writing_as(database, caller) as (connection, player):
-        return _new_token(connection, player)
+class MintToken:
+    def apply(self, connection: Connection, player: Player) -> str:
+        token = new_secret(TOKEN_PREFIX)
+        players.add_token(connection, player, hash_of(token))
+        return token
 
 
-def revoke_other_tokens(database: Database, caller: Caller) -> None:
-    with writing_as(database, caller) as (connection, player):
-        players.remove_tokens(connection, player, but=caller.secret_hash)
+class RevokeTokens(NamedTuple):
+    kept_hash: bytes
+
+    def apply(self, connection: Connection, player: Player) -> None:
+        players.remove_tokens(connection, player, but=self.kept_hash)
 
 
-def erase(database: Database, caller: Caller) -> None:
-    """Erase a player in many short transactions, so that a long history holds no one else up."""
-    while True:
-        with writing_as(database, caller) as (connection, player):
-            game_ids = games.some_ids_of(connection, player, _GAMES_ERASED_AT_ONCE)
-            games.remove(connection, game_ids)
-            if len(game_ids) < _GAMES_ERASED_AT_ONCE:
-                players.remove(connection, player)
-                return
+class EraseSome:
+    """One short step of an erasure, which says whether the player is gone."""
 
-
-def require_account_holder(caller: Caller) -> None:
-    """A token that an application minted may have leaked from a browser, so it can only play."""
-    if caller.application_id and not caller.has_key:
-        raise Refusal(Code.FORBIDDEN, "Only the application's key may do this for its player.")
-
-
-def _new_token(connection: Connection, player: Player) -> str:
-    token = new_secret(TOKEN_PREFIX)
-    players.add_token(connection, player, hash_of(token))
-    return token
+    def apply(self, connection: Connection, player: Player) -> bool:
+        sizes = games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE)
+        fitting = sum(rows <= ROWS_ERASED_AT_ONCE for rows in accumulate(sizes.values()))
+        if sizes:
+            games.remove(connection, list(sizes)[: max(fitting, 1)])
+        if fitting < len(sizes) or fitting == GAMES_ERASED_AT_ONCE:
+            return False
+        if idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE):
+            return False
+        players.remove(connection, player)
+        return True

@@ -9,9 +9,8 @@ from .credentials import KEY_PREFIX, hash_of, new_secret
 def create(database: Database, name: str) -> str:
     """Make an application and return its key."""
     key = new_secret(KEY_PREFIX)
-    with database.write() as connection:
-        if not applications.add(connection, name, hash_of(key)):
-            raise OperatorError(f"There is already an application named {name!r}.")
+    if not database.write(lambda connection: applications.add(connection, name, hash_of(key))):
+        raise OperatorError(f"There is already an application named {name!r}.")
     return key
 
 
@@ -33,6 +32,5 @@ def every(database: Database) -> list[applications.Application]:
 
 
 def _change(database: Database, name: str, **values: object) -> None:
-    with database.write() as connection:
-        if not applications.change(connection, name, **values):
-            raise OperatorError(f"No active application is named {name!r}; see `apps list`.")
+    if not database.write(lambda connection: applications.change(connection, name, **values)):
+        raise OperatorError(f"No active application is named {name!r}; see `apps list`.")

@@ -1,8 +1,6 @@
 """Who a request comes from, and whose games they may see."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from ..model import Player
@@ -44,27 +42,17 @@ def identify(database: Database, secret: str, external_id: str | None) -> Caller
         raise _unknown_secret()
     if external_id is not None:
         raise Refusal(Code.FORBIDDEN, f"Only an application key may send {PLAYER_HEADER}.")
-    return Caller(
-        secret_hash=secret_hash,
-        has_key=False,
-        application_id=player.application_id,
-        external_id=player.external_id,
-        player=player,
-    )
+    return Caller(secret_hash, False, player.application_id, player.external_id, player)
 
 
-@contextmanager
-def writing_as(database: Database, caller: Caller) -> Iterator[tuple[Connection, Player]]:
-    with database.write() as connection:
-        yield connection, lock_player(connection, caller)
-
-
-def lock_player(connection: Connection, caller: Caller) -> Player:
+def lock_player(connection: Connection, caller: Caller | None) -> Player:
     """Hold off the other writes of the caller's player, on any node, until the transaction ends.
 
     That one lock settles every race: versions, idempotency keys, first tries and erasure.
-    An application's new player is made here, so a refused request makes none.
+    A new player is made here, so a refused request makes none. With no caller it is a guest.
     """
+    if caller is None:
+        return players.add(connection)
     if caller.has_key and caller.application_id and caller.external_id:
         return players.lock_or_add(connection, caller.application_id, caller.external_id)
     player = caller.player and players.lock(connection, caller.player.id)
@@ -82,13 +70,7 @@ def _application(database: Database, key_hash: bytes, external_id: str | None) -
     if not usable:
         raise invalid_field(PLAYER_HEADER, "Must be 1 to 255 visible ASCII characters.")
     application_id, player = found
-    return Caller(
-        secret_hash=key_hash,
-        has_key=True,
-        application_id=application_id,
-        external_id=external_id,
-        player=player,
-    )
+    return Caller(key_hash, True, application_id, external_id, player)
 
 
 def _unknown_secret() -> Refusal:

@@ -1,8 +1,14 @@
-"""All SQL. Each module holds the queries of one subject, built once and run on a `Connection`."""
+"""All SQL. Each query module has one subject, and its functions take a `Connection`."""
 
 from sqlalchemy import Connection
 
 from .database import Database
 from .outages import DatabaseUnavailable
+from .postgresql import PostgreSQL
+from .sqlite import SQLite
 
-__all__ = ["Connection", "Database", "DatabaseUnavailable"]
+__all__ = ["Connection", "Database", "DatabaseUnavailable", "database_at"]
+
+
+def database_at(url: str) -> Database:
+    return SQLite(url) if url.startswith("sqlite") else PostgreSQL(url)

@@ -36,10 +36,6 @@ def change(connection: Connection, name: str, **values: Any) -> bool:
 
 def every(connection: Connection) -> list[Application]:
     count = select(func.count()).where(players.c.application_id == applications.c.id)
-    query = select(
-        applications.c.name,
-        count.scalar_subquery(),
-        applications.c.created_at,
-        applications.c.revoked_at,
-    )
-    return [Application(*row) for row in connection.execute(query.order_by(applications.c.id))]
+    query = select(*applications.c["name", "created_at", "revoked_at"]).order_by(applications.c.id)
+    rows = connection.execute(query.add_columns(count.label("players"))).mappings()
+    return [Application(**row) for row in rows]

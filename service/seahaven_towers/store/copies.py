@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Table, func, insert, select
 
 from ..operator_error import OperatorError
 from .database import Database
+from .sqlite import DURABLE
 from .tables import schema
 
 
@@ -25,10 +26,9 @@ def back_up(database: Database, target: Path) -> None:
         with TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
             partial = Path(scratch, target.name)
             with database.read() as source, closing(sqlite3.connect(partial)) as copy:
+                copy.executescript(";".join(DURABLE))
                 source.connection.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # One file, with no log beside it.
-            with partial.open("rb+") as file:
-                os.fsync(file.fileno())
             partial.rename(target)
         _sync_directory(target.parent)
     except (OSError, sqlite3.Error) as error:
@@ -53,10 +53,14 @@ def require_existing(database: Database) -> None:
 
 def transfer(source: Database, target: Database) -> dict[str, int]:
     """Copy every row into an empty database, all or nothing. Returns each table's row count."""
-    with source.snapshot() as reading, target.write() as writing:
+
+    def copy_all(writing: Connection) -> dict[str, int]:
         if any(writing.execute(select(table).limit(1)).first() for table in schema.sorted_tables):
             raise OperatorError(f"The database at {target} is not empty, so nothing was copied.")
         return {table.name: _copy(table, reading, writing) for table in schema.sorted_tables}
+
+    with source.snapshot() as reading:
+        return target.write(copy_all)
 
 
 def _copy(table: Table, reading: Connection, writing: Connection) -> int:

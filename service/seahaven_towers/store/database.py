@@ -1,23 +1,38 @@
-"""Connections and transactions."""
+"""Connections and transactions, as both kinds of database give them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
-from typing import TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import Connection, select
+from sqlalchemy import URL, Connection, create_engine, event, select
 
-from .backends import open_backend
 from .outages import Breaker
 from .tables import applications
+
+LOCK_TIMEOUT = 2
+"""Seconds to wait for a lock or a connection before the database counts as unavailable."""
 
 Result = TypeVar("Result")
 
 
-class Database:
-    def __init__(self, url: str) -> None:
-        self.backend = open_backend(url)
-        self.engine = self.backend.engine
+class Database(ABC):
+    """Both drivers run in autocommit mode, and each transaction is begun in so many words."""
+
+    on_connect: ClassVar[tuple[str, ...]]
+    begin_snapshot: ClassVar[str]
+
+    def __init__(self, url: URL, **options: Any) -> None:
+        self.engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            pool_size=10,
+            pool_timeout=LOCK_TIMEOUT,
+            pool_use_lifo=True,  # The connection used last has the warmest cache.
+            hide_parameters=True,  # Errors are logged, and parameters hold users' text.
+            **options,
+        )
+        event.listen(self.engine, "connect", self._set_up)
         # Apart, because a locked or full database can still be read.
         self._reads, self._writes = Breaker(), Breaker()
 
@@ -26,32 +41,26 @@ class Database:
         url = self.engine.url
         return str(url.set(drivername=url.get_backend_name(), query={}))
 
-    def read(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
         """A connection on which each statement stands alone."""
-        return self._reads.attempt(self.backend.connect)
+        with self._reads.attempt(), self.engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """A connection on which all statements see the same moment."""
         with self.read() as connection:
-            connection.exec_driver_sql(self.backend.begin_snapshot)
+            connection.exec_driver_sql(self.begin_snapshot)
             yield connection
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """A transaction, which is on disk when the block ends, or undone if the block raises."""
-        return self._writes.attempt(self.backend.write)
-
-    def write_with_others(self, work: Callable[[Connection], Result]) -> Result:
-        """As if `work` were a block under `write`, but SQLite may commit it along with others."""
-        if self.backend.group_commit:
-            with self._writes.attempt(nullcontext):
-                return self.backend.group_commit.run(work)
-        with self.write() as connection:
-            return work(connection)
+    def write(self, work: Callable[[Connection], Result]) -> Result:
+        """Do `work` in a transaction, which is on disk when this returns, or undone if it fails."""
+        with self._writes.attempt():
+            return self._commit(work)
 
     def exists(self) -> bool:
-        """False for an SQLite file that is not there, which connecting would make."""
-        return self.engine.name != "sqlite" or Path(str(self.engine.url.database)).exists()
+        return True
 
     def check(self) -> None:
         """Raise `DatabaseUnavailable` unless a table can be read."""
@@ -59,6 +68,29 @@ class Database:
             connection.execute(select(applications.c.id).limit(1)).all()
 
     def close(self) -> None:
-        if self.backend.kept_open:
-            self.backend.kept_open.close()
         self.engine.dispose()
+
+    @abstractmethod
+    def inspection(self) -> AbstractContextManager[Connection]:
+        """A connection that changes nothing, not even by closing."""
+
+    @abstractmethod
+    def migration(self) -> AbstractContextManager[Connection]:
+        """A transaction that no other migration overlaps, and that has no time limit."""
+
+    @abstractmethod
+    def _commit(self, work: Callable[[Connection], Result]) -> Result: ...
+
+    def _set_up(self, driver_connection: Any, _record: object) -> None:
+        for statement in self.on_connect:
+            driver_connection.execute(statement)
+
+
+@contextmanager
+def transaction(connection: Connection, *begin: str) -> Iterator[Connection]:
+    """Run the statements that begin a transaction, commit after the block, and close."""
+    with connection:
+        for statement in begin:
+            connection.exec_driver_sql(statement)
+        yield connection
+        connection.commit()

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, bindparam, func, insert, select
 
 from ..model import Event, EventType, Game, TakenHint
-from .prepared import Prepared
 from .tables import events, hints
 
 EVENT_COLUMNS = tuple(events.c[Event._fields])
 
 _OF_GAME = select(*EVENT_COLUMNS).where(events.c.game_id == bindparam("game_id"))
-_AT_VERSION = Prepared(_OF_GAME.where(events.c.version == bindparam("version")))
+_AT_VERSION = _OF_GAME.where(events.c.version == bindparam("version"))
 _AFTER = (
     _OF_GAME.where(events.c.version > bindparam("after"))
     .order_by(events.c.version)
@@ -29,7 +28,7 @@ _NEWEST_OF_EACH_NUMBER = (
     .correlate(None)
 )
 _LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER)).order_by(events.c.version)
-_APPEND_ONE = Prepared(insert(events))
+_APPEND = insert(events)
 _HINTS = (
     select(hints.c.version, hints.c.at)
     .where(hints.c.game_id == bindparam("game_id"))
@@ -38,39 +37,32 @@ _HINTS = (
 
 
 def at_version(connection: Connection, game: Game, version: int) -> Event:
-    row = _AT_VERSION.run(connection, {"game_id": game.id, "version": version})
-    assert row, "a log has every version up to the game's"
-    return Event(*row)
+    values = {"game_id": game.id, "version": version}
+    return Event(**connection.execute(_AT_VERSION, values).mappings().one())
 
 
 def after(connection: Connection, game: Game, version: int, limit: int) -> list[Event]:
     values = {"game_id": game.id, "after": version, "limit": limit}
-    return [Event(*row) for row in connection.execute(_AFTER, values)]
+    return [Event(**row) for row in connection.execute(_AFTER, values).mappings()]
 
 
 def line(connection: Connection, game: Game, first: int, last: int) -> list[Event]:
     """The moves numbered `first` to `last` on the current line, whose first move is 1."""
     values = {"game_id": game.id, "first": first, "last": min(last, game.head.moves)}
-    return [Event(*row) for row in connection.execute(_LINE, values)]
+    return [Event(**row) for row in connection.execute(_LINE, values).mappings()]
 
 
 def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:
-    rows = [{"game_id": game.id, **event._asdict()} for event in new]
-    if len(rows) == 1:
-        _APPEND_ONE.run(connection, rows[0])
-    else:
-        connection.execute(insert(events), rows)
+    if new:
+        connection.execute(_APPEND, [{"game_id": game.id, **event._asdict()} for event in new])
 
 
 def hints_of(connection: Connection, game: Game) -> list[TakenHint]:
-    return [TakenHint(*row) for row in connection.execute(_HINTS, {"game_id": game.id})]
+    return [TakenHint(**row) for row in connection.execute(_HINTS, {"game_id": game.id}).mappings()]
 
 
-def append_hints(connection: Connection, game: Game, new: Sequence[TakenHint]) -> None:
-    """Store the game's last hints, which `game.hints` already counts."""
-    rows = [
-        {"game_id": game.id, "number": number, "version": hint.version, "at": hint.at}
-        for number, hint in enumerate(new, game.hints - len(new) + 1)
-    ]
+def append_hints(connection: Connection, game: Game, first: int, new: Sequence[TakenHint]) -> None:
+    """Store hints under the numbers from `first` on. A game's first hint is number 1."""
+    rows = [{"game_id": game.id, "number": n, **h._asdict()} for n, h in enumerate(new, first)]
     if rows:
         connection.execute(insert(hints), rows)

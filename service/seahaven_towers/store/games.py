@@ -3,31 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
 from ..model import Event, Game, Origin, Player
 from ..rules import Position, Rules
 from .events import EVENT_COLUMNS
-from .players import PLAYER_COLUMNS
-from .prepared import Prepared
+from .players import PLAYER_COLUMNS, player_from
 from .tables import events, first_tries, game_metadata, games, head_of_game, idempotency_keys
 from .tables import players as players_table
 
-_OWN_NAMES = Game._fields[Game._fields.index("public_id") : Game._fields.index("deal_tried")]
+_OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""
-_RULES = {
-    (runs, autoplay): Rules(sequence_moves=runs, autoplay=autoplay)
-    for runs in (False, True)
-    for autoplay in (False, True)
-}
-
-_PLAYER_END = len(PLAYER_COLUMNS)
-_EVENT_END = _PLAYER_END + len(EVENT_COLUMNS)
 
 WHOLE_GAMES = select(
     *PLAYER_COLUMNS,
     *EVENT_COLUMNS,
-    *games.c["deal", "daily", "winnable", "difficulty", "sequence_moves", "autoplay"],
+    *games.c[*Origin._fields, "sequence_moves", "autoplay"],
     *games.c[_OWN_NAMES],
     first_tries.c.player_id.is_not(None).label("deal_tried"),
 ).select_from(
@@ -40,25 +31,37 @@ WHOLE_GAMES = select(
 )
 """Selects the rows that `game_from` takes."""
 
-_BY_PUBLIC_ID = Prepared(WHOLE_GAMES.where(games.c.public_id == bindparam("public_id")))
+_BY_PUBLIC_ID = WHOLE_GAMES.where(games.c.public_id == bindparam("public_id"))
 _START = select(games.c.start).where(games.c.id == bindparam("game_id"))
 _ADD = insert(games).returning(games.c.id)
-_CHANGE = Prepared(update(games).where(games.c.id == bindparam("game_id")))
+_CHANGE = update(games).where(games.c.id == bindparam("game_id"))
 _TRIED = select(first_tries.c.player_id).where(
     first_tries.c.player_id == bindparam("player_id"), first_tries.c.deal == bindparam("deal")
 )
 
 
-def game_from(row: Sequence[Any]) -> Game:
-    deal, daily, winnable, difficulty, runs, autoplay, *rest = row[_EVENT_END:]
-    origin = deal and Origin(deal, daily, winnable, difficulty)
-    player, head = Player(*row[:_PLAYER_END]), Event(*row[_PLAYER_END:_EVENT_END])
-    return Game(player, head, origin, _RULES[runs, autoplay], *rest)
+def game_from(row: Row[*tuple[Any, ...]]) -> Game:
+    def named(names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(row, name) for name in names}
+
+    return Game(
+        player=player_from(row),
+        head=Event(**named(Event._fields)),
+        origin=Origin(**named(Origin._fields)) if row.deal else None,
+        rules=Rules(sequence_moves=row.sequence_moves, autoplay=row.autoplay),
+        deal_tried=row.deal_tried,
+        **named(_OWN_NAMES),
+    )
 
 
 def find(connection: Connection, public_id: str) -> Game | None:
-    row = _BY_PUBLIC_ID.run(connection, {"public_id": public_id})
+    row = connection.execute(_BY_PUBLIC_ID, {"public_id": public_id}).first()
     return None if row is None else game_from(row)
+
+
+def is_stored(connection: Connection, game: Game) -> bool:
+    """Whether the game has a row, with all its events or not."""
+    return bool(connection.scalar(select(exists().where(games.c.id == game.id))))
 
 
 def start_of(connection: Connection, game: Game) -> Position:
@@ -80,8 +83,7 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
     }
     tried = None
     if origin := game.origin:
-        row.update(deal=origin.deal, daily=origin.daily)
-        row.update(winnable=origin.winnable, difficulty=origin.difficulty)
+        row.update(origin._asdict())
         tried = connection.scalar(_TRIED, {"player_id": game.player.id, "deal": origin.deal})
     game = game._replace(id=connection.execute(_ADD, row).scalar_one(), deal_tried=bool(tried))
     _index_metadata(connection, game)
@@ -97,7 +99,7 @@ def save(connection: Connection, before: Game, after: Game) -> None:
     changes["version"] = after.head.version
     if "hints" in changes:
         changes["hinted"] = True
-    _CHANGE.run(connection, {"game_id": after.id, **changes})
+    connection.execute(_CHANGE, {"game_id": after.id, **changes})
     if "metadata" in changes:
         connection.execute(delete(game_metadata).where(game_metadata.c.game_id == after.id))
         _index_metadata(connection, after)
@@ -109,9 +111,11 @@ def remove(connection: Connection, game_ids: Sequence[int]) -> None:
     connection.execute(delete(games).where(games.c.id.in_(game_ids)))
 
 
-def some_ids_of(connection: Connection, player: Player, limit: int) -> Sequence[int]:
-    query = select(games.c.id).where(games.c.player_id == player.id).limit(limit)
-    return connection.scalars(query).all()
+def sizes_of_some(connection: Connection, player: Player, limit: int) -> dict[int, int]:
+    """About how many rows each of some of the player's games takes up, by its row number."""
+    query = select(*games.c["id", "version", "hints"]).where(games.c.player_id == player.id)
+    rows = connection.execute(query.limit(limit))
+    return {row.id: row.version + 1 + row.hints for row in rows}
 
 
 def _index_metadata(connection: Connection, game: Game) -> None:

@@ -1,15 +1,15 @@
-"""Queries over many games: pages of history, and the rows behind statistics."""
+"""Pages of history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, false, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, select, true, tuple_
 
-from ..model import Game, Player, Status
+from ..model import Game, Status
 from .games import WHOLE_GAMES, game_from
-from .tables import events, game_metadata, games, head_of_game
+from .tables import game_metadata, games
 
 Owner = tuple[Literal["player_id", "application_id"], int]
 Pair = tuple[str, str]
@@ -27,18 +27,6 @@ class Filters:
     since: datetime | None = None
     until: datetime | None = None
     order: Literal["asc", "desc"] = "desc"
-
-
-class Result(NamedTuple):
-    """What statistics need to know of a game."""
-
-    status: Status
-    winnable: bool | None
-    difficulty: str | None
-    card_moves: int
-    timed: bool
-    created_at: datetime
-    finished_at: datetime
 
 
 def page(
@@ -77,22 +65,6 @@ def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[Column
         select(row.value).where(row.game_id == game_id, row.key == key).scalar_subquery() == value
         for key, value in pairs
     ]
-
-
-def results_of(connection: Connection, player: Player) -> Iterator[Result]:
-    """The player's own games of numbered deals in which a move was made, in order of finishing."""
-    query = (
-        select(
-            *games.c["status", "winnable", "difficulty"],
-            events.c.card_moves,
-            *games.c["timed", "created_at", "finished_at"],
-        )
-        .join(events, head_of_game)
-        .where(games.c.player_id == player.id, games.c.total_moves > 0)
-        .where(games.c.deal.is_not(None), games.c.imported == false())
-        .order_by(games.c.finished_at, games.c.id)
-    )
-    return map(Result._make, connection.execute(query))
 
 
 def _leading_filter(filters: Filters) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, exists, func, insert, select, tuple_
 
 from ..model import Game, Player, seconds_played
 from .history import Pair, has_pairs
-from .players import PLAYER_COLUMNS
+from .players import PLAYER_COLUMNS, player_from
 from .tables import first_tries, game_metadata, games, players
 from .tables import leaderboard_entries as entries
 
@@ -91,7 +91,6 @@ def _narrowing(board: Board) -> list[ColumnElement[Any]]:
     return [ours.where(row.key == key, row.value == value) for key, value in board.metadata]
 
 
-def _entry(row: Sequence[Any]) -> Entry:
-    card_moves, finished_at, game_id, created_at, timed, *player = row
-    seconds = seconds_played(created_at, finished_at, timed)
-    return Entry((card_moves, finished_at, game_id), seconds, Player(*player))
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    seconds = seconds_played(row.created_at, row.finished_at, row.timed)
+    return Entry((row.card_moves, row.finished_at, row.game_id), seconds, player_from(row))

@@ -16,23 +16,17 @@ from .outages import cause_of
 
 def migrate(database: Database) -> None:
     """Apply what is missing, all or nothing. Any number of processes may call this at once."""
-    config, backend = alembic_config(), database.backend
+    config = alembic_config()
     try:
         # Asked first too, since beginning a migration already changes an SQLite file.
-        with backend.looking_engine.connect() as connection:
+        with database.inspection() as connection:
             _refuse_if_newer(connection, config, database)
-        with (
-            backend.turn_to_migrate(),
-            backend.migration_engine.connect() as connection,
-        ):
-            for statement in backend.begin_migration:
-                connection.exec_driver_sql(statement)
+        with database.migration() as connection:
             _refuse_if_newer(connection, config, database)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             # Shows a read-only database up now, and not at the first move.
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
-            connection.commit()
     except (DBAPIError, OSError) as error:
         raise OperatorError(f"Cannot use the database at {database}: {cause_of(error)}") from error
 

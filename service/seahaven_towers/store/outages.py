@@ -1,19 +1,16 @@
 """Telling an outage from a mistake, and keeping an outage from taking up every thread."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import exc
-
-Opened = TypeVar("Opened")
 
 # These come from a mistake in a statement, and trying again would not help.
 _MISTAKES = (exc.IntegrityError, exc.ProgrammingError, exc.DataError)
 _FAILURES = (exc.DBAPIError, exc.TimeoutError, OSError)
 
-_SCOUTS = 2
+_TRIALS_AT_ONCE = 2
 """More than one, so that a player whose own rows are locked does not shut the others out."""
 
 
@@ -34,18 +31,17 @@ class Breaker:
 
     def __init__(self) -> None:
         self._outage: str | None = None
-        self._scouts = threading.Semaphore(_SCOUTS)
+        self._trials = threading.Semaphore(_TRIALS_AT_ONCE)
 
     @contextmanager
-    def attempt(self, open_: Callable[[], AbstractContextManager[Opened]]) -> Iterator[Opened]:
-        """Opens something for the block. An outage in either raises `DatabaseUnavailable`."""
+    def attempt(self) -> Iterator[None]:
+        """An outage in the block raises `DatabaseUnavailable`."""
         outage = self._outage
-        if outage and not self._scouts.acquire(blocking=False):
+        if outage and not self._trials.acquire(blocking=False):
             raise DatabaseUnavailable(outage)
         cause = None
         try:
-            with open_() as opened:
-                yield opened
+            yield
         except _MISTAKES:
             raise
         except _FAILURES as error:
@@ -54,4 +50,4 @@ class Breaker:
         finally:
             self._outage = cause
             if outage:
-                self._scouts.release()
+                self._trials.release()

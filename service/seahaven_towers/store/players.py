@@ -1,93 +1,80 @@
 """Players and their tokens."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from ..model import Player, new_public_id, now
-from .prepared import Prepared
 from .tables import applications, players, tokens
 
 PLAYER_COLUMNS = (
-    players.c.id,
-    players.c.public_id,
-    players.c.name,
-    players.c.application_id,
-    players.c.external_id,
+    players.c.id.label("player_id"),
+    players.c.public_id.label("player_public_id"),
+    *players.c["name", "application_id", "external_id"],
 )
-"""In the order of `Player`'s fields."""
+"""The columns that `player_from` reads."""
 
-_BY_TOKEN = Prepared(
-    select(*PLAYER_COLUMNS)
-    .select_from(tokens.join(players).outerjoin(applications))
-    .where(tokens.c.hash == bindparam("hash"), applications.c.revoked_at.is_(None))
+_PLAYERS = select(*PLAYER_COLUMNS)
+_BY_TOKEN = _PLAYERS.select_from(tokens.join(players).outerjoin(applications)).where(
+    tokens.c.hash == bindparam("hash"), applications.c.revoked_at.is_(None)
 )
-_BY_KEY = Prepared(
-    select(applications.c.id, *PLAYER_COLUMNS)
-    .outerjoin(
-        players,
-        (players.c.application_id == applications.c.id)
-        & (players.c.external_id == bindparam("external_id")),
-    )
+_NAMED = players.c.external_id == bindparam("external_id")
+_BY_KEY = (
+    select(applications.c.id.label("key_owner"), *PLAYER_COLUMNS)
+    .outerjoin(players, (players.c.application_id == applications.c.id) & _NAMED)
     .where(applications.c.key_hash == bindparam("hash"), applications.c.revoked_at.is_(None))
 )
-_BY_PUBLIC_ID = Prepared(
-    select(*PLAYER_COLUMNS).where(players.c.public_id == bindparam("public_id"))
-)
-_LOCK = Prepared(select(*PLAYER_COLUMNS).where(players.c.id == bindparam("id")).with_for_update())
-_LOCK_EXTERNAL = Prepared(
-    select(*PLAYER_COLUMNS)
-    .where(
-        players.c.application_id == bindparam("application_id"),
-        players.c.external_id == bindparam("external_id"),
-    )
-    .with_for_update()
-)
+_BY_PUBLIC_ID = _PLAYERS.where(players.c.public_id == bindparam("public_id"))
+_LOCK = _PLAYERS.where(players.c.id == bindparam("id")).with_for_update()
+_LOCK_NAMED = _PLAYERS.where(
+    players.c.application_id == bindparam("application_id"), _NAMED
+).with_for_update()
 _ADD = insert(players).returning(*PLAYER_COLUMNS)
 
 
+def player_from(row: Row[*tuple[Any, ...]]) -> Player:
+    return Player(
+        row.player_id, row.player_public_id, row.name, row.application_id, row.external_id
+    )
+
+
 def by_token(connection: Connection, token_hash: bytes) -> Player | None:
-    return _player(_BY_TOKEN.run(connection, {"hash": token_hash}))
+    return _find(connection, _BY_TOKEN, hash=token_hash)
 
 
 def by_key(
     connection: Connection, key_hash: bytes, external_id: str | None
 ) -> tuple[int, Player | None] | None:
     """The id of the key's application, and its player of that name if there is one yet."""
-    row = _BY_KEY.run(connection, {"hash": key_hash, "external_id": external_id})
-    if row is None:
-        return None
-    return row[0], None if row[1] is None else _player(row[1:])
+    row = connection.execute(_BY_KEY, {"hash": key_hash, "external_id": external_id}).first()
+    return None if row is None else (row.key_owner, player_from(row) if row.player_id else None)
 
 
 def by_public_id(connection: Connection, public_id: str) -> Player | None:
-    return _player(_BY_PUBLIC_ID.run(connection, {"public_id": public_id}))
+    return _find(connection, _BY_PUBLIC_ID, public_id=public_id)
 
 
 def lock(connection: Connection, player_id: int) -> Player | None:
     """Hold off the player's other writes until this transaction ends. None if they were erased."""
-    return _player(_LOCK.run(connection, {"id": player_id}))
+    return _find(connection, _LOCK, id=player_id)
 
 
 def lock_or_add(connection: Connection, application_id: int, external_id: str) -> Player:
     """Like `lock`, for an application's player, who is made if need be."""
     identity = {"application_id": application_id, "external_id": external_id}
-    if player := _player(_LOCK_EXTERNAL.run(connection, identity)):
+    if player := _find(connection, _LOCK_NAMED, **identity):
         return player
     try:
         with connection.begin_nested():
-            return _add(connection, identity)
-    except IntegrityError:
-        # A racing request made the player first.
-        if player := _player(_LOCK_EXTERNAL.run(connection, identity)):
-            return player
-        return _add(connection, identity)
+            return add(connection, **identity)
+    except IntegrityError:  # A racing request made the player first.
+        return _find(connection, _LOCK_NAMED, **identity) or add(connection, **identity)
 
 
-def add_guest(connection: Connection, name: str | None) -> Player:
-    return _add(connection, {"name": name})
+def add(connection: Connection, **values: object) -> Player:
+    row = {"public_id": new_public_id(), "created_at": now(), **values}
+    return player_from(connection.execute(_ADD, row).one())
 
 
 def rename(connection: Connection, player: Player, name: str | None) -> None:
@@ -107,10 +94,6 @@ def remove_tokens(connection: Connection, player: Player, *, but: bytes) -> None
     connection.execute(delete(tokens).where(tokens.c.player_id == player.id, tokens.c.hash != but))
 
 
-def _add(connection: Connection, values: dict[str, Any]) -> Player:
-    row = {"public_id": new_public_id(), "created_at": now(), **values}
-    return Player(*connection.execute(_ADD, row).one())
-
-
-def _player(row: Sequence[Any] | None) -> Player | None:
-    return None if row is None else Player(*row)
+def _find(connection: Connection, query: Select[Any], **values: object) -> Player | None:
+    row = connection.execute(query, values).first()
+    return None if row is None else player_from(row)

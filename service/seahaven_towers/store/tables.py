@@ -208,9 +208,9 @@ idempotency_keys = Table(
     # Both are cleared with their game. The key stays, so that a repeat makes no new game.
     Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
     Column("reply", LargeBinary),
-    Column("created_at", Time, nullable=False),
+    Column("created_at", Time, nullable=False, index=True),
     UniqueConstraint("player_id", "key"),
 )
 
 head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.version)
-"""Joins a game to its newest event."""
+"""Joins a game to its newest event. Until that is stored, no query finds the game."""

@@ -1,20 +1,24 @@
+from functools import partial
+
 from flask import Response
 
 from ... import solver
-from ...games import analysis, play, timeline
-from ...model import Game, Player
+from ...games import analysis, commands, timeline
 from ...refusals import Code
-from ...store import Connection
 from .. import present
-from ..operations import Access, Allowance, Call, Resource
-from ..responses import respond, respond_once, to_json
-from ..schemas.play import HintSchema, ReviewSchema, VersionRequestSchema
+from ..auth import Access
+from ..limits import SEARCHING
+from ..responses import respond
+from ..routing import Call, Resource
+from ..schemas.analysis import HintSchema, ReviewSchema
+from ..schemas.play import VersionRequestSchema
 from ..schemas.starts import (
     SolveRequestSchema,
     SolveResultSchema,
     ValidateRequestSchema,
     ValidationSchema,
 )
+from ..writing import own_game, replays_first, write
 
 resource = Resource("analysis", "The rules and the solver, for a game or for any position.")
 
@@ -42,7 +46,7 @@ def validate_moves(call: Call) -> Response:
     "POST",
     "/v1/solve",
     Access.OPEN,
-    allowance=Allowance.SEARCHES,
+    limits=SEARCHING,
     body=SolveRequestSchema,
     returns=SolveResultSchema,
 )
@@ -52,7 +56,9 @@ def solve_start(call: Call) -> Response:
     The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
     states, and past it the verdict is `unknown`, never a guess.
     """
-    return respond(present.solution(solver.solve(call.body["start"], call.body["rules"])))
+    start, rules = call.body["start"], call.body["rules"]
+    solution = call.meter.search(lambda budget: solver.solve(start, rules, budget=budget))
+    return respond(present.solution(solution))
 
 
 @resource.route(
@@ -60,24 +66,21 @@ def solve_start(call: Call) -> Response:
     "/v1/games/{id}/hint",
     Access.PLAYER,
     body=VersionRequestSchema,
+    takes_idempotency_key=True,
+    takes_if_match=True,
     returns=HintSchema,
     errors=[Code.STALE_VERSION, Code.GAME_OVER, Code.GAME_TOO_LONG],
 )
+@replays_first
 def take_hint(call: Call, game_id: str) -> Response:
     """Take a hint
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is refused with `stale_version` and is not counted.
     """
-    advice = analysis.advise(call.database, call.caller, game_id)
-
-    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
-        game = play.count_hint(
-            connection, player, game_id, call.body.get("version"), advice.version
-        )
-        return game, to_json(present.hint(advice, game))
-
-    return respond_once(call, write)
+    game = own_game(call, game_id)
+    advice = analysis.advise(call.database, call.caller, game, call.meter)
+    return write(call, commands.CountHint(game, advice.version), partial(present.hint, advice))
 
 
 @resource.route(
@@ -92,4 +95,4 @@ def review_game(call: Call, game_id: str) -> Response:
 
     Names the move that lost the game, if one did, and a better one.
     """
-    return respond(present.review(analysis.review(call.database, call.caller, game_id)))
+    return respond(present.review(analysis.review(call.database, call.caller, game_id, call.meter)))

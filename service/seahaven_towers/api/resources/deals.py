@@ -6,16 +6,16 @@ from ...games import starts
 from ...model import now
 from ...refusals import Code
 from .. import present
-from ..operations import Access, Allowance, Call, Resource
+from ..auth import Access
+from ..limits import SEARCHING
 from ..responses import respond
+from ..routing import Call, Resource
 from ..schemas.starts import DailySchema, DealSchema
 
 resource = Resource("deals", "Numbered deals, and the deal of each day.")
 
 
-@resource.route(
-    "GET", "/v1/deals/{deal}", Access.OPEN, allowance=Allowance.SEARCHES, returns=DealSchema
-)
+@resource.route("GET", "/v1/deals/{deal}", Access.OPEN, limits=SEARCHING, returns=DealSchema)
 def get_deal(call: Call, deal: int) -> Response:
     """Read a deal
 
@@ -24,7 +24,7 @@ def get_deal(call: Call, deal: int) -> Response:
     return respond(present.deal(starts.numbered(deal)))
 
 
-@resource.route("GET", "/v1/daily", Access.OPEN, allowance=Allowance.SEARCHES, returns=DailySchema)
+@resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)
 def get_daily(call: Call) -> Response:
     """Read today's deal
 
@@ -37,7 +37,7 @@ def get_daily(call: Call) -> Response:
     "GET",
     "/v1/daily/{date}",
     Access.OPEN,
-    allowance=Allowance.SEARCHES,
+    limits=SEARCHING,
     returns=DailySchema,
     errors=[Code.NOT_FOUND],
 )

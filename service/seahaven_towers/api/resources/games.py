@@ -1,16 +1,16 @@
+from functools import partial
 from typing import Any
 
 from flask import Response
 
-from ...games import history, play, starts
+from ...games import commands, history, starts, writes
 from ...games.visibility import visible_game
-from ...model import Game, Player
-from ...players.callers import writing_as
-from ...store import Connection
+from ...model import Start
 from ...store.history import Filters
 from .. import paging, present
-from ..operations import Access, Call, Resource
-from ..responses import no_content, respond, respond_if_changed, respond_once, to_json
+from ..auth import Access
+from ..responses import no_content, respond, respond_if_changed, to_json
+from ..routing import Call, Resource
 from ..schemas.games import (
     CreateGameRequestSchema,
     GamePageSchema,
@@ -19,6 +19,7 @@ from ..schemas.games import (
     NewGameSchema,
     UpdateGameRequestSchema,
 )
+from ..writing import own_game, write
 
 resource = Resource("games", "Dealing, finding and managing games.")
 
@@ -28,6 +29,7 @@ resource = Resource("games", "Dealing, finding and managing games.")
     "/v1/games",
     Access.PLAYER,
     body=CreateGameRequestSchema,
+    takes_idempotency_key=True,
     status=201,
     returns=NewGameSchema,
 )
@@ -38,15 +40,9 @@ def create_game(call: Call) -> Response:
     winnable or of a difficulty. With none of these it is any random deal, and about one in nine
     of those cannot be won. A start that is already won gives a game that is `won` at version 0.
     """
-    body = call.body
-    start = _choose_start(body)
-
-    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
-        public, metadata = body.get("public", False), body.get("metadata", {})
-        game = play.create(connection, player, start, body["rules"], public, metadata)
-        return game, to_json(present.new_game(game, start.position))
-
-    return respond_once(call, write, 201)
+    body, start = call.body, _choose_start(call.body)
+    deal = commands.Deal(start, body["rules"], body.get("public", False), body.get("metadata", {}))
+    return write(call, deal, partial(present.new_game, start.position))
 
 
 @resource.route("GET", "/v1/games", Access.READER, query=HistoryQuery, returns=GamePageSchema)
@@ -64,7 +60,9 @@ def list_games(call: Call) -> Response:
     return respond(paging.GAMES.page(found, limit, present.game_summary, history.bookmark))
 
 
-@resource.route("GET", "/v1/games/{id}", Access.VIEWER, returns=GameSchema, conditional=True)
+@resource.route(
+    "GET", "/v1/games/{id}", Access.VIEWER, takes_if_none_match=True, returns=GameSchema
+)
 def get_game(call: Call, game_id: str) -> Response:
     """Read a game
 
@@ -74,11 +72,17 @@ def get_game(call: Call, game_id: str) -> Response:
     with call.database.read() as connection:
         game = visible_game(connection, call.viewer, game_id)
     private = call.viewer is not None and call.viewer.speaks_for(game.player)
-    return respond_if_changed(call, present.game(game, private=private))
+    body = to_json(present.game(game, private=private))
+    return respond_if_changed(body, {"Cache-Control": "private, no-cache"})
 
 
 @resource.route(
-    "PATCH", "/v1/games/{id}", Access.PLAYER, body=UpdateGameRequestSchema, returns=GameSchema
+    "PATCH",
+    "/v1/games/{id}",
+    Access.PLAYER,
+    body=UpdateGameRequestSchema,
+    takes_if_match=True,
+    returns=GameSchema,
 )
 def update_game(call: Call, game_id: str) -> Response:
     """Change a game's labels or who may see it
@@ -86,28 +90,26 @@ def update_game(call: Call, game_id: str) -> Response:
     Works on finished games too, and does not raise `version`.
     """
     public, metadata = call.body.get("public"), call.body.get("metadata", {})
-    with writing_as(call.database, call.caller) as (connection, player):
-        game = play.amend(connection, player, game_id, public, metadata)
-    return respond(present.game(game))
+    amend = commands.Amend(own_game(call, game_id), public, metadata)
+    return write(call, amend, present.changed_game)
 
 
-@resource.route("DELETE", "/v1/games/{id}", Access.PLAYER, status=204)
+@resource.route("DELETE", "/v1/games/{id}", Access.PLAYER, takes_if_match=True, status=204)
 def delete_game(call: Call, game_id: str) -> Response:
     """Erase a game
 
     Removes it from history, statistics and its leaderboard. If it was the player's first try at
     its deal, they get no other.
     """
-    with writing_as(call.database, call.caller) as (connection, player):
-        play.delete(connection, player, game_id)
+    writes.run(call.database, call.caller, commands.Delete(own_game(call, game_id)))
     return no_content()
 
 
-def _choose_start(body: dict[str, Any]) -> starts.Start:
+def _choose_start(body: dict[str, Any]) -> Start:
     if "deal" in body:
         return starts.numbered(body["deal"])
     if "daily" in body:
         return starts.daily(body["daily"])
     if body["start"]:
-        return starts.Start(body["start"])
+        return Start(body["start"])
     return starts.at_random(winnable=body.get("winnable", False), difficulty=body.get("difficulty"))

@@ -3,10 +3,11 @@ from flask import Response
 from ...games import history
 from ...rules import Position, write_board
 from .. import paging, present
-from ..operations import Access, Call, Resource
-from ..picture import draw_board
+from ..auth import Access
+from ..pictures import draw_board
 from ..responses import PLAIN_TEXT, own_type_or_text, respond
-from ..schemas.play import (
+from ..routing import Call, Resource
+from ..schemas.logs import (
     BoardQuery,
     EventPageSchema,
     EventSchema,
@@ -78,7 +79,7 @@ def get_board_picture(call: Call, game_id: str) -> Response:
     """
     picture = draw_board(_position(call, game_id))
     policy = {"Content-Security-Policy": "default-src 'none'"}
-    return respond(picture.encode(), 200, policy, own_type_or_text(call, SVG))
+    return respond(picture.encode(), 200, policy, own_type_or_text(SVG))
 
 
 def _position(call: Call, game_id: str) -> Position:

@@ -1,19 +1,19 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from flask import Response
 from marshmallow import Schema
 
-from ...games import play
+from ...games.commands import Play
 from ...games.timeline import Action
-from ...model import EventType, Game, Player
+from ...model import EventType
 from ...refusals import Code
 from ...rules import MoveRequest
-from ...store import Connection
 from .. import present
-from ..operations import Access, Call, Resource, View
-from ..responses import respond_once, to_json
+from ..auth import Access
+from ..routing import Call, Resource, View
 from ..schemas.games import PlayedGameSchema
 from ..schemas.play import BatchRequestSchema, PlayMoveRequestSchema, VersionRequestSchema
+from ..writing import own_game, replays_first, write
 
 resource = Resource("play", "Moves, and the other actions that raise a game's version.")
 
@@ -24,6 +24,8 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
         f"/v1/games/{{id}}/{name}",
         Access.PLAYER,
         body=body,
+        takes_idempotency_key=True,
+        takes_if_match=True,
         returns=PlayedGameSchema,
         errors=[Code.STALE_VERSION, Code.GAME_OVER, *errors],
     )
@@ -37,7 +39,7 @@ def play_move(call: Call, game_id: str) -> Response:
     one event, and one undo takes them all back. A new move drops whatever could be redone.
     """
     move = MoveRequest(**{name: value for name, value in call.body.items() if name != "version"})
-    return _play(call, game_id, [move])
+    return _play(call, game_id, move)
 
 
 @_action("undo", VersionRequestSchema, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO)
@@ -46,7 +48,7 @@ def undo_move(call: Call, game_id: str) -> Response:
 
     Goes back to the exact position before the last move on the current line.
     """
-    return _play(call, game_id, [EventType.UNDO])
+    return _play(call, game_id, EventType.UNDO)
 
 
 @_action("redo", VersionRequestSchema, Code.GAME_TOO_LONG, Code.NOTHING_TO_REDO)
@@ -55,7 +57,7 @@ def redo_move(call: Call, game_id: str) -> Response:
 
     Makes the move that was undone last again.
     """
-    return _play(call, game_id, [EventType.REDO])
+    return _play(call, game_id, EventType.REDO)
 
 
 @_action("restart", VersionRequestSchema, Code.GAME_TOO_LONG)
@@ -65,7 +67,7 @@ def restart_game(call: Call, game_id: str) -> Response:
     Goes back to the position of version 0, with nothing to undo or redo. It stays the same game,
     and its log keeps everything.
     """
-    return _play(call, game_id, [EventType.RESTART])
+    return _play(call, game_id, EventType.RESTART)
 
 
 @_action("resign", VersionRequestSchema)
@@ -74,7 +76,7 @@ def resign_game(call: Call, game_id: str) -> Response:
 
     Ends the game for good. It counts as a loss only if a move was made in it.
     """
-    return _play(call, game_id, [EventType.RESIGN])
+    return _play(call, game_id, EventType.RESIGN)
 
 
 @_action(
@@ -82,6 +84,7 @@ def resign_game(call: Call, game_id: str) -> Response:
     BatchRequestSchema,
     *(Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO, Code.ILLEGAL_MOVE),
 )
+@replays_first
 def play_batch(call: Call, game_id: str) -> Response:
     """Apply many actions at once
 
@@ -89,13 +92,9 @@ def play_batch(call: Call, game_id: str) -> Response:
     of the one at fault. Use it for a solution, for play made offline, or for several undos. A game
     whose first move comes in a batch has no time in statistics and on leaderboards.
     """
-    return _play(call, game_id, call.body["actions"], batch=True)
+    batch = Play(own_game(call, game_id), call.body["actions"], batch=True)
+    return write(call, batch.rehearsed(call.database, call.caller.player), present.played_game)
 
 
-def _play(call: Call, game_id: str, actions: Sequence[Action], *, batch: bool = False) -> Response:
-    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
-        version = call.body.get("version")
-        game, events = play.act(connection, player, game_id, actions, version, batch=batch)
-        return game, to_json(present.played_game(game, events))
-
-    return respond_once(call, write)
+def _play(call: Call, game_id: str, action: Action) -> Response:
+    return write(call, Play(own_game(call, game_id), [action]), present.played_game)

@@ -1,11 +1,14 @@
 from flask import Response
 
+from ...games import writes
+from ...model import Player
 from ...players import accounts
 from ...refusals import Code
 from .. import present
-from ..access import require_guests
-from ..operations import Access, Allowance, Call, Resource
+from ..auth import Access, require_guests
+from ..limits import Limit
 from ..responses import no_content, respond
+from ..routing import Call, Resource
 from ..schemas.base import EmptyRequest
 from ..schemas.players import GuestSchema, NameRequestSchema, PlayerSchema, TokenSchema
 
@@ -16,7 +19,7 @@ resource = Resource("players", "Guests, applications' players, and their tokens.
     "POST",
     "/v1/players",
     Access.OPEN,
-    allowance=Allowance.GUESTS,
+    limits=(Limit.GENERAL, Limit.GUESTS),
     body=NameRequestSchema,
     status=201,
     returns=GuestSchema,
@@ -29,7 +32,7 @@ def create_guest(call: Call) -> Response:
     to the guest's games. A server that takes no guests answers `forbidden`.
     """
     require_guests(call.settings)
-    player, token = accounts.add_guest(call.database, call.body.get("name"))
+    player, token = writes.run(call.database, None, accounts.Welcome(call.body.get("name")))
     return respond(present.player(player, private=False) | {"token": token}, 201)
 
 
@@ -39,7 +42,7 @@ def get_me(call: Call) -> Response:
 
     The player that the token belongs to, or that `Seahaven-Player` names.
     """
-    return respond(present.player(accounts.player_of(call.database, call.caller)))
+    return respond(present.player(_player(call)))
 
 
 @resource.route("PATCH", "/v1/me", Access.PLAYER, body=NameRequestSchema, returns=PlayerSchema)
@@ -48,10 +51,9 @@ def update_me(call: Call) -> Response:
 
     The new name shows at once, on past games and leaderboards too.
     """
-    if "name" in call.body:
-        player = accounts.rename(call.database, call.caller, call.body["name"])
-    else:
-        player = accounts.player_of(call.database, call.caller)
+    if "name" not in call.body:
+        return respond(present.player(_player(call)))
+    player = writes.run(call.database, call.caller, accounts.Rename(call.body["name"]))
     return respond(present.player(player))
 
 
@@ -63,7 +65,9 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    accounts.erase(call.database, call.caller)
+    call.meter.take_turn()
+    while not writes.run(call.database, call.caller, accounts.EraseSome()):
+        call.meter.share_turn()
     return no_content()
 
 
@@ -81,7 +85,7 @@ def create_token(call: Call) -> Response:
     Another token for the same player: for a guest's second device, or for a site's back end to
     hand to its user's browser. For an application's player, only the key may do this.
     """
-    return respond({"token": accounts.mint_token(call.database, call.caller)}, 201)
+    return respond({"token": writes.run(call.database, call.caller, accounts.MintToken())}, 201)
 
 
 @resource.route("DELETE", "/v1/me/tokens", Access.ACCOUNT_HOLDER, status=204)
@@ -91,5 +95,9 @@ def revoke_tokens(call: Call) -> Response:
     Ends all the player's tokens but the one in this request. For an application's player, only
     the key may do this, and it ends them all.
     """
-    accounts.revoke_other_tokens(call.database, call.caller)
+    writes.run(call.database, call.caller, accounts.RevokeTokens(call.caller.secret_hash))
     return no_content()
+
+
+def _player(call: Call) -> Player:
+    return call.caller.player or writes.run(call.database, call.caller, accounts.Register())

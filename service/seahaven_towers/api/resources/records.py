@@ -1,21 +1,21 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from flask import Response
+from flask import Response, request
 
-from ...games import records
+from ...games import imports, records
 from ...games.records import Record
-from ...model import Game, Player
 from ...refusals import Code
-from ...store import Connection
 from ...store.history import Filters
 from .. import present
+from ..auth import Access
+from ..errors import as_refusal, problem
 from ..monitoring import request_id
-from ..operations import Access, Call, Resource
-from ..problems import as_refusal, problem
-from ..responses import own_type_or_text, respond, respond_once, to_json
+from ..responses import own_type_or_text, respond, to_json
+from ..routing import Call, Resource
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema
+from ..writing import replays_first, write
 
 NDJSON = "application/x-ndjson"
 
@@ -28,7 +28,8 @@ def get_record(call: Call, game_id: str) -> Response:
 
     The whole game, finished or not, in a form that any server of this or a later release imports.
     """
-    return respond(present.record(records.record_of(call.database, call.caller, game_id)))
+    record = records.record_of(call.database, call.caller, game_id, call.meter)
+    return respond(present.record(record))
 
 
 @resource.route(
@@ -37,6 +38,7 @@ def get_record(call: Call, game_id: str) -> Response:
     Access.PLAYER,
     body=GameRecordSchema,
     max_body=4 * 1024 * 1024,
+    takes_idempotency_key=True,
     status=201,
     returns=GameSchema,
     errors=[
@@ -44,6 +46,7 @@ def get_record(call: Call, game_id: str) -> Response:
         Code.ILLEGAL_MOVE,
     ],
 )
+@replays_first
 def import_game(call: Call) -> Response:
     """Import one game
 
@@ -52,13 +55,9 @@ def import_game(call: Call) -> Response:
     statistics or leaderboard. An event that cannot be replayed is refused as it would be in play,
     with its `index`.
     """
-    replayed = records.replay(Record(**{k: v for k, v in call.body.items() if k != "format"}))
-
-    def write(connection: Connection, player: Player) -> tuple[Game, bytes]:
-        game = records.store(connection, player, replayed)
-        return game, to_json(present.game(game))
-
-    return respond_once(call, write, 201)
+    record = Record(**{name: value for name, value in call.body.items() if name != "format"})
+    with imports.last_part(call.database, call.caller, record) as command:
+        return write(call, command, present.changed_game)
 
 
 @resource.route("GET", "/v1/export", Access.READER, query=HistoryFilters, media_type=NDJSON)
@@ -68,12 +67,13 @@ def export_games(call: Call) -> Response:
     Streams one `GameRecord` a line, for the games that `listGames` would list. If the database
     fails part-way, the last line is a `Problem`, which has a `code` and no `format`.
     """
+    call.meter.take_turn()
     filters = dict(call.query)
     player = filters.pop("player", None)
     found = records.export(call.database, call.caller, player, Filters(**filters))
     first = list(islice(found, 1))  # Read now, while a failure can still set the status.
-    lines = _lines(chain(first, found), request_id(call.request.environ))
-    media_type = own_type_or_text(call, NDJSON)
+    lines = _lines(chain(first, found), request_id(request.environ))
+    media_type = own_type_or_text(NDJSON)
     return Response(lines, headers={"Cache-Control": "no-store"}, content_type=media_type)
 
 

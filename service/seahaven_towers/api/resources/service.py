@@ -2,15 +2,16 @@ from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ...refusals import Code
+from ..auth import Access
 from ..monitoring import metrics_text
-from ..operations import Access, Allowance, Call, Resource
 from ..responses import respond
+from ..routing import Call, Resource
 from ..schemas.service import HealthSchema
 
 resource = Resource("service", "For load balancers and monitoring. No rate limit applies.")
 
 
-@resource.route("GET", "/healthz", Access.OPEN, allowance=Allowance.NONE, returns=HealthSchema)
+@resource.route("GET", "/healthz", Access.OPEN, limits=(), returns=HealthSchema)
 def check_health(call: Call) -> Response:
     """Is the server running?
 
@@ -23,7 +24,7 @@ def check_health(call: Call) -> Response:
     "GET",
     "/readyz",
     Access.OPEN,
-    allowance=Allowance.NONE,
+    limits=(),
     returns=HealthSchema,
     errors=[Code.UNAVAILABLE],
 )
@@ -36,7 +37,7 @@ def check_readiness(call: Call) -> Response:
     return respond({"status": "ok"})
 
 
-@resource.route("GET", "/metrics", Access.OPEN, allowance=Allowance.NONE, media_type="text/plain")
+@resource.route("GET", "/metrics", Access.OPEN, limits=(), media_type="text/plain")
 def get_metrics(call: Call) -> Response:
     """Read metrics
 

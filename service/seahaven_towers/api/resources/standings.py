@@ -2,10 +2,11 @@ from functools import partial
 
 from flask import Response
 
-from ...games import rankings, stats
+from ...standings import leaderboards, statistics
 from .. import paging, present
-from ..operations import Access, Call, Resource
+from ..auth import Access
 from ..responses import respond
+from ..routing import Call, Resource
 from ..schemas.standings import LeaderboardQuery, LeaderboardSchema, StatsQuery, StatsSchema
 
 resource = Resource("standings", "Statistics and leaderboards.")
@@ -18,7 +19,8 @@ def get_stats(call: Call) -> Response:
     They count finished games of numbered deals in which a move was made, so a game that was only
     looked at is no loss. Imported and deleted games are left out.
     """
-    return respond(stats.statistics_of(call.database, call.caller, call.query["tz"]))
+    found = statistics.of_caller(call.database, call.caller, call.query["tz"])
+    return respond(present.statistics(found))
 
 
 @resource.route(
@@ -40,7 +42,7 @@ def get_leaderboard(call: Call, deal: int) -> Response:
     """
     limit, after = call.query["limit"], call.query.get("cursor")
     pairs = call.query.get("metadata", [])
-    found, me = rankings.leaderboard(call.database, call.caller, deal, pairs, after, limit + 1)
+    found, me = leaderboards.page(call.database, call.caller, deal, pairs, after, limit + 1)
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
     page = paging.LEADERBOARD.page(found, limit, show, lambda ranked: ranked[1].score)
     return respond(page | {"me": me and show(me)})

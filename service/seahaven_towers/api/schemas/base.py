@@ -1,18 +1,29 @@
 """What all schemas build on. A schema's name in the spec is its class's, less "Schema"."""
 
+from itertools import islice
 from typing import Any
 
-from marshmallow import EXCLUDE, Schema, fields, validate
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from ...games.visibility import no_such_game
 from ...model import PUBLIC_ID
 from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
+
+_MOST_FIELDS = 100
 
 
 class RequestSchema(Schema):
     """Refuses unknown fields."""
 
     error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012  # As marshmallow types it.
+
+    def load(self, data: Any, **options: Any) -> Any:
+        """Looks at only so many fields, as marshmallow would describe each of a million."""
+        if isinstance(data, dict) and len(data) > _MOST_FIELDS:
+            known = {field.data_key or name for name, field in self.fields.items()}
+            unknown = (name for name in data if name not in known)
+            raise ValidationError({name: ["Unknown field."] for name in islice(unknown, 20)})
+        return super().load(data, **options)
 
 
 class ResponseSchema(Schema):

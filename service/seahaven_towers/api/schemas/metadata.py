@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from marshmallow import ValidationError
 
-from ...games.play import MAX_METADATA_PAIRS
+from ...games.commands import MAX_METADATA_PAIRS
 from .fields import UNSTORABLE, Parsed, ShortList, Text, about
 
 MAX_KEY = 40

@@ -1,4 +1,4 @@
-"""Requests that play, and the log that they leave."""
+"""Requests that play."""
 
 from enum import StrEnum
 from typing import Any
@@ -8,12 +8,9 @@ from marshmallow import ValidationError, fields, post_load
 from ...games.timeline import Action
 from ...model import EventType
 from ...rules import MoveRequest
-from ...solver import Verdict
-from .. import paging
-from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
-from .cards import MAX_MOVES, MoveFields, MoveSchema, PositionSchema, StepSchema
-from .fields import VERSIONS, CardField, Choice, Cursor, ShortList, Time, UrlWhole, Whole, about
-from .games import GameSchema
+from .base import RequestSchema
+from .cards import MAX_MOVES, MoveFields
+from .fields import VERSIONS, CardField, Choice, ShortList, Whole, about
 
 
 class ActionType(StrEnum):
@@ -63,91 +60,4 @@ class BatchRequestSchema(VersionRequestSchema):
 
     actions = ShortList(
         fields.Nested(ActionSchema), MAX_MOVES, required=True, metadata=about("In order.")
-    )
-
-
-class LineMoveSchema(ResponseSchema):
-    """A move on a game's current line."""
-
-    number = Whole("Its place on the line, from 1.")
-    version = Whole("The version that it made. The position after it is in that event.")
-    at = Time("When it was made.")
-    move = nested(MoveSchema)
-
-
-class LinePageSchema(PageSchema):
-    """A page of the current line."""
-
-    items = list_of(LineMoveSchema, "The moves, in order.")
-
-
-class EventSchema(ResponseSchema):
-    """An entry in a game's log. It never changes."""
-
-    version = Whole("The game's version after it.")
-    type = Choice(EventType, "What happened.", open=True)
-    move = nested(MoveSchema, "The move, in an event of type `move`.", allow_none=True)
-    steps = list_of(StepSchema, "What moved. For the deal, the opening autoplay.")
-    position = nested(PositionSchema, "The position after it.")
-    at = Time("When it happened.")
-
-
-class EventPageSchema(PageSchema):
-    """A page of the log."""
-
-    items = list_of(EventSchema, "The events, in order.")
-
-
-class LineQuery(PageQuery):
-    cursor = Cursor(paging.MOVES)
-
-
-class EventsQuery(PageQuery):
-    cursor = Cursor(paging.EVENTS)
-    after = UrlWhole("Only events after this version.", validate=VERSIONS)
-
-
-class BoardQuery(RequestSchema):
-    version = UrlWhole("The version to show. The newest if left out.", validate=VERSIONS)
-
-
-class JudgedMoveSchema(ResponseSchema):
-    """A legal move, and the truth about it."""
-
-    move = nested(MoveSchema)
-    verdict = Choice(Verdict, "Whether the game can be won after it.")
-
-
-class HintSchema(ResponseSchema):
-    """The truth about a game's position."""
-
-    version = Whole("The version that the hint is for.")
-    verdict = Choice(Verdict, "Whether the game can be won from here.")
-    move = nested(
-        MoveSchema,
-        "A move on the way to a win. Following these wins within 400 moves."
-        " Null unless the verdict is `winnable`.",
-        allow_none=True,
-    )
-    moves = list_of(JudgedMoveSchema, "Every legal move, in the order of `legal_moves`.")
-    undos_to_winnable = Whole(
-        "For a lost position, the fewest undos that reach a winnable one. Null if none does,"
-        " or if the position is not lost.",
-        allow_none=True,
-    )
-    game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
-
-
-class ReviewSchema(ResponseSchema):
-    """Whether the deal or a move was to blame."""
-
-    start_verdict = Choice(Verdict, "Whether the game could be won from its start.")
-    losing_move = nested(
-        LineMoveSchema,
-        "The move on the final line after which the game could not be won. Null if there was"
-        " none: the game was won, was resigned while it could be won, or never could be.",
-        allow_none=True,
-    )
-    better_move = nested(
-        MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
     )

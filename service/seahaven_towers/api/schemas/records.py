@@ -4,9 +4,8 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, post_load, pre_load, validate
 
-from ...games.play import MAX_HINTS
 from ...games.records import FORMAT, RecordedEvent
-from ...games.timeline import MAX_EVENTS
+from ...games.timeline import MAX_EVENTS, MAX_HINTS
 from ...model import EventType, Status, TakenHint
 from ...rules import Move
 from .base import RequestSchema, nested

@@ -28,7 +28,11 @@ class ProblemSchema(ResponseSchema):
             **OPTIONAL,
         ),
     )
-    game = nested(GameSchema, "With `stale_version`: the game as it stands.", metadata=OPTIONAL)
+    game = nested(
+        GameSchema,
+        "With `stale_version` or `precondition_failed`: the game as it stands.",
+        metadata=OPTIONAL,
+    )
 
 
 class HealthSchema(ResponseSchema):

@@ -16,13 +16,15 @@ from apispec import APISpec
 
 from ...players.callers import EXTERNAL_ID, PLAYER_HEADER
 from ...refusals import Code
-from ..dispatch import RETRY_HEADER, RETRY_KEY
-from ..operations import Access, Allowance, Operation
-from ..problems import MEDIA_TYPE, STATUSES
+from ..auth import Access
+from ..errors import MEDIA_TYPE, STATUSES
+from ..parsing import KEY_HEADER, KEY_PATTERN
 from ..resources import OPERATIONS, RESOURCES
-from ..responses import REPLAYED_HEADER, to_json
+from ..responses import to_json
+from ..routing import Operation
 from ..schemas.base import EmptyRequest, PathParameters
 from ..schemas.service import ProblemSchema
+from ..writing import REPLAYED_HEADER
 from .examples import Example, examples, problem_example
 from .schemas import SchemaPlugin
 
@@ -39,12 +41,15 @@ _HEADER_PARAMETERS = {
         " made on first use. A key without it can only read, and sees all its players' games.",
         "schema": {"type": "string", "pattern": f"^{EXTERNAL_ID.pattern}$"},
     },
-    RETRY_HEADER: {
+    KEY_HEADER: {
         "description": "Any text that is new for this player, such as a UUID. For at least 24"
         " hours, repeating the request gives its first success again and changes nothing."
         " A refusal does not use the key up.",
-        "schema": {"type": "string", "pattern": f"^{RETRY_KEY.pattern}$"},
+        "schema": {"type": "string", "pattern": f"^{KEY_PATTERN.pattern}$"},
     },
+    "If-Match": _header(
+        "An `ETag` from reading the game. If it no longer holds, the answer is 412."
+    ),
     "If-None-Match": _header("An `ETag` from before. The answer is 304 if it still holds."),
 }
 _ETAG = {"ETag": _header("Opaque. Changes whenever the body does, not only with `version`.")}
@@ -120,9 +125,11 @@ def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | s
         yield from plugin.parameters(operation.query(), "query")
     if operation.access is not Access.OPEN:
         yield PLAYER_HEADER
-    if operation.takes_retry_key:
-        yield RETRY_HEADER
-    if operation.conditional:
+    if operation.takes_idempotency_key:
+        yield KEY_HEADER
+    if operation.takes_if_match:
+        yield "If-Match"
+    if operation.takes_if_none_match:
         yield "If-None-Match"
 
 
@@ -139,12 +146,12 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
                 "OK. `Accept: text/plain` gets the same bytes labelled as text."
             )
             success["content"]["text/plain"] = {"schema": {"type": "string"}}
-    if operation.takes_retry_key:
+    if operation.takes_idempotency_key:
         success["headers"] = {REPLAYED_HEADER: _header("`true` if this repeats an earlier reply.")}
         if operation.status == 201:
             success["headers"]["Location"] = _header("The new game's path.")
     responses = {str(operation.status): success}
-    if operation.conditional:
+    if operation.takes_if_none_match:
         success["headers"] = _ETAG
         responses["304"] = {"description": "Not Modified", "headers": _ETAG}
     return responses
@@ -166,15 +173,19 @@ def _errors(operation: Operation) -> dict[str, Json]:
 
 def _error_codes(operation: Operation) -> Iterator[Code]:
     yield from (Code.INVALID_REQUEST, *operation.errors)
-    if operation.allowance is not Allowance.NONE:
+    if operation.limits:
         yield Code.RATE_LIMITED
     if operation.access is not Access.OPEN:
         yield from (Code.UNAUTHENTICATED, Code.FORBIDDEN, Code.UNAVAILABLE)
     if "{" in operation.path:
         yield Code.NOT_FOUND
+    if operation.takes_if_match:
+        yield Code.PRECONDITION_FAILED
+    if operation.method != "GET":
+        yield from (Code.MALFORMED_JSON, Code.BODY_TOO_LARGE)
     if operation.body:
-        yield from (Code.MALFORMED_JSON, Code.BODY_TOO_LARGE, Code.UNSUPPORTED_MEDIA_TYPE)
+        yield Code.UNSUPPORTED_MEDIA_TYPE
         if "position" in operation.body().fields:
             yield Code.INVALID_POSITION
-    if operation.takes_retry_key:
+    if operation.takes_idempotency_key:
         yield from (Code.IDEMPOTENCY_KEY_REUSED, Code.NOT_FOUND)

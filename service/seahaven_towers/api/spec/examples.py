@@ -5,16 +5,18 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...games import analysis, records, starts, stats, timeline
+from ...games import analysis, records, starts, timeline
+from ...games.commands import Change
 from ...games.timeline import Action
 from ...model import Event, EventType, Game, Player, seconds_played
 from ...refusals import Refusal
 from ...rules import MoveRequest, Rules, write_board
-from ...store.history import Result
+from ...standings.statistics import Statistics
 from ...store.leaderboards import Entry
+from ...store.results import GameResult
 from .. import present
-from ..picture import draw_board
-from ..problems import problem
+from ..errors import problem
+from ..pictures import draw_board
 from ..responses import to_json
 
 _DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
@@ -34,14 +36,7 @@ class _Played:
 
     def __init__(self, *actions: Action) -> None:
         self.start = starts.numbered(1)
-        game = timeline.open_game(
-            _PLAYER,
-            self.start.position,
-            _DEALT_AT,
-            origin=self.start.origin,
-            rules=Rules(),
-            metadata=_METADATA,
-        )
+        game = timeline.open_game(_PLAYER, self.start, _DEALT_AT, Rules(), _METADATA)
         self.game: Game = game._replace(public_id="k3VfN8sYp1HdQ6")
         self.log: list[Event] = [game.head]
         for action in actions:
@@ -50,7 +45,7 @@ class _Played:
             self.log.append(self.game.head)
 
     def reply(self, actions: int = 1) -> present.Json:
-        return present.played_game(self.game, self.log[-actions:])
+        return present.played_game(Change(self.game, self.log[-actions:]))
 
 
 def examples() -> dict[str, Example]:
@@ -84,7 +79,7 @@ def _of_games() -> dict[str, Example]:
     record = present.record(records.as_record(game, start, moved.log, []))
     return {
         "createGame": Example(
-            present.new_game(dealt.game, start), {"deal": "1", "metadata": _METADATA}
+            present.new_game(start, Change(dealt.game)), {"deal": "1", "metadata": _METADATA}
         ),
         "listGames": Example(_page(present.game_summary(game))),
         "getGame": Example(present.game(game)),
@@ -124,23 +119,24 @@ def _of_the_solver() -> dict[str, Example]:
     dealt = _Played()
     solution = solver.solve(dealt.start.position)
     advice = analysis.Advice(0, solver.hint(dealt.game.head.position), None)
-    hinted = dealt.game._replace(hints=1)
+    hinted = Change(dealt.game._replace(hints=1))
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
     assert won.origin
     score, ended = won.head.card_moves, won.updated_at
-    result = Result(won.status, True, won.origin.difficulty, score, True, won.created_at, ended)
+    review = analysis.review_of(lost.log, Rules(), solver.Budget())
+    result = GameResult(won.status, True, won.origin.difficulty, score, True, won.created_at, ended)
     entry = Entry((score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER)
     row = present.leaderboard_entry((1, entry), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     return {
         "solveStart": Example(present.solution(solution), {"deal": "1"}),
         "takeHint": Example(present.hint(advice, hinted), {"version": 0}),
-        "reviewGame": Example(present.review(analysis.review_of(lost.log, Rules()))),
+        "reviewGame": Example(present.review(review)),
         "getDeal": Example(present.deal(dealt.start)),
         "getDaily": Example(daily),
         "getDailyByDate": Example(daily),
-        "getStats": Example(stats.summarize([result], ZoneInfo("UTC"))),
+        "getStats": Example(present.statistics(Statistics([result], ZoneInfo("UTC")))),
         "getLeaderboard": Example(_page(row) | {"me": row}),
     }
 

@@ -10,7 +10,7 @@ from ..store.leaderboards import Board, Entry, Score
 Ranked = tuple[int, Entry]
 
 
-def leaderboard(
+def page(
     database: Database,
     caller: Caller,
     deal: int,

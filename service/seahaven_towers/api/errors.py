@@ -4,13 +4,14 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from ..refusals import Code, Refusal
 from ..rules import InvalidPosition
 from ..store import DatabaseUnavailable
 from . import present
+from .auth import challenge
 from .monitoring import request_id
 from .responses import no_content, respond
 
@@ -28,6 +29,7 @@ STATUSES = {
     Code.NOTHING_TO_UNDO: 409,
     Code.NOTHING_TO_REDO: 409,
     Code.GAME_TOO_LONG: 409,
+    Code.PRECONDITION_FAILED: 412,
     Code.BODY_TOO_LARGE: 413,
     Code.UNSUPPORTED_MEDIA_TYPE: 415,
     Code.INVALID_REQUEST: 422,
@@ -39,21 +41,7 @@ STATUSES = {
     Code.UNAVAILABLE: 503,
 }
 
-_HEADERS = {
-    Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"},
-    Code.UNAVAILABLE: {"Retry-After": "1"},
-}
-
 _log = logging.getLogger(__name__)
-
-
-def register(app: Flask) -> None:
-    app.register_error_handler(Exception, _handle)
-
-
-def problem_response(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
-    headers = _HEADERS.get(refusal.code, {}) | (headers or {})
-    return respond(problem(refusal), STATUSES[refusal.code], headers, MEDIA_TYPE)
 
 
 def problem(refusal: Refusal) -> dict[str, Any]:
@@ -88,17 +76,20 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
             )
         case MethodNotAllowed():
             return Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes only {_allowed(error)}.")
-        case HTTPException(code=400):
-            return Refusal(Code.MALFORMED_JSON, "The body did not arrive whole.")
     _log.error("Request %s met a fault in the server", request_id, exc_info=error)
     return Refusal(Code.INTERNAL_ERROR, f"The server failed at request {request_id}.")
 
 
-def _handle(error: Exception) -> Response:
+def handle(error: Exception) -> Response:
     if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
         return no_content()  # Lets a page make the request itself, and read why it fails.
+    refusal = as_refusal(error, request_id(request.environ))
     headers = {"Allow": _allowed(error)} if isinstance(error, MethodNotAllowed) else {}
-    return problem_response(as_refusal(error, request_id(request.environ)), headers)
+    if refusal.code is Code.UNAUTHENTICATED:
+        headers["WWW-Authenticate"] = challenge()
+    if refusal.code in (Code.RATE_LIMITED, Code.UNAVAILABLE):
+        headers["Retry-After"] = str(refusal.retry_after)
+    return respond(problem(refusal), STATUSES[refusal.code], headers, MEDIA_TYPE)
 
 
 def _allowed(error: MethodNotAllowed) -> str:

@@ -6,8 +6,8 @@ script or reference, so it passes the strictest content security policy and can 
 
 from collections.abc import Iterator
 
-from seahaven_towers.rules import Card, Position
-from seahaven_towers.rules.cards import BY_SUIT, SUITS
+from ..rules import Card, Position
+from ..rules.cards import BY_SUIT, SUITS
 
 _WIDTH = 400
 _CARD_WIDTH, _CARD_HEIGHT = 36, 52

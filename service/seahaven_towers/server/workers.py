@@ -1,7 +1,6 @@
-"""Runs a WSGI application under granian."""
+"""Starts, replaces and stops the worker processes, through granian."""
 
 import gc
-import logging
 import multiprocessing
 import os
 import shutil
@@ -11,20 +10,28 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
 from ..operator_error import OperatorError
 from ..settings import Settings
-from ..store import Database
+from ..store import database_at
 
-THREADS = 8
+if sys.platform != "win32":
+    import resource
+
+MAX_CONNECTIONS = 12_000
+"""For each worker. More wait until one closes."""
+IDLE_SECONDS = 75
+"""For a request's head to arrive. nginx keeps its idle connections for 60, and must close first."""
 SHUTDOWN_SECONDS = 10
 """How long requests in flight get to finish."""
 
@@ -37,6 +44,16 @@ _LOGGING = {
 
 
 class _Server(MPServer):
+    """These are granian's own internals, so pyproject.toml caps its version."""
+
+    # Read now, since granian replaces the handler. `nohup` sets it.
+    _ignores_hangups = sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+
+    def signal_handler_reload(self, *args: Any, **kwargs: Any) -> None:
+        # SIGHUP means that the terminal has closed, which granian would take for a reload.
+        if not self._ignores_hangups:
+            self.signal_handler_interrupt()  # type: ignore[no-untyped-call]
+
     def _respawn_workers(self, workers: list[int], *args: Any, **kwargs: Any) -> None:
         # granian quits when a worker ends twice in 5.5 seconds. That suits one that raised as it
         # loaded, but a worker that was killed, as for lack of memory, must always be replaced.
@@ -57,7 +74,7 @@ def load_api() -> WSGIApplication:
     from ..api.app import build_app
 
     settings = Settings.from_environment()
-    return build_app(settings, Database(settings.database_url))
+    return build_app(settings, database_at(settings.database_url))
 
 
 def free_address(host: str, port: int) -> str:
@@ -77,20 +94,36 @@ def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: i
         "seahaven-towers",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        # Left to find out which version a client speaks, it waits for a silent one for ever.
+        http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(header_read_timeout=IDLE_SECONDS * 1000),
+        backlog=4096,
+        backpressure=_connections_allowed(),
         workers=workers or min(os.cpu_count() or 1, 4),
-        blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=SHUTDOWN_SECONDS,
         log_level=LogLevels.warning,
         log_dictconfig=_LOGGING,
     )
-    # granian warns of more threads than cores, but ours mostly wait for the database.
-    logging.getLogger("_granian").addFilter(lambda line: "Python threads" not in line.getMessage())
     with TemporaryDirectory(prefix="seahaven-metrics-", dir=_metrics_home()) as metrics:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
         server.serve(target_loader=partial(_start_worker, load, metrics), wrap_loader=False)
+
+
+def _connections_allowed() -> int:
+    """Raises the limit on open files as far as it goes, and leaves some for the database."""
+    if sys.platform == "win32":
+        return MAX_CONNECTIONS
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # A connection may need a second file, for its body.
+    files = min(
+        each for each in (hard, 2 * MAX_CONNECTIONS + 256) if each != resource.RLIM_INFINITY
+    )
+    with suppress(ValueError):  # macOS has a lower limit than it reports.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
+    return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
 
 
 def _metrics_home() -> str | None:
@@ -98,18 +131,20 @@ def _metrics_home() -> str | None:
     return "/dev/shm" if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK) else None
 
 
-def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> WSGIApplication:
+def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable[..., Any]:
+    from .front import Front  # Not before now, for the same reason as in `load_api`.
+
     # Until granian sets its own, the handler inherited from the master would swallow this.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
-        # Ctrl-C is left to the master. With its SIGTERM close behind, the kernel may hand both to
+        # These are left to the master. With its SIGTERM close behind, the kernel may hand both to
         # another thread, and the main one, which alone runs Python's handlers, sleeps on.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    app = load()
+    front = Front(load(), refuse_excess=Settings.from_environment().rate_limit is not None)
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
-    return app
+    return front
 
 
 def _end_with(master_pid: int, metrics: str) -> None:

@@ -19,7 +19,7 @@ from flask.testing import FlaskClient
 from seahaven_towers.api.app import build_app
 from seahaven_towers.players import applications
 from seahaven_towers.settings import Settings
-from seahaven_towers.store import Database, tables
+from seahaven_towers.store import Database, database_at, tables
 from seahaven_towers.store.migrating import migrate
 
 HEAVY = 1
@@ -50,7 +50,7 @@ class Templates(NamedTuple):
 
 
 def open_migrated(path: Path) -> Database:
-    database = Database(f"sqlite:///{path}")
+    database = database_at(f"sqlite:///{path}")
     migrate(database)
     return database
 

@@ -1,0 +1,22 @@
+"""Release 1.0.0, installed from this repository's history, to measure against."""
+
+import subprocess
+import sys
+
+from tests.support.reference import ROOT
+
+COMMIT = "f95429c"
+
+
+def command() -> str:
+    """The path of its `seahaven-towers`. The first call installs it under build/."""
+    home = ROOT / "build" / f"release-{COMMIT}"
+    installed = home / ".venv/bin/seahaven-towers"
+    if not installed.exists():
+        home.mkdir(parents=True, exist_ok=True)
+        source = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=source, cwd=home, check=True)
+        subprocess.run([sys.executable, "-m", "venv", ".venv"], cwd=home, check=True)
+        install = [".venv/bin/pip", "install", "--quiet", "-c", "constraints.txt", ".[postgresql]"]
+        subprocess.run(install, cwd=home, check=True)
+    return str(installed)

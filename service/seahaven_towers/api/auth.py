@@ -1,0 +1,59 @@
+"""Who a request is from, and whether they may make it."""
+
+from enum import Enum, auto
+
+from flask import request
+
+from ..players.callers import PLAYER_HEADER, Caller, identify
+from ..refusals import Code, Refusal, invalid_field
+from ..settings import Settings
+from ..store import Database
+
+
+class Access(Enum):
+    """Who may call an operation."""
+
+    OPEN = auto()
+    """Anyone. A token only decides whose limits it counts against."""
+    VIEWER = auto()
+    """Anyone, and a token shows more."""
+    READER = auto()
+    """A player, or an application's key on its own."""
+    PLAYER = auto()
+    """A player: a token, or a key that names one."""
+    ACCOUNT_HOLDER = auto()
+    """A guest, or a key that names a player. A minted token may have leaked from a browser."""
+
+
+def authenticate(database: Database) -> Caller | None:
+    authorization = request.headers.get("Authorization")
+    if authorization is None:
+        return None
+    scheme, _, secret = authorization.partition(" ")
+    if scheme.lower() != "bearer" or not secret.isascii():
+        raise Refusal(Code.UNAUTHENTICATED, "The Authorization header must be: Bearer TOKEN")
+    return identify(database, secret.strip(), request.headers.get(PLAYER_HEADER))
+
+
+def authorize(caller: Caller | None, access: Access, settings: Settings) -> None:
+    if access is Access.OPEN or (caller is None and access is Access.VIEWER):
+        return
+    if caller is None:
+        raise Refusal(Code.UNAUTHENTICATED, "Send a token, as in: Authorization: Bearer TOKEN")
+    if caller.application_id is None:
+        require_guests(settings)
+    if caller.is_whole_application and access in (Access.PLAYER, Access.ACCOUNT_HOLDER):
+        raise invalid_field(PLAYER_HEADER, "This header is missing. It names the player to act as.")
+    if access is Access.ACCOUNT_HOLDER and caller.application_id and not caller.has_key:
+        raise Refusal(Code.FORBIDDEN, "Only the application's key may do this for its player.")
+
+
+def require_guests(settings: Settings) -> None:
+    if not settings.guests:
+        raise Refusal(Code.FORBIDDEN, "This server does not take guests.")
+
+
+def challenge() -> str:
+    """RFC 6750's `WWW-Authenticate`, which names an error only if a bearer token was tried."""
+    tried = request.headers.get("Authorization", "").lower().startswith("bearer")
+    return 'Bearer realm="seahaven-towers"' + (', error="invalid_token"' if tried else "")

@@ -1,0 +1,69 @@
+"""Receives a request's body before Flask is asked."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from tempfile import SpooledTemporaryFile
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
+from ..api.resources import max_body_at
+from ..store import DatabaseUnavailable
+
+BODY_SECONDS = 20
+SLOWEST_BYTES_A_SECOND = 8 * 1024
+"""A body has `BODY_SECONDS` to arrive, and a second more for each so many bytes that have."""
+
+_MOST_IN_MEMORY = 16 * 1024
+
+Message = Mapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+
+
+class Body:
+    """A large one waits in a file, so that thousands of stalled uploads take up little memory."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115
+        self._size = 0
+        self._failure: OSError | None = None
+
+    async def receive(self, environ: WSGIEnvironment, receive: Receive) -> bool:
+        """Says whether it came whole. If not, it is given a length for which Flask refuses it."""
+        chunked = environ.pop("HTTP_TRANSFER_ENCODING", None)
+        length = None if chunked else int(environ.get("CONTENT_LENGTH", 0))
+        limit = max_body_at(environ["PATH_INFO"])
+        try:
+            if length is None or 0 < length <= limit:
+                length = await self._fill(receive, length, limit)
+        except OSError as error:
+            self._failure = None if isinstance(error, TimeoutError) else error
+        environ["CONTENT_LENGTH"] = str(self._size + 1 if length is None else length)
+        return self._size == length
+
+    def rewind(self) -> None:
+        if not self._failure:
+            self._file.seek(0)
+
+    def read(self, size: int) -> bytes:
+        if self._failure:
+            raise DatabaseUnavailable(f"no room for a request's body: {self._failure}")
+        return self._file.read(size)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._file.close()
+
+    async def _fill(self, receive: Receive, length: int | None, limit: int) -> int | None:
+        """Gives the body's length, if that is known by the end."""
+        began = asyncio.get_running_loop().time()
+        async with asyncio.timeout(BODY_SECONDS) as deadline:
+            while (message := await receive())["type"] == "http.request":
+                self._size += self._file.write(message["body"])
+                self._file.flush()
+                if self._size == length or not message["more_body"]:
+                    return length or self._size
+                if self._size > limit:
+                    break
+                deadline.reschedule(began + BODY_SECONDS + self._size / SLOWEST_BYTES_A_SECOND)
+        return length

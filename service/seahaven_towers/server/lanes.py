@@ -1,0 +1,92 @@
+"""Threads that callers take turns at, and the queue for heavy work."""
+
+import asyncio
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+Result = TypeVar("Result")
+
+HEAVY_PLACES = {"caller": 4, "group": 32, "all": 128}
+"""How many heavy requests may run or wait: a caller's, an address's or application's, and all."""
+
+_TURN_SECONDS = 0.25
+_HEAVY_SWITCH_INTERVAL = 0.0002
+
+
+class Lane:
+    """First come, first served, but only so many of one caller's jobs stand in the line."""
+
+    def __init__(self, threads: int, jobs_a_caller: int) -> None:
+        self._threads, self._jobs_a_caller = ThreadPoolExecutor(threads), jobs_a_caller
+        self._callers: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def run(self, caller: Hashable, job: Callable[[], Result]) -> Result:
+        async with self._callers.setdefault(caller, asyncio.Semaphore(self._jobs_a_caller)):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, job)
+
+
+class HeavyLane(Lane):
+    """One job at a time, by turns. If `bounded`, it has only so many places to wait in."""
+
+    def __init__(self, *, bounded: bool) -> None:
+        super().__init__(threads=1, jobs_a_caller=1)
+        self._bounded = bounded
+        self._taken: Counter[tuple[str, str]] = Counter()
+        self._lock = threading.Lock()
+
+    def reserve(self, places: Counter[tuple[str, str]]) -> bool:
+        with self._lock:
+            if self._bounded and any(self._taken[p] >= HEAVY_PLACES[p[0]] for p in places):
+                return False
+            self._taken += places
+            return True
+
+    def release(self, places: Counter[tuple[str, str]]) -> None:
+        with self._lock:
+            self._taken -= places
+
+
+class Deferred(BaseException):
+    """Ends a request's run. Like a cancellation, it passes by every `except Exception`."""
+
+
+class Turn:
+    """One request's place in the heavy lane. The application knows it as `api.limits.Turn`."""
+
+    def __init__(self, lane: HeavyLane) -> None:
+        self.held = False
+        self._lane, self._caller, self._began = lane, "", 0.0
+        self._places: Counter[tuple[str, str]] | None = None
+
+    def wait(self, caller: str, group: str) -> None:
+        places = Counter([("caller", caller), ("group", group), ("all", "")])
+        if self._lane.reserve(places):
+            self._caller, self._places = caller, places
+            raise Deferred
+
+    def share(self) -> None:
+        if time.monotonic() - self._began > _TURN_SECONDS:
+            raise Deferred
+
+    async def run(self, job: Callable[[], Result]) -> Result:
+        def in_turn() -> Result:
+            self.held, self._began = True, time.monotonic()
+            # Other threads give up the GIL at every statement, and wait this long to get it back.
+            usual = sys.getswitchinterval()
+            sys.setswitchinterval(_HEAVY_SWITCH_INTERVAL)
+            try:
+                return job()
+            finally:
+                sys.setswitchinterval(usual)
+
+        return await self._lane.run(self._caller, in_turn)
+
+    def close(self) -> None:
+        if self._places:
+            self._lane.release(self._places)

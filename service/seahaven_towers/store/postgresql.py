@@ -1,0 +1,94 @@
+"""How PostgreSQL is opened, written and migrated."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc, make_url
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.pool import ConnectionPoolEntry
+
+from ..operator_error import OperatorError
+from .database import LOCK_TIMEOUT, Database, Result, transaction
+
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_MIGRATION_LOCK = 0x5EA_4A7E
+_READ_ONLY_TRANSACTION = "25006"
+_PING_AFTER_SECONDS = 1
+_SEVERAL_HOSTS = re.compile(r"[^/]*//([^/]*@)?[^/@?]*(:\d+|\]),[^/@?]*([/?]|$)")
+
+
+class PostgreSQL(Database):
+    on_connect = (
+        f"SET lock_timeout = '{LOCK_TIMEOUT}s'",
+        "SET statement_timeout = '5s'",  # Or a query that we gave up on would go on running.
+        # Frees the locks of a node that froze or vanished in mid-transaction.
+        "SET idle_in_transaction_session_timeout = '30s'",
+    )
+    begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+
+    def __init__(self, url: str) -> None:
+        try:
+            from .postgresql_connection import TimedConnection
+        except ImportError:
+            raise OperatorError(
+                "PostgreSQL needs its driver. In a clone, run: pip install '.[postgresql]'"
+                " (or anywhere: pip install 'psycopg[binary]~=3.3.6')"
+            ) from None
+        super().__init__(_read_url(url), max_overflow=8)
+        event.listen(self.engine, "checkout", self._ping_if_idle)
+        event.listen(self.engine, "handle_error", _drop_read_only_connections)
+
+        @event.listens_for(self.engine, "do_connect")
+        def connect(_dialect: object, _record: object, arguments: Any, options: Any) -> Any:
+            return TimedConnection.connect(*arguments, **options)
+
+    def inspection(self) -> Connection:
+        url = self.engine.url
+        return create_engine(url, isolation_level="AUTOCOMMIT", poolclass=NullPool).connect()
+
+    def migration(self) -> AbstractContextManager[Connection]:
+        lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+        return transaction(self.inspection(), "SET lock_timeout = '10min'", _BEGIN, lock)
+
+    def _commit(self, work: Callable[[Connection], Result]) -> Result:
+        with transaction(self.engine.connect(), _BEGIN) as connection:
+            return work(connection)
+
+    def _ping_if_idle(self, connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
+        """Finds a connection that a restart has broken, at no cost to a busy server."""
+        now = time.monotonic()
+        last_used, record.info["last_used"] = record.info.get("last_used", now), now
+        if now - last_used > _PING_AFTER_SECONDS:
+            try:
+                self.engine.dialect.do_ping(connection)
+            except self.engine.dialect.loaded_dbapi.Error as error:
+                raise exc.InvalidatePoolError(str(error)) from error
+
+
+def _drop_read_only_connections(context: ExceptionContext) -> None:
+    """After a failover they would go on pointing at a standby, or keep its settings."""
+    if getattr(context.original_exception, "sqlstate", None) == _READ_ONLY_TRANSACTION:
+        context.is_disconnect = True
+
+
+def _read_url(text: str) -> URL:
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    defaults = {"connect_timeout": str(LOCK_TIMEOUT), "client_encoding": "utf8"}
+    try:
+        if _SEVERAL_HOSTS.match(text):  # libpq's own form, which SQLAlchemy cannot read.
+            parts: dict[str, Any] = conninfo_to_dict(text.replace("+psycopg:", ":", 1))
+            named = {"host": parts["host"], "database": parts.pop("dbname", None)}
+            url = URL.create("", query={"target_session_attrs": "read-write", **parts}, **named)
+        else:
+            url = make_url(text)
+    except (exc.ArgumentError, ProgrammingError, ValueError):
+        raise OperatorError(
+            "The database's URL cannot be read. SEAHAVEN_DATABASE_URL and `transfer` take"
+            " postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+        ) from None
+    return url.set(drivername="postgresql+psycopg", query={**defaults, **url.query})

@@ -1,0 +1,77 @@
+"""How SQLite is opened, written and migrated."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine, make_url
+
+from ..operator_error import OperatorError
+from .database import LOCK_TIMEOUT, Database, Result, transaction
+from .sqlite_writer import Writer, turn_to_write
+
+# A commit is on the disk itself before it returns. On macOS that takes the second too.
+DURABLE = ("PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
+
+
+class SQLite(Database):
+    on_connect = (
+        *DURABLE,
+        "PRAGMA foreign_keys = ON",
+        "PRAGMA temp_store = MEMORY",  # For savepoints.
+        "PRAGMA wal_autocheckpoint = 4000",  # Pages. Writers wait while a checkpoint runs.
+        "PRAGMA journal_size_limit = 67108864",
+    )
+    begin_snapshot = "BEGIN"
+
+    def __init__(self, url: str) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
+            raise OperatorError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and 3.35 or later is needed."
+                " Install a newer Python or SQLite, or use PostgreSQL."
+            )
+        super().__init__(make_url(url), connect_args={"timeout": LOCK_TIMEOUT}, max_overflow=-1)
+        self.file = Path(str(self.engine.url.database)).absolute()
+        self.writer = Writer(self._transaction)
+
+    def exists(self) -> bool:
+        return self.file.exists()
+
+    def inspection(self) -> AbstractContextManager[Connection]:
+        # A writable connection folds a crashed server's log into the file as it closes.
+        # A read-only one cannot make the file, and leaves a log behind where there was none.
+        has_log = self.exists() and Path(f"{self.file.resolve()}-wal").exists()
+        return self._connect("ro" if has_log else "rwc")
+
+    @contextmanager
+    def migration(self) -> Iterator[Connection]:
+        # Alembic alters a table by rebuilding it, which foreign keys would cascade to its children.
+        begin = "PRAGMA journal_mode = WAL", "PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE"
+        with (
+            turn_to_write(self.file),
+            transaction(self._connect("rwc"), *DURABLE, *begin) as opened,
+        ):
+            yield opened
+
+    def _commit(self, work: Callable[[Connection], Result]) -> Result:
+        return self.writer.run(work)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        # A plain BEGIN that reads and then writes fails at once if another writer came between.
+        with (
+            turn_to_write(self.file),
+            transaction(self.engine.connect(), "BEGIN IMMEDIATE") as opened,
+        ):
+            yield opened
+
+    def _connect(self, mode: str) -> Connection:
+        return create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(
+                f"{self.file.as_uri()}?mode={mode}", timeout=30, uri=True
+            ),
+            isolation_level="AUTOCOMMIT",
+            poolclass=NullPool,
+        ).connect()
