@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 # The solver is among these because a stale compiled module would hide an edit to its source.
 INSTALL_INPUTS := pyproject.toml constraints.txt $(wildcard setup.py) \
 	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
@@ -11,10 +12,10 @@ run: .venv/installed
 	$(BIN)/seahaven-towers serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 test-long: .venv/installed-dev
-	$(BIN)/pytest --long tests/faults tests/inputs $(ARGS)
+	$(BIN)/pytest $(PARALLEL) --full --long tests/faults tests/inputs $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -5,14 +5,12 @@ Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below w
 """
 
 import json
-import re
 import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory

@@ -18,14 +18,26 @@ from tests.support.services import PostgreSQL, Redis  # noqa: E402
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="Fail if any test is skipped.")
+    parser.addoption("--full", action="store_true", help="Run every test, and allow no skips.")
     parser.addoption("--long", action="store_true", help="Run long fault and input rounds.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leaves what is slow, and all that needs PostgreSQL, to `--full`."""
+
+    def is_slow(item):
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        return item.get_closest_marker("slow") or "postgresql" in [*item.fixturenames, *values]
+
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
 
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
-        reporter.write_line("\nTests were skipped, and --no-skips forbids that.", red=True)
+    if session.config.getoption("--full") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, and --full forbids that.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 

@@ -1,8 +1,14 @@
 """Errors of form, and CORS."""
 
-import pytest
+import gzip
+import io
 
+import pytest
+from flask import url_for
+
+from seahaven_towers.api.app import build_app
 from seahaven_towers.games import history
+from seahaven_towers.settings import Settings
 from tests.support.contract import OPERATIONS
 
 ORIGIN = {"Origin": "https://front.example"}
@@ -119,7 +125,7 @@ def test_pictures_and_exports_are_offered_as_plain_text_too(guest):
 
 
 def test_a_page_on_another_origin_can_send_and_read_our_headers(api):
-    sent = "authorization, content-type, idempotency-key, if-none-match, seahaven-player"
+    sent = "authorization, content-type, idempotency-key, if-match, if-none-match, seahaven-player"
     asking = {"Access-Control-Request-Method": "PATCH", "Access-Control-Request-Headers": sent}
     preflight = api.send("OPTIONS", "/v1/me", headers=ORIGIN | asking).headers
     assert preflight["Access-Control-Allow-Headers"] == sent
@@ -139,11 +145,40 @@ def test_a_page_on_another_origin_can_send_and_read_our_headers(api):
 
 
 def test_only_the_listed_origins_are_let_in(open_api, database):
-    api = open_api(database, cors_origins=(ORIGIN["Origin"],))
+    api = open_api(database, cors_origins=(ORIGIN["Origin"], "http://[::1]:3000"))
     for origin, allowed in [
         ("https://front.example", True),
         ("https://front.example.evil.example", False),
         ("https://frontxexample", False),
+        ("http://[::1]:3000", True),
+        ("http://1:3000", False),
+        ("http://[::1]:30001", False),
     ]:
         headers = api.send("GET", "/healthz", headers={"Origin": origin}).headers
         assert headers.get("Access-Control-Allow-Origin") == (origin if allowed else None)
+
+
+def test_a_compressed_body_is_told_so(api):
+    body, labelled = b'{"deal": 1}', {"Content-Encoding": "gzip"}
+    problem = api.refused("POST", "/v1/solve", content=gzip.compress(body), headers=labelled)
+    assert problem["code"] == "unsupported_media_type"
+    assert api.post("/v1/solve", content=body, headers={"Content-Encoding": "utf-8"})["solution"]
+
+
+@pytest.mark.parametrize("terminated", [{}, {"wsgi.input_terminated": True}])
+@pytest.mark.parametrize("arrived", [b"", b"{}"])
+def test_under_any_server_a_body_short_of_its_length_changes_nothing(
+    guest, database, arrived, terminated
+):
+    game, client = guest.new_game(deal=1), build_app(Settings(), database).test_client()
+    for method, path in [("POST", f"{game}/resign"), ("POST", "/v1/games"), ("DELETE", game)]:
+        cut_off = {"CONTENT_LENGTH": "14", "wsgi.input": io.BytesIO(arrived), **terminated}
+        headers = guest.headers | {"Content-Type": "application/json"}
+        response = client.open(path, method=method, headers=headers, environ_overrides=cut_off)
+        assert response.json["code"] == "malformed_json"
+    assert [row["status"] for row in guest.every("/v1/games")] == ["playing"]
+
+
+def test_flask_builds_whole_addresses(database):
+    with build_app(Settings(), database).test_request_context(base_url="https://site.example/sea"):
+        assert url_for("getMe", _external=True) == "https://site.example/sea/v1/me"

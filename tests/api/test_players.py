@@ -27,10 +27,14 @@ def test_secrets_are_stored_only_as_hashes(api, bot, database):
     assert not any(secret[-40:] in stored for secret in secrets)
 
 
-@pytest.mark.parametrize("header", ["Bearer invented", "Bearer", "Basic YTpi", ""])
+@pytest.mark.parametrize("header", ["Bearer invented", "Bearer", "Basic YTpi", "", None])
 def test_a_bad_authorization_header(api, header):
-    response = api.send("GET", "/v1/me", headers={"Authorization": header})
-    assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer")
+    response = api.send(
+        "GET", "/v1/me", headers={} if header is None else {"Authorization": header}
+    )
+    error = ', error="invalid_token"' if header in ("Bearer invented", "Bearer") else ""
+    assert response.status_code == 401
+    assert response.headers["WWW-Authenticate"] == f'Bearer realm="seahaven-towers"{error}'
 
 
 def test_minting_and_revoking_a_guests_tokens(api, guest):

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from seahaven_towers.games import records
+from seahaven_towers.games import imports, records
 from seahaven_towers.store import DatabaseUnavailable, events
 from tests.support.databases import all_rows
+from tests.support.hogs import long_record
 from tests.support.reference import layout
 
 IMPORT = "/v1/games/import"
@@ -112,3 +113,62 @@ def test_a_bad_record_is_refused_by_cause_and_leaves_nothing(
     assert problem["code"] == code
     assert cause in problem["detail"]
     assert all_rows(database) == before
+
+
+@pytest.fixture
+def in_parts(guest, monkeypatch):
+    """A record that takes four transactions, and a way to act before each but the first."""
+    record = long_record(guest, events=10)
+    record["hints"] = [{"version": 0, "at": record["events"][0]["at"]}] * 7
+    monkeypatch.setattr(imports, "PART", 3)
+    run = imports.writes.run
+
+    def between_parts(act):
+        def act_and_run(database, caller, command, *once):
+            if isinstance(command, imports.StorePart) and command.game.id:
+                monkeypatch.setattr(imports.writes, "run", run)
+                act()
+                monkeypatch.setattr(imports.writes, "run", act_and_run)
+            return run(database, caller, command, *once)
+
+        monkeypatch.setattr(imports.writes, "run", act_and_run)
+
+    return record, between_parts
+
+
+def test_a_long_import_is_stored_in_parts_and_appears_whole(guest, in_parts):
+    record, between_parts = in_parts
+    seen = []
+    between_parts(lambda: seen.append(guest.every("/v1/games")))
+    game = guest.post("/v1/games/import", record)
+    assert seen == [[], [], []]
+    assert guest.get(f"/v1/games/{game['id']}/record") == record | {"id": game["id"]}
+
+
+def test_an_import_that_fails_part_way_leaves_nothing(guest, database, in_parts):
+    record, between_parts = in_parts
+    before = all_rows(database)
+
+    def fail():
+        raise DatabaseUnavailable("disk full")
+
+    between_parts(fail)
+    assert guest.refused("POST", "/v1/games/import", record)["code"] == "unavailable"
+    assert all_rows(database) == before
+
+
+def test_an_import_that_its_own_retry_overtakes_makes_one_game(guest, database, in_parts):
+    record, between_parts = in_parts
+    retries = []
+    between_parts(lambda: retries.append(guest.post("/v1/games/import", record, key="k")))
+    assert guest.post("/v1/games/import", record, key="k") == retries[0]
+    assert len(all_rows(database)["games"]) == 1
+
+
+def test_an_import_whose_player_is_erased_meanwhile_is_refused(bot, database, in_parts):
+    record, between_parts = in_parts
+    player = bot.acting_as("ann")
+    between_parts(lambda: player.delete("/v1/me"))
+    assert player.refused("POST", "/v1/games/import", record)["code"] == "not_found"
+    assert all_rows(database)["games"] == []
+    assert "ann" not in repr(all_rows(database)["players"])

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 
+from seahaven_towers.games.commands import Play
 from seahaven_towers.model import now
 from seahaven_towers.store import idempotency_keys
-from tests.support.contract import OPERATIONS
+from tests.support.contract import routes_that_take
 from tests.support.databases import all_rows
 
 MOVE = {"card": "6D", "version": 0}
-KEYED_ROUTES = [path for method, path in OPERATIONS if method == "POST" and "/v1/games" in path]
+KEYED_ROUTES = routes_that_take("Idempotency-Key")
 
 
 def test_a_stale_version_comes_with_the_current_game(guest):
@@ -21,7 +22,7 @@ def test_a_stale_version_comes_with_the_current_game(guest):
         assert (problem["code"], problem["game"]) == ("stale_version", guest.get(game))
 
 
-@pytest.mark.parametrize("route", KEYED_ROUTES)
+@pytest.mark.parametrize("route", [path for _, path in KEYED_ROUTES])
 def test_a_repeat_gives_the_first_reply_and_has_no_effect(guest, database, route):
     game = guest.new_game(deal=1)
     guest.post(f"{game}/batch", {"actions": [{"card": "8C"}, {"card": "6D"}, {"type": "undo"}]})
@@ -103,3 +104,46 @@ def test_keys_are_kept_for_a_day_and_then_cleared(guest, database, monkeypatch):
     assert use_keys(0) == {"0"}
     assert use_keys(24) == {"0", "24"}
     assert use_keys(25) == {"24", "25"}
+
+
+def test_keys_from_a_clock_that_was_ahead_keep_no_others_from_expiring(
+    guest, database, monkeypatch
+):
+    game, began = guest.new_game(deal=1), now()
+
+    def keep_keys(days, count):
+        monkeypatch.setattr(idempotency_keys, "now", lambda: began + timedelta(days=days))
+        for number in range(count):
+            guest.post(f"{game}/batch", {"actions": []}, key=f"{days}/{number}")
+        return {row[2].partition("/")[0] for row in all_rows(database)["idempotency_keys"]}
+
+    keep_keys(365, 4 * idempotency_keys.SWEEP_EVERY)
+    keep_keys(0, 1)
+    assert keep_keys(2, idempotency_keys.SWEEP_EVERY) == {"365", "2"}
+
+
+def test_a_batch_that_races_its_own_first_try_is_replayed(guest, monkeypatch):
+    game, rehearse = guest.new_game(deal=1), Play.rehearsed
+    batch, first = {"actions": [{"card": "6D"}], "version": 0}, []
+
+    def let_the_first_through(*arguments):
+        monkeypatch.undo()
+        first.append(guest.post(f"{game}/batch", batch, key="k"))
+        return rehearse(*arguments)
+
+    monkeypatch.setattr(Play, "rehearsed", let_the_first_through)
+    assert [guest.post(f"{game}/batch", batch, key="k")] == first
+
+
+def test_a_batch_applies_to_the_game_as_it_is_when_the_lock_is_taken(guest, monkeypatch):
+    game, rehearse = guest.new_game(deal=1), Play.rehearsed
+
+    def move_meanwhile(*arguments):
+        rehearsed = rehearse(*arguments)
+        guest.post(f"{game}/moves", {"card": "8C"})
+        return rehearsed
+
+    monkeypatch.setattr(Play, "rehearsed", move_meanwhile)
+    played = guest.post(f"{game}/batch", {"actions": [{"card": "6D"}]})
+    both = guest.post("/v1/validate", {"deal": 1, "moves": [{"card": "8C"}, {"card": "6D"}]})
+    assert (played["version"], played["position"]) == (2, both["position"])

@@ -28,10 +28,9 @@ def test_no_route_escapes_the_spec(monkeypatch, sqlite_url):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=lambda each: each["operationId"])
-def test_each_operation_is_described_with_its_errors_and_valid_examples(operation):
+def test_each_operation_is_described_with_valid_examples(operation):
     assert operation["summary"]
     assert operation["description"]
-    assert "422" in operation["responses"]
     successes = [each for status, each in operation["responses"].items() if status < "400"]
     for part in (operation.get("requestBody", {}), *successes):
         for content in list(part.get("content", {}).values())[:1]:

@@ -10,7 +10,7 @@ from tests.support.processes import children_of, is_running
 from tests.support.services import is_listening, wait_until
 
 
-@pytest.mark.parametrize("stop", ["SIGTERM", "Ctrl-C"])
+@pytest.mark.parametrize("stop", ["SIGTERM", "Ctrl-C", "a closed terminal"])
 def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_server, tmp_path, stop):
     server = new_server(workers=2).start()
     workers = server.wait_for_workers()
@@ -24,11 +24,11 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
     address = ("127.0.0.1", server.port)
     with socket.create_connection(address), socket.create_connection(address, 30) as slow:
         slow.sendall(head.encode())
-        assert slow.recv(100).startswith(b"HTTP/1.1 100")  # The application is reading the body.
+        assert slow.recv(100).startswith(b"HTTP/1.1 100")  # The server is reading the body.
         if stop == "SIGTERM":
             server.process.terminate()
         else:
-            os.killpg(server.process.pid, signal.SIGINT)
+            os.killpg(server.process.pid, signal.SIGINT if stop == "Ctrl-C" else signal.SIGHUP)
         wait_until(lambda: not is_listening(server.port), "the port to close")
 
         slow.sendall(body)
@@ -42,6 +42,15 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
     assert "Traceback" not in output
     assert not any(map(is_running, workers))
     assert not list(tmp_path.glob("seahaven-metrics-*"))
+
+
+def test_under_nohup_a_closed_terminal_changes_nothing(new_server):
+    server = new_server().start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    workers = server.wait_for_workers()
+    os.killpg(server.process.pid, signal.SIGHUP)
+    for _ in range(20):
+        server.api.guest()
+    assert server.worker_pids() == workers
 
 
 def test_workers_leave_ctrl_c_to_their_master(new_server):

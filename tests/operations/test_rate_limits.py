@@ -79,6 +79,10 @@ def test_searches_share_a_limit_that_only_an_application_escapes(limited, databa
         (1, "2001:db8::1", "2001:db8::ffff:2", True),
         (1, "2001:db8::1", "2001:db8:0:1::1", False),
         (1, "::ffff:192.0.2.1", "::ffff:192.0.2.2", False),
+        (1, "192.0.2.1:5000", "192.0.2.1:5001", True),
+        (1, "192.0.2.1:5000", "192.0.2.2:5000", False),
+        (1, "[2001:db8::1]:5000", "[2001:db8::2]:5001", True),
+        (1, "[2001:db8::1]:5000", "[2001:db8:0:1::1]:5000", False),
         (1, "not:an:address", "not:an:address", True),
     ],
 )

@@ -37,10 +37,11 @@ def test_hints_win_uncompiled(uncompiled):
 @each_rules
 def test_hints_win_made_up_positions(rules):
     chance = random.Random(repr(rules))
-    for _ in range(50):
-        position = random_position(chance, chance.randint(10, 45))
-        if judge(position) is Verdict.WINNABLE:
-            follow_hints(position, rules)
+    positions = (random_position(chance, chance.randint(10, 45)) for _ in range(50))
+    winnable = [position for position in positions if judge(position) is Verdict.WINNABLE]
+    assert len(winnable) >= 10
+    for position in winnable:
+        follow_hints(position, rules)
 
 
 @each_rules

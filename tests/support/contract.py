@@ -29,6 +29,12 @@ _PATTERNS = [
 ]
 
 
+def routes_that_take(header):
+    """The method and path of each."""
+    reference = {"$ref": f"#/components/parameters/{header}"}
+    return [route for route, each in OPERATIONS.items() if reference in each.get("parameters", ())]
+
+
 def check_value(schema, value):
     _validator(json.dumps(schema)).validate(value)
 

@@ -80,11 +80,10 @@ def _record(environ: WSGIEnvironment, request_id: str, status: str, seconds: flo
     # A metrics file that cannot grow raises errors of several kinds, and must not cost a reply.
     with suppress(Exception):
         _durations(method, route, status).observe(seconds)
-    address = read_address(environ.get("REMOTE_ADDR") or "")
     line = {
         "time": now(),
         "request_id": request_id,
-        "address": address and str(address),
+        "address": read_address(environ.get("REMOTE_ADDR") or ""),
         "method": method,
         "route": route,
         "game": game if PUBLIC_ID.fullmatch(game) else None,

@@ -27,6 +27,7 @@ _CUT_OFF = "It ends too soon, and may have been cut off"
 
 # The closing quote is optional so that a string left open is scanned once, not once a quote.
 _STRINGS_AND_FILLER = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
+_CANONICAL = json.JSONEncoder(sort_keys=True)
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 _PATH_FIELDS = {f.data_key or name: (name, f) for name, f in PathParameters().fields.items()}
 _INDEXED = re.compile(r"(?:moves|actions|events)\.(\d+)(?:\.|$)", re.ASCII)
@@ -36,8 +37,8 @@ def read_body(limit: int) -> bytes:
     """The whole body. Some servers pass on one that was cut off as if it had ended."""
     length, data = request.content_length or 0, b""
     with suppress(ClientDisconnected):
-        # A chunked body has no length to check, so read one byte more than is allowed.
-        while max(length, len(data)) <= limit and (more := request.stream.read(limit + 1)):
+        # A chunked body has no length to check, so read until it is over the limit.
+        while max(length, len(data)) <= limit and (more := request.stream.read(length or 65536)):
             data += more
     if max(length, len(data)) > limit:
         raise Refusal(Code.BODY_TOO_LARGE, f"The body may be at most {limit // 1024:,} KiB.")
@@ -76,7 +77,7 @@ def read_idempotency_key(sent: dict[str, Any]) -> IdempotencyKey | None:
         return None
     if not KEY_PATTERN.fullmatch(text):
         raise invalid_field(KEY_HEADER, "Must be 1 to 255 printable ASCII characters.")
-    canonical = json.dumps([request.path, sent], sort_keys=True)
+    canonical = _CANONICAL.encode([request.path, sent])
     return IdempotencyKey(text, hashlib.sha256(canonical.encode()).digest()[:16])
 
 

@@ -33,10 +33,10 @@ class StorePart(NamedTuple):
 
     def apply(self, connection: Connection, player: Player) -> Change:
         game = self.game._replace(player=player)
-        if not game.id:
+        if game.id:
+            _require_row(connection, game)
+        else:
             game = games.add(connection, game, self.start)
-        elif not games.is_stored(connection, game):  # Its player is being erased.
-            raise no_such_game()
         events.append(connection, game, self.log)
         events.append_hints(connection, game, self.first_hint, self.hints)
         return Change(game)
@@ -46,6 +46,7 @@ class _DropIfUnfinished(NamedTuple):
     game: Game
 
     def apply(self, connection: Connection, player: Player) -> None:
+        _require_row(connection, self.game)
         if games.find(connection, self.game.public_id) is None:
             games.remove(connection, [self.game.id])
 
@@ -68,6 +69,11 @@ def last_part(database: Database, caller: Caller, record: Record) -> Iterator[St
         if game.id:  # The last part may have failed, or lost a race with its own retry.
             with suppress(Refusal, DatabaseUnavailable):
                 writes.run(database, caller, _DropIfUnfinished(game))
+
+
+def _require_row(connection: Connection, game: Game) -> None:
+    if not games.is_stored(connection, game):  # Its player has been erased meanwhile.
+        raise no_such_game()
 
 
 def _replay(record: Record) -> tuple[Game, list[Event]]:

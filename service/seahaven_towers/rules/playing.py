@@ -3,7 +3,7 @@
 from .cards import BY_SUIT, KING, SUITS, Card
 from .moves import DEFAULT_RULES, Move, MoveRequest, Outcome, Rules, Step
 from .places import CELLS, COLUMNS, FOUNDATION, Place
-from .positions import Position
+from .positions import Position, trusted_position
 from .referee import resolve
 
 
@@ -48,7 +48,7 @@ class _Table:
     def settle(self, rules: Rules, move: Move | None = None) -> Outcome:
         while rules.autoplay and (found := self._lowest_due()):
             self._carry(*found, FOUNDATION, auto=True)
-        position = Position(tuple(self.columns), tuple(self.cells), tuple(self.foundations))
+        position = trusted_position(tuple(self.columns), tuple(self.cells), tuple(self.foundations))
         return Outcome(position, tuple(self.steps), move)
 
     def _lowest_due(self) -> tuple[Card, Place] | None:

@@ -5,7 +5,6 @@ taken only while there is something to do.
 """
 
 import asyncio
-import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -23,12 +22,12 @@ Run = Callable[[Callable[[], bytes]], Awaitable[bytes]]
 
 
 class Front:
-    def __init__(self, app: WSGIApplication, *, refuse_excess: bool) -> None:
+    def __init__(self, app: WSGIApplication, *, limited: bool) -> None:
         self._app = app
         # Apart, so that reads go on while writes wait for the disk or a lock.
-        self._reads = Lane(threads=int(os.environ.get("XR", 2)), jobs_a_caller=4)
-        self._writes = Lane(threads=int(os.environ.get("XW", 8)), jobs_a_caller=4)
-        self._heavy = HeavyLane(bounded=refuse_excess)
+        self._reads = Lane(threads=4, jobs_a_caller=3)
+        self._writes = Lane(threads=6, jobs_a_caller=3)
+        self._heavy = HeavyLane(limited=limited)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)

@@ -142,7 +142,8 @@ def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    front = Front(load(), refuse_excess=Settings.from_environment().rate_limit is not None)
+    front = Front(load(), limited=Settings.from_environment().rate_limit is not None)
+    gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
     return front
 

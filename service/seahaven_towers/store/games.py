@@ -1,6 +1,7 @@
 """Games: one row each, read together with the player and the newest event."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
@@ -14,6 +15,7 @@ from .tables import players as players_table
 
 _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""
+_event_fields, _origin_fields = attrgetter(*Event._fields), attrgetter(*Origin._fields)
 
 WHOLE_GAMES = select(
     *PLAYER_COLUMNS,
@@ -41,16 +43,13 @@ _TRIED = select(first_tries.c.player_id).where(
 
 
 def game_from(row: Row[*tuple[Any, ...]]) -> Game:
-    def named(names: Sequence[str]) -> dict[str, Any]:
-        return {name: getattr(row, name) for name in names}
-
     return Game(
         player=player_from(row),
-        head=Event(**named(Event._fields)),
-        origin=Origin(**named(Origin._fields)) if row.deal else None,
+        head=Event._make(_event_fields(row)),
+        origin=Origin._make(_origin_fields(row)) if row.deal else None,
         rules=Rules(sequence_moves=row.sequence_moves, autoplay=row.autoplay),
         deal_tried=row.deal_tried,
-        **named(_OWN_NAMES),
+        **{name: getattr(row, name) for name in _OWN_NAMES},
     )
 
 

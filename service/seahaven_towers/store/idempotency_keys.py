@@ -2,6 +2,7 @@
 
 import zlib
 from datetime import timedelta
+from itertools import count
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
@@ -12,14 +13,14 @@ from .tables import idempotency_keys as keys
 
 KEPT_FOR = timedelta(hours=24)
 SWEEP_EVERY = 64
-"""Each time this many keys are added, up to four times as many expired ones are cleared."""
+"""For each so many keys that a process adds, it clears up to four times as many expired ones."""
 
 _FIND = (
     select(keys.c.fingerprint, games.c.public_id, keys.c.reply)
     .select_from(keys.outerjoin(games))
     .where(keys.c.player_id == bindparam("player_id"), keys.c.key == bindparam("key"))
 )
-_KEEP = insert(keys).returning(keys.c.id)
+_KEEP = insert(keys)
 _EXPIRED = (
     select(keys.c.id)
     .where(keys.c.created_at < bindparam("before"))
@@ -29,6 +30,7 @@ _EXPIRED = (
     .correlate(None)
 )
 _SWEEP = delete(keys).where(keys.c.id.in_(_EXPIRED))
+_added = count(1)
 
 
 class UsedKey(NamedTuple):
@@ -47,9 +49,12 @@ def find(connection: Connection, player: Player, key: str) -> UsedKey | None:
 
 def keep(connection: Connection, game: Game, key: str, fingerprint: bytes, reply: bytes) -> int:
     """Returns how many bytes the reply takes up."""
-    at, packed = now(), zlib.compress(reply, level=1)
+    # A small window and table, as setting up the usual ones takes longer than a reply does.
+    packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
+    at, packed = now(), packer.compress(reply) + packer.flush()
     row = {"player_id": game.player.id, "key": key, "fingerprint": fingerprint, "created_at": at}
-    if connection.scalar(_KEEP, {**row, "game_id": game.id, "reply": packed}) % SWEEP_EVERY == 0:
+    connection.execute(_KEEP, {**row, "game_id": game.id, "reply": packed})
+    if next(_added) % SWEEP_EVERY == 0:
         connection.execute(_SWEEP, {"before": at - KEPT_FOR})
     return len(packed)
 

@@ -1,0 +1,222 @@
+"""How other players' moves fare beside one caller who asks a lot, with default settings.
+
+Usage: python -m benchmarks.fairness [CASE ...]
+Exits with 1 if a move fails, the moves' 90th percentile passes ten times the quiet one, the heavy
+caller gets nothing done, or a worker passes 250 MB.
+"""
+
+import json
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from itertools import count, cycle
+from multiprocessing import Manager, get_context
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import NamedTuple
+from uuid import uuid4
+
+from tests.support import hogs
+from tests.support.api import Api
+from tests.support.servers import Server
+
+WORKERS = 2
+PLAYERS = 4
+PAUSE = 0.05
+"""Between one client's requests. The heavy caller pays no heed to `Retry-After`."""
+QUIET_SECONDS, BUSY_SECONDS = 4, 12
+MOST_RATIO, MOST_MEGABYTES = 10, 250
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    headers: dict[str, str]
+    body: bytes | None = None
+
+
+def request(player: Api, method: str, path: str, body: object = None) -> Request:
+    content = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+    return Request(method, path, player.headers | {"Content-Type": "application/json"}, content)
+
+
+def send(connection: HTTPConnection, wanted: Request, **headers: str) -> int:
+    connection.request(wanted.method, wanted.path, wanted.body, wanted.headers | headers)
+    with connection.getresponse() as response:
+        response.read()
+        return response.status
+
+
+# The other players
+
+
+def play(port: int, games: Sequence[Sequence[Request]], stop: Event) -> list[tuple[int, float]]:
+    """Each game's requests in turn until told to stop. Gives each one's status and seconds."""
+
+    def play_one(requests: Sequence[Request]) -> list[tuple[int, float]]:
+        answers, chance = [], random.Random(requests[0].path)
+        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            while not stop.is_set():
+                for each in requests:
+                    began = time.perf_counter()
+                    status = send(connection, each, **{"Idempotency-Key": str(uuid4())})
+                    answers.append((status, time.perf_counter() - began))
+                    time.sleep(chance.uniform(0, 2 * PAUSE))  # Or they would fall into step.
+        return answers
+
+    with ThreadPoolExecutor(len(games)) as pool:
+        return [answer for answers in pool.map(play_one, games) for answer in answers]
+
+
+def move_and_undo(player: Api) -> list[Request]:
+    game = player.new_game(deal=1)
+    return [
+        request(player, "POST", f"{game}/moves", {"card": "6D"}),
+        request(player, "POST", f"{game}/undo"),
+    ]
+
+
+# The heavy caller. Each case prepares on a server without limits, and gives what to do.
+
+Hog = Callable[[int], Counter[int]]
+
+
+def flood(requests: Sequence[Request], clients: int = 8, pause: float = PAUSE) -> Hog:
+    turns = cycle(requests)
+
+    def hog(port: int) -> Counter[int]:
+        end = time.monotonic() + BUSY_SECONDS
+
+        def keep_sending(number: int) -> Counter[int]:
+            statuses, began = Counter(), time.monotonic() + pause * number / clients
+            with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+                for sent in count():
+                    time.sleep(max(began + sent * pause - time.monotonic(), PAUSE))
+                    if time.monotonic() > end:
+                        return statuses
+                    statuses[send(connection, next(turns))] += 1
+
+        with ThreadPoolExecutor(clients) as pool:
+            return sum(pool.map(keep_sending, range(clients)), Counter())
+
+    return hog
+
+
+def solves(player: Api) -> Hog:
+    solve = request(player, "POST", "/v1/solve", {"board": hogs.HARDEST_BOARD})
+    return flood([solve], clients=20, pause=4)  # Five a second.
+
+
+def hints_and_reviews(player: Api) -> Hog:
+    playing, finished = (player.new_game(board=hogs.HARDEST_BOARD) for _ in range(2))
+    player.post(f"{finished}/resign")
+    hint = request(player, "POST", f"{playing}/hint")
+    return flood([hint, request(player, "GET", f"{finished}/review")])
+
+
+def imports(player: Api) -> Hog:
+    return flood([request(player, "POST", "/v1/games/import", hogs.long_record(player))])
+
+
+def erasure(player: Api) -> Hog:
+    record = json.dumps(hogs.long_record(player))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: player.post("/v1/games/import", content=record), range(100)))
+
+    def hog(port: int) -> Counter[int]:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            return Counter([send(connection, request(player, "DELETE", "/v1/me"))])
+
+    return hog
+
+
+def metadata(player: Api) -> Hog:
+    return flood([request(player, "POST", "/v1/games", {"metadata": hogs.LARGEST_METADATA})])
+
+
+def batches(player: Api) -> Hog:
+    games, body = (player.new_game(deal=1) for _ in range(50)), {"actions": hogs.TO_AND_FRO * 500}
+    return flood([request(player, "POST", f"{game}/batch", body) for game in games])
+
+
+def stalls(_player: Api) -> Hog:
+    def hog(port: int) -> Counter[int]:
+        with hogs.stalled_connections(port, 10_000) as connections:
+            time.sleep(BUSY_SECONDS)
+            connections[1].sendall(b'"deal": 1}'.ljust(99))  # One ends after all, and is answered.
+            return Counter([int(connections[1].recv(100).split()[1])])
+
+    return hog
+
+
+CASES = {
+    case.__name__: case
+    for case in (solves, hints_and_reviews, imports, erasure, metadata, batches, stalls)
+}
+
+
+def measure(name: str, scratch: Path) -> bool:
+    with closing(Server(scratch, WORKERS)) as unlimited:
+        api = unlimited.start().api
+        hog = CASES[name](api.guest())
+        games = [move_and_undo(api.guest()) for _ in range(PLAYERS)]
+    with (
+        closing(Server(scratch, WORKERS, rate_limit=None)) as server,
+        Manager() as manager,
+        # In a process of their own, so that the heavy caller's threads do not slow their clock.
+        ProcessPoolExecutor(1, get_context("spawn")) as players,
+    ):
+        server.start().wait_for_workers()
+
+        def beside(activity: Callable[[], object]) -> tuple[list[tuple[int, float]], object]:
+            stop = manager.Event()
+            moves = players.submit(play, server.port, games, stop)
+            try:
+                result = activity()
+            finally:
+                stop.set()
+            return moves.result(), result
+
+        beside(lambda: time.sleep(3))  # To warm up.
+        quiet, _ = beside(lambda: time.sleep(QUIET_SECONDS))
+        busy, statuses = beside(lambda: hog(server.port))
+        megabytes = server.most_megabytes()
+
+    calm, p90, p99 = percentile(quiet, 90), percentile(busy, 90), percentile(busy, 99)
+    failed = sum(status != 200 for status, _ in quiet + busy)
+    done = sum(number for status, number in statuses.items() if status < 300)
+    print(
+        f"{name:18}{calm:7.1f}{p90:7.1f}{p90 / calm:7.1f}{p99:7.0f}{failed:8}{megabytes:6.0f}"
+        f"  {dict(sorted(statuses.items()))}",
+        flush=True,
+    )
+    return not failed and done > 0 and p90 <= MOST_RATIO * calm and megabytes < MOST_MEGABYTES
+
+
+def percentile(answers: Sequence[tuple[int, float]], which: int) -> float:
+    """In milliseconds."""
+    return 1000 * quantiles([seconds for _, seconds in answers], n=100)[which - 1]
+
+
+def main() -> int:
+    print(
+        f"{'ms a move':18}{'quiet':>7}{'p90':>7}{'ratio':>7}{'p99':>7}{'failed':>8}{'MB':>6}",
+        end="",
+    )
+    print("  the heavy caller's answers", flush=True)
+    met = []
+    for name in sys.argv[1:] or CASES:
+        with TemporaryDirectory() as scratch:
+            met.append(measure(name, Path(scratch)))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

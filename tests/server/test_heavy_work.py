@@ -1,0 +1,91 @@
+"""The queue for heavy work."""
+
+import asyncio
+import json
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from seahaven_towers.server.lanes import HEAVY_PLACES, Deferred, HeavyLane, Lane, Turn
+from seahaven_towers.solver import COMPILED
+from tests.support.hogs import HARDEST_BOARD, long_record
+
+
+def all_at_once(send, times):
+    with ThreadPoolExecutor(times) as pool:
+        return list(pool.map(lambda _: send(), range(times)))
+
+
+def test_callers_take_turns_however_much_one_has_queued():
+    async def order_of_work():
+        lane, order, go = Lane(threads=1, jobs_a_caller=1), [], threading.Event()
+        jobs = [lane.run("hog", go.wait)]
+        jobs += [lane.run(name, partial(order.append, name)) for name in ("hog", "hog", "a", "b")]
+        go.set()
+        await asyncio.gather(*jobs)
+        return order
+
+    assert asyncio.run(order_of_work()) == ["a", "b", "hog", "hog"]
+
+
+def test_places_are_bounded_for_a_caller_a_group_and_all():
+    lane, turns = HeavyLane(limited=True), []
+
+    def places_got(names):
+        before = len(turns)
+        for caller, group in names:
+            turn = Turn(lane)
+            try:
+                turn.wait(caller, group)
+            except Deferred:
+                turns.append(turn)
+        return len(turns) - before
+
+    assert places_got([("hog", "a")] * 200) == HEAVY_PLACES["caller"]
+    assert places_got((f"b{n}", "b") for n in range(200)) == HEAVY_PLACES["group"]
+    places_got((f"c{n}", f"c{n}") for n in range(200))
+    assert len(turns) == HEAVY_PLACES["all"]
+    turns.pop(0).close()
+    assert places_got([("hog", "a")] * 200) == 1
+
+
+def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
+    server = new_server(rate_limit=None).start()
+    hog, other = server.api.guest(), server.api.guest()
+    record = json.dumps(long_record(other, events=4000))
+    with ThreadPoolExecutor(1) as pool:
+        send = partial(hog.send, "POST", "/v1/games/import", content=record)
+        flood = pool.submit(all_at_once, send, 12)
+        assert other.post("/v1/games/import", content=record)["version"] == 4000
+    answers = Counter(
+        (each.status_code, each.headers.get("Retry-After")) for each in flood.result()
+    )
+    assert answers.keys() == {(201, None), (429, "1")}
+    assert len(hog.every("/v1/games")) == answers[201, None] >= HEAVY_PLACES["caller"]
+    imports = [line for line in server.logged_requests() if line["route"] == "/v1/games/import"]
+    assert len(imports) == 13
+
+
+def test_without_limits_it_queues(new_server):
+    guest = new_server().start().api.guest()
+    record = json.dumps(long_record(guest, events=1000))
+    games = all_at_once(partial(guest.post, "/v1/games/import", content=record), 12)
+    assert len({game["id"] for game in games}) == 12
+
+
+@pytest.mark.skipif(not COMPILED, reason="the solver is not compiled")
+@pytest.mark.parametrize("what", ["solve", "hint", "import"])
+def test_one_heavy_request_gets_through_the_smallest_limits(new_server, what):
+    unlimited = new_server().start().api.guest()
+    path, body = {
+        "solve": ("/v1/solve", {"board": HARDEST_BOARD}),
+        "hint": (f"{unlimited.new_game(board=HARDEST_BOARD)}/hint", {}),
+        "import": ("/v1/games/import", long_record(unlimited, events=1000)),
+    }[what]
+    server = new_server(rate_limit="1/hour", search_rate_limit="1/hour").start()
+    guest = server.api.with_token(unlimited.headers["Authorization"].split()[1])
+    assert guest.post(path, body).get("verdict") != "unknown"
+    assert guest.refused("POST", path, body)["code"] == "rate_limited"
