@@ -23,6 +23,9 @@ info:
     **Retries and races.** Send `version` with an action, and it applies only to the game that you saw.
     Send an `Idempotency-Key`, and you can repeat it safely after a time-out, a 429 or a 503.
 
+    **Limits** count work as well as requests, so large batches, imports and long searches use them up
+    sooner. After a 429, wait for `Retry-After` seconds.
+
     **Errors** are `application/problem+json`, with a stable `code` and a `detail` that can be shown to
     a player. A refused request changes nothing.
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
-from itertools import count, cycle
+from itertools import cycle
 from multiprocessing import Manager, get_context
 from pathlib import Path
 from statistics import quantiles
@@ -95,13 +95,13 @@ def flood(requests: Sequence[Request], clients: int = 8, pause: float = PAUSE) -
         end = time.monotonic() + BUSY_SECONDS
 
         def keep_sending(number: int) -> Counter[int]:
-            statuses, began = Counter(), time.monotonic() + pause * number / clients
+            statuses, due = Counter(), time.monotonic() + pause * number / clients
             with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-                for sent in count():
-                    time.sleep(max(began + sent * pause - time.monotonic(), PAUSE))
-                    if time.monotonic() > end:
-                        return statuses
+                while (due := max(due, time.monotonic() + PAUSE)) < end:
+                    time.sleep(max(due - time.monotonic(), 0))
                     statuses[send(connection, next(turns))] += 1
+                    due += pause
+            return statuses
 
         with ThreadPoolExecutor(clients) as pool:
             return sum(pool.map(keep_sending, range(clients)), Counter())

@@ -22,7 +22,7 @@ from tests.support.reference import ROOT
 from tests.support.servers import environment
 
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
-GUIDES = ["playing", "errors", "applications", "history", "records", "clients"]
+GUIDES = ["playing", "errors", "applications", "history", "records"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BREAK = "--- next example ---"
 
@@ -32,7 +32,14 @@ def server(new_server, sqlite_url):
     return new_server(database_url=sqlite_url).start()
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{guide}.md" for guide in GUIDES)])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(f"docs/{guide}.md" for guide in GUIDES),
+        pytest.param("docs/clients.md", marks=pytest.mark.slow),
+    ],
+)
 def test_shell_examples_print_what_the_page_shows(page, server, sqlite_url, tmp_path):
     examples = EXAMPLE.findall((ROOT / page).read_text("utf-8"))
     script = f"\necho '{BREAK}'\n".join(commands for commands, _ in examples)

@@ -8,6 +8,8 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 from seahaven_towers.players import applications
 from tests.support.contract import OPERATIONS
 
@@ -42,6 +44,7 @@ def answers(server):
     return Counter((line["method"], line["route"], line["status"]) for line in lines)
 
 
+@pytest.mark.slow
 def test_generated_requests(new_server, database_url, database, tmp_path, pytestconfig):
     server = new_server(database_url=database_url).start()
     key, long = applications.create(database, "fuzzer"), pytestconfig.getoption("--long")

@@ -24,8 +24,10 @@ def test_callers_take_turns_however_much_one_has_queued():
         lane, order, go = Lane(threads=1, jobs_a_caller=1), [], threading.Event()
         jobs = [lane.run("hog", go.wait)]
         jobs += [lane.run(name, partial(order.append, name)) for name in ("hog", "hog", "a", "b")]
+        queued = asyncio.gather(*jobs)
+        await asyncio.sleep(0)
         go.set()
-        await asyncio.gather(*jobs)
+        await queued
         return order
 
     assert asyncio.run(order_of_work()) == ["a", "b", "hog", "hog"]

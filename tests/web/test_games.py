@@ -1,10 +1,13 @@
 """Starting, helping and ending games, and looking back at them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.layouts import NEARLY_STUCK
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Zoë</b>'
+
+pytestmark = pytest.mark.slow
 
 
 def new_game(table, kind):

@@ -8,6 +8,8 @@ from tests.web.layouts import LONGEST, RUN, layout
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_first_visit_deals_and_a_reload_resumes(visitor):
     table = visitor.open("/")

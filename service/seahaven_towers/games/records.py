@@ -53,13 +53,14 @@ def export(
     """One record at a time. No connection is held while the reader has its turn."""
     after = None
     while page := history.games_page(database, caller, player_id, filters, after, _EXPORT_PAGE):
-        for listed in page:
+        after, game_ids = history.bookmark(page[-1]), [listed.public_id for listed in page]
+        page.clear()  # A slow reader would keep it all in memory.
+        for game_id in game_ids:
             with database.snapshot() as connection:
-                game = games.find(connection, listed.public_id)  # It may have moved on, or gone.
+                game = games.find(connection, game_id)  # It may have moved on, or gone.
                 record = game and _read(connection, game)
             if record:
                 yield record
-        after = history.bookmark(page[-1])
 
 
 def as_record(

@@ -14,7 +14,11 @@ BODY_SECONDS = 20
 SLOWEST_BYTES_A_SECOND = 8 * 1024
 """A body has `BODY_SECONDS` to arrive, and a second more for each so many bytes that have."""
 
+MOST_FILES = 1000
+"""Bodies on disk at once, so that files are left to open for the database."""
+
 _MOST_IN_MEMORY = 16 * 1024
+_on_disk: set["Body"] = set()
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -51,6 +55,7 @@ class Body:
         return self._file.read(size)
 
     def close(self) -> None:
+        _on_disk.discard(self)
         with suppress(OSError):
             self._file.close()
 
@@ -59,11 +64,18 @@ class Body:
         began = asyncio.get_running_loop().time()
         async with asyncio.timeout(BODY_SECONDS) as deadline:
             while (message := await receive())["type"] == "http.request":
-                self._size += self._file.write(message["body"])
-                self._file.flush()
+                self._write(message["body"])
                 if self._size == length or not message["more_body"]:
                     return length or self._size
                 if self._size > limit:
                     break
                 deadline.reschedule(began + BODY_SECONDS + self._size / SLOWEST_BYTES_A_SECOND)
         return length
+
+    def _write(self, data: bytes) -> None:
+        if self._size + len(data) > _MOST_IN_MEMORY and self not in _on_disk:
+            if len(_on_disk) >= MOST_FILES:
+                raise OSError("too many are waiting")
+            _on_disk.add(self)
+        self._size += self._file.write(data)
+        self._file.flush()

@@ -13,12 +13,12 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from ..api.limits import TURN
 from .bodies import Body, Message, Receive
 from .exchange import PIECE_BYTES, Exchange, environ_of
-from .lanes import Deferred, HeavyLane, Lane, Turn
+from .lanes import Deferred, HeavyLane, Job, Lane, Turn
 
 STALLED_READER_SECONDS = 60
 
 Send = Callable[[Message], Awaitable[None]]
-Run = Callable[[Callable[[], bytes]], Awaitable[bytes]]
+Run = Callable[[Job], Awaitable[bytes]]
 
 
 class Front:

@@ -5,11 +5,11 @@ import os
 import sys
 import threading
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from queue import SimpleQueue
-from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 HEAVY_PLACES = {"caller": 4, "group": 32, "all": 128}
 """How many heavy requests may run or wait: a caller's, an address's or application's, and all."""
@@ -18,55 +18,19 @@ _TURN_SECONDS = 0.25
 _LONGEST_REST = 1
 _HEAVY_SWITCH_INTERVAL = 0.0001
 
-
-class _Job(NamedTuple):
-    caller: Hashable
-    work: Callable[[], bytes]
-    outcome: asyncio.Future[bytes]
+Job = Callable[[], bytes]
 
 
 class Lane:
-    """First come, first served, but only so many of one caller's jobs stand in the line.
-
-    Made of plain threads, since a round trip through an executor costs a tenth of a read.
-    """
+    """First come, first served, but only so many of one caller's jobs stand in the line."""
 
     def __init__(self, threads: int, jobs_a_caller: int) -> None:
-        self._jobs_a_caller = jobs_a_caller
-        self._line: SimpleQueue[_Job] = SimpleQueue()
-        self._unfinished: Counter[Hashable] = Counter()
-        self._held_back: dict[Hashable, deque[_Job]] = {}
-        for _ in range(threads):
-            threading.Thread(target=self._work, daemon=True).start()
+        self._threads, self._jobs_a_caller = ThreadPoolExecutor(threads), jobs_a_caller
+        self._callers: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
-    def run(self, caller: Hashable, work: Callable[[], bytes]) -> asyncio.Future[bytes]:
-        job = _Job(caller, work, asyncio.get_running_loop().create_future())
-        self._unfinished[caller] += 1
-        if self._unfinished[caller] > self._jobs_a_caller:
-            self._held_back.setdefault(caller, deque()).append(job)
-        else:
-            self._line.put(job)
-        return job.outcome
-
-    def _work(self) -> None:
-        while True:
-            self._do(self._line.get())
-
-    def _do(self, job: _Job) -> None:
-        try:
-            tell = partial(job.outcome.set_result, job.work())
-        except BaseException as error:
-            tell = partial(job.outcome.set_exception, error)
-        job.outcome.get_loop().call_soon_threadsafe(self._finish, job.caller, tell)
-
-    def _finish(self, caller: Hashable, tell: Callable[[], None]) -> None:
-        self._unfinished[caller] -= 1
-        if held_back := self._held_back.get(caller):
-            self._line.put(held_back.popleft())
-        elif not self._unfinished[caller]:
-            del self._unfinished[caller]
-            self._held_back.pop(caller, None)
-        tell()
+    async def run(self, caller: Hashable, job: Job) -> bytes:
+        async with self._callers.setdefault(caller, asyncio.Semaphore(self._jobs_a_caller)):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, job)
 
 
 class HeavyLane(Lane):
@@ -80,6 +44,12 @@ class HeavyLane(Lane):
         self._limited = limited
         self._taken: Counter[tuple[str, str]] = Counter()
         self._lock = threading.Lock()
+        self._rested_at = 0.0
+        if sys.platform == "linux":  # Elsewhere this would lower the whole process's priority.
+            self._threads.submit(os.nice, 10)
+
+    async def run(self, caller: Hashable, job: Job) -> bytes:
+        return await super().run(caller, partial(self._gently, job))
 
     def reserve(self, places: Counter[tuple[str, str]]) -> bool:
         with self._lock:
@@ -92,19 +62,17 @@ class HeavyLane(Lane):
         with self._lock:
             self._taken -= places
 
-    def _work(self) -> None:
-        if sys.platform == "linux":  # Elsewhere this would lower the whole process.
-            os.nice(10)
-        super()._work()
-
-    def _do(self, job: _Job) -> None:
+    def _gently(self, job: Job) -> bytes:
+        if self._limited:
+            time.sleep(max(self._rested_at - time.monotonic(), 0))
         # Other threads give up the GIL at every statement, and wait this long to get it back.
         usual, began = sys.getswitchinterval(), time.monotonic()
         sys.setswitchinterval(_HEAVY_SWITCH_INTERVAL)
-        super()._do(job)
-        sys.setswitchinterval(usual)
-        if self._limited:
-            time.sleep(min(time.monotonic() - began, _LONGEST_REST))
+        try:
+            return job()
+        finally:
+            sys.setswitchinterval(usual)
+            self._rested_at = time.monotonic() + min(time.monotonic() - began, _LONGEST_REST)
 
 
 class Deferred(BaseException):
@@ -129,7 +97,7 @@ class Turn:
         if time.monotonic() - self._began > _TURN_SECONDS:
             raise Deferred
 
-    async def run(self, job: Callable[[], bytes]) -> bytes:
+    async def run(self, job: Job) -> bytes:
         def in_turn() -> bytes:
             self.held, self._began = True, time.monotonic()
             return job()

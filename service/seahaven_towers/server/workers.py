@@ -35,6 +35,9 @@ IDLE_SECONDS = 75
 SHUTDOWN_SECONDS = 10
 """How long requests in flight get to finish."""
 
+_OTHER_FILES = 2000
+"""For bodies, assets and the database."""
+
 _LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
@@ -113,17 +116,16 @@ def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: i
 
 
 def _connections_allowed() -> int:
-    """Raises the limit on open files as far as it goes, and leaves some for the database."""
+    """Raises the limit on open files as far as is needed and allowed."""
     if sys.platform == "win32":
         return MAX_CONNECTIONS
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # A connection may need a second file, for its body.
-    files = min(
-        each for each in (hard, 2 * MAX_CONNECTIONS + 256) if each != resource.RLIM_INFINITY
-    )
+    wanted = MAX_CONNECTIONS + _OTHER_FILES
+    files = wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
     with suppress(ValueError):  # macOS has a lower limit than it reports.
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, files), hard))
-    return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return min(MAX_CONNECTIONS, max(files - _OTHER_FILES, files // 3))
 
 
 def _metrics_home() -> str | None:
