@@ -7,6 +7,7 @@ import http.client
 import json
 import resource
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -196,6 +197,17 @@ def test_bytes_in_headers(server, guest, bot, database, text):
     for header in ("If-None-Match", "X-Request-Id", "Origin", "X-Forwarded-For", "Accept", "Host"):
         assert guest.send("GET", game, headers={header: text}).status_code == 200, header
     assert [each.players for each in applications.every(database)] == [0]
+
+
+def test_headers_that_the_router_cannot_follow(guest):
+    assert guest.refused("GET", "/v1/me", headers={"Host": "a..b"})["errors"].keys() == {"Host"}
+    assert guest.get("/v1/me", headers={"Connection": "upgrade", "Upgrade": "websocket"})["id"]
+
+
+def test_a_client_that_sends_all_before_it_reads_is_told_that_it_sent_too_much(server):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=10)) as connection:
+        connection.request("POST", "/v1/solve", b" " * 20_000 * KIB)
+        assert json.load(connection.getresponse())["code"] == "body_too_large"
 
 
 def api_code(client, method, path, headers=None):

@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import socket
+import time
 from http.client import HTTPResponse
 
 import pytest
@@ -42,6 +43,15 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
     assert "Traceback" not in output
     assert not any(map(is_running, workers))
     assert not list(tmp_path.glob("seahaven-metrics-*"))
+
+
+def test_stopping_while_a_worker_loads(new_server):
+    server = new_server().start(wait=False)
+    wait_until(lambda: children_of(server.process.pid), "a worker")
+    time.sleep(0.1)
+    server.process.terminate()
+    assert server.process.wait(30) == 0
+    assert "refused to gracefully stop" not in server.log.read_text()
 
 
 def test_under_nohup_a_closed_terminal_changes_nothing(new_server):

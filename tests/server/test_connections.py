@@ -109,13 +109,12 @@ def test_a_body_with_no_room_on_disk_is_refused_for_now(new_server):
 
 
 def test_only_so_many_large_bodies_wait_at_once(hasty_server, connect):
-    guest, large = hasty_server.api.guest(), "{}".ljust(100_000)
-    stalled = connect(hasty_server, "POST /v1/games", guest, "Content-Length: 200000")
-    stalled.sendall(large.encode())
-    wait_until(lambda: guest.send("POST", "/v1/games", content=large).status_code == 503, "a 503")
-    assert guest.post("/v1/games", {})["version"] == 0
-    stalled.close()
-    wait_until(lambda: guest.send("POST", "/v1/games", content=large).is_success, "room")
+    guest, large = hasty_server.api.guest(), "{}".ljust(17_000)
+    two = [connect(hasty_server, "POST /v1/games", guest, "Content-Length: 20000") for _ in "12"]
+    for connection in two:
+        connection.sendall(large.encode())
+    assert sorted(answer(connection)[0] for connection in two) == [400, 503]
+    assert guest.post("/v1/games", content=large)["version"] == 0
 
 
 @pytest.mark.parametrize("count", [1500, pytest.param(10_000, marks=pytest.mark.slow)])

@@ -7,7 +7,7 @@ from typing import Any
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from ..refusals import Code, Refusal
+from ..refusals import Code, Refusal, invalid_field
 from ..rules import InvalidPosition
 from ..store import DatabaseUnavailable
 from . import present
@@ -76,6 +76,8 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
             )
         case MethodNotAllowed():
             return Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes only {_allowed(error)}.")
+        case HTTPException(code=400):
+            return invalid_field("Host", "Must be a host's name or address.")
     _log.error("Request %s met a fault in the server", request_id, exc_info=error)
     return Refusal(Code.INTERNAL_ERROR, f"The server failed at request {request_id}.")
 

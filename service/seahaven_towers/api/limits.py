@@ -56,6 +56,12 @@ class Limit(Enum):
 
 SEARCHING = (Limit.GENERAL, Limit.SEARCHES)
 
+_USED_UP = {
+    Limit.GENERAL: "Your limit of {} is used up. A large request counts as many.",
+    Limit.GUESTS: "This address's limit on new guests, {}, is used up.",
+    Limit.SEARCHES: "The limit on searches, {}, is used up. A long search counts as many.",
+}
+
 
 class Meter:
     """Holds one request to its caller's share."""
@@ -84,7 +90,7 @@ class Meter:
             self._admitted.add(limit)
             for rate in self._rates(limit):
                 if seconds := self._counters.count(rate, self._keys[limit], 1):
-                    detail = f"The limit of {rate} is used up. Try again in {seconds} s."
+                    detail = f"{_USED_UP[limit].format(rate)} Try again in {seconds} s."
                     raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
 
     def events(self, count: int) -> None:

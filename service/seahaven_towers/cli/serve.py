@@ -14,10 +14,10 @@ from .database import open_database
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
-    from ..server import workers as server
+    from ..server.workers import free_address, load_api, run
     from ..settings import unknown_variables
 
-    address = server.free_address(host, port)
+    address = free_address(host, port)
     with open_database() as database:
         origin = _origin(address, port)
         click.echo(
@@ -35,7 +35,7 @@ def serve(host: str, port: int, workers: int | None) -> None:
             " C compiler and Python's headers, then install seahaven-towers again.",
             err=True,
         )
-    server.run(server.load_api, address, port, workers)
+    run(load_api, address, port, workers)
 
 
 def _origin(address: str, port: int) -> str:

@@ -17,6 +17,7 @@ SLOWEST_BYTES_A_SECOND = 8 * 1024
 MOST_FILES = 1000
 """Bodies on disk at once, so that files are left to open for the database."""
 
+_DISCARD_SECONDS, _DISCARD_PAUSE = 5, 0.5
 _MOST_IN_MEMORY = 16 * 1024
 _on_disk: set["Body"] = set()
 
@@ -42,6 +43,9 @@ class Body:
                 length = await self._fill(receive, length, limit)
         except OSError as error:
             self._failure = None if isinstance(error, TimeoutError) else error
+        too_large = max(self._size, length or 0) > limit
+        if self._failure or (too_large and "HTTP_EXPECT" not in environ):
+            await _discard_rest(receive)
         environ["CONTENT_LENGTH"] = str(self._size + 1 if length is None else length)
         return self._size == length
 
@@ -79,3 +83,11 @@ class Body:
             _on_disk.add(self)
         self._size += self._file.write(data)
         self._file.flush()
+
+
+async def _discard_rest(receive: Receive) -> None:
+    """Briefly, since many clients read no answer until they have sent all of a body."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_DISCARD_SECONDS):
+            while (await asyncio.wait_for(receive(), _DISCARD_PAUSE)).get("more_body"):
+                pass

@@ -48,6 +48,7 @@ def environ_of(scope: Mapping[str, Any]) -> WSGIEnvironment:
         else:
             key = f"HTTP_{key}"
             environ[key] = f"{environ[key]},{text}" if key in environ else text
+    environ.pop("HTTP_UPGRADE", None)  # Flask would look for a WebSocket route.
     return environ
 
 
@@ -58,6 +59,7 @@ class Exchange:
         self._app, self._environ, self._body = app, environ, body
         self._answer: Iterable[bytes] = ()
         self._chunks: Iterator[bytes] = iter(())
+        self._length = -1
         self.status = 500
         self.headers: list[tuple[bytes, bytes]] = []
         self.finished = False
@@ -74,6 +76,8 @@ class Exchange:
         piece, deadline = b"", time.monotonic() + PIECE_SECONDS
         for chunk in self._chunks:
             piece += chunk
+            if len(piece) == self._length:  # It came in one, so there is no need to come back.
+                break
             if len(piece) >= PIECE_BYTES or time.monotonic() > deadline:
                 return piece
         self.finished = True
@@ -85,4 +89,5 @@ class Exchange:
 
     def _start_response(self, status: str, headers: list[tuple[str, str]], _: Any = None) -> Any:
         self.status = int(status[:3])
+        self._length = int(dict(headers).get("Content-Length", -1))
         self.headers = [(name.encode(), value.encode("latin-1")) for name, value in headers]

@@ -66,19 +66,23 @@ async def _send_answer(
 ) -> None:
     head = {"status": exchange.status, "headers": exchange.headers}
     await send({"type": "http.response.start", **head})
-    if exchange.finished:
+    if exchange.finished and len(piece) <= PIECE_BYTES:
         await send({"type": "http.response.body", "body": piece})
         return
     # An answer that is broken off lacks its end, so the client can tell.
     with _watching(receive) as gone, suppress(TimeoutError):
+        await _send_piece(piece, send)
         while not exchange.finished and not gone.done():
-            for start in range(0, len(piece), PIECE_BYTES):
-                part = piece[start : start + PIECE_BYTES]
-                async with asyncio.timeout(STALLED_READER_SECONDS):
-                    await send({"type": "http.response.body", "body": part, "more_body": True})
-            piece = await run(exchange.next_piece)
+            await _send_piece(await run(exchange.next_piece), send)
         async with asyncio.timeout(STALLED_READER_SECONDS):
-            await send({"type": "http.response.body", "body": piece})
+            await send({"type": "http.response.body", "body": b""})
+
+
+async def _send_piece(piece: bytes, send: Send) -> None:
+    for start in range(0, len(piece), PIECE_BYTES):
+        part = piece[start : start + PIECE_BYTES]
+        async with asyncio.timeout(STALLED_READER_SECONDS):
+            await send({"type": "http.response.body", "body": part, "more_body": True})
 
 
 @contextmanager

@@ -134,8 +134,6 @@ def _metrics_home() -> str | None:
 
 
 def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable[..., Any]:
-    from .front import Front  # Not before now, for the same reason as in `load_api`.
-
     # Until granian sets its own, the handler inherited from the master would swallow this.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
@@ -144,6 +142,8 @@ def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
+    from .front import Front  # Not before now, for the same reason as in `load_api`.
+
     front = Front(load(), limited=Settings.from_environment().rate_limit is not None)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
