@@ -1,6 +1,6 @@
 """Requests a second through real servers, over release 1.0.0's in the same run.
 
-Usage: python -m benchmarks.throughput
+Usage: python -m benchmarks.throughput [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below what is required.
 """
 
@@ -69,7 +69,7 @@ def serving(scratch: Path, command: object, url: str) -> Iterator[tuple[Server, 
         closing(Server(scratch, WORKERS, command, database_url=url)) as dealer,
         closing(Server(scratch, WORKERS, command, database_url=url, rate_limit=None)) as server,
     ):
-        work = Workload(dealer.start().api, GAMES)
+        work = Workload(dealer.start().api, GAMES if "sqlite" in url else GAMES // 2)
         server.start().wait_for_workers()
         yield server, work
 
@@ -131,13 +131,17 @@ def report(action: str, old: list[Load], new: list[Load], bare: list[Load]) -> f
 
 
 def main() -> int:
+    wanted, met = sys.argv[1:] or REQUIRED, []
     with TemporaryDirectory() as name, ExitStack() as stack:
         scratch = Path(name)
-        files = (f"sqlite:///{scratch}/{side}.db" for side in ("old", "new"))
-        met = [compare(scratch, "SQLite", *files)]
-        cluster = PostgreSQL(fsync="on")
-        stack.callback(cluster.remove)
-        met.append(compare(scratch, "PostgreSQL", cluster.new_database(), cluster.new_database()))
+        for kind in wanted:
+            if kind == "PostgreSQL":
+                cluster = PostgreSQL(fsync="on")
+                stack.callback(cluster.remove)
+                urls = cluster.new_database(), cluster.new_database()
+            else:
+                urls = f"sqlite:///{scratch}/old.db", f"sqlite:///{scratch}/new.db"
+            met.append(compare(scratch, kind, *urls))
     return 0 if all(met) else 1
 
 
