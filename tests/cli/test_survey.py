@@ -28,6 +28,7 @@ def test_every_deal_is_counted_once(monkeypatch, jobs):
 
 
 @pytest.mark.skipif(not COMPILED, reason="the solver was not compiled")
+@pytest.mark.slow
 def test_the_first_hundred_thousand_deals():
     assert json.loads(run(1, 100_000, "--json").stdout) == {
         "deals": 100_000,

@@ -79,6 +79,7 @@ def test_the_rules_library_examples(path):
     assert not result.failed
 
 
+@pytest.mark.slow
 def test_the_daily_bot_and_its_export_into_a_second_server(
     server, new_server, sqlite_url, open_database, tmp_path
 ):

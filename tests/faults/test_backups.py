@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from tests.support.audit import check_integrity, stored
 from tests.support.crowd import Crowd
 from tests.support.manual import run_example
@@ -21,6 +23,7 @@ def check_restored(server, url, before, after):
         assert player.win(player.new_game(deal=1))["status"] == "won"
 
 
+@pytest.mark.slow
 def test_sqlite(new_server, sqlite_url, tmp_path, rounds):
     server = new_server(database_url=sqlite_url)
     for _ in rounds(1, 5):

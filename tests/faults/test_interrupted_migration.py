@@ -3,6 +3,8 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from seahaven_towers.store import database_at
 from tests.support import next_release
 from tests.support.audit import audit, check_integrity
@@ -22,6 +24,7 @@ def rows_at(url):
         return all_rows(database)
 
 
+@pytest.mark.slow
 def test_an_interrupted_migration_is_undone(new_server, database_url, tmp_path, rounds):
     for number in rounds(1, 10):
         assert upgrade(database_url, tmp_path, 12 + number) == -signal.SIGKILL

@@ -1,6 +1,8 @@
 import os
 import signal
 
+import pytest
+
 from tests.support.audit import audit
 from tests.support.crowd import Crowd
 from tests.support.services import wait_until
@@ -19,6 +21,7 @@ def test_killing_the_server(new_server, sqlite_url, rounds):
     print(crowd.tally)
 
 
+@pytest.mark.slow
 def test_killing_a_worker(new_server, sqlite_url, rounds):
     server = new_server(database_url=sqlite_url, workers=2).start()
     with Crowd(server.url) as crowd:

@@ -67,6 +67,7 @@ def test_a_locked_database_refuses_writes_and_serves_reads(new_server, database_
     check_recovery(guest, game)
 
 
+@pytest.mark.slow
 def test_a_process_that_hangs_in_its_turn_to_write(new_server, sqlite_url):
     guest, game = start_a_game(new_server, sqlite_url)
     with Path(sqlite_url.removeprefix("sqlite:///") + "-lock").open() as turn:

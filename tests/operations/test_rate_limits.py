@@ -120,6 +120,7 @@ def test_off_lifts_limits(limited):
         assert {new_guest(api) for _ in range(61)} == {201}
 
 
+@pytest.mark.slow
 def test_nodes_share_limits_through_redis_and_play_on_without_it(new_server, redis, database):
     settings = {
         "database_url": str(database),

@@ -54,6 +54,7 @@ def test_places_are_bounded_for_a_caller_a_group_and_all():
     assert places_got([("hog", "a")] * 200) == 1
 
 
+@pytest.mark.slow
 def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
     server = new_server(rate_limit=None).start()
     hog, other = server.api.guest(), server.api.guest()
@@ -80,6 +81,7 @@ def test_without_limits_it_queues(new_server):
 
 @pytest.mark.skipif(not COMPILED, reason="the solver is not compiled")
 @pytest.mark.parametrize("what", ["solve", "hint", "import"])
+@pytest.mark.slow
 def test_one_heavy_request_gets_through_the_smallest_limits(new_server, what):
     unlimited = new_server().start().api.guest()
     path, body = {
