@@ -58,8 +58,10 @@ def replays_first(view: View) -> View:
             reply = call.key and writes.earlier_reply(call.database, call.caller, call.key)
             return _answer(call, reply) if reply else None
 
+        if response := replay():
+            return response
         try:
-            return replay() or view(call, **path)
+            return view(call, **path)
         except Refusal:
             if response := replay():  # The first request got through in the meantime.
                 return response
