@@ -23,6 +23,9 @@ info:
     **Retries and races.** Send `version` with an action, and it applies only to the game that you saw.
     Send an `Idempotency-Key`, and you can repeat it safely after a time-out, a 429 or a 503.
 
+    **Staying in step.** `GET /v1/changes` gives every game that has changed since a cursor. With `wait`,
+    it and a game's events hold their answer until something happens.
+
     **Limits** count work as well as requests, so large batches, imports and long searches use them up
     sooner. After a 429, wait for `Retry-After` seconds.
 
@@ -30,7 +33,7 @@ info:
     a player. A refused request changes nothing.
 
     **Compatibility.** What is described here keeps working. Responses may gain fields, and `code`,
-    `reason` and an event's `type` may gain values.
+    `reason` and the `type` of an event or a change may gain values.
   title: Seahaven Towers
   version: 1.0.0
 tags:
@@ -38,6 +41,7 @@ tags:
 - {name: games, description: 'Dealing, finding and managing games.'}
 - {name: play, description: 'Moves, and the other actions that raise a game''s version.'}
 - {name: log, description: 'A game''s past. For a public game, none of this needs a token.'}
+- {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
 - {name: deals, description: 'Numbered deals, and the deal of each day.'}
 - {name: standings, description: Statistics and leaderboards.}
@@ -286,6 +290,88 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/me/merge:
+    post:
+      operationId: mergeGuest
+      tags: [players]
+      summary: Take over a guest's games
+      description: |-
+        For a guest who signs in. Gives the player all that guest's games, with their ids, times and
+        statistics, and erases the guest. The guest's first try at a deal, and its leaderboard entry,
+        become the player's unless the player has had one. A record that both imported as counted
+        counts once. For an application's player, only the key may do this.
+
+        A long history goes in parts. After `unavailable` or a lost answer, send the request again:
+        only the same player can finish it, and `invalid_request` naming `token` then means that it is
+        done.
+
+        The guest chose their own metadata, imports and tries. If you rely on those, read them with the
+        guest's token first.
+      security:
+      - bearer: []
+      parameters:
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/MergeRequest'}
+            example: {token: seahaven_token_0000000000000000000000000000000000000000}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Merge'}
+              example: {games: 3}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/me/tokens:
     post:
       operationId: createToken
@@ -293,18 +379,25 @@ paths:
       summary: Mint a token
       description: |-
         Another token for the same player: for a guest's second device, or for a site's back end to
-        hand to its user's browser. For an application's player, only the key may do this.
+        hand to its user's browser. For an application's player, only the key may do this. A token
+        minted by another expires no later than that one.
       security:
       - bearer: []
       parameters:
       - {$ref: '#/components/parameters/Seahaven-Player'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TokenRequest'}
+            example: {expires_in: 3600, scope: play}
       responses:
         '201':
           description: Created
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Token'}
-              example: {token: seahaven_token_0000000000000000000000000000000000000000}
+              example: {token: seahaven_token_0000000000000000000000000000000000000000, expires_at: '2026-01-31T10:30:00Z'}
         '400':
           description: '`malformed_json`'
           content:
@@ -409,6 +502,61 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/me/tokens/current:
+    delete:
+      operationId: signOut
+      tags: [players]
+      summary: Sign out
+      description: |-
+        Ends the token in this request, and no other. A guest who ends their last token can never reach
+        their games again.
+      security:
+      - bearer: []
+      responses:
+        '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/games:
     post:
       operationId: createGame
@@ -441,9 +589,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 0
@@ -517,7 +668,7 @@ paths:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
             Location:
-              description: The new game's path.
+              description: The game's path.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -613,6 +764,26 @@ paths:
         schema: {type: string, format: date-time}
         required: false
       - in: query
+        name: finished_since
+        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
+        required: false
+      - in: query
+        name: played
+        description: Only games in which a move was made, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
         schema: {type: boolean}
@@ -635,7 +806,7 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`. Newest first if left out.
+        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
@@ -655,9 +826,12 @@ paths:
                 - id: k3VfN8sYp1HdQ6
                   deal: '1'
                   daily: null
+                  winnable: true
+                  difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
                   public: false
                   imported: false
+                  counted: true
                   player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                   status: playing
                   version: 1
@@ -710,8 +884,8 @@ paths:
       tags: [games]
       summary: Read a game
       description: |-
-        To watch a game, poll this with its last `ETag` in `If-None-Match`. A public game needs no
-        token, and is shown to others without its `metadata` and `external_id`.
+        A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+        To watch a game, use `listEvents` with `wait`.
       security:
       - bearer: []
       - {}
@@ -733,9 +907,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 1
@@ -858,9 +1035,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: true
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 1
@@ -1069,9 +1249,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 1
@@ -1295,9 +1478,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 2
@@ -1453,9 +1639,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 3
@@ -1603,9 +1792,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 2
@@ -1760,9 +1952,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: resigned
                 version: 2
@@ -1898,9 +2093,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: false
+                counted: true
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 2
@@ -2030,8 +2228,9 @@ paths:
       tags: [log]
       summary: List the whole log
       description: |-
-        Everything that happened, from the deal at version 0. To follow a game step by step, poll this
-        with the last version that you have as `after`.
+        Everything that happened, from the deal at version 0. To follow a game step by step, ask in a
+        loop with `wait`, and the last version that you have as `after`. A finished game is not waited
+        on, so stop at a resignation or a won position.
       security:
       - bearer: []
       - {}
@@ -2055,6 +2254,13 @@ paths:
         name: after
         description: Only events after this version.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
+        required: false
+      - in: query
+        name: wait
+        description: Needs `after`. If the game is in play and there are no such events, hold the answer
+          until there are, for up to so many seconds. It may come early and empty, so ask in a loop. 0
+          if left out.
+        schema: {x-minimum: 0, x-maximum: 30, type: integer}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
@@ -2377,6 +2583,114 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/changes:
+    get:
+      operationId: listChanges
+      tags: [changes]
+      summary: Follow changes
+      description: |-
+        The player's games, or for a key on its own all its players' games, in the order in which they
+        last changed. Apply the items in order and keep the cursor. Once `has_more` is false you hold
+        what `listGames` gives, but for players' names, since a new name is no change to a game. A game
+        that changed several times may come once, and may come again later.
+
+        A cursor belongs to the player or the application, whatever the token or key. Another's is
+        `invalid_request`, and so is one from before the player was erased. One from a time that a
+        restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: cursor
+        description: The `cursor` of the page before, or `now` to start from the present. If left out,
+          the feed starts from the beginning.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: wait
+        description: If there are no changes, hold the answer until there are, for up to so many seconds.
+          It may come early and empty, so ask in a loop. 0 if left out.
+        schema: {x-minimum: 0, x-maximum: 30, type: integer}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChangePage'}
+              example:
+                items:
+                - type: game
+                  id: k3VfN8sYp1HdQ6
+                  game:
+                    id: k3VfN8sYp1HdQ6
+                    deal: '1'
+                    daily: null
+                    winnable: true
+                    difficulty: hard
+                    rules: {sequence_moves: false, autoplay: true}
+                    public: false
+                    imported: false
+                    counted: true
+                    player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
+                    status: playing
+                    version: 1
+                    stuck: false
+                    can_undo: true
+                    can_redo: false
+                    ranked: true
+                    counts: {moves: 1, card_moves: 1, total_moves: 1, undos: 0, restarts: 0, hints: 0}
+                    created_at: '2026-01-31T09:30:00Z'
+                    updated_at: '2026-01-31T09:30:05Z'
+                    finished_at: null
+                    metadata: {channel: general}
+                - {type: game_deleted, id: Qe7Lw0cXn5RbT2}
+                cursor: YwAAAAAAAAABAAAAAAAAAAEAAAAAAAAAAQAAAAAAAAAC
+                has_more: false
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`cursor_ahead`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/validate:
     post:
       operationId: validateMoves
@@ -2647,9 +2961,12 @@ paths:
                   id: k3VfN8sYp1HdQ6
                   deal: '1'
                   daily: null
+                  winnable: true
+                  difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
                   public: false
                   imported: false
+                  counted: true
                   player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                   status: playing
                   version: 0
@@ -3009,7 +3326,7 @@ paths:
       summary: Read the player's statistics
       description: |-
         They count finished games of numbered deals in which a move was made, so a game that was only
-        looked at is no loss. Imported and deleted games are left out.
+        looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
       security:
       - bearer: []
       parameters:
@@ -3020,6 +3337,27 @@ paths:
           type: string
           examples: [Europe/Paris]
         required: false
+      - in: query
+        name: finished_since
+        description: Only games that finished at or after this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: metadata
+        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
+          colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -3036,8 +3374,6 @@ paths:
                 seconds: {best: 155.0, mean: 155.0}
                 unfinished: 0
                 winnable_win_rate: 1.0
-                current_streak: 1
-                best_streak: 1
                 by_difficulty:
                   easy:
                     played: 0
@@ -3069,6 +3405,129 @@ paths:
                   win_rate: 1.0
                   card_moves: {best: 83, mean: 83.0}
                   seconds: {best: 155.0, mean: 155.0}
+                current_streak: 1
+                best_streak: 1
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/stats:
+    get:
+      operationId: getApplicationStats
+      tags: [standings]
+      summary: Read an application's statistics
+      description: |-
+        The figures of `getStats` over all its players, for the last 30 days or another period of up to
+        366. Only for an application's key without `Seahaven-Player`.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: tz
+        description: The IANA time zone whose days `by_day` follows. UTC if left out.
+        schema:
+          type: string
+          examples: [Europe/Paris]
+        required: false
+      - in: query
+        name: finished_since
+        description: Only games that finished at or after this time, which is at most 366 days before
+          `finished_until` or now. 30 days before if left out.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: metadata
+        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
+          colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ApplicationStats'}
+              example:
+                played: 1
+                won: 1
+                resigned: 0
+                win_rate: 1.0
+                card_moves: {best: 83, mean: 83.0}
+                seconds: {best: 155.0, mean: 155.0}
+                unfinished: 0
+                winnable_win_rate: 1.0
+                by_difficulty:
+                  easy:
+                    played: 0
+                    won: 0
+                    resigned: 0
+                    win_rate: null
+                    card_moves: {best: null, mean: null}
+                    seconds: {best: null, mean: null}
+                  medium:
+                    played: 0
+                    won: 0
+                    resigned: 0
+                    win_rate: null
+                    card_moves: {best: null, mean: null}
+                    seconds: {best: null, mean: null}
+                  hard:
+                    played: 1
+                    won: 1
+                    resigned: 0
+                    win_rate: 1.0
+                    card_moves: {best: 83, mean: 83.0}
+                    seconds: {best: 155.0, mean: 155.0}
+                tz: UTC
+                by_day:
+                - date: '2026-01-31'
+                  played: 1
+                  won: 1
+                  resigned: 0
+                  win_rate: 1.0
+                  card_moves: {best: 83, mean: 83.0}
+                  seconds: {best: 155.0, mean: 155.0}
+                  players: 1
+                players: 1
         '401':
           description: '`unauthenticated`'
           content:
@@ -3312,12 +3771,21 @@ paths:
       summary: Import one game
       description: |-
         Replays a record of up to 4 MiB through the rules, and keeps it as a new game of the calling
-        player's, with its original times. The game is private, is marked `imported`, and counts for no
-        statistics or leaderboard. An event that cannot be replayed is refused as it would be in play,
-        with its `index`.
+        player's, with its original times. The game is private, is marked `imported`, and never ranks.
+        An event that cannot be replayed is refused as it would be in play, with its `index`.
+
+        With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
+        second counted import of one record `id` makes no second game. It gives the first with 200,
+        `already_imported` if the events differ from those first imported, or `not_found` if that game
+        was deleted.
       security:
       - bearer: []
       parameters:
+      - in: query
+        name: counted
+        description: True for play made offline, which is to count in statistics.
+        schema: {type: boolean}
+        required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       requestBody:
@@ -3378,9 +3846,12 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                winnable: true
+                difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
                 public: false
                 imported: true
+                counted: false
                 player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
                 status: playing
                 version: 1
@@ -3429,7 +3900,72 @@ paths:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
             Location:
-              description: The new game's path.
+              description: The game's path.
+              schema: {type: string}
+        '200':
+          description: The game that an earlier counted import of this record made, as it stands.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Game'}
+              example:
+                id: k3VfN8sYp1HdQ6
+                deal: '1'
+                daily: null
+                winnable: true
+                difficulty: hard
+                rules: {sequence_moves: false, autoplay: true}
+                public: false
+                imported: true
+                counted: false
+                player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
+                status: playing
+                version: 1
+                stuck: false
+                can_undo: true
+                can_redo: false
+                ranked: false
+                counts: {moves: 1, card_moves: 1, total_moves: 1, undos: 0, restarts: 0, hints: 0}
+                created_at: '2026-01-31T09:30:00Z'
+                updated_at: '2026-01-31T09:30:05Z'
+                finished_at: null
+                metadata: {channel: general}
+                position:
+                  columns:
+                  - [JD, 9S, JS, 4D]
+                  - [2D, 5S, AS, 7S, 8S]
+                  - [9H, AD, AH, 3S, 8D]
+                  - [JC, QC, 3C, TD, QS]
+                  - [5D, KH, 4C, 4S, 6C]
+                  - [7H, 3H, 5C, TH, 3D]
+                  - [7C, 2S, TS, 8H, 8C]
+                  - [5H, KS, QH, 2C, TC]
+                  - [KD, 9D, 4H, JH, 6S]
+                  - [KC, QD, AC, 7D, 9C]
+                  cells: [2H, 6H, 6D, null]
+                  foundations: {C: 0, D: 0, H: 0, S: 0}
+                legal_moves:
+                - {card: 4D, from: 'column:0', to: 'cell:3', count: 1}
+                - {card: 8S, from: 'column:1', to: 'cell:3', count: 1}
+                - {card: 8D, from: 'column:2', to: 'cell:3', count: 1}
+                - {card: QS, from: 'column:3', to: 'cell:3', count: 1}
+                - {card: 6C, from: 'column:4', to: 'cell:3', count: 1}
+                - {card: 3D, from: 'column:5', to: 'column:0', count: 1}
+                - {card: 3D, from: 'column:5', to: 'cell:3', count: 1}
+                - {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                - {card: 8C, from: 'column:6', to: 'cell:3', count: 1}
+                - {card: TC, from: 'column:7', to: 'cell:3', count: 1}
+                - {card: 6S, from: 'column:8', to: 'cell:3', count: 1}
+                - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                - {card: 9C, from: 'column:9', to: 'cell:3', count: 1}
+                - {card: 2H, from: 'cell:0', to: 'cell:3', count: 1}
+                - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
+                - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this repeats an earlier reply.'
+              schema: {type: string}
+            Location:
+              description: The game's path.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -3452,7 +3988,7 @@ paths:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
         '409':
-          description: '`game_over`, `nothing_to_undo`, `nothing_to_redo`, `game_too_long`'
+          description: '`game_over`, `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `already_imported`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -3526,6 +4062,26 @@ paths:
         schema: {type: string, format: date-time}
         required: false
       - in: query
+        name: finished_since
+        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
+        required: false
+      - in: query
+        name: played
+        description: Only games in which a move was made, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
         schema: {type: boolean}
@@ -3548,7 +4104,7 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`. Newest first if left out.
+        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -3666,6 +4222,9 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
 components:
   schemas:
+    Difficulty:
+      type: string
+      enum: [easy, medium, hard]
     Rules:
       description: The rule options of a game.
       type: object
@@ -3764,10 +4323,18 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        winnable:
+          type: [boolean, 'null']
+          description: Whether its deal can be won; null without a deal number.
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It counts for no statistics
-            or leaderboard.}
+        imported: {type: boolean, description: The game came from a record. It never ranks.}
+        counted: {type: boolean, description: False only for an import that is left out of statistics.}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -3794,8 +4361,9 @@ components:
           description: Every legal move, with each empty cell and column as an entry of its own. Empty
             once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
-      required: [can_redo, can_undo, counts, created_at, daily, deal, finished_at, id, imported, legal_moves,
-        player, position, public, ranked, rules, status, stuck, updated_at, version]
+      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, ranked, rules, status, stuck, updated_at,
+        version, winnable]
     Problem:
       examples:
       - {type: 'about:blank', title: Unprocessable Content, status: 422, code: illegal_move, detail: Only
@@ -3808,9 +4376,10 @@ components:
         status: {type: integer, description: The HTTP status.}
         code: {type: string, description: 'What went wrong. So far one of `malformed_json`, `unauthenticated`,
             `forbidden`, `not_found`, `method_not_allowed`, `stale_version`, `game_over`, `game_not_finished`,
-            `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `precondition_failed`, `body_too_large`,
-            `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`,
-            `rate_limited`, `internal_error`, `unavailable`; more may come.'}
+            `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `already_imported`, `cursor_ahead`,
+            `precondition_failed`, `body_too_large`, `unsupported_media_type`, `invalid_request`, `invalid_position`,
+            `illegal_move`, `idempotency_key_reused`, `rate_limited`, `internal_error`, `unavailable`;
+            more may come.'}
         detail: {type: string, description: 'A sentence that can be shown to a player, as plain text.'}
         reason: {type: string, description: 'With `illegal_move`: why. So far one of `card_covered`, `card_on_foundation`,
             `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`,
@@ -3839,23 +4408,52 @@ components:
           description: Shown on leaderboards and public games. Null for none.
       additionalProperties: false
     Guest:
-      description: A new guest, with their token.
+      description: A new guest, with their token, which never expires.
       type: object
       properties:
-        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It never expires, and
-            is shown only once.'}
+        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It is shown only once.'}
         id: {type: string, description: The server's id for the player.}
         name:
           type: [string, 'null']
           description: Whatever the player chose, so show it as plain text.
       required: [id, name, token]
+    MergeRequest:
+      description: Whose games to take over.
+      type: object
+      properties:
+        token: {type: string, description: 'The guest''s token, with the scope `full`.'}
+      required: [token]
+      additionalProperties: false
+    Merge:
+      description: A finished merge.
+      type: object
+      properties:
+        games: {type: integer, description: 'How many games were moved, by this request and any that it
+            repeats.'}
+      required: [games]
+    Scope:
+      type: string
+      enum: [full, play]
+    TokenRequest:
+      description: What a new token may do, and for how long.
+      type: object
+      properties:
+        expires_in: {x-minimum: 1, x-maximum: 315619200, type: integer, description: 'Seconds, up to ten
+            years. If left out, the token has no end of its own.'}
+        scope: {$ref: '#/components/schemas/Scope', description: '`full` if left out. A `play` token cannot
+            delete or import a game, set or change `metadata`, or manage the account, but it can rename
+            the player and sign out.'}
+      additionalProperties: false
     Token:
       description: A new token.
       type: object
       properties:
-        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It never expires, and
-            is shown only once.'}
-      required: [token]
+        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It is shown only once.'}
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it stops working. Null for never.
+      required: [expires_at, token]
     RulesRequest:
       description: The rule options to play by. Neither changes whether a position can be won.
       type: object
@@ -3865,9 +4463,6 @@ components:
         autoplay: {type: boolean, description: 'After the deal and after each move, every card that can
             go to a foundation goes. True if left out.'}
       additionalProperties: false
-    Difficulty:
-      type: string
-      enum: [easy, medium, hard]
     CreateGameRequest:
       description: At most one of `deal`, `position`, `board`, `winnable`, `difficulty` and `daily`.
       type: object
@@ -3918,10 +4513,18 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        winnable:
+          type: [boolean, 'null']
+          description: Whether its deal can be won; null without a deal number.
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It counts for no statistics
-            or leaderboard.}
+        imported: {type: boolean, description: The game came from a record. It never ranks.}
+        counted: {type: boolean, description: False only for an import that is left out of statistics.}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -3953,8 +4556,9 @@ components:
           type: array
           description: The opening autoplay, which leads from `start` to `position`.
           items: {$ref: '#/components/schemas/Step'}
-      required: [can_redo, can_undo, counts, created_at, daily, deal, finished_at, id, imported, legal_moves,
-        player, position, public, ranked, rules, start, status, steps, stuck, updated_at, version]
+      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, ranked, rules, start, status, steps, stuck,
+        updated_at, version, winnable]
     Order:
       type: string
       enum: [asc, desc]
@@ -3971,10 +4575,18 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        winnable:
+          type: [boolean, 'null']
+          description: Whether its deal can be won; null without a deal number.
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It counts for no statistics
-            or leaderboard.}
+        imported: {type: boolean, description: The game came from a record. It never ranks.}
+        counted: {type: boolean, description: False only for an import that is left out of statistics.}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -3995,8 +4607,8 @@ components:
           type: [string, 'null']
           format: date-time
           description: When it was won or resigned.
-      required: [can_redo, can_undo, counts, created_at, daily, deal, finished_at, id, imported, player,
-        public, ranked, rules, status, stuck, updated_at, version]
+      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, player, public, ranked, rules, status, stuck, updated_at, version, winnable]
     GamePage:
       description: A page of history.
       type: object
@@ -4053,10 +4665,18 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        winnable:
+          type: [boolean, 'null']
+          description: Whether its deal can be won; null without a deal number.
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It counts for no statistics
-            or leaderboard.}
+        imported: {type: boolean, description: The game came from a record. It never ranks.}
+        counted: {type: boolean, description: False only for an import that is left out of statistics.}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -4088,8 +4708,9 @@ components:
           description: What moved, in order. An undo gives its move's steps backwards. A restart gives
             none, so after one draw `position` afresh.
           items: {$ref: '#/components/schemas/Step'}
-      required: [can_redo, can_undo, counts, created_at, daily, deal, finished_at, id, imported, legal_moves,
-        player, position, public, ranked, rules, status, steps, stuck, updated_at, version]
+      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, ranked, rules, status, steps, stuck, updated_at,
+        version, winnable]
     VersionRequest:
       description: Guards against acting on a game that has moved on.
       type: object
@@ -4180,6 +4801,28 @@ components:
           description: The events, in order.
           items: {$ref: '#/components/schemas/Event'}
       required: [items, next_cursor]
+    Change:
+      description: What to do to your copy. Skip a `type` that you do not know.
+      type: object
+      properties:
+        type: {type: string, description: 'Store the game, drop it, or drop all the player''s games. Only
+            a key on its own gets the last. So far one of `game`, `game_deleted`, `player_erased`; more
+            may come.'}
+        id: {type: string, description: 'The game''s id, or with `player_erased` the player''s.'}
+        game: {$ref: '#/components/schemas/GameSummary', description: 'With the type `game`: the game
+            as it stands now.'}
+      required: [id, type]
+    ChangePage:
+      description: A page of the change feed.
+      type: object
+      properties:
+        items:
+          type: array
+          description: The changes, oldest first. Apply them in order.
+          items: {$ref: '#/components/schemas/Change'}
+        cursor: {type: string, description: 'Keep it, and send it as `cursor` next time. It never expires.'}
+        has_more: {type: boolean, description: 'More changes are there already, so ask again at once.'}
+      required: [cursor, has_more, items]
     MoveRequest:
       description: A move as a player asks for it.
       type: object
@@ -4390,8 +5033,8 @@ components:
       description: |-
         A player's statistics.
 
-        They count finished games of numbered deals in which a move was made. Imported and deleted
-        games are left out. A game that was restarted is still one game.
+        They count finished games of numbered deals in which a move was made. Deleted games, and imports
+        that are not `counted`, are left out. A game that was restarted is still one game.
       type: object
       properties:
         played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
@@ -4404,20 +5047,66 @@ components:
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
             of the wins, less those whose first move came in a batch.'}
-        unfinished: {type: integer, description: 'Games that would count, but are still being played.'}
+        unfinished: {type: integer, description: 'Games that would count, but are still being played.
+            With a period, those dealt in it.'}
         winnable_win_rate:
           type: [number, 'null']
           description: '`win_rate` without the deals that could not be won.'
-        current_streak: {type: integer, description: 'Wins in a row up to the last finished game, by `finished_at`.'}
-        best_streak: {type: integer, description: The most wins in a row ever.}
         by_difficulty: {$ref: '#/components/schemas/DifficultyFigures'}
         tz: {type: string, description: The time zone of `by_day`.}
+        current_streak: {type: integer, description: 'Wins in a row up to the last finished game, by `finished_at`.'}
+        best_streak: {type: integer, description: The most wins in a row among these games.}
         by_day:
           type: array
           description: Each day on which a counted game finished, oldest first.
           items: {$ref: '#/components/schemas/DayFigures'}
       required: [best_streak, by_day, by_difficulty, card_moves, current_streak, played, resigned, seconds,
         tz, unfinished, win_rate, winnable_win_rate, won]
+    ApplicationDayFigures:
+      description: The figures for an application's games that finished on one day.
+      type: object
+      properties:
+        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        won: {type: integer, description: 'Games won, with hints or without.'}
+        resigned: {type: integer, description: Games resigned after at least one move.}
+        win_rate:
+          type: [number, 'null']
+          description: '`won` / `played`, from 0 to 1. Null without games.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
+            wins.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
+            of the wins, less those whose first move came in a batch.'}
+        date: {type: string, format: date, description: 'The day, in `tz`.'}
+        players: {type: integer, description: Players with such a game.}
+      required: [card_moves, date, played, players, resigned, seconds, win_rate, won]
+    ApplicationStats:
+      description: The statistics of all an application's players, counted as each player's are.
+      type: object
+      properties:
+        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        won: {type: integer, description: 'Games won, with hints or without.'}
+        resigned: {type: integer, description: Games resigned after at least one move.}
+        win_rate:
+          type: [number, 'null']
+          description: '`won` / `played`, from 0 to 1. Null without games.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
+            wins.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
+            of the wins, less those whose first move came in a batch.'}
+        unfinished: {type: integer, description: 'Games that would count, but are still being played.
+            With a period, those dealt in it.'}
+        winnable_win_rate:
+          type: [number, 'null']
+          description: '`win_rate` without the deals that could not be won.'
+        by_difficulty: {$ref: '#/components/schemas/DifficultyFigures'}
+        tz: {type: string, description: The time zone of `by_day`.}
+        players: {type: integer, description: Players with a game among those `played`.}
+        by_day:
+          type: array
+          description: Each day on which a counted game finished, oldest first.
+          items: {$ref: '#/components/schemas/ApplicationDayFigures'}
+      required: [by_day, by_difficulty, card_moves, played, players, resigned, seconds, tz, unfinished,
+        win_rate, winnable_win_rate, won]
     LeaderboardEntry:
       description: A player's first try at a deal, won without a hint.
       type: object
@@ -4487,7 +5176,8 @@ components:
       type: object
       properties:
         format: {type: integer, description: 'The format''s version, now 1.'}
-        id: {type: string, description: The game's id where it was exported.}
+        id: {type: string, description: 'The game''s id where it was exported. For a game made offline,
+            any text that is new for the player, such as a UUID.'}
         external_id:
           type: [string, 'null']
           description: Its player's `external_id` there.

@@ -10,7 +10,7 @@ from flask import Flask
 from seahaven_towers.server import workers
 
 
-def load() -> Flask:
+def load(*_: object) -> Flask:
     app = Flask(__name__)
     app.get("/bare")(lambda: {"status": "ok", "version": 1})
     return app

@@ -1,20 +1,21 @@
-"""Release 1.0.0, installed from this repository's history, to measure against."""
+"""An earlier commit, installed from this repository's history, to measure against."""
 
 import subprocess
 import sys
 
 from tests.support.reference import ROOT
 
-COMMIT = "f95429c"
+FIRST_RELEASE = "f95429c"
+BEFORE_THE_FEED = "c3c354a"
 
 
-def command() -> str:
+def command(commit: str = FIRST_RELEASE) -> str:
     """The path of its `seahaven-towers`. The first call installs it under build/."""
-    home = ROOT / "build" / f"release-{COMMIT}"
+    home = ROOT / "build" / f"release-{commit}"
     installed = home / ".venv/bin/seahaven-towers"
     if not installed.exists():
         home.mkdir(parents=True, exist_ok=True)
-        source = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
+        source = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=source, cwd=home, check=True)
         subprocess.run([sys.executable, "-m", "venv", ".venv"], cwd=home, check=True)
         install = [".venv/bin/pip", "install", "--quiet", "-c", "constraints.txt", ".[postgresql]"]

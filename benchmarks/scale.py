@@ -149,10 +149,13 @@ def compare(small: Service, large: Service, rounds: int) -> list[str]:
         if (ratio := report(name, samples)) > MOST_RATIO:
             failures.append(f"{name} costs {ratio:.2f} times as much")
 
-    print("\nNot held to the ratio, since this player has ten times the games:")
+    print("\nNot held to the ratio, since these read ten times the games:")
     name = "statistics, heavy player"
     heavy = [Case(name, [side.request("/v1/me/stats", HEAVY)]) for side in (small, large)]
     report(name, time_in_pairs(small, large, [tuple(heavy)], 7)[name])
+    name, period = "statistics, key, 30 days", {"finished_until": "2024-06-01T00:00:00Z"}
+    month = [Case(name, [side.request("/v1/stats", **period)]) for side in (small, large)]
+    report(name, time_in_pairs(small, large, [tuple(month)], 7)[name])
     return failures
 
 
@@ -190,6 +193,7 @@ def cases(service: Service, turns: int) -> list[Case]:
         Case("statistics, regular", [service.request("/v1/me/stats", who) for who in REGULARS]),
         *leaderboard_cases(service),
         *history_cases(service),
+        *feed_cases(service),
     ]
 
 
@@ -244,6 +248,11 @@ def history_cases(service: Service) -> Iterator[Case]:
         "since, until": {"since": "2024-03-01T00:00:00Z", "until": "2024-06-01T00:00:00Z"},
         "hinted": {"hinted": "true"},
         "metadata": {"metadata": "event:cup"},
+        "difficulty": {"difficulty": "hard"},
+        "played=true": {"played": "true"},
+        "played=false": {"played": "false"},
+        "finished_since": {"finished_since": "2024-06-01T00:00:00Z"},
+        "finished_until": {"finished_until": "2024-06-01T00:00:00Z"},
         "deal, status, hinted": {"deal": cup, "status": "won", "hinted": "false"},
         "daily, metadata": {"daily": CUP, "metadata": "event:cup"},
         "metadata, status": {"metadata": "event:cup", "status": "won"},
@@ -266,6 +275,21 @@ def history_cases(service: Service) -> Iterator[Case]:
         for depth, asks in (("first", firsts), ("deep", lasts)):
             requests = [service.request("/v1/games", who, limit=PAGE, **q) for who, q in asks]
             yield Case(f"history, {name}, {depth}", requests)
+
+
+def feed_cases(service: Service) -> Iterator[Case]:
+    for owner, players in {"regular": REGULARS, "heavy player": [HEAVY], "key": [None]}.items():
+        yield Case(
+            f"feed, {owner}, first",
+            [service.request("/v1/changes", who, limit=PAGE) for who in players],
+        )
+        requests = []
+        for who in players:
+            cursor = service.call("/v1/changes", who, cursor="now")["cursor"]
+            for _ in range(PAGE):
+                service.call("/v1/games", who or "newcomer", {"deal": 1})
+            requests.append(service.request("/v1/changes", who, limit=PAGE, cursor=cursor))
+        yield Case(f"feed, {owner}, deep", requests)
 
 
 def check_export(service: Service) -> list[str]:

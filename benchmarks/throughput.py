@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tests.support.api import Api
-from tests.support.servers import COMMAND, Server
+from tests.support.servers import COMMAND, Server, environment
 from tests.support.services import PostgreSQL, free_port, is_listening, wait_until
 
 from . import release
@@ -63,13 +63,19 @@ def bare_server() -> Iterator[int]:
 
 
 @contextmanager
-def serving(scratch: Path, command: object, url: str) -> Iterator[tuple[Server, Workload]]:
+def serving(
+    scratch: Path, command: object, url: str, *, of_an_application: bool = False
+) -> Iterator[tuple[Server, Workload]]:
     """A server with default settings. One without limits deals its games, as that needs guests."""
+    key = None
+    if of_an_application:
+        create = [command, "apps", "create", "bot"]
+        key = subprocess.check_output(create, env=environment(database_url=url), text=True).strip()
     with (
         closing(Server(scratch, WORKERS, command, database_url=url)) as dealer,
         closing(Server(scratch, WORKERS, command, database_url=url, rate_limit=None)) as server,
     ):
-        work = Workload(dealer.start().api, GAMES if "sqlite" in url else GAMES // 2)
+        work = Workload(dealer.start().api, GAMES if "sqlite" in url else GAMES // 2, key)
         server.start().wait_for_workers()
         yield server, work
 

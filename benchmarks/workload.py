@@ -24,13 +24,17 @@ class Seat:
 
 
 class Workload:
-    def __init__(self, api: Api, games: int) -> None:
-        """Deals games of different winnable deals, each played a different way in."""
+    def __init__(self, api: Api, games: int, key: str | None = None) -> None:
+        """Deals games of different winnable deals, each played a different way in.
+
+        The players are guests, or with a key that application's.
+        """
+        self.key = key
         chance, self.seats = random.Random(1), []
         solutions = ((number, solve(deal(number)).moves) for number in count(1))
         for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
             if len(self.seats) % GAMES_A_PLAYER == 0:
-                player = api.guest()
+                player = _member(api, key, str(number)) if key else api.guest()
             seat = Seat(player, player.new_game(deal=number), list(map(present.move, moves)))
             opening = seat.solution[: chance.randrange(len(moves) // 2)]
             player.post(f"{seat.path}/batch", {"actions": opening})
@@ -63,6 +67,10 @@ class Workload:
                 seat.solution[game["counts"]["moves"] : -1], game["version"]
             )
         ]
+
+
+def _member(api: Api, key: str, name: str) -> Api:
+    return api.with_token(api.with_token(key, name).post("/v1/me/tokens")["token"])
 
 
 def raw_request(method: str, path: str, headers: dict[str, str], body: object = None) -> str:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .rules import Move, Position, Rules, Step
 
@@ -36,6 +36,21 @@ class EventType(StrEnum):
     REDO = "redo"
     RESTART = "restart"
     RESIGN = "resign"
+
+
+class ChangeType(StrEnum):
+    GAME = "game"
+    GAME_DELETED = "game_deleted"
+    PLAYER_ERASED = "player_erased"
+
+
+class Scope(StrEnum):
+    FULL = "full"
+    PLAY = "play"
+
+
+Owner = tuple[Literal["player_id", "application_id"], int]
+"""Whose games are meant: one player's, or those of all an application's players."""
 
 
 class Player(NamedTuple):
@@ -101,13 +116,15 @@ class Game(NamedTuple):
     """The row's number, which rises with each game made; 0 until the game is stored."""
     public: bool = False
     imported: bool = False
+    counted: bool = True
+    """False for an import that is left out of statistics."""
     status: Status = Status.PLAYING
     total_moves: int = 0
     undos: int = 0
     restarts: int = 0
     hints: int = 0
     timed: bool = True
-    """False if the first move came in a batch."""
+    """False if the first move came in a batch, or the game from a record."""
     first_try: bool = False
     """This game is its player's first try at the deal."""
     deal_tried: bool = False

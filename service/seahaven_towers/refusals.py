@@ -18,6 +18,8 @@ class Code(StrEnum):
     NOTHING_TO_UNDO = "nothing_to_undo"
     NOTHING_TO_REDO = "nothing_to_redo"
     GAME_TOO_LONG = "game_too_long"
+    ALREADY_IMPORTED = "already_imported"
+    CURSOR_AHEAD = "cursor_ahead"
     PRECONDITION_FAILED = "precondition_failed"
     BODY_TOO_LARGE = "body_too_large"
     UNSUPPORTED_MEDIA_TYPE = "unsupported_media_type"

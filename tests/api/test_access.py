@@ -23,6 +23,9 @@ def strangers(api, bot, database):
         "same application, by token": api.with_token(
             bot.acting_as("third").post("/v1/me/tokens")["token"]
         ),
+        "same application, by play token": api.with_token(
+            bot.acting_as("fourth").post("/v1/me/tokens", {"scope": "play"})["token"]
+        ),
         "another application": rival,
         "another application's namesake": rival.acting_as(SECRET),
     }
@@ -35,12 +38,19 @@ def request_for(method, path, game_id):
     return method, path.format(id=game_id, version=0, deal=1, date="2026-01-31"), body
 
 
+def in_an_order_that_keeps_the_token():
+    last = [("DELETE", "/v1/me"), ("DELETE", "/v1/me/tokens/current")]
+    return [each for each in OPERATIONS if each not in last] + last
+
+
 def expected_status(kind, method, path, public):
     viewable = method == "GET" and path.removeprefix("/v1/games/{id}") in OPEN_TO_VIEWERS
     if kind == "revoked key" or (kind == "no token" and not viewable):
         return 401
     if kind == "another application" and method != "GET":
         return 422  # It names no player.
+    if "play token" in kind and method == "DELETE":
+        return 403
     return 200 if public and viewable else 404
 
 
@@ -69,7 +79,7 @@ def test_no_other_route_shows_or_changes_what_is_someone_elses(api, bot, strange
     owners.append(api.with_token(owners[0].post("/v1/me/tokens")["token"]))
 
     def belongings():
-        paths = ("/v1/me", "/v1/games", "/v1/export", "/v1/me/stats")
+        paths = ("/v1/me", "/v1/games", "/v1/export", "/v1/me/stats", "/v1/changes")
         return [owner.send("GET", path).text for owner in owners for path in paths]
 
     before = belongings()
@@ -79,10 +89,10 @@ def test_no_other_route_shows_or_changes_what_is_someone_elses(api, bot, strange
         shares_a_leaderboard = {
             "same application": 0,
             "same application, by token": 0,
+            "same application, by play token": 0,
             "another guest": 1,
         }
-        # Erasing the stranger comes last, so that their token works for every other route.
-        for method, path in sorted(OPERATIONS, key=lambda each: each == ("DELETE", "/v1/me")):
+        for method, path in in_an_order_that_keeps_the_token():
             if "{id}" in path:
                 continue
             response = stranger.send(*request_for(method, path, None))
@@ -102,3 +112,31 @@ def test_the_player_filter_finds_no_one_elses_games(bot, strangers):
     for stranger in list(strangers.values())[2:]:
         assert stranger.every("/v1/games", player=player) == []
         assert stranger.send("GET", "/v1/export", player=player).text == ""
+
+
+ACCOUNT = {"DELETE /v1/me", "POST /v1/me/merge", "POST /v1/me/tokens", "DELETE /v1/me/tokens"}
+KEEPING = {"DELETE /v1/games/{id}", "POST /v1/games/import"}
+TAGGING = {"POST /v1/games"}  # Its example sets metadata.
+FORBIDDEN = {
+    "guest": {"GET /v1/stats"},
+    "guest's play token": {"GET /v1/stats", *ACCOUNT, *KEEPING, *TAGGING},
+    "minted token": {"GET /v1/stats", *ACCOUNT},
+    "minted play token": {"GET /v1/stats", *ACCOUNT, *KEEPING, *TAGGING},
+    "key with a player": {"GET /v1/stats", "DELETE /v1/me/tokens/current"},
+    "key alone": {"DELETE /v1/me/tokens/current"},
+}
+
+
+@pytest.mark.parametrize("kind", FORBIDDEN)
+def test_what_each_kind_of_caller_may_not_do_with_what_is_their_own(api, guest, bot, kind):
+    owner = guest if "guest" in kind else bot.acting_as("owner")
+    caller = bot if kind == "key alone" else owner
+    if "token" in kind:
+        scope = "play" if "play" in kind else "full"
+        caller = api.with_token(owner.post("/v1/me/tokens", {"scope": scope})["token"])
+    forbidden = set()
+    for method, path in in_an_order_that_keeps_the_token():
+        game_id = owner.post("/v1/games", {"deal": 1})["id"] if "{id}" in path else None
+        if caller.send(*request_for(method, path, game_id)).status_code == 403:
+            forbidden.add(f"{method} {path}")
+    assert forbidden == FORBIDDEN[kind]

@@ -1,10 +1,13 @@
 """Reading, changing, deleting and listing games."""
 
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seahaven_towers.games import commands
+from seahaven_towers.games import commands, records
+from seahaven_towers.rules import deal
+from tests.support.reference import VERDICTS
 
 MOMENT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
 
@@ -99,6 +102,50 @@ def test_each_history_filter(guest, monkeypatch):
         ({"player": "no one"}, []),
     ]:
         assert ids(guest.every("/v1/games", limit=1, **query)) == expected, query
+
+
+def test_filters_on_play_difficulty_and_finishing(bot, monkeypatch):
+    def on(day, path, body=None):
+        monkeypatch.setattr(commands, "now", lambda: MOMENT + timedelta(days=day))
+        return f"/v1/games/{player.post(path, body)['id']}"
+
+    player, rated = bot.acting_as("player"), VERDICTS["difficulty_in_1_to_1000"]
+    easy = on(0, "/v1/games", {"deal": rated["easy"][0], "metadata": {"a": "b"}})
+    hard = on(1, "/v1/games", {"deal": rated["hard"][0]})
+    lost = on(2, "/v1/games", {"deal": 21})
+    made_up = on(3, "/v1/games", {"position": deal(1).to_dict()})
+    on(3, f"{hard}/batch", {"actions": [player.get(hard)["legal_moves"][0], {"type": "undo"}]})
+    for day, game in enumerate((lost, hard, easy), 4):
+        on(day, f"{game}/resign")
+    assert [(row["winnable"], row["difficulty"]) for row in bot.every("/v1/games")] == [
+        (None, None),
+        (False, None),
+        (True, "hard"),
+        (True, "easy"),
+    ]
+    fifth, ever = "2026-02-05T09:30:00Z", {"finished_since": "2000-01-01T00:00:00Z"}
+    for query, expected in [
+        ({"difficulty": "easy"}, [easy]),
+        ({"difficulty": "medium"}, []),
+        ({"played": "true"}, [hard]),
+        ({"played": "false"}, [made_up, lost, easy]),
+        ({"played": "false", "difficulty": "hard"}, []),
+        (ever, [easy, hard, lost]),
+        ({**ever, "order": "asc"}, [lost, hard, easy]),
+        ({"finished_since": fifth}, [easy, hard]),
+        ({"finished_until": fifth}, [lost]),
+        ({"finished_until": fifth, "order": "asc"}, [lost]),
+        ({**ever, "since": "2026-02-01T09:30:00Z"}, [hard, lost]),
+        ({**ever, "until": "2026-02-01T09:30:00Z"}, [easy]),
+        ({**ever, "metadata": "a:b", "played": "false"}, [easy]),
+        ({**ever, "status": "playing"}, []),
+    ]:
+        for client in (player, bot):
+            assert ids(client.every("/v1/games", limit=1, **query)) == expected, query
+        with monkeypatch.context() as patch:
+            patch.setattr(records, "_EXPORT_PAGE", 1)
+            lines = bot.send("GET", "/v1/export", **query).content.splitlines()
+        assert ids(map(json.loads, lines)) == expected, query
 
 
 def test_a_history_row_is_the_game_without_its_position(guest):

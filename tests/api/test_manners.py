@@ -105,11 +105,12 @@ def test_every_fault_is_named_at_once(guest):
     assert guest.refused("POST", f"{guest.new_game()}/moves", move)["errors"].keys() == move.keys()
 
 
-def test_no_route_ignores_an_unknown_query_parameter(guest):
+def test_no_route_ignores_an_unknown_query_parameter(guest, bot):
     game_id = guest.post("/v1/games")["id"]
     for method, path in OPERATIONS:
         filled = path.format(id=game_id, version=0, deal=1, date="2026-01-31")
-        assert "colour" in guest.refused(method, filled, colour="red")["errors"]
+        caller = bot if path == "/v1/stats" else guest
+        assert "colour" in caller.refused(method, filled, colour="red")["errors"]
 
 
 def test_a_parameter_given_twice_is_refused(guest):

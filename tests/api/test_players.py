@@ -106,8 +106,9 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
         player.win(player.new_game(deal=1, metadata={"a": "b"}))
         player.post(f"{player.new_game(deal=2)}/hint", key="hint")
         player.delete(f"/v1/games/{player.post('/v1/games', key='gone')['id']}")
-        player.post("/v1/games/import", player.get(f"{player.new_game()}/record"))
+        player.post("/v1/games/import", player.get(f"{player.new_game()}/record"), counted=True)
         player.post("/v1/me/tokens")
+        player.get("/v1/changes")
 
     monkeypatch.setattr(accounts, "GAMES_ERASED_AT_ONCE", 2)
     leave_traces(bot.acting_as("stays"))
@@ -116,8 +117,13 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
     leave_traces(player)
     untouched = {name for name, rows in all_rows(database).items() if rows == before[name]}
     assert untouched == {"alembic_version", "applications"}
+    player_id = player.get("/v1/me")["id"]
     player.delete("/v1/me")
-    assert all_rows(database) == before
+    after = all_rows(database)
+    new = [row for row in after["changes"] if row not in before["changes"]]
+    assert [row[:2] for row in new] == ([] if kind == "guest" else [(player_id, "player_erased")])
+    for name in before.keys() - {"changes", "numberers"}:
+        assert after[name] == before[name]
 
 
 @pytest.mark.parametrize("text", ODD_TEXT)

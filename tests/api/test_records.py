@@ -42,7 +42,11 @@ def test_an_export_imports_whole_into_another_database(
         old, new = f"/v1/games/{record['id']}", response.headers["Location"]
         assert elsewhere.every(f"{new}/events") == bot.every(f"{old}/events")
         own = {name: response.json()[name] for name in ("id", "player")}
-        assert elsewhere.get(new) == bot.get(old) | own | {"imported": True, "ranked": False}
+        assert elsewhere.get(new) == bot.get(old) | own | {
+            "imported": True,
+            "counted": False,
+            "ranked": False,
+        }
         assert elsewhere.get(f"{new}/record") == record | {"id": own["id"], "external_id": None}
 
 

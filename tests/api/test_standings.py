@@ -7,10 +7,13 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from seahaven_towers.games import commands
+from seahaven_towers.standings import statistics
 from tests.support.reference import VERDICTS, layout
 
 DIFFICULTY = {n: level for level, ns in VERDICTS["difficulty_in_1_to_1000"].items() for n in ns}
 DEALS = [ns[0] for ns in VERDICTS["difficulty_in_1_to_1000"].values()] + [21]
+ZONE = ZoneInfo("America/New_York")
+EVER, NEVER = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 BOARD = "/v1/deals/1/leaderboard"
 
 
@@ -87,29 +90,91 @@ def recount(games):
     }
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_statistics_agree_with_a_plain_recount(guest, clock, seed):
-    chance, zone = random.Random(seed), ZoneInfo("America/New_York")
-    accounts = [play_at_random(guest, clock, chance) for _ in range(40)]
-    counted = [game for game in accounts if game["moved"] and not game["deleted"]]
+def recount_all(accounts, finished_since=EVER, finished_until=NEVER, metadata="room:"):
+    """The statistics that a player and an application share, and the games behind them."""
+    counted = [
+        game
+        for game in accounts
+        if game["moved"] and not game["deleted"] and f"room:{game['room']}".startswith(metadata)
+        if finished_since
+        <= game["began" if game["status"] == "playing" else "ended"]
+        < finished_until
+    ]
     finished = [game for game in counted if game["status"] != "playing"]
-    streaks = "".join(game["status"][0] for game in finished).split("r")
-    days = [game["ended"].astimezone(zone).date().isoformat() for game in finished]
-    assert guest.get("/v1/me/stats", tz=zone.key) == recount(finished) | {
+    days = {}
+    for game in finished:
+        days.setdefault(game["ended"].astimezone(ZONE).date().isoformat(), []).append(game)
+    figures = recount(finished) | {
         "unfinished": len(counted) - len(finished),
         "winnable_win_rate": recount([g for g in finished if g["deal"] in DIFFICULTY])["win_rate"],
-        "current_streak": len(streaks[-1]),
-        "best_streak": max(map(len, streaks)),
         "by_difficulty": {
             level: recount([game for game in finished if DIFFICULTY.get(game["deal"]) == level])
             for level in ("easy", "medium", "hard")
         },
-        "tz": zone.key,
-        "by_day": [
-            {"date": day} | recount([g for g, d in zip(finished, days, strict=True) if d == day])
-            for day in sorted(set(days))
-        ],
+        "tz": ZONE.key,
+        "by_day": [{"date": day} | recount(games) for day, games in days.items()],
     }
+    return figures, finished, days.values()
+
+
+def narrowings(accounts):
+    """Filters whose bounds fall exactly on games' ends, as values and as a query."""
+    since, until = accounts[10]["ended"], accounts[30]["ended"]
+    for given in [
+        {"finished_since": since, "finished_until": until},
+        {"finished_until": until, "metadata": "room:a"},
+    ]:
+        yield given, {name: str(value).replace(" ", "T") for name, value in given.items()}
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_statistics_agree_with_a_plain_recount(guest, clock, seed, monkeypatch):
+    monkeypatch.setattr(statistics, "GAMES_AT_ONCE", 3)
+    chance = random.Random(seed)
+    accounts = [play_at_random(guest, clock, chance) for _ in range(40)]
+    for given, query in [({}, {}), *narrowings(accounts)]:
+        figures, finished, _ = recount_all(accounts, **given)
+        streaks = "".join(game["status"][0] for game in finished).split("r")
+        assert guest.get("/v1/me/stats", tz=ZONE.key, **query) == figures | {
+            "current_streak": len(streaks[-1]),
+            "best_streak": max(map(len, streaks)),
+        }
+
+
+def test_an_applications_statistics_agree_with_a_plain_recount(guest, bot, clock):
+    chance, accounts = random.Random(3), []
+    for user in chance.choices("abcdefgh", k=40):
+        accounts.append(play_at_random(bot.acting_as(user), clock, chance) | {"user": user})
+    clock.time = accounts[20]["ended"]
+    guest.win(guest.new_game(deal=1))
+    for given, query in narrowings(accounts):
+        figures, finished, days = recount_all(accounts, **given)
+        for shown, games in [(figures, finished), *zip(figures["by_day"], days, strict=True)]:
+            shown["players"] = len({game["user"] for game in games})
+        assert bot.get("/v1/stats", tz=ZONE.key, **query) == figures
+
+
+def test_an_applications_period_is_30_days_unless_given_and_at_most_366(bot, clock):
+    today, player = datetime.now(UTC), bot.acting_as("player")
+
+    def ago(days, seconds=0):
+        return (today - timedelta(days, seconds)).isoformat()
+
+    for days in (400, 365, 30.1, 29.9):
+        clock.time = today - timedelta(days)
+        player.win(player.new_game(deal=1))
+    for query, won in [
+        ({}, 1),
+        ({"finished_since": ago(365.5)}, 3),
+        ({"finished_until": ago(364)}, 1),
+        ({"finished_since": ago(400), "finished_until": ago(34)}, 2),
+        ({"finished_since": ago(1), "finished_until": ago(2)}, 0),
+        ({"finished_until": "0001-01-01T00:00:00Z"}, 0),
+    ]:
+        assert bot.get("/v1/stats", **query)["won"] == won, query
+    for query in ({}, {"finished_until": ago(34)}):
+        problem = bot.refused("GET", "/v1/stats", finished_since=ago(400, 1), **query)
+        assert "366" in problem["errors"]["finished_since"][0]
 
 
 def test_ranks_agree_with_a_plain_recount(bot, clock):

@@ -16,6 +16,7 @@ from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
 from tests.support.api import Api
 from tests.support.contract import SPEC
+from tests.support.mirror import Mirror
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
@@ -71,11 +72,36 @@ def test_its_database_opens_whole_and_play_goes_on(
 
     keyed = saved["keyed"]
     guest, game = Api(api.http, keyed["headers"]), keyed["path"].removesuffix("/batch")
-    assert guest.post(keyed["path"], keyed["body"], key=keyed["key"]) == keyed["reply"]
+    replayed = guest.post(keyed["path"], keyed["body"], key=keyed["key"])
+    assert replayed == guest.get(game) | keyed["reply"]
     assert guest.refused("POST", "/v1/games", {"deal": 3}, key="deleted")["code"] == "not_found"
     assert not guest.post("/v1/games", {"deal": 3})["ranked"]
     guest.post(f"{game}/redo")
     assert guest.win(game)["ranked"]
+
+
+def test_its_games_are_in_the_feed_and_under_every_filter(
+    release, released_database, open_database, open_api
+):
+    api = open_api(open_database(released_database))
+    callers = [
+        each["headers"] for each in json.loads((release / "answers.json").read_text())["reads"]
+    ]
+    callers.append({"Authorization": callers[1]["Authorization"]})  # The key alone.
+    for client in (Api(api.http, headers) for headers in callers):
+        mirror, rows = Mirror(client), client.every("/v1/games")
+        assert len(mirror.check()) == len(rows) > 1
+        assert all(row["counted"] != row["imported"] for row in rows)
+        for name, value, holds in [
+            ("played", True, lambda row: row["counts"]["total_moves"]),
+            ("played", False, lambda row: not row["counts"]["total_moves"]),
+            ("difficulty", "medium", lambda row: row["difficulty"] == "medium"),
+            ("finished_since", "2000-01-01T00:00:00Z", lambda row: row["finished_at"]),
+        ]:
+            found = client.every("/v1/games", **{name: value})
+            assert {row["id"] for row in found} == {row["id"] for row in filter(holds, rows)}
+    Api(api.http, callers[1]).new_game()
+    assert len(mirror.check()) == 1
 
 
 def test_its_record_imports_whole(release, guest):

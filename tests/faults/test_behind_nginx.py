@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import httpx
 import pytest
@@ -91,6 +93,22 @@ def test_whole_games_while_a_node_is_killed_and_the_database_restarted(
     audit(crowd, site, nodes[0].settings["database_url"])
     assert not crowd.tally["unreachable"]
     print(crowd.tally)
+
+
+def test_the_longest_wait_is_carried_and_so_is_a_move_from_either_node(site, nodes):
+    site.http.timeout = 60
+    guest = site.guest()
+    game, idle = guest.new_game(deal=1), guest.new_game(deal=2)
+    with ThreadPoolExecutor(5) as pool:
+        longest = pool.submit(guest.send, "GET", f"{idle}/events", after=0, wait=30)
+        for after, node in enumerate(nodes):
+            watch = partial(guest.get, f"{game}/events", after=after, wait=30)
+            watchers = [pool.submit(watch) for _ in range(4)]
+            assert not wait(watchers, timeout=0.5).done
+            node.api.with_token(guest.secret).post(f"{game}/restart")
+            assert [len(watcher.result(10)["items"]) for watcher in watchers] == [1] * 4
+    assert longest.result().json()["items"] == []
+    assert longest.result().elapsed.total_seconds() >= 30
 
 
 def test_what_the_proxy_passes_on_and_what_it_answers_itself(site, nodes):

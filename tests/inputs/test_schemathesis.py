@@ -27,13 +27,15 @@ def run_schemathesis(server, key, directory, seed, examples):
             player.post(f"{game}/moves", player.get(game)["legal_moves"][0])
         player.post(f"{game}/undo" if number % 3 else f"{game}/resign")
     (directory / "games.dict").write_text("".join(f'"{game.split("/")[-1]}"\n' for game in games))
+    token, *guests = (server.api.guest().secret for _ in range(20))
+    (directory / "guests.dict").write_text("".join(f'"{guest}"\n' for guest in guests))
     shutil.copy(Path(__file__).with_name("schemathesis.toml"), directory)
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
         *("run", f"{server.url}/openapi.json", "--checks", "all"),
         *("--seed", str(seed), "--max-examples", str(examples)),
     ]
-    variables = os.environ | {"KEY": key}
+    variables = os.environ | {"KEY": key, "TOKEN": token}
     result = subprocess.run(command, cwd=directory, env=variables, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 

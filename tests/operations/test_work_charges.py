@@ -8,6 +8,7 @@ from limits import parse
 from marshmallow import Schema
 
 from seahaven_towers import solver
+from seahaven_towers.api import limits
 from seahaven_towers.api.counters import Counters
 from seahaven_towers.api.limits import QUICK_STATES
 from seahaven_towers.players import accounts
@@ -72,6 +73,16 @@ def test_events_are_charged(guest, limited):
     assert 35 < requests_left(player) < 50
 
 
+def test_statistics_are_charged_for_the_games_that_they_read(guest, limited, monkeypatch):
+    monkeypatch.setattr(limits, "GAMES_A_REQUEST", 2)
+    for _ in range(10):
+        guest.new_game(deal=1)
+    for query, cost in (({}, 6), ({"finished_until": "2020-01-01T00:00:00Z"}, 1)):
+        player = limited()
+        player.get("/v1/me/stats", **query)
+        assert requests_left(player) == 100 - cost
+
+
 def test_work_is_charged_to_every_rate_of_a_limit(guest, limited):
     player = limited("40/hour;45/day")
     player.post(f"{guest.new_game(deal=1)}/batch", {"actions": TO_AND_FRO * 500})
@@ -122,7 +133,7 @@ def test_a_hint_that_is_replayed_or_refused_does_not_search(guest, monkeypatch):
 
 
 def test_a_flood_of_unknown_fields_never_reaches_marshmallow(guest, monkeypatch):
-    monkeypatch.delattr(Schema, "load")
+    monkeypatch.setattr(Schema, "load", lambda _, query: pytest.fail("loaded") if query else {})
     problem = guest.refused("POST", "/v1/games/import", dict.fromkeys(map(str, range(10_000))))
     assert problem["errors"]["0"] == ["Unknown field."]
 
@@ -132,7 +143,7 @@ def test_an_erasure_removes_only_so_many_rows_at_a_time(guest, monkeypatch):
         guest.post(f"{guest.new_game(deal=1)}/batch", {"actions": (TO_AND_FRO * 15)[:events]})
     remove, removed = games.remove, []
     monkeypatch.setattr(accounts, "ROWS_ERASED_AT_ONCE", 5)
-    monkeypatch.setattr(games, "remove", lambda c, ids: (removed.append(ids), remove(c, ids)))
+    monkeypatch.setattr(games, "remove", lambda *given: (removed.append(given[-1]), remove(*given)))
     guest.delete("/v1/me")
     assert sorted(number for ids in removed for number in ids) == [1, 2, 3, 4, 5]
     assert [4] in removed

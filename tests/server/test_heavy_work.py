@@ -5,12 +5,14 @@ import json
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import pytest
 
 from seahaven_towers.server.lanes import HEAVY_PLACES, Deferred, HeavyLane, Lane, Turn
 from seahaven_towers.solver import COMPILED
+from tests.support import filling
 from tests.support.hogs import HARDEST_BOARD, long_record
 
 
@@ -70,6 +72,19 @@ def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
     assert len(hog.every("/v1/games")) == answers[201, None] >= HEAVY_PLACES["caller"]
     imports = [line for line in server.logged_requests() if line["route"] == "/v1/games/import"]
     assert len(imports) == 13
+
+
+@pytest.mark.slow
+def test_long_statistics_are_heavy_and_go_on_where_they_left_off(new_server, open_api, tmp_path):
+    path = tmp_path / "filled.db"
+    key = filling.fill(path, filling.play_templates(tmp_path / "played.db", 16), 20_000, 2000)
+    period = {"finished_since": "2024-01-01T00:00:00Z", "finished_until": "2025-01-01T00:00:00Z"}
+    with closing(filling.open_migrated(path)) as database:
+        in_one_go = open_api(database).with_token(key).get("/v1/stats", **period)
+    bot = new_server(database_url=f"sqlite:///{path}", rate_limit=None).start().api.with_token(key)
+    answers = all_at_once(partial(bot.send, "GET", "/v1/stats", **period), 12)
+    assert {answer.status_code for answer in answers} == {200, 429}
+    assert all(answer.json() == in_one_go for answer in answers if answer.is_success)
 
 
 def test_without_limits_it_queues(new_server):

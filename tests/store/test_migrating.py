@@ -33,9 +33,13 @@ def definitions(database):
         texts = [str(statement.compile(connection)) for statement in statements]
         if connection.dialect.name == "sqlite":
             own = "SELECT sql FROM sqlite_master WHERE sql NOT LIKE '%alembic_version%'"
-            texts += connection.exec_driver_sql(own).scalars()
+            for text in connection.exec_driver_sql(own).scalars():
+                # A column that was added later shares a line with the one before.
+                texts.append(text.replace(", ", "\n") if "CREATE TABLE" in text else text)
     # Constraints come in any order.
-    return sorted(sorted(line.strip(", \t") for line in text.splitlines()) for text in texts)
+    return sorted(
+        sorted(line.strip(", \t") for line in text.splitlines() if line.strip()) for text in texts
+    )
 
 
 def test_the_migrations_make_the_tables_that_queries_expect(database):

@@ -9,21 +9,24 @@ from itertools import count
 from typing import NamedTuple
 
 import pytest
-from sqlalchemy import MetaData, event, insert, inspect, select
+from sqlalchemy import event, insert, inspect
 
+from seahaven_towers.games import news
 from seahaven_towers.model import now
 from seahaven_towers.store import database_at, idempotency_keys, tables
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
+from tests.support.databases import copy_to_postgresql
 from tests.support.filling import CUP, DAILY, HEAVY, REGULARS
 
 GAMES, ENTRANTS = 20_000, 2_000
+SPRING = "2024-03-01T00:00:00Z"
 
 # Each filter, the table whose index should lead, and the columns to seek by after the owner's.
 FILTERS = [
     ({}, "games", ""),
     ({"order": "asc"}, "games", ""),
-    ({"since": "2024-03-01T00:00:00Z", "until": "2024-09-01T00:00:00Z"}, "games", "created_at"),
+    ({"since": SPRING, "until": "2024-09-01T00:00:00Z"}, "games", "created_at"),
     ({"status": "playing"}, "games", "status"),
     ({"hinted": "true"}, "games", "hinted"),
     ({"deal": "7"}, "games", "deal"),
@@ -34,13 +37,24 @@ FILTERS = [
     ({"daily": CUP, "metadata": "channel:1"}, "games", "daily"),
     ({"status": "playing", "hinted": "false"}, "games", "status"),
     ({"status": "won", "hinted": "true"}, "games", "hinted"),
-    ({"status": "playing", "since": "2024-03-01T00:00:00Z"}, "games", "status created_at"),
+    ({"status": "playing", "since": SPRING}, "games", "status created_at"),
     ({"metadata": "event:cup", "status": "won", "hinted": "false"}, "game_metadata", "key value"),
     ({"metadata": ["event:cup", "channel:1"]}, "game_metadata", "key value"),
+    ({"difficulty": "hard"}, "games", "difficulty"),
+    ({"played": "false"}, "games", "played"),
+    ({"played": "true"}, "games", ""),  # Most are, so PostgreSQL may rightly walk them all.
+    ({"played": "false", "status": "playing"}, "games", "played"),
+    ({"played": "true", "difficulty": "hard", "hinted": "false"}, "games", "difficulty"),
+    ({"finished_since": SPRING}, "games", "finished_at"),
+    ({"finished_until": SPRING, "order": "asc"}, "games", "finished_at"),
+    ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
+    ({"finished_since": SPRING, "metadata": "channel:1"}, "games", "finished_at"),
 ]
 
 # This reads few rows whatever the table holds, which a plan does not show.
 LINE_OF_ONE_GAME = "GROUP BY events.moves"
+# These are read from one end under a limit, which a plan does not tell from a scan.
+ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 
 
 class Read(NamedTuple):
@@ -82,10 +96,11 @@ def plan_of(connection, statement, parameters):
 def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
-    elif match := re.match(r"(SCAN|SEARCH) (\w+)(?:.*? \((.*)\))?", line):
+    elif match := re.match(r"(SCAN|SEARCH) (?!CONSTANT)(\w+)(?:.*? \((.*)\))?", line):
         table = match[2].replace("first_pair", "game_metadata")
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
+        columns += [column for index, column in ENDS.items() if index in line]
         row_number = tables.schema.tables[table].primary_key.columns[0].name
         yield Read(table, frozenset(row_number if c == "rowid" else c for c in columns))
 
@@ -100,7 +115,7 @@ def postgresql_reads(connection, node):
             "SELECT pg_get_indexdef(%s::regclass)", (node["Index Name"],)
         ).scalar()
         table, columns = re.search(r"ON \w+\.(\w+) USING btree \((.*?)\)", definition).groups()
-        seeks = []
+        seeks = [ENDS[node["Index Name"]]] if node["Index Name"] in ENDS else []
         for column in columns.split(", "):  # An index narrows only up to the first column left out.
             if not re.search(rf"(?<![.\w]){column}\b", node.get("Index Cond", "")):
                 break
@@ -166,10 +181,20 @@ def pad(database):
             "reply": bytes(700),
         },
     }
+    timeless = {
+        tables.numberers: lambda n: {"tag": n, "last_number": n},
+        tables.counted_imports: lambda n: {
+            "player_id": n % ENTRANTS + 1,
+            "record_hash": b"%d" % n,
+            "game_id": n,
+        },
+    }
     with database.migration() as connection:
         for table, row in rows.items():
             statement = insert(table).values(created_at=now())
             connection.execute(statement, [row(n) for n in range(1, GAMES)])
+        for table, row in timeless.items():
+            connection.execute(insert(table), [row(n) for n in range(2, GAMES)])
 
 
 @pytest.fixture(scope="module", params=["postgresql", "sqlite"])
@@ -184,55 +209,41 @@ def database_and_key(request, filled):
         yield database, key
 
 
-def copy_to_postgresql(source, target):
-    """Of each game's events only the newest is copied, for speed."""
-    with source.read() as reader, target.migration() as writer:
-        stored = MetaData()
-        stored.reflect(reader, only=list(tables.schema.tables))
-        for table in stored.sorted_tables:
-            rows, games = select(table), stored.tables["games"]
-            if table.name == "events":
-                rows = rows.join(games).where(table.c.version == games.c.version)
-            command = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"
-            with writer.connection.cursor() as cursor, cursor.copy(command) as copy:
-                for row in reader.execute(rows):
-                    copy.write_row(row)
-            if "id" in table.c:
-                name = table.name
-                writer.exec_driver_sql(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}")
-        writer.exec_driver_sql("ANALYZE")
-
-
 class Recorder:
     """Sends requests with the application's key, and keeps the statements that each one runs."""
 
     def __init__(self, database, key):
-        self.engine = database.engine
+        self.database = database
         self.client = filling.client_of(database)
         self.key = key
         self.actions = []
 
-    def send(self, request, who=None, body=None, *, needs=None, headers=(), **query):
+    def __call__(self, request, who=None, body=None, *, needs=None, headers=(), **query):
         method, path = request.split()
         sent = {"Authorization": f"Bearer {self.key}", **dict(headers)}
         if who is not None:
             sent["Seahaven-Player"] = str(who)
+        with self.recording(f"{request} as {who} with {query}", needs):
+            response = self.client.open(
+                path, method=method, headers=sent, json=body, query_string=query, buffered=True
+            )
+        assert response.status_code < 300, response.text
+        return response.get_json(silent=True)
+
+    @contextmanager
+    def recording(self, name, needs):
         statements = []
 
         def keep(connection, cursor, statement, parameters, context, executemany):
             if statement.startswith(("SELECT", "UPDATE", "DELETE", "WITH")):
-                statements.append((statement, parameters))
+                statements.append((statement, parameters[0] if executemany else parameters))
 
-        event.listen(self.engine, "before_cursor_execute", keep)
+        event.listen(self.database.engine, "before_cursor_execute", keep)
         try:
-            response = self.client.open(
-                path, method=method, headers=sent, json=body, query_string=query, buffered=True
-            )
+            yield
         finally:
-            event.remove(self.engine, "before_cursor_execute", keep)
-        assert response.status_code < 300, response.text
-        self.actions.append(Action(f"{request} as {who} with {query}", statements, needs))
-        return response.get_json(silent=True)
+            event.remove(self.database.engine, "before_cursor_execute", keep)
+        self.actions.append(Action(name, statements, needs))
 
 
 def play_a_game(send):
@@ -253,8 +264,9 @@ def play_a_game(send):
     path = f"/v1/games/{send('POST /v1/games', who, {'deal': 1})['id']}"
     for action in ("hint", "resign"):
         send(f"POST {path}/{action}", who)
-    token = send("POST /v1/me/tokens", who)["token"]
+    token = send("POST /v1/me/tokens", who, needs=read("tokens", "player_id expires_at"))["token"]
     send(f"GET {path}/record", headers={"Authorization": f"Bearer {token}"})
+    send("DELETE /v1/me/tokens/current", headers={"Authorization": f"Bearer {token}"})
     send("DELETE /v1/me/tokens", who)
 
 
@@ -266,13 +278,21 @@ def page_through_history(send):
             query = {"limit": 5, **narrowed, **filters}
             first = send("GET /v1/games", who, needs=read(table, f"{owner} {columns}"), **query)
             assert first["next_cursor"], filters
-            deep = read(table, f"{owner} {columns} created_at")
+            time = "" if "finished_at" in columns else "created_at"
+            deep = read(table, f"{owner} {columns} {time}")
             send("GET /v1/games", who, needs=deep, cursor=first["next_cursor"], **query)
     send("GET /v1/export", HEAVY, needs=read("games", "player_id daily"), daily=DAILY)
 
 
 def read_standings(send):
-    send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id"))
+    send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id finished_at"))
+    send("GET /v1/me/stats", HEAVY, needs=read("games", "player_id status"), metadata="event:cup")
+    for in_period in ("finished_at", "status created_at"):
+        send(
+            "GET /v1/stats",
+            needs=read("games", f"application_id {in_period}"),
+            finished_until=SPRING,
+        )
     request = f"GET /v1/deals/{send(f'GET /v1/daily/{DAILY}')['deal']}/leaderboard"
     for narrowed in ({}, {"metadata": "channel:1"}):
         board = read("leaderboard_entries", "community deal")
@@ -283,6 +303,28 @@ def read_standings(send):
 
     guest = {"Authorization": f"Bearer {send('POST /v1/players')['token']}"}
     send("GET /v1/deals/1/leaderboard", headers=guest, needs=board, metadata="channel:1")
+
+
+def follow_changes(send):
+    for who, owner in ((HEAVY, "player_id"), (None, "application_id")):
+        send("POST /v1/games", HEAVY, {"deal": 1})
+        seek = read("changes", f"{owner} number")
+        first = send("GET /v1/changes", who, needs=seek, limit=5)
+        send("GET /v1/changes", who, needs=seek, limit=5, cursor=first["cursor"])
+    with send.recording("news", read("changes", "number")):
+        assert news.since(send.database, GAMES).topics
+
+
+def sign_in(send):
+    token = send("POST /v1/players")["token"]
+    guest = {"Authorization": f"Bearer {token}"}
+    for who, headers, deals in ((None, guest, (1, 2)), ("heir", {}, (1,))):
+        for deal in deals:
+            path = f"/v1/games/{send('POST /v1/games', who, {'deal': deal}, headers=headers)['id']}"
+            send(f"POST {path}/hint", who, headers=headers)
+            record = send(f"GET {path}/record", who, headers=headers) | {"id": str(deal)}
+            send("POST /v1/games/import", who, record, headers=headers, counted="true")
+    assert send("POST /v1/me/merge", "heir", {"token": token}) == {"games": 4}
 
 
 def erase_and_sweep(send):
@@ -306,7 +348,14 @@ def cascades(database):
                 yield Action(f"cascade to {table}", [(statement, ())], read(table, column))
 
 
-SCRIPTS = [play_a_game, page_through_history, read_standings, erase_and_sweep]
+SCRIPTS = [
+    play_a_game,
+    page_through_history,
+    read_standings,
+    follow_changes,
+    sign_in,
+    erase_and_sweep,
+]
 
 
 @pytest.fixture(scope="module")
@@ -316,7 +365,7 @@ def actions(database_and_key):
     found = {"cascades": list(cascades(database))}
     for script in SCRIPTS:
         recorder = Recorder(database, key)
-        script(recorder.send)
+        script(recorder)
         found[script.__name__] = recorder.actions
     return found
 

@@ -12,6 +12,10 @@ class Api:
         self.http = http
         self.headers = headers or {}
 
+    @property
+    def secret(self):
+        return self.headers["Authorization"].removeprefix("Bearer ")
+
     def with_token(self, secret, player=None):
         acting = {} if player is None else {"Seahaven-Player": player}
         return Api(self.http, {"Authorization": f"Bearer {secret}", **acting})

@@ -12,3 +12,22 @@ def all_rows(database):
             name: sorted(map(tuple, connection.execute(select(table))), key=repr)
             for name, table in found.tables.items()
         }
+
+
+def copy_to_postgresql(source, target):
+    """Of each game's events only the newest is copied, for speed."""
+    with source.read() as reader, target.migration() as writer:
+        stored = MetaData()
+        stored.reflect(reader, only=lambda name, _: name != "alembic_version")
+        for table in stored.sorted_tables:
+            rows, games = select(table), stored.tables["games"]
+            if table.name == "events":
+                rows = rows.join(games).where(table.c.version == games.c.version)
+            command = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"
+            with writer.connection.cursor() as cursor, cursor.copy(command) as copy:
+                for row in reader.execute(rows):
+                    copy.write_row(row)
+            if "id" in table.c:
+                name = table.name
+                writer.exec_driver_sql(f"SELECT setval('{name}_id_seq', max(id)) FROM {name}")
+        writer.exec_driver_sql("ANALYZE")

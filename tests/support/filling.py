@@ -38,6 +38,7 @@ _DAY = 86_400 * _SECOND
 _NEW_YEAR = int(datetime(2024, 1, 1, tzinfo=UTC).timestamp()) * _SECOND
 _PACE = 4 * _SECOND
 _ENDINGS = ("win", "win", "resign", "win", "leave", "win", "resign", "hint")
+_UNTOUCHED_EVERY = 16
 
 
 class Templates(NamedTuple):
@@ -68,7 +69,7 @@ def client_of(database: Database) -> FlaskClient:
 
 
 def play_templates(path: Path, ordinary: int = 160) -> Templates:
-    """Play games through the API: wins, resignations and abandoned games, with undos and hints."""
+    """Play games through the API: won, resigned, abandoned and untouched, with undos and hints."""
     starts = [{"deal": number} for number in range(1, ordinary + 1)]
     starts += [{"daily": CUP.isoformat()}] * len(_ENDINGS)
     daily = range(len(starts) + 1, len(starts) + 17)
@@ -78,7 +79,10 @@ def play_templates(path: Path, ordinary: int = 160) -> Templates:
         token = client.post("/v1/players").get_json()["token"]
         client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token}"
         for number, start in enumerate(starts):
-            _play(client, start, _ENDINGS[number % len(_ENDINGS)], chance)
+            if number < ordinary and number % _UNTOUCHED_EVERY == _ENDINGS.index("leave"):
+                client.post("/v1/games", json=start)
+            else:
+                _play(client, start, _ENDINGS[number % len(_ENDINGS)], chance)
         for _ in daily:
             _play(client, {"daily": DAILY.isoformat()}, "win", chance)
     return Templates(path, range(1, ordinary + 1), range(ordinary + 1, daily.start), daily)
@@ -226,6 +230,10 @@ _COPY += """
     FROM main.games g NOT INDEXED
     CROSS JOIN main.events e ON e.game_id = g.id AND e.version = g.version
     WHERE first_try AND status = 'won' AND NOT hinted;
+
+    INSERT INTO main.changes (public_id, type, player_id, application_id, number)
+    SELECT public_id, 'game', player_id, application_id, id FROM main.games NOT INDEXED;
+    INSERT INTO main.numberers (tag, last_number) SELECT 1, max(id) FROM main.games;
     COMMIT;
     PRAGMA main.journal_mode = WAL;
 """

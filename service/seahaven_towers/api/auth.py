@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from flask import request
 
+from ..model import Scope
 from ..players.callers import PLAYER_HEADER, Caller, identify
 from ..refusals import Code, Refusal, invalid_field
 from ..settings import Settings
@@ -21,8 +22,17 @@ class Access(Enum):
     """A player, or an application's key on its own."""
     PLAYER = auto()
     """A player: a token, or a key that names one."""
+    GAME_KEEPER = auto()
+    """A player, but not with a `play` token."""
     ACCOUNT_HOLDER = auto()
-    """A guest, or a key that names a player. A minted token may have leaked from a browser."""
+    """A guest's `full` token, or a key that names a player. A minted token may have leaked."""
+    TOKEN = auto()
+    """Any token, and no key."""
+    APPLICATION = auto()
+    """An application's key on its own."""
+
+
+_AS_A_PLAYER = (Access.PLAYER, Access.GAME_KEEPER, Access.ACCOUNT_HOLDER)
 
 
 def authenticate(database: Database) -> Caller | None:
@@ -42,10 +52,21 @@ def authorize(caller: Caller | None, access: Access, settings: Settings) -> None
         raise Refusal(Code.UNAUTHENTICATED, "Send a token, as in: Authorization: Bearer TOKEN")
     if caller.application_id is None:
         require_guests(settings)
-    if caller.is_whole_application and access in (Access.PLAYER, Access.ACCOUNT_HOLDER):
+    if access is Access.APPLICATION and not caller.is_whole_application:
+        raise Refusal(Code.FORBIDDEN, f"This needs an application's key, with no {PLAYER_HEADER}.")
+    if access is Access.TOKEN and caller.has_key:
+        raise Refusal(Code.FORBIDDEN, "This is for a token, not for an application's key.")
+    if caller.is_whole_application and access in _AS_A_PLAYER:
         raise invalid_field(PLAYER_HEADER, "This header is missing. It names the player to act as.")
     if access is Access.ACCOUNT_HOLDER and caller.application_id and not caller.has_key:
         raise Refusal(Code.FORBIDDEN, "Only the application's key may do this for its player.")
+    if access in (Access.GAME_KEEPER, Access.ACCOUNT_HOLDER):
+        require_full_scope(caller, "do this")
+
+
+def require_full_scope(caller: Caller, action: str) -> None:
+    if caller.scope is not Scope.FULL:
+        raise Refusal(Code.FORBIDDEN, f"A token with the scope {caller.scope} may not {action}.")
 
 
 def require_guests(settings: Settings) -> None:

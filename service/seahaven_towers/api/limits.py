@@ -3,10 +3,10 @@
 Work is charged on credit. It can use a limit up for later requests, but never refuses its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from enum import Enum
 from functools import cache
-from typing import Protocol
+from typing import Any, Protocol
 
 from flask import request
 from limits import RateLimitItem, parse_many
@@ -21,6 +21,7 @@ from .counters import Counters
 
 # How much of each kind of work counts as one more request.
 EVENTS_A_REQUEST = 20
+GAMES_A_REQUEST = 100
 STATES_A_REQUEST = 10_000
 BYTES_SENT_A_REQUEST = 16 * 1024
 BYTES_KEPT_A_REQUEST = 2 * 1024
@@ -69,15 +70,17 @@ class Meter:
     def __init__(self, settings: Settings, counters: Counters, caller: Caller | None) -> None:
         self._settings, self._counters = settings, counters
         self._turn: Turn | None = request.environ.get(TURN)
-        # Kept with the request, which is counted once however often it is started afresh.
-        self._admitted: set[Limit] = request.environ.setdefault("seahaven.admitted", set())
+        self.memory: dict[str, Any] = request.environ.setdefault("seahaven.memory", {})
+        """What a request keeps when it is started afresh."""
+        self._admitted: set[Limit] = self.memory.setdefault("admitted", set())
         # An unknown token counts as its address, so inventing tokens earns nothing.
-        address = who = searcher = self._group = f"address:{subscriber(request.remote_addr or '')}"
+        address = who = searcher = self.group = f"address:{subscriber(request.remote_addr or '')}"
         if caller and caller.application_id:
-            self._group = f"application:{caller.application_id}"
-            who = searcher = f"{self._group}:{caller.external_id or ''}"
+            self.group = f"application:{caller.application_id}"
+            who = searcher = f"{self.group}:{caller.external_id or ''}"
         elif caller and caller.player:  # Anyone can make guests, so they earn no searches.
             who = f"guest:{caller.player.id}"
+        self.who = who
         self._keys = {
             Limit.GENERAL: who,
             Limit.GUESTS: f"guests:{address}",
@@ -112,14 +115,26 @@ class Meter:
             self.take_turn()
         return self._search(run, Budget(), Limit.SEARCHES)
 
+    def in_parts(self, parts: Generator[int, None, Found]) -> Found:
+        parts = self.memory.setdefault("parts", parts)
+        while True:
+            try:
+                cost = next(parts) // GAMES_A_REQUEST
+            except StopIteration as end:
+                found: Found = end.value
+                return found
+            self._charge(Limit.GENERAL, cost)
+            if cost >= HEAVY_COST:  # There is more to come.
+                self.take_turn()
+                self.share_turn()
+
     def take_turn(self) -> None:
         if self._turn and not self._turn.held:
-            self._turn.wait(self._keys[Limit.GENERAL], self._group)
+            self._turn.wait(self.who, self.group)
             detail = "Too many heavy requests are waiting. Try again in a second."
             raise Refusal(Code.RATE_LIMITED, detail)
 
     def share_turn(self) -> None:
-        """For a request that goes on where it left off if it is started afresh."""
         if self._turn:
             self._turn.share()
 

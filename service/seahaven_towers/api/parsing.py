@@ -71,13 +71,14 @@ def read_json(data: bytes) -> dict[str, Any]:
     return value
 
 
-def read_idempotency_key(sent: dict[str, Any]) -> IdempotencyKey | None:
+def read_idempotency_key(sent: dict[str, Any], query: Mapping[str, Any]) -> IdempotencyKey | None:
     text = request.headers.get(KEY_HEADER)
     if text is None:
         return None
     if not KEY_PATTERN.fullmatch(text):
         raise invalid_field(KEY_HEADER, "Must be 1 to 255 printable ASCII characters.")
-    canonical = _CANONICAL.encode([request.path, sent])
+    switches = sorted(name for name, value in query.items() if value)
+    canonical = _CANONICAL.encode([request.path, sent, *switches])
     return IdempotencyKey(text, hashlib.sha256(canonical.encode()).digest()[:16])
 
 

@@ -1,21 +1,22 @@
 """The JSON form of each value."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-from statistics import fmean
 from typing import Any
 
 import orjson
 
+from ..games import feed
 from ..games.analysis import Advice, Review
 from ..games.commands import Change
 from ..games.records import FORMAT, Record
-from ..model import Event, Game, Player, Start
+from ..model import Event, Game, Origin, Player, Start
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
 from ..rules.legal import has_no_use_for
 from ..solver import Difficulty, Solution
 from ..standings.leaderboards import Ranked
-from ..standings.statistics import Statistics, Tally
+from ..standings.statistics import Measure, Statistics, Tally
+from . import paging
 
 Json = dict[str, Any]
 
@@ -39,6 +40,10 @@ def player(value: Player, *, private: bool = True) -> Json:
     return shown
 
 
+def rating(origin: Origin | None) -> Json:
+    return {"winnable": origin and origin.winnable, "difficulty": origin and origin.difficulty}
+
+
 def game_summary(value: Game) -> Json:
     return _summary(value, value.playing and is_stuck(value.head.position, value.rules), True)
 
@@ -49,9 +54,11 @@ def _summary(value: Game, stuck: bool, private: bool) -> Json:
         "id": value.public_id,
         "deal": origin and str(origin.deal),
         "daily": origin and origin.daily,
+        **rating(origin),
         "rules": rules(value.rules),
         "public": value.public,
         "imported": value.imported,
+        "counted": value.counted,
         "player": player(value.player, private=private),
         "status": value.status,
         "version": head.version,
@@ -97,6 +104,15 @@ def new_game(start: Position, change: Change) -> Json:
     return game(change.game) | {"start": start.to_dict(), "steps": steps(change.game.head.steps)}
 
 
+def changes(page: feed.Page) -> Json:
+    items = [
+        {"type": item.type, "id": item.id}
+        | ({"game": game_summary(item.game)} if item.game else {})
+        for item in page.items
+    ]
+    return {"items": items, "cursor": paging.CHANGES.write(page.cursor), "has_more": page.has_more}
+
+
 def event(value: Event) -> Json:
     return {
         "version": value.version,
@@ -131,8 +147,7 @@ def deal(start: Start) -> Json:
     return {
         "deal": str(start.origin.deal),
         "position": start.position.to_dict(),
-        "winnable": start.origin.winnable,
-        "difficulty": start.origin.difficulty,
+        **rating(start.origin),
     }
 
 
@@ -167,13 +182,22 @@ def review(value: Review) -> Json:
     }
 
 
-def statistics(value: Statistics) -> Json:
+def player_statistics(value: Statistics) -> Json:
+    return _statistics(value) | {"current_streak": value.streak, "best_streak": value.best_streak}
+
+
+def application_statistics(value: Statistics) -> Json:
+    shown: Json = _statistics(value) | {"players": value.players}
+    for day in shown["by_day"]:
+        day["players"] = value.players_by_day[day["date"]]
+    return shown
+
+
+def _statistics(value: Statistics) -> Json:
     return {
         **_figures(value.overall),
         "unfinished": value.unfinished,
         "winnable_win_rate": value.winnable.win_rate,
-        "current_streak": value.streak,
-        "best_streak": value.best_streak,
         "by_difficulty": {each.value: _figures(value.by_difficulty[each]) for each in Difficulty},
         "tz": value.zone.key,
         "by_day": [{"date": day, **_figures(value.by_day[day])} for day in sorted(value.by_day)],
@@ -183,16 +207,16 @@ def statistics(value: Statistics) -> Json:
 def _figures(tally: Tally) -> Json:
     return {
         "played": tally.played,
-        "won": len(tally.card_moves),
-        "resigned": tally.played - len(tally.card_moves),
+        "won": tally.won,
+        "resigned": tally.played - tally.won,
         "win_rate": tally.win_rate,
         "card_moves": _best_and_mean(tally.card_moves),
         "seconds": _best_and_mean(tally.seconds),
     }
 
 
-def _best_and_mean(values: Sequence[float]) -> Json:
-    return {"best": min(values, default=None), "mean": round(fmean(values), 3) if values else None}
+def _best_and_mean(measure: Measure) -> Json:
+    return {"best": measure.best, "mean": measure.mean}
 
 
 def leaderboard_entry(ranked: Ranked, *, private: bool) -> Json:

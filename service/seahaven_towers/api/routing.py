@@ -62,6 +62,8 @@ class Operation:
     takes_if_match: bool = False
     takes_if_none_match: bool = False
     status: int = 200
+    if_it_existed: str | None = None
+    """Describes the 200 that takes the place of a 201 when there was nothing to make."""
     returns: type[Schema] | None = None
     media_type: str = "application/json"
     errors: Sequence[Code] = ()
@@ -102,7 +104,8 @@ class Operation:
             sent = parsing.read_json(data)
             call.meter.events(sum(len(each) for each in sent.values() if isinstance(each, list)))
             call.body = parsing.load(_instance(self.body), sent)
-            call.key = parsing.read_idempotency_key(sent) if self.takes_idempotency_key else None
+            if self.takes_idempotency_key:
+                call.key = parsing.read_idempotency_key(sent, call.query)
 
 
 @dataclass(frozen=True)

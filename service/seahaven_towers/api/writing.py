@@ -4,11 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 
+import orjson
 from flask import Response, request, url_for
 
 from ..games import writes
 from ..games.commands import Change
-from ..games.visibility import OwnGame
+from ..games.visibility import OwnGame, private_game
 from ..refusals import Refusal
 from . import present
 from .responses import etag_of, respond, to_json
@@ -42,7 +43,7 @@ def write(
         reply = writes.run(call.database, call.caller, command, (call.key, render))
     else:
         change = writes.run(call.database, call.caller, command)
-        reply = writes.Reply(change.game.public_id, render(change))
+        reply = writes.Reply(change.game.public_id, render(change), change.existed)
     if not reply.replayed:
         metadata = _METADATA_COPIES * len(to_json(call.body.get("metadata")))
         call.meter.spent(bytes_kept=reply.bytes_kept + metadata)
@@ -71,7 +72,21 @@ def replays_first(view: View) -> View:
 
 
 def _answer(call: Call, reply: writes.Reply) -> Response:
-    headers = {REPLAYED_HEADER: "true"} if reply.replayed else {}
+    body, headers = reply.body, {}
+    if reply.replayed:
+        body, headers[REPLAYED_HEADER] = _with_newer_fields(call, reply), "true"
     if call.operation.status == 201:
         headers["Location"] = url_for("getGame", id=reply.game_id)
-    return respond(reply.body, call.operation.status, headers)
+    return respond(body, 200 if reply.existed else call.operation.status, headers)
+
+
+def _with_newer_fields(call: Call, reply: writes.Reply) -> bytes:
+    """A reply that release 1.0.0 kept lacks these, and would not fit the spec."""
+    body = orjson.loads(reply.body)
+    shown = body.get("game", body)
+    if "counted" in shown:
+        return reply.body
+    with call.database.read() as connection:
+        game = private_game(connection, call.caller, reply.game_id)
+    shown |= present.rating(game.origin) | {"counted": game.counted}
+    return to_json(body)

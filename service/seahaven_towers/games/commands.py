@@ -20,6 +20,8 @@ class Change(NamedTuple):
 
     game: Game
     events: Sequence[Event] = ()
+    existed: bool = False
+    """The command would have made the game, but found it there already."""
 
 
 class Deal(NamedTuple):
@@ -52,11 +54,12 @@ class Play(NamedTuple):
     def apply(self, connection: Connection, player: Player) -> Change:
         before = self.game.load(connection, player)
         if self.rehearsal and self.rehearsal[0] == before:
-            game, new = self.rehearsal[1]
+            game, new, _ = self.rehearsal[1]
         else:
-            game, new = self._work_out(connection, before)
+            game, new, _ = self._work_out(connection, before)
         if game.total_moves and not before.total_moves:
-            game = _take_first_try(connection, game._replace(timed=not self.batch))
+            timed = game.timed and not self.batch
+            game = _take_first_try(connection, game._replace(timed=timed))
         if new:
             events.append(connection, game, new)
             games.save(connection, before, game)
@@ -122,7 +125,7 @@ class Delete(NamedTuple):
     game: OwnGame
 
     def apply(self, connection: Connection, player: Player) -> None:
-        games.remove(connection, [self.game.load(connection, player).id])
+        games.remove(connection, player, [self.game.load(connection, player).id])
 
 
 def _take_first_try(connection: Connection, game: Game) -> Game:

@@ -1,10 +1,11 @@
 """Reading the past: a caller's games, and the events of one."""
 
-from ..model import Event, Game
+from ..model import Event, Game, Owner
 from ..players.callers import Caller
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, events, history, players
-from ..store.history import Bookmark, Filters, Owner
+from ..store import Connection, Database, changes, events, history, players
+from ..store.history import Bookmark, Filters
+from .news import Awaited, game_topic
 from .visibility import visible_game
 
 
@@ -21,8 +22,8 @@ def games_page(
         return history.page(connection, owner, filters, after, limit) if owner else []
 
 
-def bookmark(game: Game) -> Bookmark:
-    return game.created_at, game.id
+def bookmark(filters: Filters, game: Game) -> Bookmark:
+    return getattr(game, filters.ordered_by), game.id
 
 
 def line_page(
@@ -38,9 +39,15 @@ def line_page(
 
 def events_page(
     database: Database, caller: Caller | None, game_id: str, after: int, limit: int
-) -> list[Event]:
+) -> tuple[list[Event], Awaited | None]:
+    """Events after a version. If there are none yet but may be, what to wait for too."""
     with database.snapshot() as connection:
-        return events.after(connection, visible_game(connection, caller, game_id), after, limit)
+        game = visible_game(connection, caller, game_id)
+        if after < game.head.version:
+            return events.after(connection, game, after, limit), None
+        if not game.playing:
+            return [], None
+        return [], Awaited(game_topic(game_id), changes.head(connection).number)
 
 
 def event_at(database: Database, caller: Caller | None, game_id: str, version: int | None) -> Event:
@@ -55,9 +62,7 @@ def event_at(database: Database, caller: Caller | None, game_id: str, version: i
 
 
 def _owner(connection: Connection, caller: Caller, player_id: str | None) -> Owner | None:
-    if player_id is not None:
-        player = players.by_public_id(connection, player_id)
-        return ("player_id", player.id) if player and caller.speaks_for(player) else None
-    if caller.is_whole_application and caller.application_id:
-        return "application_id", caller.application_id
-    return ("player_id", caller.player.id) if caller.player else None
+    if player_id is None:
+        return caller.owner
+    player = players.by_public_id(connection, player_id)
+    return ("player_id", player.id) if player and caller.speaks_for(player) else None

@@ -1,15 +1,18 @@
 """Bringing a record in as a new game."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ..model import Event, EventType, Game, Player, Start, TakenHint, now
 from ..players.callers import Caller
-from ..refusals import Refusal, invalid_field
+from ..refusals import Code, Refusal, invalid_field
 from ..rules import Position
-from ..store import Connection, Database, DatabaseUnavailable, events, games
+from ..store import Connection, Database, DatabaseUnavailable, counted_imports, events, games
+from ..store.counted_imports import Hashes
+from ..store.packing import pack_move, pack_position
 from . import starts, timeline, writes
 from .commands import Change
 from .records import Record
@@ -19,6 +22,8 @@ PART = 300
 """How many events, and how many hints, one transaction stores."""
 
 _CLOCK_SKEW = timedelta(hours=1)
+_EARLIEST_COUNTED = datetime(1900, 1, 1, tzinfo=UTC)
+"""Statistics turn each time into a local date, which fails near the year 1."""
 _NO_ONE = Player(id=0, public_id="")
 
 
@@ -30,8 +35,11 @@ class StorePart(NamedTuple):
     log: Sequence[Event]
     hints: Sequence[TakenHint]
     first_hint: int
+    counted_as: Hashes | None
 
     def apply(self, connection: Connection, player: Player) -> Change:
+        if self.counted_as and (first := _first_import(connection, player, self.counted_as)):
+            return Change(first, existed=True)
         game = self.game._replace(player=player)
         if game.id:
             _require_row(connection, game)
@@ -39,7 +47,18 @@ class StorePart(NamedTuple):
             game = games.add(connection, game, self.start)
         events.append(connection, game, self.log)
         events.append_hints(connection, game, self.first_hint, self.hints)
+        if self.counted_as and game.head in self.log:
+            counted_imports.add(connection, game, self.counted_as)
         return Change(game)
+
+
+class _FindFirstImport(NamedTuple):
+    counted_as: Hashes
+
+    def apply(self, connection: Connection, player: Player) -> Change:
+        if first := _first_import(connection, player, self.counted_as):
+            return Change(first, existed=True)
+        raise no_such_game()  # Its player has been erased meanwhile.
 
 
 class _DropIfUnfinished(NamedTuple):
@@ -47,28 +66,57 @@ class _DropIfUnfinished(NamedTuple):
 
     def apply(self, connection: Connection, player: Player) -> None:
         _require_row(connection, self.game)
-        if games.find(connection, self.game.public_id) is None:
-            games.remove(connection, [self.game.id])
+        games.remove_unseen(connection, self.game)
 
 
 @contextmanager
-def last_part(database: Database, caller: Caller, record: Record) -> Iterator[StorePart]:
-    """Check a record, store all but its last part, and give the command that stores that."""
+def last_part(
+    database: Database, caller: Caller, record: Record, *, counted: bool
+) -> Iterator[writes.Command[Change]]:
+    """Check a record, store all but its last part, and give the command that ends the import."""
     game, (*log, head) = _replay(record)
+    if counted and game.created_at < _EARLIEST_COUNTED:
+        raise invalid_field("events.0.at", "A counted game must be from 1900 or later.")
+    game, hashes = game._replace(counted=counted), _hashes(record) if counted else None
 
     def part(first: int, *more: Event) -> StorePart:
         share = slice(first, first + PART)
-        return StorePart(game, record.start, [*log[share], *more], record.hints[share], first + 1)
+        some = [*log[share], *more]
+        return StorePart(game, record.start, some, record.hints[share], first + 1, hashes)
 
     *early, last = range(0, max(len(log), len(record.hints), 1), PART)
     try:
         for first in early:
-            game = writes.run(database, caller, part(first)).game
+            stored = writes.run(database, caller, part(first))
+            if hashes and stored.existed:
+                yield _FindFirstImport(hashes)
+                return
+            game = stored.game
         yield part(last, head)
     finally:
         if game.id:  # The last part may have failed, or lost a race with its own retry.
             with suppress(Refusal, DatabaseUnavailable):
                 writes.run(database, caller, _DropIfUnfinished(game))
+
+
+def _first_import(connection: Connection, player: Player, hashes: Hashes) -> Game | None:
+    earlier = counted_imports.find(connection, player, hashes.record_hash)
+    if earlier is None:
+        return None
+    if earlier.game_id is None:
+        raise Refusal(Code.NOT_FOUND, "This record was imported before, and its game was deleted.")
+    if earlier.events_hash != hashes.events_hash:
+        detail = f"A record with this id and other events was imported as game {earlier.game_id}."
+        raise Refusal(Code.ALREADY_IMPORTED, detail)
+    return games.find(connection, earlier.game_id)
+
+
+def _hashes(record: Record) -> Hashes:
+    """These are stored, so they must never change."""
+    played = hashlib.sha256(pack_position(record.start))
+    for kind, move, at in record.events:
+        played.update(f"{kind} {at.isoformat()} ".encode() + (pack_move(move) if move else b""))
+    return Hashes(hashlib.sha256(record.id.encode()).digest(), played.digest())
 
 
 def _require_row(connection: Connection, game: Game) -> None:
@@ -100,7 +148,8 @@ def _replay(record: Record) -> tuple[Game, list[Event]]:
         if hint.version > game.head.version:
             raise invalid_field(f"hints.{index}.version", "The game never had this version.")
     updated_at = max([game.updated_at, *(hint.at for hint in record.hints)])
-    return game._replace(imported=True, hints=len(record.hints), updated_at=updated_at), log
+    game = game._replace(imported=True, timed=False, hints=len(record.hints), updated_at=updated_at)
+    return game, log
 
 
 def _checked_start(record: Record) -> Start:

@@ -1,6 +1,6 @@
 """How something that may take long says so first, so that its caller can be held to a share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Protocol, TypeVar
 
 from ..solver import Budget
@@ -9,10 +9,16 @@ Found = TypeVar("Found")
 
 
 class Work(Protocol):
-    """Either method may refuse the request or start it afresh, so call them before any write."""
+    """Any method may refuse the request or start it afresh, so call them before any write."""
 
     def events(self, count: int) -> None:
         """So many events are about to be read, replayed or stored."""
 
     def search(self, run: Callable[[Budget], Found]) -> Found:
         """Run a search, again with a larger budget if need be."""
+
+    def in_parts(self, parts: Generator[int, None, Found]) -> Found:
+        """Run a job that pauses after each part, and says how many games that read."""
+
+    def share_turn(self) -> None:
+        """Let others go first. This one is for between writes that go on where they left off."""

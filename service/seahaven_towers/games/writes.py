@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar, overload
 from ..model import Player
 from ..players.callers import Caller, lock_player
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, idempotency_keys
+from ..store import Connection, Database, idempotency_keys, marks, merges
 from .commands import Change
 from .visibility import no_such_game
 
@@ -27,6 +27,7 @@ class IdempotencyKey(NamedTuple):
 class Reply(NamedTuple):
     game_id: str
     body: bytes
+    existed: bool
     replayed: bool = False
     bytes_kept: int = 0
 
@@ -36,26 +37,38 @@ Once = tuple[IdempotencyKey, Callable[[Change], bytes]]
 
 
 @overload
-def run(database: Database, caller: Caller | None, command: Command[Result]) -> Result: ...
+def run(
+    database: Database,
+    caller: Caller | None,
+    command: Command[Result],
+    *,
+    guest: Player | None = None,
+) -> Result: ...
 @overload
 def run(database: Database, caller: Caller, command: Command[Change], once: Once) -> Reply: ...
 def run(
-    database: Database, caller: Caller | None, command: Command[object], once: Once | None = None
+    database: Database,
+    caller: Caller | None,
+    command: Command[object],
+    once: Once | None = None,
+    *,
+    guest: Player | None = None,
 ) -> object:
-    """Apply a command. With a key it happens only once, and the result is the kept reply."""
+    """Apply a command. With a key it happens only once, and the result is the kept reply.
+
+    `guest` is a second player to lock, for a merge.
+    """
 
     def work(connection: Connection) -> object:
-        player = lock_player(connection, caller)
-        if once is None:
-            return command.apply(connection, player)
-        key, render = once
-        if reply := _replay(connection, player, key):
+        player = _lock(connection, caller, guest)
+        if once and (reply := _replay(connection, player, once[0])):
             return reply
-        change = command.apply(connection, player)
-        assert isinstance(change, Change)
-        body = render(change)
-        kept = idempotency_keys.keep(connection, change.game, key.text, key.fingerprint, body)
-        return Reply(change.game.public_id, body, bytes_kept=kept)
+        with marks.marking(connection):
+            result = command.apply(connection, player)
+        if once is None:
+            return result
+        assert isinstance(result, Change)
+        return _keep(connection, result, *once)
 
     return database.write(work)
 
@@ -64,6 +77,24 @@ def earlier_reply(database: Database, caller: Caller, key: IdempotencyKey) -> Re
     """What `run` would replay, for a write that has slow work to do before it gets there."""
     with database.read() as connection:
         return caller.player and _replay(connection, caller.player, key)
+
+
+def _lock(connection: Connection, caller: Caller | None, guest: Player | None) -> Player:
+    if guest is None:
+        return lock_player(connection, caller)
+    # The older first, or two guests who merge each other could each wait for the other.
+    if caller and caller.player and caller.player.id < guest.id:
+        lock_player(connection, caller)
+    merges.lock(connection, guest)
+    return lock_player(connection, caller)
+
+
+def _keep(
+    connection: Connection, change: Change, key: IdempotencyKey, render: Callable[[Change], bytes]
+) -> Reply:
+    body = render(change)
+    kept = idempotency_keys.keep(connection, change.game, *key, body, change.existed)
+    return Reply(change.game.public_id, body, change.existed, bytes_kept=kept)
 
 
 def _replay(connection: Connection, player: Player, key: IdempotencyKey) -> Reply | None:
@@ -75,4 +106,4 @@ def _replay(connection: Connection, player: Player, key: IdempotencyKey) -> Repl
         raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
     if used.game_id is None:
         raise no_such_game()
-    return Reply(used.game_id, used.reply, replayed=True)
+    return Reply(used.game_id, used.reply, used.existed, replayed=True)

@@ -1,10 +1,11 @@
 """What can be done to an account. `games.writes.run` applies each, with the player locked."""
 
+from datetime import datetime, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..model import Player
-from ..store import Connection, games, idempotency_keys, players
+from ..model import Player, Scope, now
+from ..store import Connection, changes, games, idempotency_keys, merges, players, tokens
 from .credentials import TOKEN_PREFIX, hash_of, new_secret
 
 GAMES_ERASED_AT_ONCE = 50
@@ -18,7 +19,8 @@ class Welcome(NamedTuple):
     name: str | None
 
     def apply(self, connection: Connection, player: Player) -> tuple[Player, str]:
-        return Rename(self.name).apply(connection, player), MintToken().apply(connection, player)
+        token, _ = MintToken().apply(connection, player)
+        return Rename(self.name).apply(connection, player), token
 
 
 class Register:
@@ -36,31 +38,67 @@ class Rename(NamedTuple):
         return player._replace(name=self.name)
 
 
-class MintToken:
-    def apply(self, connection: Connection, player: Player) -> str:
-        token = new_secret(TOKEN_PREFIX)
-        players.add_token(connection, player, hash_of(token))
-        return token
+class MintToken(NamedTuple):
+    """Gives a new token, and when it expires."""
+
+    scope: Scope = Scope.FULL
+    lifetime: timedelta | None = None
+    latest: datetime | None = None
+    """When the token that asks expires, and with it this one at the latest."""
+
+    def apply(self, connection: Connection, player: Player) -> tuple[str, datetime | None]:
+        ends = (self.latest, now() + self.lifetime if self.lifetime else None)
+        token, expires_at = new_secret(TOKEN_PREFIX), min(filter(None, ends), default=None)
+        tokens.remove_expired(connection, player)
+        tokens.add(connection, player, hash_of(token), self.scope, expires_at)
+        return token, expires_at
+
+
+class SignOut(NamedTuple):
+    token_hash: bytes
+
+    def apply(self, connection: Connection, player: Player) -> None:
+        tokens.remove(connection, self.token_hash)
 
 
 class RevokeTokens(NamedTuple):
     kept_hash: bytes
 
     def apply(self, connection: Connection, player: Player) -> None:
-        players.remove_tokens(connection, player, but=self.kept_hash)
+        tokens.remove_all(connection, player, but=self.kept_hash)
 
 
 class EraseSome:
     """One short step of an erasure, which says whether the player is gone."""
 
     def apply(self, connection: Connection, player: Player) -> bool:
-        sizes = games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE)
+        if unfinished := innermost_merge(connection, player):  # Those games are the player's too.
+            erase_some_of_merged(connection, unfinished[0])
+            return False
+        return _erase_some(connection, player)
+
+
+def innermost_merge(connection: Connection, heir: Player) -> tuple[Player, Player] | None:
+    """The guest and heir of an unfinished merge that has to end before this player does."""
+    found = None
+    while guest := merges.unfinished(connection, heir):
+        found, heir = (guest, heir), guest
+    return found
+
+
+def erase_some_of_merged(connection: Connection, guest: Player) -> bool:
+    """No one can read this guest's feed, so it can go first."""
+    forgotten = changes.forget_some(connection, guest, ROWS_ERASED_AT_ONCE)
+    return forgotten and _erase_some(connection, guest)
+
+
+def _erase_some(connection: Connection, player: Player) -> bool:
+    if sizes := games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE):
         fitting = sum(rows <= ROWS_ERASED_AT_ONCE for rows in accumulate(sizes.values()))
-        if sizes:
-            games.remove(connection, list(sizes)[: max(fitting, 1)])
-        if fitting < len(sizes) or fitting == GAMES_ERASED_AT_ONCE:
-            return False
-        if idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE):
-            return False
-        players.remove(connection, player)
-        return True
+        games.remove(connection, player, list(sizes)[: max(fitting, 1)])
+        return False
+    if not idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE):
+        return False
+    changes.forget_some(connection, player, ROWS_ERASED_AT_ONCE)
+    players.remove(connection, player)
+    return True

@@ -1,11 +1,12 @@
 """Who a request comes from, and whose games they may see."""
 
 import re
+from datetime import datetime
 from typing import NamedTuple
 
-from ..model import Player
+from ..model import Owner, Player, Scope
 from ..refusals import Code, Refusal, invalid_field
-from ..store import Connection, Database, players
+from ..store import Connection, Database, players, tokens
 from .credentials import KEY_PREFIX, hash_of
 
 PLAYER_HEADER = "Seahaven-Player"
@@ -21,10 +22,19 @@ class Caller(NamedTuple):
     external_id: str | None
     player: Player | None
     """None for a key that names no player, or one who is yet to be made."""
+    scope: Scope = Scope.FULL
+    expires_at: datetime | None = None
 
     @property
     def is_whole_application(self) -> bool:
         return self.has_key and self.external_id is None
+
+    @property
+    def owner(self) -> Owner | None:
+        """Whose games are the caller's to read. None for a player who is yet to be made."""
+        if self.is_whole_application and self.application_id:
+            return "application_id", self.application_id
+        return self.player and ("player_id", self.player.id)
 
     def speaks_for(self, player: Player) -> bool:
         if self.is_whole_application:
@@ -37,12 +47,21 @@ def identify(database: Database, secret: str, external_id: str | None) -> Caller
     if secret.startswith(KEY_PREFIX):
         return _application(database, secret_hash, external_id)
     with database.read() as connection:
-        player = players.by_token(connection, secret_hash)
-    if player is None:
+        token = tokens.find(connection, secret_hash)
+    if token is None or not token.works:
         raise _unknown_secret()
     if external_id is not None:
         raise Refusal(Code.FORBIDDEN, f"Only an application key may send {PLAYER_HEADER}.")
-    return Caller(secret_hash, False, player.application_id, player.external_id, player)
+    player = token.player
+    return Caller(
+        secret_hash,
+        False,
+        player.application_id,
+        player.external_id,
+        player,
+        token.scope,
+        token.expires_at,
+    )
 
 
 def lock_player(connection: Connection, caller: Caller | None) -> Player:
@@ -74,4 +93,4 @@ def _application(database: Database, key_hash: bytes, external_id: str | None) -
 
 
 def _unknown_secret() -> Refusal:
-    return Refusal(Code.UNAUTHENTICATED, "That token or key is unknown, or has been revoked.")
+    return Refusal(Code.UNAUTHENTICATED, "That token or key is unknown, expired or revoked.")

@@ -1,7 +1,7 @@
 """The ASGI application that stands between the connections and Flask.
 
-It does all the waiting, for slow senders, slow readers and heavy work's turn, so that a thread is
-taken only while there is something to do.
+It does all the waiting, for slow senders, slow readers, changes and heavy work's turn, so that a
+thread is taken only while there is something to do.
 """
 
 import asyncio
@@ -11,9 +11,11 @@ from functools import partial
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from ..api.limits import TURN
+from ..api.waiting import SEAT
 from .bodies import Body, Message, Receive
 from .exchange import PIECE_BYTES, Exchange, environ_of
 from .lanes import Deferred, HeavyLane, Job, Lane, Turn
+from .waiting_room import Held, Seat, WaitingRoom
 
 STALLED_READER_SECONDS = 60
 
@@ -22,8 +24,8 @@ Run = Callable[[Job], Awaitable[bytes]]
 
 
 class Front:
-    def __init__(self, app: WSGIApplication, *, limited: bool) -> None:
-        self._app = app
+    def __init__(self, app: WSGIApplication, room: WaitingRoom, *, limited: bool) -> None:
+        self._app, self._room = app, room
         # Apart, so that reads go on while writes wait for the disk or a lock.
         self._reads = Lane(threads=4, jobs_a_caller=3)
         self._writes = Lane(threads=6, jobs_a_caller=3)
@@ -32,19 +34,32 @@ class Front:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
         turn = environ[TURN] = Turn(self._heavy)
+        seat = environ[SEAT] = Seat(self._room)
         lane = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
         run: Run = partial(lane.run, _claimed_identity(environ))
-        with closing(Body()) as body, closing(turn):
+        with closing(Body()) as body, closing(turn), closing(seat):
             whole = await body.receive(environ, receive)
             with closing(Exchange(self._app, environ, body)) as exchange:
                 try:
-                    piece = await run(exchange.begin)
+                    piece = await _begin(exchange, run, seat, receive)
                 except Deferred:
                     run = turn.run
                     piece = await _begin_in_turn(exchange, turn, receive)
                 if not whole:  # What is left of the body would be read as the next request.
                     exchange.headers.append((b"connection", b"close"))
                 await _send_answer(exchange, piece, run, receive, send)
+
+
+async def _begin(exchange: Exchange, run: Run, seat: Seat, receive: Receive) -> bytes:
+    with suppress(Held):
+        return await run(exchange.begin)
+    with _watching(receive) as gone:
+        while True:
+            await seat.wait(gone)
+            if gone.done():
+                return b""
+            with suppress(Held):
+                return await run(exchange.begin)
 
 
 async def _begin_in_turn(exchange: Exchange, turn: Turn, receive: Receive) -> bytes:

@@ -3,13 +3,13 @@
 import asyncio
 import os
 import sys
-import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from weakref import WeakValueDictionary
+
+from .places import Bounds, Places
 
 HEAVY_PLACES = {"caller": 4, "group": 32, "all": 128}
 """How many heavy requests may run or wait: a caller's, an address's or application's, and all."""
@@ -42,25 +42,13 @@ class HeavyLane(Lane):
     def __init__(self, *, limited: bool) -> None:
         super().__init__(threads=1, jobs_a_caller=1)
         self._limited = limited
-        self._taken: Counter[tuple[str, str]] = Counter()
-        self._lock = threading.Lock()
+        self.places = Places(limited=limited)
         self._rested_at = 0.0
         if sys.platform == "linux":  # Elsewhere this would lower the whole process's priority.
             self._threads.submit(os.nice, 10)
 
     async def run(self, caller: Hashable, job: Job) -> bytes:
         return await super().run(caller, partial(self._gently, job))
-
-    def reserve(self, places: Counter[tuple[str, str]]) -> bool:
-        with self._lock:
-            if self._limited and any(self._taken[p] >= HEAVY_PLACES[p[0]] for p in places):
-                return False
-            self._taken += places
-            return True
-
-    def release(self, places: Counter[tuple[str, str]]) -> None:
-        with self._lock:
-            self._taken -= places
 
     def _gently(self, job: Job) -> bytes:
         if self._limited:
@@ -85,16 +73,17 @@ class Turn:
     def __init__(self, lane: HeavyLane) -> None:
         self.held = False
         self._lane, self._caller, self._began = lane, "", 0.0
-        self._places: Counter[tuple[str, str]] | None = None
+        self._bounds: Bounds = {}
 
     def wait(self, caller: str, group: str) -> None:
-        places = Counter([("caller", caller), ("group", group), ("all", "")])
-        if self._lane.reserve(places):
-            self._caller, self._places = caller, places
+        counts = {"caller": caller, "group": group, "all": ""}
+        bounds: Bounds = {(kind, name): HEAVY_PLACES[kind] for kind, name in counts.items()}
+        if self._lane.places.reserve(bounds):
+            self._caller, self._bounds = caller, bounds
             raise Deferred
 
     def share(self) -> None:
-        if time.monotonic() - self._began > _TURN_SECONDS:
+        if self.held and time.monotonic() - self._began > _TURN_SECONDS:
             raise Deferred
 
     async def run(self, job: Job) -> bytes:
@@ -105,5 +94,5 @@ class Turn:
         return await self._lane.run(self._caller, in_turn)
 
     def close(self) -> None:
-        if self._places:
-            self._lane.release(self._places)
+        if self._bounds:
+            self._lane.places.release(self._bounds)

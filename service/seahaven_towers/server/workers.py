@@ -1,5 +1,6 @@
 """Starts, replaces and stops the worker processes, through granian."""
 
+import asyncio
 import gc
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from tempfile import TemporaryDirectory
+from types import FrameType
 from typing import Any
 from wsgiref.types import WSGIApplication
 
@@ -21,9 +23,11 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
+from ..games import news
 from ..operator_error import OperatorError
 from ..settings import Settings
-from ..store import database_at
+from ..store import Database, database_at
+from .waiting_room import WaitingRoom
 
 if sys.platform != "win32":
     import resource
@@ -34,6 +38,8 @@ IDLE_SECONDS = 75
 """For a request's head to arrive. nginx keeps its idle connections for 60, and must close first."""
 SHUTDOWN_SECONDS = 10
 """How long requests in flight get to finish."""
+
+Load = Callable[[Settings, Database], WSGIApplication]
 
 _OTHER_FILES = 2000
 """For bodies, assets and the database."""
@@ -72,12 +78,11 @@ class _Server(MPServer):
         super().shutdown(exit_code)  # type: ignore[no-untyped-call]
 
 
-def load_api() -> WSGIApplication:
+def load_api(settings: Settings, database: Database) -> WSGIApplication:
     # Imported in the worker, since prometheus_client looks for its directory when it is loaded.
     from ..api.app import build_app
 
-    settings = Settings.from_environment()
-    return build_app(settings, database_at(settings.database_url))
+    return build_app(settings, database)
 
 
 def free_address(host: str, port: int) -> str:
@@ -92,7 +97,7 @@ def free_address(host: str, port: int) -> str:
     return str(address[0])
 
 
-def run(load: Callable[[], WSGIApplication], address: str, port: int, workers: int | None) -> None:
+def run(load: Load, address: str, port: int, workers: int | None) -> None:
     server = _Server(
         "seahaven-towers",
         address=address,
@@ -133,7 +138,7 @@ def _metrics_home() -> str | None:
     return "/dev/shm" if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK) else None
 
 
-def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable[..., Any]:
+def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
     # Until granian sets its own, the handler inherited from the master would swallow this.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
@@ -144,10 +149,26 @@ def _start_worker(load: Callable[[], WSGIApplication], metrics: str) -> Callable
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
     from .front import Front  # Not before now, for the same reason as in `load_api`.
 
-    front = Front(load(), limited=Settings.from_environment().rate_limit is not None)
+    settings = Settings.from_environment()
+    database, limited = database_at(settings.database_url), settings.rate_limit is not None
+    room = WaitingRoom(partial(news.since, database), limited=limited)
+    asyncio.get_event_loop().call_soon(_also_on_sigterm, room.close)
+    front = Front(load(settings, database), room, limited=limited)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
     return front
+
+
+def _also_on_sigterm(action: Callable[[], None]) -> None:
+    """granian tells an application of a shutdown only after the requests have ended."""
+    loop, granians = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        assert callable(granians)
+        granians(number, frame)
+        loop.call_soon_threadsafe(action)
+
+    signal.signal(signal.SIGTERM, handle)
 
 
 def _end_with(master_pid: int, metrics: str) -> None:

@@ -1,15 +1,44 @@
-"""A player's statistics."""
+"""Statistics of a player's games, or of an application's."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from ..model import Status, seconds_played
-from ..players.callers import Caller
+from ..model import Owner, Status, seconds_played
 from ..store import Database, results
+from ..store.history import Filters, Pair
 from ..store.results import GameResult
+
+GAMES_AT_ONCE = 1000
+
+
+class Question(NamedTuple):
+    tz: ZoneInfo
+    finished_since: datetime | None = None
+    finished_until: datetime | None = None
+    metadata: Sequence[Pair] = ()
+
+
+@dataclass(slots=True)
+class Measure:
+    """One measure of some wins, of which less is better."""
+
+    count: int = 0
+    total: float = 0
+    best: float | None = None
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        if self.best is None or value < self.best:
+            self.best = value
+
+    @property
+    def mean(self) -> float | None:
+        return round(self.total / self.count, 3) if self.count else None
 
 
 @dataclass(slots=True)
@@ -17,46 +46,77 @@ class Tally:
     """Some finished games: how many, and the measures of those that were won."""
 
     played: int = 0
-    card_moves: list[int] = field(default_factory=list)
-    seconds: list[float] = field(default_factory=list)
+    card_moves: Measure = field(default_factory=Measure)
+    seconds: Measure = field(default_factory=Measure)
+
+    @property
+    def won(self) -> int:
+        return self.card_moves.count
 
     @property
     def win_rate(self) -> float | None:
-        return len(self.card_moves) / self.played if self.played else None
+        return self.won / self.played if self.played else None
 
 
 class Statistics:
-    """Made in one pass, as there may be very many results. They must be in order of finishing."""
+    """Made in one pass, as there may be very many results. They must come in order of finishing."""
 
-    def __init__(self, found: Iterable[GameResult], zone: ZoneInfo) -> None:
+    def __init__(self, zone: ZoneInfo) -> None:
         self.zone = zone
         self.overall, self.winnable = Tally(), Tally()
         self.by_difficulty: dict[str | None, Tally] = defaultdict(Tally)
         self.by_day: dict[date, Tally] = defaultdict(Tally)
+        self.players_by_day: Counter[date] = Counter()
         self.unfinished = self.streak = self.best_streak = 0
-        for result in found:
-            if result.status is Status.PLAYING:
-                self.unfinished += 1
-            else:
-                self._count(result)
+        self._last_days: dict[int, date] = {}
 
-    def _count(self, result: GameResult) -> None:
+    @property
+    def players(self) -> int:
+        return len(self._last_days)
+
+    def count(self, result: GameResult) -> None:
+        if result.status is Status.PLAYING:
+            self.unfinished += 1
+            return
         won = result.status is Status.WON
         self.streak = self.streak + 1 if won else 0
         self.best_streak = max(self.best_streak, self.streak)
         seconds = seconds_played(result.created_at, result.finished_at, result.timed and won)
         day = result.finished_at.astimezone(self.zone).date()
+        if self._last_days.get(result.player_id) != day:
+            self._last_days[result.player_id] = day
+            self.players_by_day[day] += 1
         tallies = [self.overall, self.by_difficulty[result.difficulty], self.by_day[day]]
         for tally in tallies if result.winnable is False else [*tallies, self.winnable]:
             tally.played += 1
             if won:
-                tally.card_moves.append(result.card_moves)
+                tally.card_moves.add(result.card_moves)
             if seconds is not None:
-                tally.seconds.append(seconds)
+                tally.seconds.add(seconds)
 
 
-def of_caller(database: Database, caller: Caller, zone: ZoneInfo) -> Statistics:
-    with database.read() as connection:
-        return Statistics(
-            results.of_player(connection, caller.player) if caller.player else [], zone
-        )
+def gather(
+    database: Database, owner: Owner | None, question: Question
+) -> Generator[int, None, Statistics]:
+    """Pauses after each part, with no connection held, and says how many games that read."""
+    statistics = Statistics(question.tz)
+    since, until = question.finished_since, question.finished_until
+    ever = datetime.min.replace(tzinfo=UTC)
+    finished = Filters(finished_since=since or ever, finished_until=until, order="asc")
+    # A game in play has no end yet, so it belongs to the period in which it was dealt.
+    in_play = Filters(status=Status.PLAYING, since=since, until=until, order="asc")
+    for filters in (finished, in_play):
+        after = None
+        while owner:
+            with database.read() as connection:
+                found = results.page(
+                    connection, owner, filters, question.metadata, after, GAMES_AT_ONCE
+                )
+            for result in found:
+                if result.counts:
+                    statistics.count(result)
+            yield len(found)
+            if len(found) < GAMES_AT_ONCE:
+                break
+            after = getattr(found[-1], filters.ordered_by), found[-1].id
+    return statistics

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from sqlalchemy import BigInteger, Dialect, Integer, LargeBinary, Text, TypeDecorator
 
-from ..model import EventType, Status
+from ..model import ChangeType, EventType, Scope, Status
 from . import packing
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -47,6 +47,8 @@ DealNumber = _AsText(str, int)  # Digits, because deal numbers outgrow 64 bits.
 JsonText = _AsText(lambda value: orjson.dumps(value).decode(), orjson.loads)
 StatusName = _AsText(str, Status)
 EventTypeName = _AsText(str, EventType)
+ChangeTypeName = _AsText(str, ChangeType)
+ScopeName = _AsText(str, Scope)
 PackedPosition = _AsBytes(packing.pack_position, packing.unpack_position)
 PackedMove = _AsBytes(packing.pack_move, packing.unpack_move)
 PackedSteps = _AsBytes(packing.pack_steps, packing.unpack_steps)

@@ -26,7 +26,7 @@ class Database(ABC):
         self.engine = create_engine(
             url,
             isolation_level="AUTOCOMMIT",
-            pool_size=11,  # As many as `serve` has threads.
+            pool_size=12,  # As many as `serve` has threads.
             pool_timeout=LOCK_TIMEOUT,
             pool_use_lifo=True,  # The connection used last has the warmest cache.
             hide_parameters=True,  # Errors are logged, and parameters hold users' text.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, func, insert, select
 
-from ..model import Event, EventType, Game, TakenHint
+from ..model import ChangeType, Event, EventType, Game, TakenHint
+from . import marks
 from .tables import events, hints
 
 EVENT_COLUMNS = tuple(events.c[Event._fields])
@@ -55,6 +56,8 @@ def line(connection: Connection, game: Game, first: int, last: int) -> list[Even
 def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:
     if new:
         connection.execute(_APPEND, [{"game_id": game.id, **event._asdict()} for event in new])
+        if new[-1] == game.head:  # The newest event is what makes a new game visible.
+            marks.note(connection, ChangeType.GAME, game.public_id, game.player)
 
 
 def hints_of(connection: Connection, game: Game) -> list[TakenHint]:

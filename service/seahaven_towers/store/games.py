@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, true, update
 
-from ..model import Event, Game, Origin, Player
+from ..model import ChangeType, Event, Game, Origin, Player, Status
 from ..rules import Position, Rules
+from . import marks
 from .events import EVENT_COLUMNS
 from .players import PLAYER_COLUMNS, player_from
-from .tables import events, first_tries, game_metadata, games, head_of_game, idempotency_keys
+from .tables import (
+    counted_imports,
+    events,
+    first_tries,
+    game_metadata,
+    games,
+    head_of_game,
+    idempotency_keys,
+)
 from .tables import players as players_table
 
 _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
@@ -34,11 +43,18 @@ WHOLE_GAMES = select(
 """Selects the rows that `game_from` takes."""
 
 _BY_PUBLIC_ID = WHOLE_GAMES.where(games.c.public_id == bindparam("public_id"))
+_BY_PUBLIC_IDS = WHOLE_GAMES.where(games.c.public_id.in_(bindparam("public_ids")))
 _START = select(games.c.start).where(games.c.id == bindparam("game_id"))
 _ADD = insert(games).returning(games.c.id)
 _CHANGE = update(games).where(games.c.id == bindparam("game_id"))
 _TRIED = select(first_tries.c.player_id).where(
     first_tries.c.player_id == bindparam("player_id"), first_tries.c.deal == bindparam("deal")
+)
+_HOPING_TO_RANK = select(games.c.public_id).where(
+    games.c.player_id == bindparam("player_id"),
+    games.c.deal.in_(bindparam("deals")),
+    # As one value, so that the planner keeps to the deal's index.
+    ((games.c.status == Status.PLAYING) & ~games.c.hinted & ~games.c.imported).is_(true()),
 )
 
 
@@ -56,6 +72,11 @@ def game_from(row: Row[*tuple[Any, ...]]) -> Game:
 def find(connection: Connection, public_id: str) -> Game | None:
     row = connection.execute(_BY_PUBLIC_ID, {"public_id": public_id}).first()
     return None if row is None else game_from(row)
+
+
+def find_all(connection: Connection, public_ids: Sequence[str]) -> dict[str, Game]:
+    rows = connection.execute(_BY_PUBLIC_IDS, {"public_ids": public_ids}) if public_ids else ()
+    return {row.public_id: game_from(row) for row in rows}
 
 
 def is_stored(connection: Connection, game: Game) -> bool:
@@ -78,6 +99,7 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
         "autoplay": game.rules.autoplay,
         "version": game.head.version,
         "hinted": game.hints > 0,
+        "played": game.total_moves > 0,
         **{name: getattr(game, name) for name in _OWN_NAMES if name != "id"},
     }
     tried = None
@@ -98,16 +120,34 @@ def save(connection: Connection, before: Game, after: Game) -> None:
     changes["version"] = after.head.version
     if "hints" in changes:
         changes["hinted"] = True
+    if after.total_moves and not before.total_moves:
+        changes["played"] = True
     connection.execute(_CHANGE, {"game_id": after.id, **changes})
+    marks.note(connection, ChangeType.GAME, after.public_id, after.player)
     if "metadata" in changes:
         connection.execute(delete(game_metadata).where(game_metadata.c.game_id == after.id))
         _index_metadata(connection, after)
 
 
-def remove(connection: Connection, game_ids: Sequence[int]) -> None:
+def note_tried(connection: Connection, player: Player, deals: Sequence[int]) -> None:
+    """A first try ends `ranked` on the player's other games of its deal."""
+    for public_id in connection.scalars(_HOPING_TO_RANK, {"player_id": player.id, "deals": deals}):
+        marks.note(connection, ChangeType.GAME, public_id, player)
+
+
+def remove(connection: Connection, player: Player, game_ids: Sequence[int]) -> None:
     replies = update(idempotency_keys).where(idempotency_keys.c.game_id.in_(game_ids))
     connection.execute(replies.values(game_id=None, reply=None))
-    connection.execute(delete(games).where(games.c.id.in_(game_ids)))
+    imports = update(counted_imports).where(counted_imports.c.game_id.in_(game_ids))
+    connection.execute(imports.values(game_id=None, events_hash=None))
+    gone = delete(games).where(games.c.id.in_(game_ids)).returning(games.c.public_id)
+    for public_id in connection.scalars(gone):
+        marks.note(connection, ChangeType.GAME_DELETED, public_id, player)
+
+
+def remove_unseen(connection: Connection, game: Game) -> None:
+    """Drop a game that never got its newest event, and so is in no feed."""
+    connection.execute(delete(games).where(games.c.id == game.id, ~exists().where(head_of_game)))
 
 
 def sizes_of_some(connection: Connection, player: Player, limit: int) -> dict[int, int]:

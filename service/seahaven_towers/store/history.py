@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, select, true, tuple_
 
-from ..model import Game, Status
+from ..model import Game, Owner, Status
 from .games import WHOLE_GAMES, game_from
 from .tables import game_metadata, games
 
-Owner = tuple[Literal["player_id", "application_id"], int]
 Pair = tuple[str, str]
 Bookmark = tuple[datetime, int]
-"""A game's place in history: `created_at`, then its row number."""
+"""A game's place in history: the time that orders the list, then its row number."""
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
+
+_BY_VALUE = ("daily", "deal", "status", "difficulty", "hinted", "played")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,18 +24,31 @@ class Filters:
     status: Status | None = None
     deal: int | None = None
     daily: date | None = None
+    difficulty: str | None = None
     hinted: bool | None = None
+    played: bool | None = None
     metadata: Sequence[Pair] = ()
     since: datetime | None = None
     until: datetime | None = None
+    finished_since: datetime | None = None
+    finished_until: datetime | None = None
     order: Literal["asc", "desc"] = "desc"
+
+    @property
+    def ordered_by(self) -> Literal["created_at", "finished_at"]:
+        return "finished_at" if self.finished_since or self.finished_until else "created_at"
 
 
 def page(
     connection: Connection, owner: Owner, filters: Filters, after: Bookmark | None, limit: int
 ) -> list[Game]:
-    query, pairs = WHOLE_GAMES, list(filters.metadata)
-    source, number = games, games.c.id
+    query = in_order(WHOLE_GAMES, owner, filters, after).limit(limit)
+    return [game_from(row) for row in connection.execute(query)]
+
+
+def in_order(query: Query, owner: Owner, filters: Filters, after: Bookmark | None) -> Query:
+    """Narrow and sort a query over games."""
+    source, number, pairs = games, games.c.id, list(filters.metadata)
     leading = _leading_filter(filters)
     if leading == "metadata":
         source = game_metadata.alias("first_pair")  # type: ignore[assignment]
@@ -41,20 +56,26 @@ def page(
         query = query.join(source, number == games.c.id)
         query = query.where(source.c.key == key, source.c.value == value)
     query = query.where(source.c[owner[0]] == owner[1], *has_pairs(games.c.id, pairs))
-    for name in ("status", "deal", "daily", "hinted"):
+    for name in _BY_VALUE:
         if (wanted := getattr(filters, name)) is not None:
             matches = games.c[name] == wanted
-            # No index serves `(a = b) IS TRUE`, which keeps the planner to the leading filter's.
-            query = query.where(matches if name == leading else matches.is_(true()))
+            query = query.where(matches if name == leading else _unindexed(matches))
 
-    place = (source.c.created_at, number)
-    lower, upper = _bounds(filters, after)
+    period = filters.since, filters.until
+    if leading == "finished_at":
+        if filters.since:
+            query = query.where(_unindexed(games.c.created_at >= filters.since))
+        if filters.until:
+            query = query.where(_unindexed(games.c.created_at < filters.until))
+        query = query.where(games.c.finished_at.is_not(None))
+        period = filters.finished_since, filters.finished_until
+    place, descending = (source.c[filters.ordered_by], number), filters.order == "desc"
+    lower, upper = _bounds(*period, after, descending)
     if lower:
         query = query.where(tuple_(*place) > lower)
     if upper:
         query = query.where(tuple_(*place) < upper)
-    order = [column.desc() if filters.order == "desc" else column.asc() for column in place]
-    return [game_from(row) for row in connection.execute(query.order_by(*order).limit(limit))]
+    return query.order_by(*(column.desc() if descending else column.asc() for column in place))
 
 
 def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[ColumnElement[Any]]:
@@ -67,20 +88,33 @@ def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[Column
     ]
 
 
-def _leading_filter(filters: Filters) -> str:
+def _leading_filter(filters: Filters) -> str | None:
     """The filter likely to match the fewest games. Its index is walked; the others thin it out.
 
     SQLite has no statistics, and would as soon walk every game without a hint as one deal's.
     """
-    narrowest_first = ("daily", "deal", "metadata", "hinted", "status")
-    return next((name for name in narrowest_first if getattr(filters, name)), "hinted")
+    if filters.ordered_by == "finished_at":
+        return "finished_at"  # No other index is in that order.
+    for name in ("daily", "deal", "metadata", "hinted"):
+        if getattr(filters, name):
+            return name
+    if filters.played is False:
+        return "played"
+    return next((name for name in _BY_VALUE if getattr(filters, name) is not None), None)
 
 
-def _bounds(filters: Filters, after: Bookmark | None) -> tuple[Bookmark | None, Bookmark | None]:
+def _unindexed(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    """No index serves `(a = b) IS TRUE`, which keeps the planner to the leading filter's."""
+    return condition.is_(true())
+
+
+def _bounds(
+    since: datetime | None, until: datetime | None, after: Bookmark | None, descending: bool
+) -> tuple[Bookmark | None, Bookmark | None]:
     """One exclusive bound at each end. Given two, SQLite may seek by the looser one."""
     # No game is numbered 0, so `since` takes in its own instant and `until` leaves it out.
-    lower = [(filters.since, 0)] if filters.since else []
-    upper = [(filters.until, 0)] if filters.until else []
+    lower = [(since, 0)] if since else []
+    upper = [(until, 0)] if until else []
     if after:
-        (upper if filters.order == "desc" else lower).append(after)
+        (upper if descending else lower).append(after)
     return max(lower, default=None), min(upper, default=None)

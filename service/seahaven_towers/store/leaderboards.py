@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, exists, func, insert, select, tuple_
 
 from ..model import Game, Player, seconds_played
+from .games import note_tried
 from .history import Pair, has_pairs
 from .players import PLAYER_COLUMNS, player_from
 from .tables import first_tries, game_metadata, games, players
@@ -40,6 +41,7 @@ class Entry(NamedTuple):
 
 def take_first_try(connection: Connection, player: Player, deal: int) -> None:
     connection.execute(insert(first_tries), {"player_id": player.id, "deal": deal})
+    note_tried(connection, player, [deal])
 
 
 def enter(connection: Connection, game: Game, deal: int) -> None:

@@ -1,12 +1,13 @@
-"""Players and their tokens."""
+"""Players."""
 
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from ..model import Player, new_public_id, now
-from .tables import applications, players, tokens
+from ..model import ChangeType, Player, new_public_id, now
+from . import marks
+from .tables import applications, players
 
 PLAYER_COLUMNS = (
     players.c.id.label("player_id"),
@@ -16,9 +17,6 @@ PLAYER_COLUMNS = (
 """The columns that `player_from` reads."""
 
 _PLAYERS = select(*PLAYER_COLUMNS)
-_BY_TOKEN = _PLAYERS.select_from(tokens.join(players).outerjoin(applications)).where(
-    tokens.c.hash == bindparam("hash"), applications.c.revoked_at.is_(None)
-)
 _NAMED = players.c.external_id == bindparam("external_id")
 _BY_KEY = (
     select(applications.c.id.label("key_owner"), *PLAYER_COLUMNS)
@@ -26,7 +24,9 @@ _BY_KEY = (
     .where(applications.c.key_hash == bindparam("hash"), applications.c.revoked_at.is_(None))
 )
 _BY_PUBLIC_ID = _PLAYERS.where(players.c.public_id == bindparam("public_id"))
-_LOCK = _PLAYERS.where(players.c.id == bindparam("id")).with_for_update()
+_LOCK = _PLAYERS.where(
+    players.c.id == bindparam("id"), players.c.merging_into.is_(None)
+).with_for_update()
 _LOCK_NAMED = _PLAYERS.where(
     players.c.application_id == bindparam("application_id"), _NAMED
 ).with_for_update()
@@ -37,10 +37,6 @@ def player_from(row: Row[*tuple[Any, ...]]) -> Player:
     return Player(
         row.player_id, row.player_public_id, row.name, row.application_id, row.external_id
     )
-
-
-def by_token(connection: Connection, token_hash: bytes) -> Player | None:
-    return _find(connection, _BY_TOKEN, hash=token_hash)
 
 
 def by_key(
@@ -56,7 +52,7 @@ def by_public_id(connection: Connection, public_id: str) -> Player | None:
 
 
 def lock(connection: Connection, player_id: int) -> Player | None:
-    """Hold off the player's other writes until this transaction ends. None if they were erased."""
+    """Hold off the player's other writes until this transaction ends. None if they are gone."""
     return _find(connection, _LOCK, id=player_id)
 
 
@@ -83,15 +79,8 @@ def rename(connection: Connection, player: Player, name: str | None) -> None:
 
 def remove(connection: Connection, player: Player) -> None:
     connection.execute(delete(players).where(players.c.id == player.id))
-
-
-def add_token(connection: Connection, player: Player, token_hash: bytes) -> None:
-    row = {"hash": token_hash, "player_id": player.id, "created_at": now()}
-    connection.execute(insert(tokens), row)
-
-
-def remove_tokens(connection: Connection, player: Player, *, but: bytes) -> None:
-    connection.execute(delete(tokens).where(tokens.c.player_id == player.id, tokens.c.hash != but))
+    if player.application_id:  # A guest's feed has no reader left.
+        marks.note(connection, ChangeType.PLAYER_ERASED, player.public_id, player)
 
 
 def _find(connection: Connection, query: Select[Any], **values: object) -> Player | None:

@@ -1,33 +1,42 @@
 """The rows behind statistics."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, false, select
+from sqlalchemy import Connection, and_, select
 
-from ..model import Player, Status
+from ..model import Owner, Status
+from .history import Bookmark, Filters, Pair, has_pairs, in_order
 from .tables import events, games, head_of_game
 
 
 class GameResult(NamedTuple):
+    id: int
+    player_id: int
     status: Status
     winnable: bool | None
     difficulty: str | None
-    card_moves: int
     timed: bool
     created_at: datetime
     finished_at: datetime
+    card_moves: int
+    counts: bool | None
+    """It is a counted game of a numbered deal, a move was made in it, and its metadata matches."""
 
 
-def of_player(connection: Connection, player: Player) -> Iterator[GameResult]:
-    """The player's own games of numbered deals in which a move was made, in order of finishing."""
-    query = (
-        select(*games.c["status", "winnable", "difficulty", "timed", "created_at", "finished_at"])
-        .add_columns(events.c.card_moves)
-        .join(events, head_of_game)
-        .where(games.c.player_id == player.id, games.c.total_moves > 0)
-        .where(games.c.deal.is_not(None), games.c.imported == false())
-        .order_by(games.c.finished_at, games.c.id)
+def page(
+    connection: Connection,
+    owner: Owner,
+    filters: Filters,
+    metadata: Sequence[Pair],
+    after: Bookmark | None,
+    limit: int,
+) -> list[GameResult]:
+    """Games that do not count come too, so that `limit` bounds the work however few do."""
+    counts = and_(
+        games.c.counted, games.c.played, games.c.deal.is_not(None), *has_pairs(games.c.id, metadata)
     )
-    return (GameResult(**row) for row in connection.execute(query).mappings())
+    query = select(*games.c[GameResult._fields[:-2]], events.c.card_moves, counts.label("counts"))
+    query = in_order(query.join(events, head_of_game), owner, filters, after)
+    return list(map(GameResult._make, connection.execute(query.limit(limit))))

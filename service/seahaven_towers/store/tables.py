@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Date,
@@ -14,10 +15,13 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
+    true,
 )
 
 from .column_types import (
+    ChangeTypeName,
     DealNumber,
     EventTypeName,
     JsonText,
@@ -25,6 +29,7 @@ from .column_types import (
     PackedPosition,
     PackedSteps,
     RowNumber,
+    ScopeName,
     StatusName,
     Time,
 )
@@ -40,7 +45,15 @@ schema = MetaData(
 )
 
 _OWNERS = ("player", "application")
-_OFTEN_NULL = ("application_id", "daily")
+_OFTEN_NULL = (
+    "application_id",
+    "daily",
+    "difficulty",
+    "finished_at",
+    "expires_at",
+    "merging_into",
+    "marked_at",
+)
 
 
 def _belongs_to(table: str, **options: Any) -> Column[int]:
@@ -48,8 +61,8 @@ def _belongs_to(table: str, **options: Any) -> Column[int]:
     return Column(f"{table}_id", RowNumber, key, nullable=False, **options)
 
 
-def _history_index(name: str, *columns: str) -> Index:
-    """An index for one history filter. It leaves out the rows that the filter cannot match."""
+def _sparse_index(name: str, *columns: str) -> Index:
+    """An index that leaves out the rows with a null in it, which no query asks for."""
     present = [f"{column} IS NOT NULL" for column in columns if column in _OFTEN_NULL]
     where = text(" AND ".join(present)) if present else None
     return Index(name, *columns, sqlite_where=where, postgresql_where=where)
@@ -75,7 +88,11 @@ players = Table(
     Column("application_id", RowNumber, ForeignKey("applications.id")),
     Column("external_id", Text),
     Column("created_at", Time, nullable=False),
+    # Set from the first part of a guest's merge to the last, which removes this row.
+    Column("merging_into", RowNumber),
+    Column("games_merged", Integer),
     UniqueConstraint("application_id", "external_id"),
+    _sparse_index("ix_players_merging_into", "merging_into"),
     # A number is never used twice, so a request in flight cannot land on someone else's row.
     sqlite_autoincrement=True,
 )
@@ -86,6 +103,9 @@ tokens = Table(
     Column("hash", LargeBinary, primary_key=True),
     _belongs_to("player", index=True),
     Column("created_at", Time, nullable=False),
+    Column("scope", ScopeName, nullable=False, server_default="full"),
+    Column("expires_at", Time),
+    _sparse_index("ix_tokens_expiry", "player_id", "expires_at"),
     sqlite_with_rowid=False,
 )
 
@@ -118,12 +138,24 @@ games = Table(
     Column("updated_at", Time, nullable=False),
     Column("finished_at", Time),
     Column("metadata", JsonText, nullable=False),
+    # `total_moves > 0`. An index on that count would be written again at every move.
+    Column("played", Boolean, nullable=False, server_default=true()),
+    Column("counted", Boolean, nullable=False, server_default=true()),
     *(
-        _history_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
+        _sparse_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
         for owner in _OWNERS
-        for by in ((), ("status",), ("deal",), ("daily",), ("hinted",))
+        for by in (
+            (),
+            ("status",),
+            ("deal",),
+            ("daily",),
+            ("hinted",),
+            ("difficulty",),
+            ("played",),
+        )
     ),
-    Index("ix_games_player_finished", "player_id", "finished_at", "id"),  # For statistics.
+    Index("ix_games_player_finished", "player_id", "finished_at", "id"),
+    _sparse_index("ix_games_application_finished", "application_id", "finished_at", "id"),
     sqlite_autoincrement=True,
 )
 
@@ -138,7 +170,7 @@ game_metadata = Table(
     Column("application_id", RowNumber),
     Column("created_at", Time, nullable=False),
     *(
-        _history_index(
+        _sparse_index(
             f"ix_game_metadata_{owner}", f"{owner}_id", "key", "value", "created_at", "game_id"
         )
         for owner in _OWNERS
@@ -209,7 +241,45 @@ idempotency_keys = Table(
     Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
     Column("reply", LargeBinary),
     Column("created_at", Time, nullable=False, index=True),
+    Column("existed", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("player_id", "key"),
+)
+
+# A row outlives its game too, so that a device that uploads it again does not bring it back.
+counted_imports = Table(
+    "counted_imports",
+    schema,
+    _belongs_to("player", primary_key=True),
+    Column("record_hash", LargeBinary, primary_key=True),
+    # Both are cleared with their game.
+    Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
+    Column("events_hash", LargeBinary),
+    sqlite_with_rowid=False,
+)
+
+# The feed. It is apart from `games`, where a new number would make PostgreSQL write every index.
+changes = Table(
+    "changes",
+    schema,
+    Column("public_id", Text, primary_key=True),  # A game's, or an erased player's.
+    Column("type", ChangeTypeName, nullable=False),
+    Column("player_id", RowNumber, nullable=False),
+    Column("application_id", RowNumber),
+    Column("marked_at", Time),  # Set while the newest change waits for its number.
+    Column("number", BigInteger, index=True),
+    _sparse_index("ix_changes_marked_at", "marked_at"),
+    Index("ix_changes_player", "player_id", "number"),
+    _sparse_index("ix_changes_application", "application_id", "number"),
+    sqlite_with_rowid=False,
+)
+
+# The last number that each connection gave out, under a random tag. No connection outlives a
+# restore, so a number beyond its tag's last is from a time that was lost.
+numberers = Table(
+    "numberers",
+    schema,
+    Column("tag", BigInteger, primary_key=True, autoincrement=False),
+    Column("last_number", BigInteger, nullable=False, index=True),
 )
 
 head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.version)

@@ -8,7 +8,7 @@ from ...games.visibility import visible_game
 from ...model import Start
 from ...store.history import Filters
 from .. import paging, present
-from ..auth import Access
+from ..auth import Access, require_full_scope
 from ..responses import no_content, respond, respond_if_changed, to_json
 from ..routing import Call, Resource
 from ..schemas.games import (
@@ -40,6 +40,7 @@ def create_game(call: Call) -> Response:
     winnable or of a difficulty. With none of these it is any random deal, and about one in nine
     of those cannot be won. A start that is already won gives a game that is `won` at version 0.
     """
+    _check_metadata_allowed(call)
     body, start = call.body, _choose_start(call.body)
     deal = commands.Deal(start, body["rules"], body.get("public", False), body.get("metadata", {}))
     return write(call, deal, partial(present.new_game, start.position))
@@ -54,10 +55,10 @@ def list_games(call: Call) -> Response:
     """
     query = dict(call.query)
     limit, after, player = query.pop("limit"), query.pop("cursor", None), query.pop("player", None)
-    found = history.games_page(
-        call.database, call.caller, player, Filters(**query), after, limit + 1
-    )
-    return respond(paging.GAMES.page(found, limit, present.game_summary, history.bookmark))
+    filters = Filters(**query)
+    found = history.games_page(call.database, call.caller, player, filters, after, limit + 1)
+    bookmark = partial(history.bookmark, filters)
+    return respond(paging.GAMES.page(found, limit, present.game_summary, bookmark))
 
 
 @resource.route(
@@ -66,8 +67,8 @@ def list_games(call: Call) -> Response:
 def get_game(call: Call, game_id: str) -> Response:
     """Read a game
 
-    To watch a game, poll this with its last `ETag` in `If-None-Match`. A public game needs no
-    token, and is shown to others without its `metadata` and `external_id`.
+    A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+    To watch a game, use `listEvents` with `wait`.
     """
     with call.database.read() as connection:
         game = visible_game(connection, call.viewer, game_id)
@@ -89,12 +90,13 @@ def update_game(call: Call, game_id: str) -> Response:
 
     Works on finished games too, and does not raise `version`.
     """
+    _check_metadata_allowed(call)
     public, metadata = call.body.get("public"), call.body.get("metadata", {})
     amend = commands.Amend(own_game(call, game_id), public, metadata)
     return write(call, amend, present.changed_game)
 
 
-@resource.route("DELETE", "/v1/games/{id}", Access.PLAYER, takes_if_match=True, status=204)
+@resource.route("DELETE", "/v1/games/{id}", Access.GAME_KEEPER, takes_if_match=True, status=204)
 def delete_game(call: Call, game_id: str) -> Response:
     """Erase a game
 
@@ -103,6 +105,11 @@ def delete_game(call: Call, game_id: str) -> Response:
     """
     writes.run(call.database, call.caller, commands.Delete(own_game(call, game_id)))
     return no_content()
+
+
+def _check_metadata_allowed(call: Call) -> None:
+    if call.body.get("metadata"):
+        require_full_scope(call.caller, "set or change metadata")
 
 
 def _choose_start(body: dict[str, Any]) -> Start:

@@ -15,6 +15,7 @@ from ..schemas.logs import (
     LinePageSchema,
     LineQuery,
 )
+from ..waiting import wait_for
 
 SVG = "image/svg+xml"
 
@@ -41,12 +42,14 @@ def list_moves(call: Call, game_id: str) -> Response:
 def list_events(call: Call, game_id: str) -> Response:
     """List the whole log
 
-    Everything that happened, from the deal at version 0. To follow a game step by step, poll this
-    with the last version that you have as `after`.
+    Everything that happened, from the deal at version 0. To follow a game step by step, ask in a
+    loop with `wait`, and the last version that you have as `after`. A finished game is not waited
+    on, so stop at a resignation or a won position.
     """
     limit = call.query["limit"]
     after = max(call.query.get("after", -1), *call.query.get("cursor", (-1,)))
-    found = history.events_page(call.database, call.viewer, game_id, after, limit + 1)
+    found, awaited = history.events_page(call.database, call.viewer, game_id, after, limit + 1)
+    wait_for(call, awaited)
     return respond(paging.EVENTS.page(found, limit, present.event, lambda e: (e.version,)))
 
 

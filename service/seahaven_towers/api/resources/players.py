@@ -1,7 +1,9 @@
+from datetime import timedelta
+
 from flask import Response
 
-from ...games import writes
-from ...model import Player
+from ...games import feed, merging, writes
+from ...model import Player, Scope
 from ...players import accounts
 from ...refusals import Code
 from .. import present
@@ -9,8 +11,15 @@ from ..auth import Access, require_guests
 from ..limits import Limit
 from ..responses import no_content, respond
 from ..routing import Call, Resource
-from ..schemas.base import EmptyRequest
-from ..schemas.players import GuestSchema, NameRequestSchema, PlayerSchema, TokenSchema
+from ..schemas.players import (
+    GuestSchema,
+    MergeRequestSchema,
+    MergeSchema,
+    NameRequestSchema,
+    PlayerSchema,
+    TokenRequestSchema,
+    TokenSchema,
+)
 
 resource = Resource("players", "Guests, applications' players, and their tokens.")
 
@@ -65,17 +74,41 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    call.meter.take_turn()
-    while not writes.run(call.database, call.caller, accounts.EraseSome()):
-        call.meter.share_turn()
+    if player := call.caller.player:
+        call.meter.take_turn()
+        while not writes.run(call.database, call.caller, accounts.EraseSome()):
+            call.meter.share_turn()
+        feed.forget(call.database, player)
     return no_content()
+
+
+@resource.route(
+    "POST", "/v1/me/merge", Access.ACCOUNT_HOLDER, body=MergeRequestSchema, returns=MergeSchema
+)
+def merge_guest(call: Call) -> Response:
+    """Take over a guest's games
+
+    For a guest who signs in. Gives the player all that guest's games, with their ids, times and
+    statistics, and erases the guest. The guest's first try at a deal, and its leaderboard entry,
+    become the player's unless the player has had one. A record that both imported as counted
+    counts once. For an application's player, only the key may do this.
+
+    A long history goes in parts. After `unavailable` or a lost answer, send the request again:
+    only the same player can finish it, and `invalid_request` naming `token` then means that it is
+    done.
+
+    The guest chose their own metadata, imports and tries. If you rely on those, read them with the
+    guest's token first.
+    """
+    token = call.body["token"].strip()
+    return respond({"games": merging.merge(call.database, call.caller, token, call.meter)})
 
 
 @resource.route(
     "POST",
     "/v1/me/tokens",
     Access.ACCOUNT_HOLDER,
-    body=EmptyRequest,
+    body=TokenRequestSchema,
     status=201,
     returns=TokenSchema,
 )
@@ -83,9 +116,13 @@ def create_token(call: Call) -> Response:
     """Mint a token
 
     Another token for the same player: for a guest's second device, or for a site's back end to
-    hand to its user's browser. For an application's player, only the key may do this.
+    hand to its user's browser. For an application's player, only the key may do this. A token
+    minted by another expires no later than that one.
     """
-    return respond({"token": writes.run(call.database, call.caller, accounts.MintToken())}, 201)
+    lifetime = timedelta(seconds=call.body["expires_in"]) if "expires_in" in call.body else None
+    mint = accounts.MintToken(call.body.get("scope", Scope.FULL), lifetime, call.caller.expires_at)
+    token, expires_at = writes.run(call.database, call.caller, mint)
+    return respond({"token": token, "expires_at": expires_at}, 201)
 
 
 @resource.route("DELETE", "/v1/me/tokens", Access.ACCOUNT_HOLDER, status=204)
@@ -96,6 +133,17 @@ def revoke_tokens(call: Call) -> Response:
     the key may do this, and it ends them all.
     """
     writes.run(call.database, call.caller, accounts.RevokeTokens(call.caller.secret_hash))
+    return no_content()
+
+
+@resource.route("DELETE", "/v1/me/tokens/current", Access.TOKEN, status=204)
+def sign_out(call: Call) -> Response:
+    """Sign out
+
+    Ends the token in this request, and no other. A guest who ends their last token can never reach
+    their games again.
+    """
+    writes.run(call.database, call.caller, accounts.SignOut(call.caller.secret_hash))
     return no_content()
 
 

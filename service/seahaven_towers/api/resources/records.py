@@ -14,7 +14,7 @@ from ..monitoring import request_id
 from ..responses import own_type_or_text, respond, to_json
 from ..routing import Call, Resource
 from ..schemas.games import GameSchema, HistoryFilters
-from ..schemas.records import GameRecordSchema
+from ..schemas.records import GameRecordSchema, ImportQuery
 from ..writing import replays_first, write
 
 NDJSON = "application/x-ndjson"
@@ -35,15 +35,17 @@ def get_record(call: Call, game_id: str) -> Response:
 @resource.route(
     "POST",
     "/v1/games/import",
-    Access.PLAYER,
+    Access.GAME_KEEPER,
+    query=ImportQuery,
     body=GameRecordSchema,
     max_body=4 * 1024 * 1024,
     takes_idempotency_key=True,
     status=201,
+    if_it_existed="The game that an earlier counted import of this record made, as it stands.",
     returns=GameSchema,
     errors=[
         *(Code.GAME_OVER, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO),
-        Code.ILLEGAL_MOVE,
+        *(Code.ILLEGAL_MOVE, Code.ALREADY_IMPORTED),
     ],
 )
 @replays_first
@@ -51,12 +53,17 @@ def import_game(call: Call) -> Response:
     """Import one game
 
     Replays a record of up to 4 MiB through the rules, and keeps it as a new game of the calling
-    player's, with its original times. The game is private, is marked `imported`, and counts for no
-    statistics or leaderboard. An event that cannot be replayed is refused as it would be in play,
-    with its `index`.
+    player's, with its original times. The game is private, is marked `imported`, and never ranks.
+    An event that cannot be replayed is refused as it would be in play, with its `index`.
+
+    With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
+    second counted import of one record `id` makes no second game. It gives the first with 200,
+    `already_imported` if the events differ from those first imported, or `not_found` if that game
+    was deleted.
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
-    with imports.last_part(call.database, call.caller, record) as command:
+    counted = call.query.get("counted", False)
+    with imports.last_part(call.database, call.caller, record, counted=counted) as command:
         return write(call, command, present.changed_game)
 
 

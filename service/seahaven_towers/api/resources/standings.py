@@ -7,7 +7,14 @@ from .. import paging, present
 from ..auth import Access
 from ..responses import respond
 from ..routing import Call, Resource
-from ..schemas.standings import LeaderboardQuery, LeaderboardSchema, StatsQuery, StatsSchema
+from ..schemas.standings import (
+    ApplicationStatsQuery,
+    ApplicationStatsSchema,
+    LeaderboardQuery,
+    LeaderboardSchema,
+    StatsQuery,
+    StatsSchema,
+)
 
 resource = Resource("standings", "Statistics and leaderboards.")
 
@@ -17,10 +24,25 @@ def get_stats(call: Call) -> Response:
     """Read the player's statistics
 
     They count finished games of numbered deals in which a move was made, so a game that was only
-    looked at is no loss. Imported and deleted games are left out.
+    looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
     """
-    found = statistics.of_caller(call.database, call.caller, call.query["tz"])
-    return respond(present.statistics(found))
+    return respond(present.player_statistics(_gather(call)))
+
+
+@resource.route(
+    "GET",
+    "/v1/stats",
+    Access.APPLICATION,
+    query=ApplicationStatsQuery,
+    returns=ApplicationStatsSchema,
+)
+def get_application_stats(call: Call) -> Response:
+    """Read an application's statistics
+
+    The figures of `getStats` over all its players, for the last 30 days or another period of up to
+    366. Only for an application's key without `Seahaven-Player`.
+    """
+    return respond(present.application_statistics(_gather(call)))
 
 
 @resource.route(
@@ -46,3 +68,8 @@ def get_leaderboard(call: Call, deal: int) -> Response:
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
     page = paging.LEADERBOARD.page(found, limit, show, lambda ranked: ranked[1].score)
     return respond(page | {"me": me and show(me)})
+
+
+def _gather(call: Call) -> statistics.Statistics:
+    question = statistics.Question(**call.query)
+    return call.meter.in_parts(statistics.gather(call.database, call.caller.owner, question))

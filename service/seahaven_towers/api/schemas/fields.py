@@ -230,5 +230,13 @@ class ShortList(fields.List[Any]):
         return items
 
 
+def wait_field(when: str) -> UrlWhole:
+    return UrlWhole(
+        f"{when}, hold the answer until there are, for up to so many seconds. It may come early"
+        " and empty, so ask in a loop. 0 if left out.",
+        validate=validate.Range(0, 30),
+    )
+
+
 def _listed(choices: Iterable[str], quote: str) -> str:
     return ", ".join(f"{quote}{choice}{quote}" for choice in choices)

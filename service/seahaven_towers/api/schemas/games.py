@@ -17,6 +17,7 @@ from .players import PlayerSchema
 from .starts import DIFFICULTY, StartFields
 
 _PUBLIC = "Anyone who has the id may watch the game, without a token."
+_BY_FINISH = "The list is then in order of `finished_at`."
 
 
 class Order(StrEnum):
@@ -71,9 +72,16 @@ class GameSummarySchema(ResponseSchema):
     id = Text("Opaque and unguessable.")
     deal = Deal("The deal number; null for a game from a position or a board.", allow_none=True)
     daily = Date("The date, if the game was made as a daily.", allow_none=True)
+    winnable = Flag("Whether its deal can be won; null without a deal number.", allow_none=True)
+    difficulty = Choice(
+        Difficulty,
+        "Its deal's; null without a deal number, or if it cannot be won.",
+        allow_none=True,
+    )
     rules = nested(RulesSchema)
     public = Flag(_PUBLIC)
-    imported = Flag("The game came from a record. It counts for no statistics or leaderboard.")
+    imported = Flag("The game came from a record. It never ranks.")
+    counted = Flag("False only for an import that is left out of statistics.")
     metadata = Metadata("Your own labels. Absent from someone else's game.", metadata=OPTIONAL)
     player = nested(PlayerSchema)
     status = Choice(Status, "`won` and `resigned` are final.")
@@ -128,10 +136,16 @@ class HistoryFilters(RequestSchema):
     daily = Day("Only games made as the daily of this date, or of `today` in UTC.")
     since = Time("Only games with `created_at` at or after this time.")
     until = Time("Only games with `created_at` before this time.")
+    finished_since = Time(f"Only games that finished at or after this time. {_BY_FINISH}")
+    finished_until = Time(f"Only games that finished before this time. {_BY_FINISH}")
+    difficulty = Choice(Difficulty, "Only games of deals of this difficulty.")
+    played = UrlFlag("Only games in which a move was made, or only those with none.")
     hinted = UrlFlag("Only games in which a hint was taken, or only those with none.")
     player = Text("Only this player's games, by the server's id. For a key on its own.")
     metadata = metadata_filter("Only games whose metadata has this pair.")
-    order = Choice(Order, "By `created_at`. Newest first if left out.")
+    order = Choice(
+        Order, "By `created_at`, or with a bound on it by `finished_at`. Newest first if left out."
+    )
 
 
 class HistoryQuery(HistoryFilters, PageQuery):

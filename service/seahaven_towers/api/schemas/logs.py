@@ -1,10 +1,14 @@
 """A game's log and its current line."""
 
+from typing import Any
+
+from marshmallow import ValidationError, validates_schema
+
 from ...model import EventType
 from .. import paging
 from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
 from .cards import MoveSchema, PositionSchema, StepSchema
-from .fields import VERSIONS, Choice, Cursor, Time, UrlWhole, Whole
+from .fields import VERSIONS, Choice, Cursor, Time, UrlWhole, Whole, wait_field
 
 
 class LineMoveSchema(ResponseSchema):
@@ -46,6 +50,12 @@ class LineQuery(PageQuery):
 class EventsQuery(PageQuery):
     cursor = Cursor(paging.EVENTS)
     after = UrlWhole("Only events after this version.", validate=VERSIONS)
+    wait = wait_field("Needs `after`. If the game is in play and there are no such events")
+
+    @validates_schema
+    def _wait_needs_after(self, data: dict[str, Any], **_: Any) -> None:
+        if data.get("wait") and "after" not in data:
+            raise ValidationError("Needs `after`, the last version that you have.", "wait")
 
 
 class BoardQuery(RequestSchema):

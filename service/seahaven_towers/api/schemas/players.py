@@ -2,8 +2,11 @@
 
 from marshmallow import validate
 
+from ...model import Scope
 from .base import OPTIONAL, RequestSchema, ResponseSchema
-from .fields import Text
+from .fields import Choice, Text, Time, Whole
+
+_TEN_YEARS = 3653 * 86_400
 
 
 class NameRequestSchema(RequestSchema):
@@ -32,11 +35,41 @@ class PlayerSchema(_NamedSchema):
     )
 
 
-class TokenSchema(ResponseSchema):
+class TokenRequestSchema(RequestSchema):
+    """What a new token may do, and for how long."""
+
+    expires_in = Whole(
+        "Seconds, up to ten years. If left out, the token has no end of its own.",
+        validate=validate.Range(1, _TEN_YEARS),
+    )
+    scope = Choice(
+        Scope,
+        "`full` if left out. A `play` token cannot delete or import a game, set or change"
+        " `metadata`, or manage the account, but it can rename the player and sign out.",
+    )
+
+
+class _SecretSchema(ResponseSchema):
+    token = Text("Send as `Authorization: Bearer TOKEN`. It is shown only once.")
+
+
+class TokenSchema(_SecretSchema):
     """A new token."""
 
-    token = Text("Send as `Authorization: Bearer TOKEN`. It never expires, and is shown only once.")
+    expires_at = Time("When it stops working. Null for never.", allow_none=True)
 
 
-class GuestSchema(_NamedSchema, TokenSchema):
-    """A new guest, with their token."""
+class GuestSchema(_NamedSchema, _SecretSchema):
+    """A new guest, with their token, which never expires."""
+
+
+class MergeRequestSchema(RequestSchema):
+    """Whose games to take over."""
+
+    token = Text("The guest's token, with the scope `full`.", required=True)
+
+
+class MergeSchema(ResponseSchema):
+    """A finished merge."""
+
+    games = Whole("How many games were moved, by this request and any that it repeats.")

@@ -20,10 +20,15 @@ from .fields import (
     ShortList,
     Text,
     Time,
+    UrlFlag,
     Whole,
     about,
 )
 from .metadata import Metadata
+
+
+class ImportQuery(RequestSchema):
+    counted = UrlFlag("True for play made offline, which is to count in statistics.")
 
 
 class RecordMoveSchema(RequestSchema):
@@ -70,7 +75,11 @@ class GameRecordSchema(RequestSchema):
     """A whole game in portable form. It is not signed, so an import replays it."""
 
     format = Whole(f"The format's version, now {FORMAT}.", required=True)
-    id = Text("The game's id where it was exported.", required=True)
+    id = Text(
+        "The game's id where it was exported. For a game made offline, any text that is new for"
+        " the player, such as a UUID.",
+        required=True,
+    )
     external_id = Text("Its player's `external_id` there.", required=True, allow_none=True)
     deal = Deal("The deal number.", required=True, allow_none=True)
     daily = Date("The date, if the game was made as a daily.", required=True, allow_none=True)

@@ -1,14 +1,20 @@
 """Statistics and leaderboards."""
 
+from datetime import timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from marshmallow import fields
+from marshmallow import ValidationError, fields, post_load
 
+from ...model import now
 from .. import paging
 from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
 from .fields import Cursor, Date, Text, Time, TimeZone, Whole, about
 from .metadata import metadata_filter
 from .players import PlayerSchema
+
+_USUAL_PERIOD, _LONGEST_PERIOD = timedelta(days=30), timedelta(days=366)
+_EACH_DAY = "Each day on which a counted game finished, oldest first."
 
 
 def _number(description: str) -> fields.Float:
@@ -21,6 +27,28 @@ class StatsQuery(RequestSchema):
         load_default=lambda: ZoneInfo("UTC"),
         metadata={"examples": ["Europe/Paris"]},
     )
+    finished_since = Time("Only games that finished at or after this time.")
+    finished_until = Time("Only games that finished before this time.")
+    metadata = metadata_filter("Only games whose metadata has this pair.")
+
+
+class ApplicationStatsQuery(StatsQuery):
+    finished_since = Time(
+        "Only games that finished at or after this time, which is at most 366 days before"
+        " `finished_until` or now. 30 days before if left out."
+    )
+
+    @post_load
+    def _bound_period(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        until = data.get("finished_until", now())
+        try:
+            since = data.get("finished_since") or until - _USUAL_PERIOD
+        except OverflowError:
+            since = until
+        if until - since > _LONGEST_PERIOD:
+            message = "Must be at most 366 days before finished_until, or before now without it."
+            raise ValidationError(message, "finished_since")
+        return {**data, "finished_since": since}
 
 
 class BestAndMeanSchema(ResponseSchema):
@@ -58,20 +86,38 @@ class DayFiguresSchema(FiguresSchema):
     date = Date("The day, in `tz`.")
 
 
-class StatsSchema(FiguresSchema):
-    """A player's statistics.
-
-    They count finished games of numbered deals in which a move was made. Imported and deleted
-    games are left out. A game that was restarted is still one game.
-    """
-
-    unfinished = Whole("Games that would count, but are still being played.")
+class _StatsFields(FiguresSchema):
+    unfinished = Whole(
+        "Games that would count, but are still being played. With a period, those dealt in it."
+    )
     winnable_win_rate = _number("`win_rate` without the deals that could not be won.")
-    current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
-    best_streak = Whole("The most wins in a row ever.")
     by_difficulty = nested(DifficultyFiguresSchema)
     tz = Text("The time zone of `by_day`.")
-    by_day = list_of(DayFiguresSchema, "Each day on which a counted game finished, oldest first.")
+
+
+class StatsSchema(_StatsFields):
+    """A player's statistics.
+
+    They count finished games of numbered deals in which a move was made. Deleted games, and imports
+    that are not `counted`, are left out. A game that was restarted is still one game.
+    """
+
+    current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
+    best_streak = Whole("The most wins in a row among these games.")
+    by_day = list_of(DayFiguresSchema, _EACH_DAY)
+
+
+class ApplicationDayFiguresSchema(DayFiguresSchema):
+    """The figures for an application's games that finished on one day."""
+
+    players = Whole("Players with such a game.")
+
+
+class ApplicationStatsSchema(_StatsFields):
+    """The statistics of all an application's players, counted as each player's are."""
+
+    players = Whole("Players with a game among those `played`.")
+    by_day = list_of(ApplicationDayFiguresSchema, _EACH_DAY)
 
 
 class LeaderboardQuery(PageQuery):

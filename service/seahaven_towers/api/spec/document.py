@@ -4,6 +4,7 @@ import inspect
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
@@ -22,7 +23,7 @@ from ..parsing import KEY_HEADER, KEY_PATTERN
 from ..resources import OPERATIONS, RESOURCES
 from ..responses import to_json
 from ..routing import Operation
-from ..schemas.base import EmptyRequest, PathParameters
+from ..schemas.base import PathParameters
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER
 from .examples import Example, examples, problem_example
@@ -108,7 +109,7 @@ def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> J
     }
     if parameters := list(_parameters(operation, plugin)):
         described["parameters"] = parameters
-    if operation.body and operation.body is not EmptyRequest:
+    if operation.body:
         described["requestBody"] = {
             "required": bool(operation.body().validate({})),
             "content": {"application/json": {"schema": operation.body, "example": example.request}},
@@ -123,7 +124,7 @@ def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | s
         yield in_path[name]
     if operation.query:
         yield from plugin.parameters(operation.query(), "query")
-    if operation.access is not Access.OPEN:
+    if operation.access not in (Access.OPEN, Access.TOKEN, Access.APPLICATION):
         yield PLAYER_HEADER
     if operation.takes_idempotency_key:
         yield KEY_HEADER
@@ -149,8 +150,10 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
     if operation.takes_idempotency_key:
         success["headers"] = {REPLAYED_HEADER: _header("`true` if this repeats an earlier reply.")}
         if operation.status == 201:
-            success["headers"]["Location"] = _header("The new game's path.")
+            success["headers"]["Location"] = _header("The game's path.")
     responses = {str(operation.status): success}
+    if operation.if_it_existed:
+        responses["200"] = deepcopy(success) | {"description": operation.if_it_existed}
     if operation.takes_if_none_match:
         success["headers"] = _ETAG
         responses["304"] = {"description": "Not Modified", "headers": _ETAG}

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...games import analysis, records, starts, timeline
+from ...games import analysis, feed, records, starts, timeline
 from ...games.commands import Change
 from ...games.timeline import Action
-from ...model import Event, EventType, Game, Player, seconds_played
+from ...model import ChangeType, Event, EventType, Game, Player, seconds_played
 from ...refusals import Refusal
 from ...rules import MoveRequest, Rules, write_board
 from ...standings.statistics import Statistics
@@ -68,7 +68,12 @@ def _of_players() -> dict[str, Example]:
         "getMe": Example(player),
         "updateMe": Example(player, name),
         "deleteMe": Example(),
-        "createToken": Example({"token": _TOKEN}),
+        "createToken": Example(
+            {"token": _TOKEN, "expires_at": _DEALT_AT + timedelta(hours=1)},
+            {"expires_in": 3600, "scope": "play"},
+        ),
+        "signOut": Example(),
+        "mergeGuest": Example({"games": 3}, {"token": _TOKEN}),
         "revokeTokens": Example(),
     }
 
@@ -77,7 +82,12 @@ def _of_games() -> dict[str, Example]:
     dealt, moved = _Played(), _Played(_FIRST_MOVE)
     game, start = moved.game, dealt.start.position
     record = present.record(records.as_record(game, start, moved.log, []))
+    items = [
+        feed.Item(ChangeType.GAME, game.public_id, game),
+        feed.Item(ChangeType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
+    ]
     return {
+        "listChanges": Example(present.changes(feed.Page(items, feed.Cursor(1, 1, 1, 2), False))),
         "createGame": Example(
             present.new_game(start, Change(dealt.game)), {"deal": "1", "metadata": _METADATA}
         ),
@@ -91,7 +101,7 @@ def _of_games() -> dict[str, Example]:
         "getBoardText": Example(write_board(game.head.position)),
         "getBoardPicture": Example(draw_board(game.head.position)[:200] + "…"),
         "getRecord": Example(record),
-        "importGame": Example(present.game(game._replace(imported=True)), record),
+        "importGame": Example(present.game(game._replace(imported=True, counted=False)), record),
         "exportGames": Example(to_json(record).decode()),
     }
 
@@ -125,7 +135,10 @@ def _of_the_solver() -> dict[str, Example]:
     assert won.origin
     score, ended = won.head.card_moves, won.updated_at
     review = analysis.review_of(lost.log, Rules(), solver.Budget())
-    result = GameResult(won.status, True, won.origin.difficulty, score, True, won.created_at, ended)
+    statistics, difficulty = Statistics(ZoneInfo("UTC")), won.origin.difficulty
+    statistics.count(
+        GameResult(1, 1, won.status, True, difficulty, True, won.created_at, ended, score, True)
+    )
     entry = Entry((score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER)
     row = present.leaderboard_entry((1, entry), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
@@ -136,7 +149,8 @@ def _of_the_solver() -> dict[str, Example]:
         "getDeal": Example(present.deal(dealt.start)),
         "getDaily": Example(daily),
         "getDailyByDate": Example(daily),
-        "getStats": Example(present.statistics(Statistics([result], ZoneInfo("UTC")))),
+        "getStats": Example(present.player_statistics(statistics)),
+        "getApplicationStats": Example(present.application_statistics(statistics)),
         "getLeaderboard": Example(_page(row) | {"me": row}),
     }
 

@@ -1,0 +1,41 @@
+from flask import Response
+
+from ...games import feed
+from ...refusals import Code
+from .. import present
+from ..auth import Access
+from ..responses import respond
+from ..routing import Call, Resource
+from ..schemas.changes import ChangePageSchema, ChangesQuery
+from ..waiting import wait_for
+
+resource = Resource("changes", "Keeping a device, a bot or a warehouse in step.")
+
+
+@resource.route(
+    "GET",
+    "/v1/changes",
+    Access.READER,
+    query=ChangesQuery,
+    returns=ChangePageSchema,
+    errors=[Code.CURSOR_AHEAD],
+)
+def list_changes(call: Call) -> Response:
+    """Follow changes
+
+    The player's games, or for a key on its own all its players' games, in the order in which they
+    last changed. Apply the items in order and keep the cursor. Once `has_more` is false you hold
+    what `listGames` gives, but for players' names, since a new name is no change to a game. A game
+    that changed several times may come once, and may come again later.
+
+    A cursor belongs to the player or the application, whatever the token or key. Another's is
+    `invalid_request`, and so is one from before the player was erased. One from a time that a
+    restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
+    """
+    memory = call.meter.memory
+    cursor = memory.get("now") or call.query.get("cursor")
+    page, awaited = feed.page(call.database, call.caller, cursor, call.query["limit"])
+    if cursor == "now":
+        memory["now"] = page.cursor  # It must not move on while the request waits.
+    wait_for(call, awaited)
+    return respond(present.changes(page))

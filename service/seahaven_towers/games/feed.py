@@ -1,0 +1,93 @@
+"""The change feed: a caller's games, in the order in which they last changed."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Literal, NamedTuple
+
+from ..model import ChangeType, Game, Player
+from ..players import accounts
+from ..players.callers import Caller
+from ..refusals import Code, Refusal, invalid_field
+from ..store import Connection, Database, DatabaseUnavailable, changes, games
+from ..store.changes import Entry, Place
+from .news import Awaited, feed_topic, number_changes
+
+
+class Cursor(NamedTuple):
+    reader: int
+    """From who the caller is, which holds before their player is made and under any token."""
+    player_id: int
+    """0 for an application, or for a player who was yet to be made."""
+    numberer: int
+    number: int
+
+
+class Item(NamedTuple):
+    type: ChangeType
+    id: str
+    game: Game | None = None
+
+
+class Page(NamedTuple):
+    items: list[Item]
+    cursor: Cursor
+    has_more: bool
+
+
+def page(
+    database: Database, caller: Caller, cursor: Cursor | Literal["now"] | None, limit: int
+) -> tuple[Page, Awaited | None]:
+    """A page, and what to wait for if it is empty."""
+    number_changes(database)
+    with database.snapshot() as connection:
+        head = changes.head(connection)
+        place = head if cursor == "now" else _place_of(connection, caller, cursor)
+        owner = caller.owner
+        found = changes.page(connection, owner, place.number, limit + 1) if owner else []
+        items = list(_items(connection, found[:limit]))
+    if found:
+        place = head._replace(number=found[:limit][-1].number)
+    given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *place)
+    awaited = None if found else Awaited(feed_topic(caller), head.number)
+    return Page(items, given, len(found) > limit), awaited
+
+
+def forget(database: Database, erased: Player) -> None:
+    """Drop what is left of an erased player's games. Until then it only says that they are gone."""
+    some = partial(changes.forget_some, player=erased, limit=accounts.ROWS_ERASED_AT_ONCE)
+    with suppress(DatabaseUnavailable):
+        while not database.write(some):
+            pass
+
+
+def _place_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Place:
+    if cursor is None:
+        return Place()
+    if cursor.reader != _reader(caller):
+        raise invalid_field("cursor", "This cursor was given to another player or application.")
+    place = Place(cursor.numberer, cursor.number)
+    if not changes.has_reached(connection, place):
+        detail = "The database has gone back to before this cursor. Start again without one."
+        raise Refusal(Code.CURSOR_AHEAD, detail)
+    if cursor.player_id not in (0, caller.player and caller.player.id):
+        raise invalid_field("cursor", "The player has been erased since. Start again without one.")
+    return place
+
+
+def _reader(caller: Caller) -> int:
+    guest = caller.player.id if caller.player and not caller.application_id else None
+    identity = f"{guest} {caller.application_id} {caller.external_id or ''}"
+    return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
+
+
+def _items(connection: Connection, entries: list[Entry]) -> Iterator[Item]:
+    found = games.find_all(connection, [e.public_id for e in entries if e.type is ChangeType.GAME])
+    for entry in entries:
+        if game := found.get(entry.public_id):
+            yield Item(ChangeType.GAME, entry.public_id, game)
+        elif entry.type is ChangeType.PLAYER_ERASED:
+            yield Item(ChangeType.PLAYER_ERASED, entry.public_id)
+        else:
+            yield Item(ChangeType.GAME_DELETED, entry.public_id)

@@ -1,0 +1,63 @@
+"""What a request can wait for, and finding out that it has happened."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..players.callers import Caller
+from ..store import Database, changes, marks
+from ..store.changes import Notice
+
+_NOTICES_AT_ONCE = 5000
+
+Topic = tuple[str | int | None, ...]
+
+
+class Awaited(NamedTuple):
+    """A change on a topic, with a number above `after`."""
+
+    topic: Topic
+    after: int
+
+
+class News(NamedTuple):
+    topics: dict[Topic, int]
+    """The number of the newest change on each topic that has one."""
+    last_number: int
+
+
+def game_topic(game_id: str) -> Topic:
+    return "game", game_id
+
+
+def feed_topic(caller: Caller) -> Topic:
+    return caller.owner or ("newcomer", caller.application_id, caller.external_id)
+
+
+def number_changes(database: Database) -> int:
+    """Put what has been committed so far into the feed, and give the last number."""
+    with database.read() as connection:
+        state = changes.state(connection)
+    if not state.has_marks:
+        return state.last_number
+    while not database.write(marks.number_some):
+        pass
+    with database.read() as connection:
+        return changes.head(connection).number
+
+
+def since(database: Database, after: int) -> News:
+    """When nothing has changed this is one statement, as it is asked many times a second."""
+    if number_changes(database) <= after:
+        return News({}, after)
+    with database.read() as connection:
+        notices = changes.notices(connection, after, _NOTICES_AT_ONCE)
+    topics = {topic: notice.number for notice in notices for topic in _topics_of(notice)}
+    return News(topics, max(topics.values(), default=after))
+
+
+def _topics_of(notice: Notice) -> Iterator[Topic]:
+    yield game_topic(notice.public_id)
+    yield "player_id", notice.player_id
+    if notice.application_id:
+        yield "application_id", notice.application_id
+        yield "newcomer", notice.application_id, notice.external_id

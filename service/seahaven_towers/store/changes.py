@@ -1,0 +1,89 @@
+"""The reading side of the change feed. Each game has one row, under its newest change's number."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, select
+
+from ..model import ChangeType, Owner, Player
+from .tables import changes, numberers, players
+
+_HEAD = select(numberers).order_by(numberers.c.last_number.desc()).limit(1)
+_LAST_NUMBER = select(numberers.c.last_number).where(numberers.c.tag == bindparam("tag"))
+_STATE = select(
+    select(func.min(changes.c.marked_at)).where(changes.c.marked_at.is_not(None)).scalar_subquery(),
+    select(func.max(numberers.c.last_number)).scalar_subquery(),
+)
+_AFTER = (
+    select(*changes.c["number", "type", "public_id"])
+    .where(changes.c.number > bindparam("after"))
+    .order_by(changes.c.number)
+    .limit(bindparam("limit"))
+)
+_OF_OWNER = {
+    name: _AFTER.where(changes.c[name] == bindparam("owner"))
+    for name in ("player_id", "application_id")
+}
+_EXTERNAL_ID = select(players.c.external_id).where(players.c.id == changes.c.player_id)
+_OF_ANYONE = _AFTER.add_columns(
+    *changes.c["player_id", "application_id"], _EXTERNAL_ID.scalar_subquery().label("external_id")
+)
+
+
+class Place(NamedTuple):
+    """A place in the feed: a change's number, and a numberer that had given out that or a later."""
+
+    numberer: int = 0
+    number: int = 0
+
+
+class Entry(NamedTuple):
+    number: int
+    type: ChangeType
+    public_id: str
+
+
+class Notice(NamedTuple):
+    """An entry, and whom it concerns."""
+
+    number: int
+    type: ChangeType
+    public_id: str
+    player_id: int
+    application_id: int | None
+    external_id: str | None
+
+
+class State(NamedTuple):
+    has_marks: bool
+    last_number: int
+
+
+def state(connection: Connection) -> State:
+    marked_at, last_number = connection.execute(_STATE).one()
+    return State(marked_at is not None, last_number or 0)
+
+
+def head(connection: Connection) -> Place:
+    return Place(*connection.execute(_HEAD).first() or ())
+
+
+def has_reached(connection: Connection, place: Place) -> bool:
+    """False for a place from a time that a restore has undone, whatever has been written since."""
+    return place.number <= (connection.scalar(_LAST_NUMBER, {"tag": place.numberer}) or 0)
+
+
+def page(connection: Connection, owner: Owner, after: int, limit: int) -> list[Entry]:
+    values = {"owner": owner[1], "after": after, "limit": limit}
+    return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values)))
+
+
+def notices(connection: Connection, after: int, limit: int) -> list[Notice]:
+    values = {"after": after, "limit": limit}
+    return list(map(Notice._make, connection.execute(_OF_ANYONE, values)))
+
+
+def forget_some(connection: Connection, player: Player, limit: int) -> bool:
+    """Drop entries of the player's games, and say whether those were all."""
+    theirs = (changes.c.player_id == player.id) & (changes.c.public_id != player.public_id)
+    some = select(changes.c.public_id).where(theirs).limit(limit).correlate(None)
+    return connection.execute(delete(changes).where(changes.c.public_id.in_(some))).rowcount < limit

@@ -1,0 +1,80 @@
+"""The writing side of the change feed: a write marks what it changed, and numbers come later.
+
+Numbers drawn inside concurrent transactions would commit out of order, and a reader who has seen
+the higher one would skip the lower for good. So only one transaction at a time gives out numbers.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+
+from sqlalchemy import Connection, Insert, Table, bindparam, func, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from ..model import ChangeType, Player, now
+from . import changes as reading
+from .tables import changes, numberers
+
+NUMBERED_AT_ONCE = 1000
+NUMBER_EVERY = 500
+"""After so many marks a process numbers them unasked, so that no reader meets a long backlog."""
+
+_NUMBERING_LOCK = select(func.pg_advisory_xact_lock(0x5EA_FEED))
+_MARKED = (
+    select(changes.c.public_id)
+    .where(changes.c.marked_at.is_not(None))
+    .order_by(changes.c.marked_at)
+    .limit(NUMBERED_AT_ONCE)
+    .with_for_update(skip_locked=True)  # A write holds that row, and will leave it marked.
+)
+_NUMBER = update(changes).where(changes.c.public_id == bindparam("id")).values(marked_at=None)
+_marked = count(1)
+
+
+@contextmanager
+def marking(connection: Connection) -> Iterator[None]:
+    """Mark all that the block notes. Outside one, whatever would change a game fails."""
+    noted = connection.info["noted"] = {}
+    try:
+        yield
+    finally:
+        del connection.info["noted"]
+    if noted:
+        connection.execute(_upsert(connection.dialect.name, changes), list(noted.values()))
+    if 0 in [next(_marked) % NUMBER_EVERY for _ in noted]:
+        number_some(connection)
+
+
+def note(connection: Connection, kind: ChangeType, public_id: str, owner: Player) -> None:
+    connection.info["noted"][public_id] = {
+        "public_id": public_id,
+        "type": kind,
+        "player_id": owner.id,
+        "application_id": owner.application_id,
+        "marked_at": now(),
+    }
+
+
+def number_some(connection: Connection) -> bool:
+    """Number the oldest marks, and say whether those were all."""
+    if connection.dialect.name == "postgresql":  # SQLite has one writer anyway.
+        connection.execute(_NUMBERING_LOCK)
+    if marked := connection.scalars(_MARKED).all():
+        head = reading.head(connection).number
+        rows = [{"id": each, "number": n} for n, each in enumerate(marked, head + 1)]
+        connection.execute(_NUMBER, rows)
+        tag = connection.info.setdefault("numberer", secrets.randbits(63))
+        numberer = {"tag": tag, "last_number": head + len(marked)}
+        connection.execute(_upsert(connection.dialect.name, numberers), numberer)
+    return len(marked) < NUMBERED_AT_ONCE
+
+
+@cache
+def _upsert(dialect: str, table: Table) -> Insert:
+    """Inserts a row or writes over it. A change keeps its old number until it gets a new one."""
+    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    kept = {*table.primary_key.columns.keys(), "number"}
+    values = {column.name: column for column in statement.excluded if column.name not in kept}
+    return statement.on_conflict_do_update(index_elements=table.primary_key, set_=values)

@@ -1,0 +1,61 @@
+"""Players' tokens."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from ..model import Player, Scope, now
+from .players import PLAYER_COLUMNS, player_from
+from .tables import applications, players, tokens
+
+_BY_HASH = (
+    select(*PLAYER_COLUMNS, tokens.c.scope, tokens.c.expires_at, players.c.merging_into)
+    .select_from(tokens.join(players).outerjoin(applications))
+    .where(tokens.c.hash == bindparam("hash"), applications.c.revoked_at.is_(None))
+)
+
+
+class Token(NamedTuple):
+    player: Player
+    scope: Scope
+    expires_at: datetime | None
+    merging_into: int | None
+    """The row number of the player who has begun to take over this guest's games."""
+
+    @property
+    def works(self) -> bool:
+        return self.merging_into is None and (self.expires_at is None or now() < self.expires_at)
+
+
+def find(connection: Connection, token_hash: bytes) -> Token | None:
+    row = connection.execute(_BY_HASH, {"hash": token_hash}).first()
+    return (
+        None
+        if row is None
+        else Token(player_from(row), row.scope, row.expires_at, row.merging_into)
+    )
+
+
+def add(
+    connection: Connection,
+    player: Player,
+    token_hash: bytes,
+    scope: Scope,
+    expires_at: datetime | None,
+) -> None:
+    row = {"hash": token_hash, "player_id": player.id, "scope": scope, "expires_at": expires_at}
+    connection.execute(insert(tokens), {**row, "created_at": now()})
+
+
+def remove(connection: Connection, token_hash: bytes) -> None:
+    connection.execute(delete(tokens).where(tokens.c.hash == token_hash))
+
+
+def remove_all(connection: Connection, player: Player, *, but: bytes) -> None:
+    connection.execute(delete(tokens).where(tokens.c.player_id == player.id, tokens.c.hash != but))
+
+
+def remove_expired(connection: Connection, player: Player) -> None:
+    expired = tokens.c.expires_at <= now()
+    connection.execute(delete(tokens).where(tokens.c.player_id == player.id, expired))
