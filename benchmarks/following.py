@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from tests.support.api import Api
+from tests.support.processes import children_of
 from tests.support.servers import COMMAND, Server, run_command
 from tests.support.services import PostgreSQL
 from tests.support.waiters import answer_on, waiting_requests
@@ -29,7 +30,7 @@ from tests.support.waiters import answer_on, waiting_requests
 from . import release
 from .throughput import load, serving
 
-WAITERS, WATCHERS, MOVES, IDLE_SECONDS, ROUNDS = 5000, 200, 150, 6, 12
+WAITERS, WATCHERS, MOVES, IDLE_SECONDS, ROUNDS = 5000, 200, 80, 5, 12
 MOST = {
     "more memory, MB": 250,
     "CPU while they wait, % of a core": 5,
@@ -44,7 +45,7 @@ Figures = dict[str, float]
 def used(nodes: list[Server]) -> tuple[float, float]:
     """The workers' megabytes, and their seconds of CPU so far."""
     megabytes = seconds = 0.0
-    for pid in (pid for node in nodes for pid in node.worker_pids()):
+    for pid in (pid for node in nodes for pid in children_of(node.process.pid)):
         status, stat = (Path(f"/proc/{pid}", name).read_text() for name in ("status", "stat"))
         megabytes += int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
         seconds += sum(map(int, stat.rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
@@ -72,6 +73,7 @@ def seated(nodes: list[Server], key: str, games: list[str]) -> Iterator[list]:
         connections = [each for s in shares for each in stack.enter_context(waiting_requests(*s))]
         wait_until_idle(nodes)
         yield connections
+    wait_until_idle(nodes)
 
 
 def require_unanswered(connections: list) -> None:
@@ -134,12 +136,15 @@ def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
             began = used(nodes)[1]
             time.sleep(IDLE_SECONDS)
             megabytes, seconds = used(nodes)
+            require_unanswered(waiting)
+            assert {answer_on(each).status for each in waiting} == {200}
+            ending = used(nodes)[1] - seconds
+        with seated(nodes, key, games) as waiting:
             times = times_to_a_watcher(ends[0].guest(), ends[1])
+            require_unanswered(waiting)
+        with seated(nodes, key, games) as waiting:
             crowd = time_to_a_crowd(nodes)
             require_unanswered(waiting)
-            before_the_end = used(nodes)[1]
-            assert {answer_on(each).status for each in waiting} == {200}
-            ending = used(nodes)[1] - before_the_end
         limited = [megabytes - memory, 100 * (seconds - began) / IDLE_SECONDS]
         figures |= zip(MOST, [*limited, quantiles(times, n=20)[-1], crowd], strict=False)
         figures["a move to its watcher, median, ms"] = median(times)

@@ -15,6 +15,7 @@ from prometheus_client import REGISTRY, CollectorRegistry, Histogram, generate_l
 
 from ..model import PUBLIC_ID, now
 from .addresses import read_address
+from .waiting import is_held
 
 REQUEST_ID_HEADER = "X-Request-Id"
 
@@ -46,7 +47,8 @@ class Monitored:
         ) -> Callable[[bytes], object]:
             given = request_id(environ)
             headers += (REQUEST_ID_HEADER, given), ("X-Content-Type-Options", "nosniff")
-            _record(environ, given, status[:3], time.perf_counter() - began)
+            if not is_held(environ):
+                _record(environ, given, status[:3], time.perf_counter() - began)
             return start_response(status, headers, error)
 
         return self.app(environ, start)

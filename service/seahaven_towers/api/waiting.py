@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from typing import Protocol
+from wsgiref.types import WSGIEnvironment
 
 from flask import request
 
@@ -17,10 +18,13 @@ WAITING_PLACES = {"key": 5000, "caller": 256, "address": 1000, "application": 50
 
 
 class Seat(Protocol):
-    def hold(self, awaited: Awaited, seconds: int, bounds: Mapping[Hashable, int]) -> bool:
-        """Abandon the request, to start it afresh at the next news or when the time is up.
+    awaited: Awaited | None
+    """Set while the answer that is being made will be held back."""
 
-        Returns True once the wait is over, and False if there is no room.
+    def hold(self, awaited: Awaited, seconds: int, bounds: Mapping[Hashable, int]) -> bool:
+        """Have the request start afresh at the next news or when its time is up, unless it is.
+
+        False if there is no room.
         """
 
 
@@ -31,6 +35,10 @@ def wait_for(call: Call, awaited: Awaited | None) -> None:
     if seat and awaited and seconds and not seat.hold(awaited, seconds, _bounds(call)):
         detail = "Too many requests are waiting. Try again in a second, or without `wait`."
         raise Refusal(Code.RATE_LIMITED, detail)
+
+
+def is_held(environ: WSGIEnvironment) -> bool:
+    return SEAT in environ and environ[SEAT].awaited is not None
 
 
 def _bounds(call: Call) -> dict[Hashable, int]:

@@ -40,13 +40,13 @@ def page(
     database: Database, caller: Caller, cursor: Cursor | Literal["now"] | None, limit: int
 ) -> tuple[Page, Awaited | None]:
     """A page, and what to wait for if it is empty."""
-    number_changes(database)
-    with database.snapshot() as connection:
-        head = changes.head(connection)
+    head, owner = number_changes(database), caller.owner
+    with database.read() as connection:
         place = head if cursor == "now" else _place_of(connection, caller, cursor)
-        owner = caller.owner
-        found = changes.page(connection, owner, place.number, limit + 1) if owner else []
-        items = list(_items(connection, found[:limit]))
+        found = []
+        if owner and place.number < head.number:
+            found = changes.page(connection, owner, place.number, head.number, limit + 1)
+        items = list(_items(connection, caller, found[:limit]))
     if found:
         place = head._replace(number=found[:limit][-1].number)
     given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *place)
@@ -82,10 +82,11 @@ def _reader(caller: Caller) -> int:
     return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
 
 
-def _items(connection: Connection, entries: list[Entry]) -> Iterator[Item]:
+def _items(connection: Connection, caller: Caller, entries: list[Entry]) -> Iterator[Item]:
+    """A game may have gone since its entry was read, even to another player."""
     found = games.find_all(connection, [e.public_id for e in entries if e.type is ChangeType.GAME])
     for entry in entries:
-        if game := found.get(entry.public_id):
+        if (game := found.get(entry.public_id)) and caller.speaks_for(game.player):
             yield Item(ChangeType.GAME, entry.public_id, game)
         elif entry.type is ChangeType.PLAYER_ERASED:
             yield Item(ChangeType.PLAYER_ERASED, entry.public_id)

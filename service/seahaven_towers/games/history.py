@@ -41,13 +41,15 @@ def events_page(
     database: Database, caller: Caller | None, game_id: str, after: int, limit: int
 ) -> tuple[list[Event], Awaited | None]:
     """Events after a version. If there are none yet but may be, what to wait for too."""
-    with database.snapshot() as connection:
+    with database.read() as connection:
+        seen = changes.head(connection).number  # First, so that no move can slip in between.
         game = visible_game(connection, caller, game_id)
-        if after < game.head.version:
-            return events.after(connection, game, after, limit), None
-        if not game.playing:
-            return [], None
-        return [], Awaited(game_topic(game_id), changes.head(connection).number)
+        missed = game.head.version - after
+        if missed > 1:
+            return events.after(connection, game, after, min(limit, missed)), None
+    if missed == 1:  # As for each watcher of a move.
+        return [game.head], None
+    return [], Awaited(game_topic(game_id), seen) if game.playing else None
 
 
 def event_at(database: Database, caller: Caller | None, game_id: str, version: int | None) -> Event:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..players.callers import Caller
 from ..store import Database, changes, marks
-from ..store.changes import Notice
+from ..store.changes import Notice, Place
 
 _NOTICES_AT_ONCE = 5000
 
@@ -33,24 +33,24 @@ def feed_topic(caller: Caller) -> Topic:
     return caller.owner or ("newcomer", caller.application_id, caller.external_id)
 
 
-def number_changes(database: Database) -> int:
-    """Put what has been committed so far into the feed, and give the last number."""
+def number_changes(database: Database) -> Place:
+    """Put what has been committed so far into the feed, and give its end."""
     with database.read() as connection:
         state = changes.state(connection)
     if not state.has_marks:
-        return state.last_number
-    while not database.write(marks.number_some):
+        return state.head
+    while (head := database.write(marks.number_some)) is None:
         pass
-    with database.read() as connection:
-        return changes.head(connection).number
+    return head
 
 
 def since(database: Database, after: int) -> News:
     """When nothing has changed this is one statement, as it is asked many times a second."""
-    if number_changes(database) <= after:
+    last = number_changes(database).number
+    if last <= after:
         return News({}, after)
     with database.read() as connection:
-        notices = changes.notices(connection, after, _NOTICES_AT_ONCE)
+        notices = changes.notices(connection, after, last, _NOTICES_AT_ONCE)
     topics = {topic: notice.number for notice in notices for topic in _topics_of(notice)}
     return News(topics, max(topics.values(), default=after))
 

@@ -66,6 +66,8 @@ class Exchange:
 
     def begin(self) -> bytes:
         """Ask the application, afresh if it was asked before, and give the first piece."""
+        self.close()
+        self.finished = False
         self._body.rewind()
         self._environ["wsgi.input"] = self._body
         self._answer = self._app(self._environ, self._start_response)

@@ -15,7 +15,7 @@ from ..api.waiting import SEAT
 from .bodies import Body, Message, Receive
 from .exchange import PIECE_BYTES, Exchange, environ_of
 from .lanes import Deferred, HeavyLane, Job, Lane, Turn
-from .waiting_room import Held, Seat, WaitingRoom
+from .waiting_room import Seat, WaitingRoom
 
 STALLED_READER_SECONDS = 60
 
@@ -41,25 +41,26 @@ class Front:
             whole = await body.receive(environ, receive)
             with closing(Exchange(self._app, environ, body)) as exchange:
                 try:
-                    piece = await _begin(exchange, run, seat, receive)
+                    piece = await run(exchange.begin)
                 except Deferred:
                     run = turn.run
                     piece = await _begin_in_turn(exchange, turn, receive)
+                if seat.awaited:
+                    piece = await _hold(exchange, piece, seat, run, receive)
                 if not whole:  # What is left of the body would be read as the next request.
                     exchange.headers.append((b"connection", b"close"))
                 await _send_answer(exchange, piece, run, receive, send)
 
 
-async def _begin(exchange: Exchange, run: Run, seat: Seat, receive: Receive) -> bytes:
-    with suppress(Held):
-        return await run(exchange.begin)
+async def _hold(exchange: Exchange, piece: bytes, seat: Seat, run: Run, receive: Receive) -> bytes:
+    def ask_again() -> bytes:
+        return exchange.begin() if seat.has_time_to_ask_again and not gone.done() else piece
+
     with _watching(receive) as gone:
-        while True:
+        while seat.awaited:
             await seat.wait(gone)
-            if gone.done():
-                return b""
-            with suppress(Held):
-                return await run(exchange.begin)
+            piece = await run(ask_again)
+    return piece
 
 
 async def _begin_in_turn(exchange: Exchange, turn: Turn, receive: Receive) -> bytes:

@@ -6,9 +6,10 @@ them whichever worker or node made it.
 
 import asyncio
 import logging
+import math
 import time
-from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections import defaultdict, deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -16,29 +17,29 @@ from ..games.news import Awaited, News, Topic
 from ..store import DatabaseUnavailable
 from .places import Bounds, Places
 
-PAUSE_SECONDS = 0.025
-_PAUSE_AFTER_FAILURE = 1
+# Seconds between two questions. One move is mostly followed by another, so news quickens them.
+BRISK_PAUSE, IDLE_PAUSE, PAUSE_AFTER_FAILURE = 0.015, 0.065, 1
+BRISK_FOR = 2
+CLOSING_SECONDS = 1
+"""Asking again for thousands would outlast a shutdown, so after this they get their empty page."""
 
 _log = logging.getLogger(__name__)
-
-
-class Held(BaseException):
-    """Ends a request's run. Like a cancellation, it passes by every `except Exception`."""
 
 
 class WaitingRoom:
     def __init__(self, news_since: Callable[[int], News], *, limited: bool) -> None:
         self.places = Places(limited=limited)
-        self.closed = False
+        self.closed_at = math.inf
         self._news_since = news_since
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="news")
         self._waiting: dict[Topic, dict[asyncio.Event, int]] = defaultdict(dict)
-        self._arrivals: list[int] = []
+        self._arrivals: deque[int] = deque()
+        self._brisk_until = 0.0
         self._listener: asyncio.Task[None] | None = None
 
     async def wait(self, awaited: Awaited, seconds: float, gone: asyncio.Future[None]) -> None:
         """Until there is news, the time is up, the client has gone or the room closes."""
-        if self.closed:
+        if self.closed_at < math.inf:
             return
         woken = asyncio.Event()
         self._waiting[awaited.topic][woken] = awaited.after
@@ -55,31 +56,36 @@ class WaitingRoom:
                 del self._waiting[awaited.topic]
 
     def close(self) -> None:
-        self.closed = True
+        self.closed_at = min(self.closed_at, time.monotonic())
         for waiters in self._waiting.values():
             for woken in waiters:
                 woken.set()
 
     async def _listen(self, after: int) -> None:
+        loop = asyncio.get_running_loop()
         while self._waiting:
-            # A request may have looked just before news that the others have had since.
-            after, self._arrivals = min([after, *self._arrivals]), []
-            try:
-                topics, after = await self._ask(after)
-            except Exception as error:
-                if not isinstance(error, DatabaseUnavailable):  # Requests report those.
-                    _log.exception("Asking for news met a fault in the server")
-                await asyncio.sleep(_PAUSE_AFTER_FAILURE)
-                continue
+            topics, after = await loop.run_in_executor(self._thread, self._next_news, after)
             for topic in topics.keys() & self._waiting.keys():
                 for woken, seen in self._waiting[topic].items():
                     if seen < topics[topic]:
                         woken.set()
-            await asyncio.sleep(PAUSE_SECONDS)
         self._listener = None
 
-    def _ask(self, after: int) -> Awaitable[News]:
-        return asyncio.get_running_loop().run_in_executor(self._thread, self._news_since, after)
+    def _next_news(self, after: int) -> News:
+        """Loops in its thread, since waking the event loop each time would double the cost."""
+        while self._waiting:
+            time.sleep(BRISK_PAUSE if time.monotonic() < self._brisk_until else IDLE_PAUSE)
+            while self._arrivals:  # One may have looked just before news that the others have had.
+                after = min(after, self._arrivals.popleft())
+            try:
+                if (news := self._news_since(after)).topics:
+                    self._brisk_until = time.monotonic() + BRISK_FOR
+                    return news
+            except Exception as error:
+                if not isinstance(error, DatabaseUnavailable):  # Requests report those.
+                    _log.exception("Asking for news met a fault in the server")
+                time.sleep(PAUSE_AFTER_FAILURE)
+        return News({}, after)
 
 
 class Seat:
@@ -88,22 +94,26 @@ class Seat:
     def __init__(self, room: WaitingRoom) -> None:
         self._room = room
         self._bounds: Bounds = {}
-        self._awaited: Awaited | None = None
         self._deadline = 0.0
+        self.awaited: Awaited | None = None
 
     def hold(self, awaited: Awaited, seconds: int, bounds: Bounds) -> bool:
-        if self._awaited is None:
+        if not self._bounds:
             if not self._room.places.reserve(bounds):
                 return False
             self._bounds, self._deadline = bounds, time.monotonic() + seconds
-        self._awaited = awaited
-        if self._room.closed or time.monotonic() >= self._deadline:
-            return True
-        raise Held
+        if time.monotonic() < min(self._deadline, self._room.closed_at):
+            self.awaited = awaited
+        return True
 
     async def wait(self, gone: asyncio.Future[None]) -> None:
-        assert self._awaited
-        await self._room.wait(self._awaited, self._deadline - time.monotonic(), gone)
+        assert self.awaited
+        awaited, self.awaited = self.awaited, None
+        await self._room.wait(awaited, self._deadline - time.monotonic(), gone)
+
+    @property
+    def has_time_to_ask_again(self) -> bool:
+        return time.monotonic() < self._room.closed_at + CLOSING_SECONDS
 
     def close(self) -> None:
         if self._bounds:

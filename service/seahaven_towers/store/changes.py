@@ -11,11 +11,11 @@ _HEAD = select(numberers).order_by(numberers.c.last_number.desc()).limit(1)
 _LAST_NUMBER = select(numberers.c.last_number).where(numberers.c.tag == bindparam("tag"))
 _STATE = select(
     select(func.min(changes.c.marked_at)).where(changes.c.marked_at.is_not(None)).scalar_subquery(),
-    select(func.max(numberers.c.last_number)).scalar_subquery(),
+    *(_HEAD.with_only_columns(column).scalar_subquery() for column in numberers.c),
 )
 _AFTER = (
     select(*changes.c["number", "type", "public_id"])
-    .where(changes.c.number > bindparam("after"))
+    .where(changes.c.number > bindparam("after"), changes.c.number <= bindparam("last"))
     .order_by(changes.c.number)
     .limit(bindparam("limit"))
 )
@@ -55,12 +55,12 @@ class Notice(NamedTuple):
 
 class State(NamedTuple):
     has_marks: bool
-    last_number: int
+    head: Place
 
 
 def state(connection: Connection) -> State:
-    marked_at, last_number = connection.execute(_STATE).one()
-    return State(marked_at is not None, last_number or 0)
+    marked_at, tag, last_number = connection.execute(_STATE).one()
+    return State(marked_at is not None, Place(tag or 0, last_number or 0))
 
 
 def head(connection: Connection) -> Place:
@@ -72,13 +72,13 @@ def has_reached(connection: Connection, place: Place) -> bool:
     return place.number <= (connection.scalar(_LAST_NUMBER, {"tag": place.numberer}) or 0)
 
 
-def page(connection: Connection, owner: Owner, after: int, limit: int) -> list[Entry]:
-    values = {"owner": owner[1], "after": after, "limit": limit}
+def page(connection: Connection, owner: Owner, after: int, last: int, limit: int) -> list[Entry]:
+    values = {"owner": owner[1], "after": after, "last": last, "limit": limit}
     return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values)))
 
 
-def notices(connection: Connection, after: int, limit: int) -> list[Notice]:
-    values = {"after": after, "limit": limit}
+def notices(connection: Connection, after: int, last: int, limit: int) -> list[Notice]:
+    values = {"after": after, "last": last, "limit": limit}
     return list(map(Notice._make, connection.execute(_OF_ANYONE, values)))
 
 

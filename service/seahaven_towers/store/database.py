@@ -53,6 +53,7 @@ class Database(ABC):
         with self.read() as connection:
             connection.exec_driver_sql(self.begin_snapshot)
             yield connection
+            connection.commit()  # At a rollback, psycopg would drop its prepared statements.
 
     def write(self, work: Callable[[Connection], Result]) -> Result:
         """Do `work` in a transaction, which is on disk when this returns, or undone if it fails."""

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Insert, Table, bindparam, func, select, updat
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ..model import ChangeType, Player, now
-from . import changes as reading
+from .changes import Place, head
 from .tables import changes, numberers
 
 NUMBERED_AT_ONCE = 1000
@@ -57,18 +57,19 @@ def note(connection: Connection, kind: ChangeType, public_id: str, owner: Player
     }
 
 
-def number_some(connection: Connection) -> bool:
-    """Number the oldest marks, and say whether those were all."""
+def number_some(connection: Connection) -> Place | None:
+    """Number the oldest marks. If those were all, give the end of the feed."""
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway.
         connection.execute(_NUMBERING_LOCK)
+    end = head(connection)
     if marked := connection.scalars(_MARKED).all():
-        head = reading.head(connection).number
-        rows = [{"id": each, "number": n} for n, each in enumerate(marked, head + 1)]
+        rows = [{"id": each, "number": n} for n, each in enumerate(marked, end.number + 1)]
         connection.execute(_NUMBER, rows)
         tag = connection.info.setdefault("numberer", secrets.randbits(63))
-        numberer = {"tag": tag, "last_number": head + len(marked)}
+        end = Place(tag, end.number + len(marked))
+        numberer = {"tag": tag, "last_number": end.number}
         connection.execute(_upsert(connection.dialect.name, numberers), numberer)
-    return len(marked) < NUMBERED_AT_ONCE
+    return end if len(marked) < NUMBERED_AT_ONCE else None
 
 
 @cache
