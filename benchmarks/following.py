@@ -4,7 +4,6 @@ Usage: python -m benchmarks.following [waiting] [moves] [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a figure is outside its limit.
 """
 
-import json
 import os
 import random
 import re
@@ -15,11 +14,12 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-import httpx
+import orjson
 
 from tests.support.api import Api
 from tests.support.processes import children_of
@@ -30,7 +30,8 @@ from tests.support.waiters import answer_on, waiting_requests
 from . import release
 from .throughput import load, serving
 
-WAITERS, WATCHERS, MOVES, IDLE_SECONDS, ROUNDS = 5000, 200, 80, 5, 12
+WAITERS, WATCHERS, MOVES, IDLE_SECONDS = 5000, 200, 80, 5
+GAMES, ROUNDS = 400, 12
 MOST = {
     "more memory, MB": 250,
     "CPU while they wait, % of a core": 5,
@@ -111,7 +112,7 @@ def time_to_a_crowd(nodes: list[Server]) -> float:
         wait_until_idle(nodes)
         began = time.perf_counter()
         mover.post(f"{game}/moves", {"card": "6D"})
-        assert all(json.load(answer_on(watcher))["items"] for watcher in watchers)
+        assert all(orjson.loads(answer_on(watcher).read())["items"] for watcher in watchers)
         return (time.perf_counter() - began) * 1000
 
 
@@ -165,10 +166,10 @@ def following(server: Server, key: str) -> Iterator[list[int]]:
 
     def follow() -> None:
         headers, cursor = {"Authorization": f"Bearer {key}"}, "now"
-        with httpx.Client(base_url=server.url, headers=headers, trust_env=False) as http:
+        with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
             while not stopping.is_set():
-                answer = http.get("/v1/changes", params={"cursor": cursor, "wait": 1})
-                page = answer.raise_for_status().json()
+                connection.request("GET", f"/v1/changes?cursor={cursor}&wait=1", headers=headers)
+                page = orjson.loads(connection.getresponse().read())
                 cursor = page["cursor"]
                 sizes.append(len(page["items"]))
 
@@ -186,7 +187,7 @@ def measure_moves(scratch: Path, new_url: Callable[[], str]) -> Figures:
     commands = release.command(release.BEFORE_THE_FEED), COMMAND
     with ExitStack() as stack:
         (old, old_work), (new, new_work) = (
-            stack.enter_context(serving(scratch, command, url, of_an_application=True))
+            stack.enter_context(serving(scratch, command, url, GAMES, of_an_application=True))
             for command, url in zip(commands, urls, strict=True)
         )
         followed, alone, pages = [], [], []
@@ -199,6 +200,10 @@ def measure_moves(scratch: Path, new_url: Callable[[], str]) -> Figures:
             assert not any(run.failures for run in (with_follower, before, without))
             followed.append(100 * (before.rate / with_follower.rate - 1))
             alone.append(100 * (before.rate / without.rate - 1))
+            print(
+                f"{before.rate:,.0f} a second before, {with_follower.rate:,.0f} now",
+                file=sys.stderr,
+            )
             pages += filter(None, sizes)
     lower, middle, upper = quantiles(followed, n=4)
     return {

@@ -25,7 +25,7 @@ from .workload import Workload, raw_request
 
 WORKERS = 2
 CONNECTIONS = 64
-GAMES = 2000
+GAMES = {"SQLite": 2000, "PostgreSQL": 1000}
 ROUNDS = 5
 SECONDS = 4
 REQUIRED = {"SQLite": 1.0, "PostgreSQL": 2.0}
@@ -64,7 +64,7 @@ def bare_server() -> Iterator[int]:
 
 @contextmanager
 def serving(
-    scratch: Path, command: object, url: str, *, of_an_application: bool = False
+    scratch: Path, command: object, url: str, games: int, *, of_an_application: bool = False
 ) -> Iterator[tuple[Server, Workload]]:
     """A server with default settings. One without limits deals its games, as that needs guests."""
     key = None
@@ -75,7 +75,8 @@ def serving(
         closing(Server(scratch, WORKERS, command, database_url=url)) as dealer,
         closing(Server(scratch, WORKERS, command, database_url=url, rate_limit=None)) as server,
     ):
-        work = Workload(dealer.start().api, GAMES if "sqlite" in url else GAMES // 2, key)
+        api = Api(dealer.start().api.http, check=lambda _: None)  # An older spec may apply.
+        work = Workload(api, games, key)
         server.start().wait_for_workers()
         yield server, work
 
@@ -83,8 +84,8 @@ def serving(
 def compare(scratch: Path, name: str, old_url: str, new_url: str) -> bool:
     with (
         bare_server() as bare,
-        serving(scratch, release.command(), old_url) as old,
-        serving(scratch, COMMAND, new_url) as new,
+        serving(scratch, release.command(), old_url, GAMES[name]) as old,
+        serving(scratch, COMMAND, new_url, GAMES[name]) as new,
     ):
         # The cases take turns, so that a slow spell of the machine falls on all of them.
         loads = defaultdict(list)

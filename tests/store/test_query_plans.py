@@ -51,8 +51,8 @@ FILTERS = [
     ({"finished_since": SPRING, "metadata": "channel:1"}, "games", "finished_at"),
 ]
 
-# This reads few rows whatever the table holds, which a plan does not show.
-LINE_OF_ONE_GAME = "GROUP BY events.moves"
+# These sort few rows whatever the table holds: one game's line, and one round of marks.
+SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 
@@ -96,7 +96,9 @@ def plan_of(connection, statement, parameters):
 def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
-    elif match := re.match(r"(SCAN|SEARCH) (?!CONSTANT)(\w+)(?:.*? \((.*)\))?", line):
+    elif match := re.match(
+        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line)(\w+)(?:.*? \((.*)\))?", line
+    ):
         table = match[2].replace("first_pair", "game_metadata")
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
@@ -132,7 +134,7 @@ def faults(connection, actions):
             plan = plan_of(connection, statement, parameters)
             reads += plan
             whole = [found for found in plan if not found.by]
-            if LINE_OF_ONE_GAME in statement and set(whole) == {SORT}:
+            if SHORT_SORTS.search(statement) and set(whole) == {SORT}:
                 continue
             yield from (f"{name}: all of {found.table} in {statement}" for found in whole)
         if needs and not any(r.table == needs.table and r.by >= needs.by for r in reads):

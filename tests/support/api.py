@@ -8,8 +8,8 @@ from .contract import check_response
 class Api:
     """`get`, `post`, `patch` and `delete` expect success and give JSON; `send` gives anything."""
 
-    def __init__(self, http, headers=None):
-        self.http = http
+    def __init__(self, http, headers=None, check=check_response):
+        self.http, self._check = http, check
         self.headers = headers or {}
 
     @property
@@ -18,10 +18,10 @@ class Api:
 
     def with_token(self, secret, player=None):
         acting = {} if player is None else {"Seahaven-Player": player}
-        return Api(self.http, {"Authorization": f"Bearer {secret}", **acting})
+        return Api(self.http, {"Authorization": f"Bearer {secret}", **acting}, self._check)
 
     def acting_as(self, player):
-        return Api(self.http, {**self.headers, "Seahaven-Player": player})
+        return Api(self.http, {**self.headers, "Seahaven-Player": player}, self._check)
 
     def guest(self, **body):
         return self.with_token(self.post("/v1/players", body)["token"])
@@ -37,7 +37,7 @@ class Api:
         response = self.http.request(
             method, path, content=content, params=query or None, headers=sent | (headers or {})
         )
-        check_response(response)
+        self._check(response)
         return response
 
     def get(self, path, **options):

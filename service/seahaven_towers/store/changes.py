@@ -74,12 +74,12 @@ def has_reached(connection: Connection, place: Place) -> bool:
 
 def page(connection: Connection, owner: Owner, after: int, last: int, limit: int) -> list[Entry]:
     values = {"owner": owner[1], "after": after, "last": last, "limit": limit}
-    return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values)))
+    return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values).all()))
 
 
 def notices(connection: Connection, after: int, last: int, limit: int) -> list[Notice]:
     values = {"after": after, "last": last, "limit": limit}
-    return list(map(Notice._make, connection.execute(_OF_ANYONE, values)))
+    return list(map(Notice._make, connection.execute(_OF_ANYONE, values).all()))
 
 
 def forget_some(connection: Connection, player: Player, limit: int) -> bool:

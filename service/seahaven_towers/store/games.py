@@ -75,7 +75,9 @@ def find(connection: Connection, public_id: str) -> Game | None:
 
 
 def find_all(connection: Connection, public_ids: Sequence[str]) -> dict[str, Game]:
-    rows = connection.execute(_BY_PUBLIC_IDS, {"public_ids": public_ids}) if public_ids else ()
+    rows = (
+        connection.execute(_BY_PUBLIC_IDS, {"public_ids": public_ids}).all() if public_ids else ()
+    )
     return {row.public_id: game_from(row) for row in rows}
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import count
 
-from sqlalchemy import Connection, Insert, Table, bindparam, func, select, update
+from sqlalchemy import BigInteger, Connection, Insert, Table, bindparam, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ..model import ChangeType, Player, now
@@ -22,14 +22,22 @@ NUMBER_EVERY = 500
 """After so many marks a process numbers them unasked, so that no reader meets a long backlog."""
 
 _NUMBERING_LOCK = select(func.pg_advisory_xact_lock(0x5EA_FEED))
-_MARKED = (
-    select(changes.c.public_id)
+_OLDEST = (
+    select(changes.c.public_id, changes.c.marked_at)
     .where(changes.c.marked_at.is_not(None))
     .order_by(changes.c.marked_at)
-    .limit(NUMBERED_AT_ONCE)
+    .limit(bindparam("most"))
     .with_for_update(skip_locked=True)  # A write holds that row, and will leave it marked.
+    .subquery("oldest")
 )
-_NUMBER = update(changes).where(changes.c.public_id == bindparam("id")).values(marked_at=None)
+_IN_LINE = select(
+    _OLDEST.c.public_id, func.row_number().over(order_by=_OLDEST.c.marked_at).label("place")
+).subquery("in_line")
+_NUMBER = (
+    update(changes)
+    .where(changes.c.public_id == _IN_LINE.c.public_id)
+    .values(marked_at=None, number=bindparam("head", type_=BigInteger) + _IN_LINE.c.place)
+)
 _marked = count(1)
 
 
@@ -42,7 +50,8 @@ def marking(connection: Connection) -> Iterator[None]:
     finally:
         del connection.info["noted"]
     if noted:
-        connection.execute(_upsert(connection.dialect.name, changes), list(noted.values()))
+        upsert = _upsert(connection.dialect.name, changes, "type", "marked_at")
+        connection.execute(upsert, list(noted.values()))
     if 0 in [next(_marked) % NUMBER_EVERY for _ in noted]:
         number_some(connection)
 
@@ -62,20 +71,18 @@ def number_some(connection: Connection) -> Place | None:
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway.
         connection.execute(_NUMBERING_LOCK)
     end = head(connection)
-    if marked := connection.scalars(_MARKED).all():
-        rows = [{"id": each, "number": n} for n, each in enumerate(marked, end.number + 1)]
-        connection.execute(_NUMBER, rows)
+    numbered = connection.execute(_NUMBER, {"head": end.number, "most": NUMBERED_AT_ONCE}).rowcount
+    if numbered:
         tag = connection.info.setdefault("numberer", secrets.randbits(63))
-        end = Place(tag, end.number + len(marked))
-        numberer = {"tag": tag, "last_number": end.number}
-        connection.execute(_upsert(connection.dialect.name, numberers), numberer)
-    return end if len(marked) < NUMBERED_AT_ONCE else None
+        end = Place(tag, end.number + numbered)
+        upsert = _upsert(connection.dialect.name, numberers, "last_number")
+        connection.execute(upsert, {"tag": tag, "last_number": end.number})
+    return end if numbered < NUMBERED_AT_ONCE else None
 
 
 @cache
-def _upsert(dialect: str, table: Table) -> Insert:
-    """Inserts a row or writes over it. A change keeps its old number until it gets a new one."""
+def _upsert(dialect: str, table: Table, *changing: str) -> Insert:
+    """Inserts a row, or writes these columns of the one that is there."""
     statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
-    kept = {*table.primary_key.columns.keys(), "number"}
-    values = {column.name: column for column in statement.excluded if column.name not in kept}
+    values = {name: statement.excluded[name] for name in changing}
     return statement.on_conflict_do_update(index_elements=table.primary_key, set_=values)

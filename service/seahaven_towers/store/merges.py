@@ -6,7 +6,15 @@ from ..model import ChangeType, Player
 from . import marks
 from .games import note_tried
 from .players import PLAYER_COLUMNS, player_from
-from .tables import counted_imports, events, first_tries, game_metadata, games, head_of_game
+from .tables import (
+    changes,
+    counted_imports,
+    events,
+    first_tries,
+    game_metadata,
+    games,
+    head_of_game,
+)
 from .tables import leaderboard_entries as entries
 from .tables import players as players_table
 
@@ -80,8 +88,10 @@ def move_some_games(connection: Connection, guest: Player, heir: Player, limit: 
     owner = {"player_id": heir.id, "application_id": heir.application_id}
     connection.execute(update(games).where(games.c.id.in_(game_ids)), owner)
     connection.execute(update(game_metadata).where(game_metadata.c.game_id.in_(game_ids)), owner)
+    public_ids = [game.public_id for game in found]
+    connection.execute(update(changes).where(changes.c.public_id.in_(public_ids)), owner)
     row = update(players_table).where(players_table.c.id == guest.id)
     connection.execute(row.values(games_merged=players_table.c.games_merged + len(found)))
-    for game in found:
-        marks.note(connection, ChangeType.GAME, game.public_id, heir)
+    for public_id in public_ids:
+        marks.note(connection, ChangeType.GAME, public_id, heir)
     return len(found) < limit

@@ -39,4 +39,4 @@ def page(
     )
     query = select(*games.c[GameResult._fields[:-2]], events.c.card_moves, counts.label("counts"))
     query = in_order(query.join(events, head_of_game), owner, filters, after)
-    return list(map(GameResult._make, connection.execute(query.limit(limit))))
+    return list(map(GameResult._make, connection.execute(query.limit(limit)).all()))
