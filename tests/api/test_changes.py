@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from seahaven_towers.games import commands, starts, writes
+from seahaven_towers.games import commands, feed, starts, writes
 from seahaven_towers.players import accounts, applications
 from seahaven_towers.players.callers import identify
 from seahaven_towers.rules import Rules
@@ -109,6 +109,13 @@ def test_a_cursor_outlives_tokens_and_keys_and_may_come_before_its_player(api, b
     game = rotated.acting_as("user").new_game()
     of_user.api = api.with_token(rotated.acting_as("user").post("/v1/me/tokens")["token"])
     assert of_user.check() == of_all.check() == [("game", id_of(game))]
+
+
+def test_a_player_who_is_made_while_the_request_runs_is_not_missed(bot, database):
+    caller = identify(database, bot.secret, "user")
+    game = bot.acting_as("user").new_game()
+    page, awaited = feed.page(database, caller, None, 10)
+    assert ([item.id for item in page.items], awaited) == ([id_of(game)], None)
 
 
 def test_a_cursor_is_good_for_no_one_else(api, bot, database):

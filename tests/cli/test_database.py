@@ -75,6 +75,8 @@ def test_transfer_moves_a_whole_installation(
     game = guest.new_game(daily="today")
     guest.post(f"{game}/hint")
     guest.post(f"{game}/batch", {"actions": [{"type": "restart"}] * 1000})  # More than one part.
+    guest.post("/v1/games/import", guest.get(f"{guest.new_game()}/record"), counted=True)
+    guest.get("/v1/changes")
     keyed = guest.post("/v1/games", {"deal": 2}, key="once")
     assert all(all_rows(source).values()), "every table should have something to copy"
 

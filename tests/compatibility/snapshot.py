@@ -73,6 +73,8 @@ def play_everything(api, key):
     member.post(f"{resigned}/batch", {"actions": actions})
     record = member.get(f"{resigned}/record")
     guest.post("/v1/games/import", record)
+    guest.post("/v1/games/import", record, counted=True)
+    guest.get("/v1/changes")
 
     deleted = f"/v1/games/{guest.post('/v1/games', {'deal': 3}, key='deleted')['id']}"
     guest.post(f"{deleted}/hint")

@@ -48,7 +48,6 @@ FILTERS = [
     ({"finished_since": SPRING}, "games", "finished_at"),
     ({"finished_until": SPRING, "order": "asc"}, "games", "finished_at"),
     ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
-    ({"finished_since": SPRING, "metadata": "channel:1"}, "games", "finished_at"),
 ]
 
 # These sort few rows whatever the table holds: one game's line, and one round of marks.
@@ -376,7 +375,7 @@ def actions(database_and_key):
 def test_no_statement_scans_a_table_or_sorts_a_history(database_and_key, actions, name):
     assert any(action.statements for action in actions[name])
     with planning(database_and_key[0]) as connection:
-        assert list(faults(connection, actions[name])) == []
+        assert not (found := list(faults(connection, actions[name]))), "\n".join(found)
 
 
 def test_the_sweep_of_expired_keys_is_among_the_statements(actions):

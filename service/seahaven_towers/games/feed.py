@@ -10,7 +10,7 @@ from ..model import ChangeType, Game, Player
 from ..players import accounts
 from ..players.callers import Caller
 from ..refusals import Code, Refusal, invalid_field
-from ..store import Connection, Database, DatabaseUnavailable, changes, games
+from ..store import Connection, Database, DatabaseUnavailable, changes, games, players
 from ..store.changes import Entry, Place
 from .news import Awaited, feed_topic, number_changes
 
@@ -40,11 +40,14 @@ def page(
     database: Database, caller: Caller, cursor: Cursor | Literal["now"] | None, limit: int
 ) -> tuple[Page, Awaited | None]:
     """A page, and what to wait for if it is empty."""
-    head, owner = number_changes(database), caller.owner
+    head = number_changes(database)
     with database.read() as connection:
+        if caller.owner is None:  # They may have been made just now, with a change below `head`.
+            named = players.by_key(connection, caller.secret_hash, caller.external_id)
+            caller = caller._replace(player=named and named[1])
         place = head if cursor == "now" else _place_of(connection, caller, cursor)
         found = []
-        if owner and place.number < head.number:
+        if (owner := caller.owner) and place.number < head.number:
             found = changes.page(connection, owner, place.number, head.number, limit + 1)
         items = list(_items(connection, caller, found[:limit]))
     if found:

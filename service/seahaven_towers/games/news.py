@@ -52,7 +52,7 @@ def since(database: Database, after: int) -> News:
     with database.read() as connection:
         notices = changes.notices(connection, after, last, _NOTICES_AT_ONCE)
     topics = {topic: notice.number for notice in notices for topic in _topics_of(notice)}
-    return News(topics, max(topics.values(), default=after))
+    return News(topics, notices[-1].number if len(notices) == _NOTICES_AT_ONCE else last)
 
 
 def _topics_of(notice: Notice) -> Iterator[Topic]:

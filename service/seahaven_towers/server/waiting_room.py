@@ -78,7 +78,8 @@ class WaitingRoom:
             while self._arrivals:  # One may have looked just before news that the others have had.
                 after = min(after, self._arrivals.popleft())
             try:
-                if (news := self._news_since(after)).topics:
+                topics, after = news = self._news_since(after)
+                if topics:
                     self._brisk_until = time.monotonic() + BRISK_FOR
                     return news
             except Exception as error:
