@@ -303,7 +303,7 @@ paths:
 
         A long history goes in parts. After `unavailable` or a lost answer, send the request again:
         only the same player can finish it, and `invalid_request` naming `token` then means that it is
-        done.
+        done, if the token was good and no one else had it.
 
         The guest chose their own metadata, imports and tries. If you rely on those, read them with the
         guest's token first.
@@ -452,7 +452,8 @@ paths:
       summary: Revoke tokens
       description: |-
         Ends all the player's tokens but the one in this request. For an application's player, only
-        the key may do this, and it ends them all.
+        the key may do this, and it ends them all. A guest who asks with a token that expires
+        loses their games when it does.
       security:
       - bearer: []
       parameters:

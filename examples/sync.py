@@ -18,8 +18,9 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 TABLES = """
-    CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, player TEXT, status TEXT, json TEXT);
+    CREATE TABLE IF NOT EXISTS games (id TEXT PRIMARY KEY, player TEXT, json TEXT);
     CREATE INDEX IF NOT EXISTS games_by_player ON games (player);
+    CREATE TABLE IF NOT EXISTS announced (id TEXT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS feed (cursor TEXT);
 """
 
@@ -44,15 +45,16 @@ def fetch(url: str, query: dict[str, Any]) -> Any:
 
 
 def apply(mirror: sqlite3.Connection, items: list[Any]) -> Iterator[Any]:
-    """Make the changes, and give the games that they show to be newly won."""
+    """Make the changes, and give the games whose wins are yet to be announced."""
     for item in items:
         if item["type"] == "game":
             game = item["game"]
-            before = mirror.execute("SELECT status FROM games WHERE id = ?", [game["id"]])
-            if game["status"] == "won" and before.fetchone() != ("won",):
-                yield game
-            row = game["id"], game["player"]["id"], game["status"], json.dumps(game)
-            mirror.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?)", row)
+            row = game["id"], game["player"]["id"], json.dumps(game)
+            mirror.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?)", row)
+            if game["status"] == "won":  # A won game comes again whenever it changes.
+                noted = mirror.execute("INSERT OR IGNORE INTO announced VALUES (?)", [game["id"]])
+                if noted.rowcount:
+                    yield game
         elif item["type"] == "game_deleted":
             mirror.execute("DELETE FROM games WHERE id = ?", [item["id"]])
         elif item["type"] == "player_erased":

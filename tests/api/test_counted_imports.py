@@ -81,3 +81,7 @@ def test_a_date_that_statistics_could_not_show_is_refused(guest, record):
     assert "events.0.at" in guest.refused("POST", IMPORT, ancient, counted=True)["errors"]
     guest.post(IMPORT, ancient)
     assert guest.get("/v1/me/stats", tz="America/New_York")["played"] == 0
+
+
+def test_an_empty_id_is_refused(guest, record):
+    assert "id" in guest.refused("POST", IMPORT, record | {"id": ""}, counted=True)["errors"]

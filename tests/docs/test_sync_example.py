@@ -68,3 +68,15 @@ def test_it_starts_again_when_its_cursor_no_longer_holds(new_server, open_databa
         with syncing(file, server, key, "--once") as process:
             assert process.wait(30) == 0
         assert mirrored(file) == listed(server.api.with_token(key))
+
+
+def test_a_win_is_announced_once(new_server, sqlite_url, open_database, tmp_path):
+    server = new_server(database_url=sqlite_url).start()
+    key = applications.create(open_database(sqlite_url), "bot")
+    player, lines = server.api.with_token(key, "ann"), []
+    game = player.new_game(deal=1)
+    for step in (player.win, lambda path: player.patch(path, {"public": True})):
+        step(game)
+        with syncing(tmp_path / "mirror.db", server, key, "--once") as process:
+            lines.append(len(process.stdout.readlines()))
+    assert lines == [1, 0]

@@ -75,6 +75,10 @@ def last_part(
 ) -> Iterator[writes.Command[Change]]:
     """Check a record, store all but its last part, and give the command that ends the import."""
     game, (*log, head) = _replay(record)
+    if counted and not record.id:
+        raise invalid_field(
+            "id", "A counted import needs one, to tell it from the player's others."
+        )
     if counted and game.created_at < _EARLIEST_COUNTED:
         raise invalid_field("events.0.at", "A counted game must be from 1900 or later.")
     game, hashes = game._replace(counted=counted), _hashes(record) if counted else None

@@ -95,7 +95,7 @@ def merge_guest(call: Call) -> Response:
 
     A long history goes in parts. After `unavailable` or a lost answer, send the request again:
     only the same player can finish it, and `invalid_request` naming `token` then means that it is
-    done.
+    done, if the token was good and no one else had it.
 
     The guest chose their own metadata, imports and tries. If you rely on those, read them with the
     guest's token first.
@@ -130,7 +130,8 @@ def revoke_tokens(call: Call) -> Response:
     """Revoke tokens
 
     Ends all the player's tokens but the one in this request. For an application's player, only
-    the key may do this, and it ends them all.
+    the key may do this, and it ends them all. A guest who asks with a token that expires
+    loses their games when it does.
     """
     writes.run(call.database, call.caller, accounts.RevokeTokens(call.caller.secret_hash))
     return no_content()
