@@ -26,7 +26,7 @@ GAMES = 1_000_000
 _FILL = f"""
 import sys
 from pathlib import Path
-from tests.support.filling import fill, play_templates
+from benchmarks.scale_fill import fill, play_templates
 
 path = Path(sys.argv[1])
 fill(path, play_templates(path.with_name("templates.db")), {GAMES}, 50_000)
@@ -55,7 +55,7 @@ def main() -> None:
         scratch, cluster = Path(name), PostgreSQL(fsync="on")
         file, url = scratch / "seahaven.db", cluster.new_database()
         try:
-            # The release's own tests fill the database, so it is as that release would leave it.
+            # The release's own benchmark fills the database, so it is as that release would leave it.
             subprocess.run(
                 [old.with_name("python"), "-c", _FILL, file], cwd=old.parents[2], check=True
             )
