@@ -55,7 +55,7 @@ def main() -> None:
         scratch, cluster = Path(name), PostgreSQL(fsync="on")
         file, url = scratch / "seahaven.db", cluster.new_database()
         try:
-            # The release's own benchmark fills the database, so it is as that release would leave it.
+            # The release's own benchmark fills it, so it is as that release would leave it.
             subprocess.run(
                 [old.with_name("python"), "-c", _FILL, file], cwd=old.parents[2], check=True
             )

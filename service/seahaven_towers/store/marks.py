@@ -44,11 +44,12 @@ _marked = count(1)
 @contextmanager
 def marking(connection: Connection) -> Iterator[None]:
     """Mark all that the block notes. Outside one, whatever would change a game fails."""
-    noted = connection.info["noted"] = {}
+    info = connection.info  # Out of reach later, if the connection breaks.
+    noted = info["noted"] = {}
     try:
         yield
     finally:
-        del connection.info["noted"]
+        info.pop("noted", None)
     if noted:
         upsert = _upsert(connection.dialect.name, changes, "type", "marked_at")
         connection.execute(upsert, list(noted.values()))
