@@ -7,8 +7,12 @@ from http.client import HTTPResponse
 
 import pytest
 
+from seahaven_towers.server.workers import SHUTDOWN_SECONDS
 from tests.support.processes import children_of, is_running
 from tests.support.services import is_listening, wait_until
+
+# The log cannot tell: on a busy machine granian may say that it killed a worker that had ended.
+BEFORE_THE_KILL = SHUTDOWN_SECONDS - 2
 
 
 @pytest.mark.parametrize("stop", ["SIGTERM", "Ctrl-C", "a closed terminal"])
@@ -36,10 +40,9 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
         with HTTPResponse(slow) as response:
             response.begin()
             assert json.load(response)["version"] == 1
-        assert server.process.wait(30) == 0
+        assert server.process.wait(BEFORE_THE_KILL) == 0
 
     output = server.log.read_text()
-    assert "refused to gracefully stop" not in output  # As granian says when the time is up.
     assert "Traceback" not in output
     assert not any(map(is_running, workers))
     assert not list(tmp_path.glob("seahaven-metrics-*"))
@@ -50,8 +53,7 @@ def test_stopping_while_a_worker_loads(new_server):
     wait_until(lambda: children_of(server.process.pid), "a worker")
     time.sleep(0.1)
     server.process.terminate()
-    assert server.process.wait(30) == 0
-    assert "refused to gracefully stop" not in server.log.read_text()
+    assert server.process.wait(BEFORE_THE_KILL) == 0
 
 
 def test_under_nohup_a_closed_terminal_changes_nothing(new_server):
