@@ -2792,14 +2792,15 @@ paths:
       summary: Solve a deal or a position
       description: |-
         The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
-        states, and past it the verdict is `unknown`, never a guess.
+        states, and past it the verdict is `unknown`, never a guess. With `shortest`, the solution
+        takes exactly par.
       security: []
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: '#/components/schemas/SolveRequest'}
-            example: {deal: '1'}
+            example: {deal: '1', shortest: true}
       responses:
         '200':
           description: OK
@@ -2809,37 +2810,31 @@ paths:
               example:
                 verdict: winnable
                 solution:
-                - {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
-                - {card: 8D, from: 'column:2', to: 'cell:3', count: 1}
-                - {card: 3S, from: 'column:2', to: 'column:4', count: 1}
-                - {card: 8C, from: 'column:6', to: 'column:9', count: 1}
-                - {card: 8H, from: 'column:6', to: 'column:2', count: 1}
-                - {card: TS, from: 'column:6', to: 'cell:0', count: 1}
-                - {card: 2S, from: 'column:6', to: 'column:4', count: 1}
-                - {card: 6C, from: 'cell:2', to: 'column:6', count: 1}
-                - {card: 8C, from: 'column:9', to: 'cell:2', count: 1}
                 - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
-                - {card: 8C, from: 'cell:2', to: 'column:7', count: 1}
                 - {card: 6D, from: 'column:0', to: 'column:9', count: 1}
-                - {card: 4D, from: 'column:0', to: 'cell:2', count: 1}
+                - {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                - {card: 3S, from: 'column:2', to: 'cell:3', count: 1}
+                - {card: 4D, from: 'column:0', to: 'cell:0', count: 1}
                 - {card: JS, from: 'column:0', to: 'column:3', count: 1}
                 - {card: 8S, from: 'column:1', to: 'column:0', count: 1}
                 - {card: 7S, from: 'column:1', to: 'column:0', count: 1}
-                - {card: 4C, from: 'column:4', to: 'cell:0', count: 1}
-                - {card: KH, from: 'column:4', to: 'column:1', count: 1}
-                - {card: TH, from: 'column:5', to: 'column:8', count: 1}
+                - {card: 8C, from: 'column:6', to: 'column:7', count: 1}
+                - {card: 8H, from: 'column:6', to: 'column:2', count: 1}
+                - {card: TS, from: 'column:6', to: 'column:3', count: 1}
+                - {card: 6C, from: 'column:4', to: 'column:6', count: 1}
+                - {card: TH, from: 'column:5', to: 'cell:0', count: 1}
                 - {card: 5C, from: 'column:5', to: 'column:6', count: 1}
-                - {card: 4C, from: 'cell:0', to: 'column:6', count: 1}
-                - {card: TH, from: 'column:8', to: 'cell:0', count: 1}
-                - {card: JH, from: 'column:8', to: 'cell:2', count: 1}
-                - {card: 7H, from: 'column:5', to: 'column:2', count: 1}
-                - {card: 6H, from: 'cell:1', to: 'column:2', count: 1}
-                - {card: 3C, from: 'column:3', to: 'column:6', count: 1}
-                - {card: QC, from: 'column:3', to: 'column:9', count: 1}
+                - {card: 4C, from: 'column:4', to: 'column:6', count: 1}
+                - {card: KH, from: 'column:4', to: 'column:1', count: 1}
+                - {card: 6H, from: 'cell:1', to: 'column:5', count: 1}
                 - {card: 8C, from: 'column:7', to: 'cell:1', count: 1}
-                - {card: 9C, from: 'column:7', to: 'cell:3', count: 1}
-                - {card: TC, from: 'column:7', to: 'column:3', count: 1}
+                - {card: 9C, from: 'column:7', to: 'cell:2', count: 1}
+                - {card: TC, from: 'column:7', to: 'cell:3', count: 1}
                 - {card: QH, from: 'column:7', to: 'column:1', count: 1}
+                - {card: JH, from: 'column:8', to: 'column:1', count: 1}
+                - {card: QC, from: 'column:3', to: 'cell:0', count: 1}
+                card_moves: 75
+                shortest: true
         '400':
           description: '`malformed_json`'
           content:
@@ -2857,6 +2852,130 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '422':
           description: '`invalid_request`, `invalid_position`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/analysis:
+    post:
+      operationId: analyseMoves
+      tags: [analysis]
+      summary: Analyse moves without a game
+      description: |-
+        Gives the start's par, what each move wasted, and the fewest card moves that win after each
+        move that could come next. Nothing is stored, and moves are refused as by `validateMoves`.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ValidateRequest'}
+            example:
+              deal: '1'
+              moves:
+              - {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
+              - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Analysis'}
+              example:
+                verdict: winnable
+                par: 75
+                line:
+                - number: 1
+                  move: {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                  wasted: 1
+                  best: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                - number: 2
+                  move: {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                  wasted: 1
+                  best: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                next:
+                - move: {card: 4D, from: 'column:0', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 74
+                - move: {card: QS, from: 'column:3', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 3D, from: 'column:5', to: 'column:0', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                  verdict: winnable
+                  to_go: 76
+                - move: {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: TC, from: 'column:7', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  verdict: winnable
+                  to_go: 74
+                - move: {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 6D, from: 'cell:3', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`game_over`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`, `invalid_position`, `illegal_move`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -3160,6 +3279,139 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/games/{id}/analysis:
+    get:
+      operationId: analyseGame
+      tags: [analysis]
+      summary: Analyse a finished game
+      description: |-
+        Gives what each move of the final line wasted, and the best move in its place. Moves that were
+        undone are not on that line.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The game's id.
+        schema: {type: string}
+        required: true
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GameAnalysis'}
+              example:
+                verdict: winnable
+                par: 75
+                line:
+                - number: 1
+                  move: {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                  wasted: 1
+                  best: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  version: 1
+                - number: 2
+                  move: {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                  wasted: 1
+                  best: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  version: 2
+                next:
+                - move: {card: 4D, from: 'column:0', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 74
+                - move: {card: QS, from: 'column:3', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 3D, from: 'column:5', to: 'column:0', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                  verdict: winnable
+                  to_go: 76
+                - move: {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: TC, from: 'column:7', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
+                  verdict: unwinnable
+                  to_go: null
+                - move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  verdict: winnable
+                  to_go: 74
+                - move: {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+                - move: {card: 6D, from: 'cell:3', to: 'cell:2', count: 1}
+                  verdict: winnable
+                  to_go: 75
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`game_not_finished`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/deals/{deal}:
     get:
       operationId: getDeal
@@ -3197,6 +3449,47 @@ paths:
                   foundations: {C: 0, D: 0, H: 0, S: 0}
                 winnable: true
                 difficulty: hard
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/deals/{deal}/par:
+    get:
+      operationId: getDealPar
+      tags: [deals]
+      summary: Read a deal's par
+      description: |-
+        Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
+        estimated, and is the same under every rule option.
+      security: []
+      parameters:
+      - in: path
+        name: deal
+        description: A deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DealPar'}
+              example: {deal: '1', verdict: winnable, par: 75}
         '404':
           description: '`not_found`'
           content:
@@ -3371,8 +3664,8 @@ paths:
                 won: 1
                 resigned: 0
                 win_rate: 1.0
-                card_moves: {best: 83, mean: 83.0}
-                seconds: {best: 155.0, mean: 155.0}
+                card_moves: {best: 75, mean: 75.0}
+                seconds: {best: 115.0, mean: 115.0}
                 unfinished: 0
                 winnable_win_rate: 1.0
                 by_difficulty:
@@ -3395,8 +3688,8 @@ paths:
                     won: 1
                     resigned: 0
                     win_rate: 1.0
-                    card_moves: {best: 83, mean: 83.0}
-                    seconds: {best: 155.0, mean: 155.0}
+                    card_moves: {best: 75, mean: 75.0}
+                    seconds: {best: 115.0, mean: 115.0}
                 tz: UTC
                 by_day:
                 - date: '2026-01-31'
@@ -3404,8 +3697,8 @@ paths:
                   won: 1
                   resigned: 0
                   win_rate: 1.0
-                  card_moves: {best: 83, mean: 83.0}
-                  seconds: {best: 155.0, mean: 155.0}
+                  card_moves: {best: 75, mean: 75.0}
+                  seconds: {best: 115.0, mean: 115.0}
                 current_streak: 1
                 best_streak: 1
         '401':
@@ -3492,8 +3785,8 @@ paths:
                 won: 1
                 resigned: 0
                 win_rate: 1.0
-                card_moves: {best: 83, mean: 83.0}
-                seconds: {best: 155.0, mean: 155.0}
+                card_moves: {best: 75, mean: 75.0}
+                seconds: {best: 115.0, mean: 115.0}
                 unfinished: 0
                 winnable_win_rate: 1.0
                 by_difficulty:
@@ -3516,8 +3809,8 @@ paths:
                     won: 1
                     resigned: 0
                     win_rate: 1.0
-                    card_moves: {best: 83, mean: 83.0}
-                    seconds: {best: 155.0, mean: 155.0}
+                    card_moves: {best: 75, mean: 75.0}
+                    seconds: {best: 115.0, mean: 115.0}
                 tz: UTC
                 by_day:
                 - date: '2026-01-31'
@@ -3525,8 +3818,8 @@ paths:
                   won: 1
                   resigned: 0
                   win_rate: 1.0
-                  card_moves: {best: 83, mean: 83.0}
-                  seconds: {best: 155.0, mean: 155.0}
+                  card_moves: {best: 75, mean: 75.0}
+                  seconds: {best: 115.0, mean: 115.0}
                   players: 1
                 players: 1
         '401':
@@ -3614,16 +3907,17 @@ paths:
                 items:
                 - rank: 1
                   player: {id: Zt4mB7qLw2XcR9, name: Ada}
-                  card_moves: 83
-                  seconds: 155.0
-                  finished_at: '2026-01-31T09:32:35Z'
+                  card_moves: 75
+                  seconds: 115.0
+                  finished_at: '2026-01-31T09:31:55Z'
                 next_cursor: null
                 me:
                   rank: 1
                   player: {id: Zt4mB7qLw2XcR9, name: Ada}
-                  card_moves: 83
-                  seconds: 155.0
-                  finished_at: '2026-01-31T09:32:35Z'
+                  card_moves: 75
+                  seconds: 115.0
+                  finished_at: '2026-01-31T09:31:55Z'
+                par: 75
         '401':
           description: '`unauthenticated`'
           content:
@@ -4889,6 +5183,8 @@ components:
         board: {type: string, description: 'A position as text, as `board.txt`, fc-solve and PySolFC write
             it.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
+        shortest: {type: boolean, description: 'Ask for a solution that takes exactly par. If the budget
+            runs out, the solution is an ordinary one. False if left out.'}
       additionalProperties: false
     Verdict:
       type: string
@@ -4903,7 +5199,64 @@ components:
           description: Moves that win a game begun from this start under these rules. They fit one batch.
             Null unless the verdict is `winnable`.
           items: {$ref: '#/components/schemas/Move'}
-      required: [solution, verdict]
+        card_moves:
+          type: [integer, 'null']
+          description: The `counts.card_moves` of a game won by the solution.
+        shortest: {type: boolean, description: It is proved that no win takes fewer card moves.}
+      required: [card_moves, shortest, solution, verdict]
+    AnalysedMove:
+      description: A move that was made, and what it cost.
+      type: object
+      properties:
+        move: {$ref: '#/components/schemas/Move'}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
+            it.}
+        to_go:
+          type: [integer, 'null']
+          description: The fewest card moves that win after it and its automatic moves. Null if none do,
+            or if the budget ran out before a proof.
+        number: {type: integer, description: 'Its place in the line, from 1.'}
+        wasted:
+          type: [integer, 'null']
+          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
+            is null. In a win these add up to `card_moves` - `par`.
+        best:
+          oneOf:
+          - {$ref: '#/components/schemas/Move'}
+          - {type: 'null'}
+          description: 'A move in its place that wastes nothing: itself if `wasted` is 0. Null if none
+            is known.'
+      required: [best, move, number, to_go, verdict, wasted]
+    NextMove:
+      description: A legal move, and how far from a win it leads.
+      type: object
+      properties:
+        move: {$ref: '#/components/schemas/Move'}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
+            it.}
+        to_go:
+          type: [integer, 'null']
+          description: The fewest card moves that win after it and its automatic moves. Null if none do,
+            or if the budget ran out before a proof.
+      required: [move, to_go, verdict]
+    Analysis:
+      description: Exact figures for a line of moves. A budget that runs out costs figures before verdicts.
+      type: object
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the start can be won.}
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win. Null if none do, or if the budget ran out before
+            a proof.
+        line:
+          type: array
+          description: Each move, in order.
+          items: {$ref: '#/components/schemas/AnalysedMove'}
+        next:
+          type: array
+          description: Every legal move of the last position.
+          items: {$ref: '#/components/schemas/NextMove'}
+      required: [line, next, par, verdict]
     JudgedMove:
       description: A legal move, and the truth about it.
       type: object
@@ -4954,6 +5307,48 @@ components:
           - {type: 'null'}
           description: A move in its place that kept the game winnable.
       required: [better_move, losing_move, start_verdict]
+    AnalysedGameMove:
+      description: A move of a game's final line, and what it cost.
+      type: object
+      properties:
+        move: {$ref: '#/components/schemas/Move'}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
+            it.}
+        to_go:
+          type: [integer, 'null']
+          description: The fewest card moves that win after it and its automatic moves. Null if none do,
+            or if the budget ran out before a proof.
+        number: {type: integer, description: 'Its place in the line, from 1.'}
+        wasted:
+          type: [integer, 'null']
+          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
+            is null. In a win these add up to `card_moves` - `par`.
+        best:
+          oneOf:
+          - {$ref: '#/components/schemas/Move'}
+          - {type: 'null'}
+          description: 'A move in its place that wastes nothing: itself if `wasted` is 0. Null if none
+            is known.'
+        version: {type: integer, description: The version of the game's event that made it.}
+      required: [best, move, number, to_go, verdict, version, wasted]
+    GameAnalysis:
+      description: Exact figures for a game. A budget that runs out costs figures before verdicts.
+      type: object
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the start can be won.}
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win. Null if none do, or if the budget ran out before
+            a proof.
+        line:
+          type: array
+          description: Each move of the final line, in order.
+          items: {$ref: '#/components/schemas/AnalysedGameMove'}
+        next:
+          type: array
+          description: Every legal move of the last position.
+          items: {$ref: '#/components/schemas/NextMove'}
+      required: [line, next, par, verdict]
     Deal:
       description: A numbered deal.
       type: object
@@ -4970,6 +5365,17 @@ components:
           description: 'The fewest cells that the deal can be won with, the two dealt ones among them:
             2 is easy, 3 medium and 4 hard. Null if it cannot be won.'
       required: [deal, difficulty, position, winnable]
+    DealPar:
+      description: The best that can be done with a numbered deal.
+      type: object
+      properties:
+        deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the deal can be won.}
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win. Null if none do, or if the budget ran out before
+            a proof.
+      required: [deal, par, verdict]
     Daily:
       description: The deal of a day. It can always be won.
       type: object
@@ -5137,7 +5543,11 @@ components:
           - {$ref: '#/components/schemas/LeaderboardEntry'}
           - {type: 'null'}
           description: The caller's own entry, on this page or not.
-      required: [items, me, next_cursor]
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win the deal. Null if none do, or if that has to be
+            worked out and there is no room to search now.
+      required: [items, me, next_cursor, par]
     RecordHint:
       description: A hint that was taken.
       type: object

@@ -1,4 +1,4 @@
-"""Measures the solver: its CPU time against fc-solve's on the same deals, hints, and memory.
+"""Measures the solver: verdicts and par against fc-solve on the same deals, advice, and memory.
 
 Run `python benchmarks/solver.py --help`. Exits with 1 if the compiled solver misses a requirement.
 """
@@ -12,15 +12,18 @@ import sys
 import time
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
+from typing import NamedTuple
 
 import seahaven_towers
 from seahaven_towers.rules import Position, begin, deal, legal_moves, play, read_board, write_board
 
 FC_SOLVE = ["fc-solve", "-l", "as", "-g", "seahaven", "-sel", "-mi", "1000000"]
-HARD_BOARD = Path(__file__).parents[1] / "tests" / "solver" / "hardest.txt"
-LEAST_RATIO = 30
-MOST_HINT_SECONDS = 0.020
-MOST_MEGABYTES = 100
+BOARDS = Path(__file__).parents[1] / "tests" / "solver"
+ONE_CARD = Position((("KS",), *[()] * 9), (None,) * 4, (13, 13, 13, 12))
+"""fc-solve's time on this is the cost of starting it."""
+MOST_VERDICT_SHARE, MOST_PAR_SHARE = 1 / 30, 1
+MOST_HINT_SECONDS, MOST_ANALYSIS_SECONDS = 0.020, 0.300
+MOST_VERDICT_MEGABYTES, MOST_PAR_MEGABYTES = 100, 150
 
 
 def main() -> int:
@@ -29,9 +32,10 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=32000, help="the first deal")
     parser.add_argument("--deals", type=int, default=2000, help="how many deals")
     parser.add_argument("--hints", type=int, default=2000, help="how many mid-game positions")
+    parser.add_argument("--games", type=int, default=500, help="how many won games to analyse")
     parser.add_argument("--uncompiled", action="store_true", help="run the solver as plain Python")
     options = parser.parse_args()
-    if min(options.first, options.deals, options.hints) < 1:
+    if min(options.first, options.deals, options.hints, options.games) < 1:
         parser.error("the numbers must be at least 1")
     if not shutil.which(FC_SOLVE[0]):
         parser.error("fc-solve is not installed; Debian has it in freecell-solver-bin")
@@ -40,57 +44,78 @@ def main() -> int:
         sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
 
     from seahaven_towers import solver
+    from seahaven_towers.solver.pars import PAR_STATES
+    from seahaven_towers.solver.verdicts import DEFAULT_STATES
 
     print("solver:", "compiled" if solver.COMPILED else "uncompiled")
-    megabytes = measure_memory(solver)  # First, while the peak is its own.
-    ratio = measure_deals(solver, range(options.first, options.first + options.deals))
+    # First, and the smaller before the larger, so that each peak is its own.
+    small = measure_memory(solver, solver.judge, "hardest.txt", DEFAULT_STATES)
+    large = measure_memory(solver, solver.par, "longest_proof.txt", PAR_STATES)
+    verdict_share, par_share = measure_deals(
+        solver, range(options.first, options.first + options.deals)
+    )
     hint_seconds = measure_hints(solver, options.hints)
-    fast = ratio >= LEAST_RATIO and hint_seconds <= MOST_HINT_SECONDS
-    return 0 if megabytes < MOST_MEGABYTES and (fast or not solver.COMPILED) else 1
+    analysis_seconds = measure_analyses(solver, options.first, options.games)
+    fast = (
+        verdict_share <= MOST_VERDICT_SHARE
+        and par_share <= MOST_PAR_SHARE
+        and hint_seconds <= MOST_HINT_SECONDS
+        and analysis_seconds <= MOST_ANALYSIS_SECONDS
+    )
+    lean = small < MOST_VERDICT_MEGABYTES and large < MOST_PAR_MEGABYTES
+    return 0 if lean and (fast or not solver.COMPILED) else 1
 
 
-def measure_memory(solver) -> float:
-    """The tables double as they fill, and this board takes them to a full budget's size."""
-    budget = solver.Budget()
-    seconds, _ = timed(solver.judge, read_board(HARD_BOARD.read_text()), budget=budget)
-    states = solver.Budget().states - budget.states
-    assert states > 2**19
+def measure_memory(solver, search, name: str, allowed: int) -> float:
+    """The tables double as they fill, and these boards take them to a full budget's size."""
+    board = read_board((BOARDS / name).read_text())
+    seconds, states, _ = metered(solver.Budget(allowed), search, board)
+    assert states > 0.55 * allowed
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
-    print(f"the hardest board: {states} states, {seconds:.2f} s, {megabytes:.0f} MB in all")
+    print(f"{name}: {states} states, {seconds:.2f} s, {megabytes:.0f} MB in all")
     return megabytes
 
 
-def measure_deals(solver, deals: range) -> float:
-    from seahaven_towers.solver.surveys import tally
+def measure_deals(solver, deals: range) -> tuple[float, float]:
+    """The shares of fc-solve's time that a verdict and a par take."""
+    from seahaven_towers.solver.pars import PAR_STATES
+    from seahaven_towers.solver.surveys import examine
     from seahaven_towers.solver.verdicts import judge_deal
 
-    ours = theirs = 0.0
-    times, states, undecided = [], [], 0
-    # Turn about, so that both meet the same load on the machine.
-    for offset in range(0, len(deals), 200):
-        batch = deals[offset : offset + 200]
-        ours += timed(tally, batch)[0]
-        verdicts = []
-        for number in batch:
-            budget = solver.Budget()
-            seconds, verdict = timed(judge_deal, number, budget=budget)
-            times.append(seconds)
-            states.append(solver.Budget().states - budget.states)
-            verdicts.append(verdict)
-        for number, verdict in zip(batch, verdicts, strict=True):
+    judging = proving = theirs = starting = 0.0
+    verdicts, pars, undecided = [], {}, 0
+    # Turn about, so that all meet the same load on the machine.
+    for offset in range(0, len(deals), 50):
+        batch = deals[offset : offset + 50]
+        judging += timed(examine, batch, False)[0]
+        proving += timed(examine, batch, True)[0]
+        verdicts += [metered(solver.Budget(), judge_deal, number) for number in batch]
+        for number, (_, _, verdict) in zip(batch, verdicts[offset:], strict=True):
+            if verdict == "winnable":
+                pars[number] = metered(solver.Budget(PAR_STATES), solver.par, deal(number))
+                if pars[number].found is None:
+                    sys.exit(f"Deal {number} has no par within the budget.")
+        for number, (_, _, verdict) in zip(batch, verdicts[offset:], strict=True):
             seconds, their_verdict = run_fc_solve(deal(number))
             theirs += seconds
+            starting += run_fc_solve(ONE_CARD)[0]
             undecided += their_verdict == "unknown"
             if their_verdict not in (verdict, "unknown"):
                 sys.exit(f"Deal {number} is {verdict} for us and {their_verdict} for fc-solve.")
 
     print(f"deals {deals[0]} to {deals[-1]}, CPU a deal:")
     print(f"  fc-solve  {theirs / len(deals) * 1e3:.3f} ms, with {undecided} left undecided")
-    print(f"  ours      {ours / len(deals) * 1e3:.3f} ms; {spread(times)}")
-    print(f"  ratio     1/{theirs / ours:.1f}")
-    print(f"  states    {sum(states) / len(deals):.0f} a deal, {max(states)} at most")
-    return theirs / ours
+    print(
+        f"            {starting / len(deals) * 1e3:.3f} ms of that starts it ({starting / theirs:.0%})"
+    )
+    for name, ours, each in ("verdict", judging, verdicts), ("par", proving, list(pars.values())):
+        print(f"  {name:<9} {ours / len(deals) * 1e3:.3f} ms; {spread(each)}")
+        print(
+            f"            1/{theirs / ours:.1f} of fc-solve's, 1/{(theirs - starting) / ours:.1f} without its start"
+        )
+    print(f"  the longest proof is deal {max(pars, key=lambda number: pars[number].states)}'s")
+    return judging / theirs, proving / theirs
 
 
 def run_fc_solve(position: Position) -> tuple[float, str]:
@@ -113,8 +138,8 @@ def run_fc_solve(position: Position) -> tuple[float, str]:
 def measure_hints(solver, count: int) -> float:
     """Positions part of the way through a solution, some with a few random moves after that."""
     chance = random.Random(1)
-    times, number = [], 0
-    while len(times) < count:
+    hints, number = [], 0
+    while len(hints) < count:
         number += 1
         if not (moves := solver.solve(deal(number)).moves):
             continue
@@ -124,9 +149,39 @@ def measure_hints(solver, count: int) -> float:
         for _ in range(chance.randrange(3)):
             if legal := legal_moves(position):
                 position = play(position, chance.choice(legal)).position
-        times.append(timed(solver.hint, position)[0])
-    print(f"hints on {count} mid-game positions: {spread(times)}")
-    return percentile(times, 99)
+        hints.append(metered(solver.Budget(), solver.hint, position))
+    print(f"hints on {count} mid-game positions: {spread(hints)}")
+    return percentile([each.seconds for each in hints], 99)
+
+
+def measure_analyses(solver, first: int, count: int) -> float:
+    """Games won by ordinary solutions."""
+    from seahaven_towers.solver.pars import PAR_STATES
+
+    analyses, number = [], first
+    while len(analyses) < count:
+        if moves := solver.solve(deal(number)).moves:
+            analyses.append(metered(solver.Budget(PAR_STATES), solver.analyse, deal(number), moves))
+        number += 1
+    lines = [each.found.line for each in analyses]
+    moves = sum(map(len, lines)) / count
+    wasted = sum(entry.wasted for line in lines for entry in line) / count
+    print(
+        f"analyses of {count} wins, of {moves:.0f} moves that waste {wasted:.0f}: {spread(analyses)}"
+    )
+    return percentile([each.seconds for each in analyses], 50)
+
+
+class Run(NamedTuple):
+    seconds: float
+    states: int
+    found: object
+
+
+def metered(budget, search, *arguments) -> Run:
+    allowed = budget.states
+    seconds, found = timed(search, *arguments, budget=budget)
+    return Run(seconds, allowed - budget.states, found)
 
 
 def timed(function, *arguments, **keywords):
@@ -139,9 +194,13 @@ def percentile(times: list[float], share: int) -> float:
     return sorted(times)[min(len(times) * share // 100, len(times) - 1)]
 
 
-def spread(times: list[float]) -> str:
+def spread(runs: list[Run]) -> str:
+    seconds, states, _ = zip(*runs, strict=True)
     shares = {"median": 50, "99th percentile": 99, "worst": 100}
-    return ", ".join(f"{name} {percentile(times, at) * 1e3:.3f} ms" for name, at in shares.items())
+    return f"{sum(states) / len(runs):.0f} states on average; " + ", ".join(
+        f"{name} {percentile(seconds, at) * 1e3:.3f} ms and {percentile(states, at)} states"
+        for name, at in shares.items()
+    )
 
 
 if __name__ == "__main__":

@@ -42,12 +42,12 @@ def test_solving(api, guest):
     won = guest.post(f"{guest.new_game(**start)}/batch", {"actions": solved["solution"]})
     assert (won["status"], won["deal"]) == ("won", None)
     lost = api.post("/v1/solve", {"deal": UNWINNABLE_DEAL})
-    assert lost == {"verdict": "unwinnable", "solution": None}
+    assert (lost["verdict"], lost["solution"]) == ("unwinnable", None)
     done = api.post("/v1/solve", {"position": layout().to_dict()})
-    assert done == {"verdict": "winnable", "solution": []}
+    assert done == {"verdict": "winnable", "solution": [], "card_moves": 0, "shortest": False}
 
 
-@pytest.mark.parametrize("route", ["/v1/solve", "/v1/validate", "/v1/games"])
+@pytest.mark.parametrize("route", ["/v1/solve", "/v1/validate", "/v1/analysis", "/v1/games"])
 def test_a_bad_start_is_refused_by_name(guest, route):
     twice = deal(1).to_dict() | {"cells": ["2H", "2H", None, None]}
     for start, cause in [

@@ -246,7 +246,7 @@ def test_deleting_a_first_try_earns_no_other(guest):
     second = guest.post("/v1/games", {"deal": 1})
     assert not second["ranked"]
     assert not guest.win(f"/v1/games/{second['id']}")["ranked"]
-    assert guest.get(BOARD) == {"items": [], "next_cursor": None, "me": None}
+    assert guest.get(BOARD) == {"items": [], "next_cursor": None, "me": None, "par": 75}
 
 
 def test_an_import_neither_ranks_nor_takes_the_first_try(api, guest):

@@ -40,11 +40,26 @@ def test_json_moves_are_those_of_the_api():
     assert position.won
 
 
+@pytest.mark.parametrize("number", [2, 21])
+@pytest.mark.parametrize("shortest", [False, True])
+def test_json_is_what_the_api_answers(open_api, open_database, sqlite_url, number, shortest):
+    answer = open_api(open_database(sqlite_url)).post(
+        "/v1/solve", {"deal": number, "shortest": shortest}
+    )
+    assert json.loads(run(number, "--json", *["--shortest"] * shortest).stdout) == answer
+
+
+def test_a_shortest_solution_says_whether_it_is_proved(monkeypatch):
+    assert run(2, "--shortest").stdout.endswith("Card moves: 61, which is par.\n")
+    monkeypatch.setattr(sys.modules[solve.callback.__module__], "PAR_STATES", 1000)
+    assert run(1, "--shortest").stdout.endswith("The budget ran out before par was proved.\n")
+
+
 def test_an_unwinnable_deal_is_an_answer_and_not_an_error():
     assert "Unwinnable" in run(21).stdout
     result = run(21, "--json")
     assert result.exit_code == 0
-    assert json.loads(result.stdout) == {"verdict": "unwinnable", "solution": None}
+    assert json.loads(result.stdout).items() >= {"verdict": "unwinnable", "solution": None}.items()
 
 
 def test_a_board_comes_from_a_file_or_standard_input():

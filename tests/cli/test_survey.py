@@ -1,6 +1,6 @@
 import json
 import re
-from collections import Counter
+from statistics import fmean, pstdev
 
 import pytest
 from click.testing import CliRunner
@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from seahaven_towers.cli.survey import _with_progress, survey, wilson_interval
 from seahaven_towers.rules.deals import MAX_DEAL
 from seahaven_towers.solver import COMPILED, surveys
-from tests.support.reference import VERDICTS
+from tests.support.reference import PARS, VERDICTS
 
 
 def run(*arguments):
@@ -49,6 +49,37 @@ def test_the_report_gives_the_share_and_its_interval():
     ]
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_deal_gets_a_line_in_order(monkeypatch, jobs):
+    monkeypatch.setattr(surveys, "BATCH_WITH_PAR", 1)
+    lines = run(19, 23, "--par", "--each", "--jobs", jobs).stdout.splitlines()
+    assert list(map(json.loads, lines)) == [
+        {"deal": deal, "verdict": "winnable" if par else "unwinnable", "par": par}
+        for deal, par in list(PARS["deals"].items())[18:23]
+    ]
+    assert run(21, 21, "--each").stdout == '{"deal": "21", "verdict": "unwinnable"}\n'
+
+
+def test_par_is_summed_up():
+    pars = [75, 61, 64]
+    assert json.loads(run(1, 3, "--par", "--json").stdout) == counts(3) | {
+        "par": {
+            "mean": round(fmean(pars), 2),
+            "standard_deviation": round(pstdev(pars), 2),
+            "least": 61,
+            "most": 75,
+            "unproved": 0,
+        }
+    }
+    assert "par: mean 66.67, standard deviation 6.02, 61 to 75" in run(1, 3, "--par").stdout
+
+
+def test_deals_without_a_par_are_told_apart(monkeypatch):
+    assert run(21, 21, "--par").stdout.endswith(")\nwinnable deals without a proved par: 0\n")
+    monkeypatch.setattr(surveys, "PAR_STATES", 1000)
+    assert run(1, 1, "--par").stdout.endswith(")\nwinnable deals without a proved par: 1\n")
+
+
 def test_the_interval_stays_between_none_and_all():
     assert wilson_interval(0, 1) == pytest.approx((0, 0.7935), abs=1e-4)
     assert wilson_interval(1, 1) == pytest.approx((0.2065, 1), abs=1e-4)
@@ -56,8 +87,8 @@ def test_the_interval_stays_between_none_and_all():
 
 def test_the_ends_of_the_deal_numbers():
     assert json.loads(run(MAX_DEAL, MAX_DEAL, "--json").stdout)["deals"] == 1
-    batches = surveys.tallies(1, MAX_DEAL, 2)
-    assert next(batches).total() == surveys.BATCH
+    batches = surveys.findings(1, MAX_DEAL, False, 2)
+    assert len(next(batches)) == surveys.BATCH
     batches.close()
 
 
@@ -65,7 +96,7 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch, capsys):
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TTY_INTERACTIVE", "1")
     monkeypatch.setenv("TERM", "xterm")
-    batches = [Counter(winnable=2), Counter(unwinnable=1)]
+    batches = [[("winnable", None)] * 2, [("unwinnable", None)]]
     assert list(_with_progress(iter(batches), 3)) == batches
     output = capsys.readouterr()
     assert (output.out, "100%" in output.err) == ("", True)

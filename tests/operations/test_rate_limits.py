@@ -57,15 +57,16 @@ def test_making_guests_is_limited_by_address_whatever_the_token(limited):
 
 
 def test_searches_share_a_limit_that_only_an_application_escapes(limited, database):
-    api = limited(search_rate_limit="3/hour")
+    api = limited(search_rate_limit="5/hour")
     searches = [("POST", "/v1/solve", {"deal": 1}), ("GET", "/v1/deals/1"), ("GET", "/v1/daily")]
-    assert [api.send(*search).status_code for search in searches] == [200] * 3
+    searches += [("POST", "/v1/analysis", {"deal": 2}), ("GET", "/v1/deals/2/par")]
+    assert [api.send(*search).status_code for search in searches] == [200] * 5
     for client in (api, api.guest(), api.with_token("invented")):
         for search in [*searches, ("GET", "/v1/daily/2025-01-01")]:
             assert client.send(*search).status_code == 429
     assert statuses(api, 1, "POST", "/v1/validate", body={"deal": 1}) == [200]
     bot = api.with_token(applications.create(database, "bot"), "ann")
-    assert statuses(bot, 4, path="/v1/deals/1") == [200, 200, 200, 429]
+    assert statuses(bot, 6, path="/v1/deals/1") == [200] * 5 + [429]
 
 
 @pytest.mark.parametrize(

@@ -102,15 +102,16 @@ def test_bytes_kept_are_charged(limited):
 
 
 @compiled
-@pytest.mark.parametrize("route", ["solve", "hint", "review"])
+@pytest.mark.parametrize("route", ["solve", "hint", "review", "analysis"])
 def test_long_searches_use_up_the_search_limit_and_quick_hints_go_on(guest, limited, route):
     game, player = guest.new_game(board=HARDEST_BOARD), limited(search_rate_limit="30/hour")
     request = {
         "solve": ("POST", "/v1/solve", {"board": HARDEST_BOARD}),
         "hint": ("POST", f"{game}/hint"),
         "review": ("GET", f"{game}/review"),
+        "analysis": ("GET", f"{game}/analysis"),
     }[route]
-    if route == "review":
+    if route in ("review", "analysis"):
         guest.post(f"{game}/resign")
     assert [player.send(*request).status_code for _ in range(2)] == [200, 429]
     assert player.post(f"{guest.new_game(deal=1)}/hint")["verdict"] == "winnable"

@@ -13,7 +13,7 @@ import pytest
 from seahaven_towers.server.lanes import HEAVY_PLACES, Deferred, HeavyLane, Lane, Turn
 from seahaven_towers.solver import COMPILED
 from tests.support import filling
-from tests.support.hogs import HARDEST_BOARD, long_record
+from tests.support.hogs import HARDEST_BOARD, LONGEST_PROOF, long_record
 
 
 def all_at_once(send, times):
@@ -95,12 +95,13 @@ def test_without_limits_it_queues(new_server):
 
 
 @pytest.mark.skipif(not COMPILED, reason="the solver is not compiled")
-@pytest.mark.parametrize("what", ["solve", "hint", "import"])
+@pytest.mark.parametrize("what", ["solve", "shortest", "hint", "import"])
 @pytest.mark.slow
 def test_one_heavy_request_gets_through_the_smallest_limits(new_server, what):
     unlimited = new_server().start().api.guest()
     path, body = {
         "solve": ("/v1/solve", {"board": HARDEST_BOARD}),
+        "shortest": ("/v1/solve", {"board": LONGEST_PROOF, "shortest": True}),
         "hint": (f"{unlimited.new_game(board=HARDEST_BOARD)}/hint", {}),
         "import": ("/v1/games/import", long_record(unlimited, events=1000)),
     }[what]

@@ -1,6 +1,6 @@
 import pytest
 
-from seahaven_towers.solver import COMPILED, verdicts
+from seahaven_towers.solver import COMPILED, pars, verdicts
 from tests.solver.sources import PLAIN
 
 
@@ -13,8 +13,8 @@ def compiled():
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Make the solver run its sources, even where compiled modules hide them."""
-    for name, module in PLAIN.items():
-        monkeypatch.setattr(verdicts, name, module)
+    for user, name in (verdicts, "layouts"), (verdicts, "search"), (pars, "shortest"):
+        monkeypatch.setattr(user, name, PLAIN[name])
 
 
 @pytest.fixture(params=["compiled", "uncompiled"])

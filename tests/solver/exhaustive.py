@@ -1,4 +1,4 @@
-"""A search over single cards that knows only the rules, and small positions to try it on."""
+"""Searches over single cards that know only the rules, and small positions to try them on."""
 
 from seahaven_towers.rules import Position
 from seahaven_towers.rules.cards import BY_SUIT, KINGS, NEXT_LOWER
@@ -6,7 +6,7 @@ from seahaven_towers.rules.cards import BY_SUIT, KINGS, NEXT_LOWER
 
 def can_be_won(position, cells, limit):
     """Try every legal move, in up to `limit` positions; None if there are more."""
-    start = frozenset(filter(None, position.columns)), frozenset(filter(None, position.cells))
+    start = _state(position)
     seen, stack = {start}, [start]
     while stack:
         columns, parked = stack.pop()
@@ -19,6 +19,37 @@ def can_be_won(position, cells, limit):
                 seen.add(state)
                 stack.append(state)
     return False
+
+
+def fewest_moves(position, cells, limit, *, autoplay):
+    """Breadth first, in up to `limit` positions; None if there are more, or if none wins.
+
+    With `autoplay` cards go home as soon as they can, which brings larger positions within reach.
+    """
+    settled = _all_home if autoplay else lambda *state: state
+    level = {settled(*_state(position))}
+    seen, moves = set(level), 52 - sum(position.foundations) if autoplay else 0
+    while level and len(seen) <= limit:
+        if (frozenset(), frozenset()) in level:
+            return moves
+        reached = {after for state in level for after in _after_each_move(*state, cells)} - seen
+        level = {settled(*state) for state in reached} - seen
+        seen |= level
+        moves += 1
+    return None
+
+
+def _all_home(columns, parked):
+    in_play = parked.union(*columns)
+    for column in columns:
+        if NEXT_LOWER.get(column[-1]) not in in_play:
+            return _all_home((columns - {column} | {column[:-1]}) - {()}, parked)
+    due = {card for card in parked if NEXT_LOWER.get(card) not in in_play}
+    return _all_home(columns, parked - due) if due else (columns, parked)
+
+
+def _state(position):
+    return frozenset(filter(None, position.columns)), frozenset(filter(None, position.cells))
 
 
 def _after_each_move(columns, parked, cells):

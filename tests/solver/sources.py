@@ -14,4 +14,5 @@ def load_source(name):
     return module
 
 
-PLAIN = {name: load_source(name) for name in ("layouts", "search")}
+PLAIN = {name: load_source(name) for name in ("card_sets", "layouts", "search", "shortest")}
+PLAIN["search"].card_sets = PLAIN["shortest"].card_sets = PLAIN["card_sets"]

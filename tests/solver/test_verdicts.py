@@ -33,7 +33,8 @@ def verdict_of(winnable):
 
 def test_the_public_names():
     assert " ".join(solver.__all__) == (
-        "COMPILED Budget Difficulty Hint Rating Solution Verdict hint judge rate_deal solve"
+        "COMPILED AnalysedMove Analysis Budget Difficulty Hint NextMove Rating Solution Verdict"
+        " analyse hint judge par rate_deal solve"
     )
     assert not doctest.testmod(solver).failed
 

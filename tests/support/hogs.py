@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from .reference import ROOT
 
 HARDEST_BOARD = (ROOT / "tests/solver/hardest.txt").read_text()
+LONGEST_PROOF = (ROOT / "tests/solver/longest_proof.txt").read_text()
+"""Its par takes more than the budget. Both were made by changing a deal, card by card."""
 TO_AND_FRO = [{"card": "6D"}, {"type": "undo"}]
 """Can be repeated for ever in deal 1."""
 LARGEST_METADATA = {

@@ -23,6 +23,7 @@ def read_lines(name):
 DEALS = read_lines("deals.jsonl")
 POSITIONS = read_lines("positions.jsonl")
 VERDICTS = json.loads((DATA / "verdicts.json").read_text())
+PARS = json.loads((DATA / "par.json").read_text())
 
 
 def layout(*columns, cells=""):

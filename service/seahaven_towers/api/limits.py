@@ -16,6 +16,7 @@ from ..players.callers import Caller
 from ..refusals import Code, Refusal
 from ..settings import Settings
 from ..solver import COMPILED, Budget
+from ..solver.verdicts import DEFAULT_STATES
 from .addresses import subscriber
 from .counters import Counters
 
@@ -106,14 +107,14 @@ class Meter:
         cost = bytes_sent // BYTES_SENT_A_REQUEST + bytes_kept // BYTES_KEPT_A_REQUEST
         self._charge(Limit.GENERAL, cost)
 
-    def search(self, run: Callable[[Budget], Found]) -> Found:
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
         if not (self._turn and self._turn.held and Limit.SEARCHES in self._admitted):
             found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)
             if quick.states:
                 return found
             self.admit(Limit.SEARCHES)
             self.take_turn()
-        return self._search(run, Budget(), Limit.SEARCHES)
+        return self._search(run, Budget(states), Limit.SEARCHES)
 
     def in_parts(self, parts: Generator[int, None, Found]) -> Found:
         parts = self.memory.setdefault("parts", parts)

@@ -9,11 +9,13 @@ import orjson
 from ..games import feed
 from ..games.analysis import Advice, Review
 from ..games.commands import Change
+from ..games.pars import DealPar
 from ..games.records import FORMAT, Record
 from ..model import Event, Game, Origin, Player, Start
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
 from ..rules.legal import has_no_use_for
-from ..solver import Difficulty, Solution
+from ..solver import AnalysedMove, Analysis, Difficulty, NextMove, Solution
+from ..solver.solutions import count_card_moves
 from ..standings.leaderboards import Ranked
 from ..standings.statistics import Measure, Statistics, Tally
 from . import paging
@@ -158,9 +160,39 @@ def daily(start: Start) -> Json:
     return shown
 
 
-def solution(value: Solution) -> Json:
-    moves = None if value.moves is None else list(map(move, value.moves))
-    return {"verdict": value.verdict, "solution": moves}
+def deal_par(number: int, value: DealPar) -> Json:
+    return {"deal": str(number), "verdict": value.verdict, "par": value.par}
+
+
+def solution(value: Solution, start: Position, played_by: Rules) -> Json:
+    verdict, moves = value
+    return {
+        "verdict": verdict,
+        "solution": None if moves is None else list(map(move, moves)),
+        "card_moves": None if moves is None else count_card_moves(start, moves, played_by),
+        "shortest": value.shortest,
+    }
+
+
+def analysis(value: Analysis) -> Json:
+    line = [
+        {"number": number, **_outlook(each)}
+        | {"wasted": each.wasted, "best": each.best and move(each.best)}
+        for number, each in enumerate(value.line, start=1)
+    ]
+    following = list(map(_outlook, value.next))
+    return {"verdict": value.verdict, "par": value.par, "line": line, "next": following}
+
+
+def game_analysis(value: Analysis, events: Iterable[Event]) -> Json:
+    shown = analysis(value)
+    for entry, made_by in zip(shown["line"], events, strict=True):
+        entry["version"] = made_by.version
+    return shown
+
+
+def _outlook(value: AnalysedMove | NextMove) -> Json:
+    return {"move": move(value.move), "verdict": value.verdict, "to_go": value.to_go}
 
 
 def hint(advice: Advice, change: Change) -> Json:

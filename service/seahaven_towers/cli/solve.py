@@ -18,6 +18,8 @@ from ..rules import (
     read_board,
     write_board,
 )
+from ..solver.pars import PAR_STATES
+from ..solver.solutions import count_card_moves
 
 LONGEST_FILE = 256 * 1024
 
@@ -25,25 +27,37 @@ LONGEST_FILE = 256 * 1024
 @click.command()
 @click.argument("source", metavar="DEAL|FILE|-")
 @click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/solve would answer.")
-def solve(source: str, as_json: bool) -> None:
+@click.option("--shortest", is_flag=True, help="Take the fewest card moves, which is par.")
+def solve(source: str, as_json: bool, shortest: bool) -> None:
     """Solve a numbered deal, or a text board from a file or standard input."""
     try:
         start = deal(source) if source.isdigit() else read_board(_read(source))
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
-    verdict, moves = solver.solve(start)
+    budget = PAR_STATES if shortest else solver.Budget().states
+    verdict, moves = solution = solver.solve(start, shortest=shortest, budget=solver.Budget(budget))
+    card_moves = None if moves is None else count_card_moves(start, moves)
 
     if as_json:
-        solution = None if moves is None else list(map(_as_json, moves))
-        click.echo(json.dumps({"verdict": verdict, "solution": solution}))
+        answer = {
+            "verdict": verdict,
+            "solution": None if moves is None else list(map(_as_json, moves)),
+            "card_moves": card_moves,
+            "shortest": solution.shortest,
+        }
+        click.echo(json.dumps(answer))
         return
     click.echo(write_board(start))
     if moves is not None:
         click.echo("\n".join(_instructions(start, moves)))
+        if solution.shortest:
+            click.echo(f"\nCard moves: {card_moves}, which is par.")
+        elif shortest:
+            click.echo(f"\nCard moves: {card_moves}. The budget ran out before par was proved.")
     elif verdict is solver.Verdict.UNWINNABLE:
         click.echo("Unwinnable: no sequence of moves wins.")
     else:
-        click.echo(f"Unknown: {solver.Budget().states:,} states did not settle it.")
+        click.echo(f"Unknown: {budget:,} states did not settle it.")
 
 
 def _read(source: str) -> bytes:

@@ -4,16 +4,19 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from itertools import chain
 from math import sqrt
+from statistics import fmean, pstdev
+from typing import Any
 
 import click
 
 from ..rules import InvalidValue
 from ..rules.deals import deal_number
 from ..solver import Verdict
-from ..solver.surveys import tallies
+from ..solver.surveys import Finding, findings
 
 Z_95 = 1.959964
 
@@ -23,7 +26,11 @@ Z_95 = 1.959964
 @click.argument("last")
 @click.option("--jobs", type=int, metavar="N", help="How many processes. Default: one a core.")
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
-def survey(first: str, last: str, jobs: int | None, as_json: bool) -> None:
+@click.option("--par", "with_par", is_flag=True, help="Prove each deal's par too.")
+@click.option("--each", is_flag=True, help="Print a line of JSON a deal, and no summary.")
+def survey(
+    first: str, last: str, jobs: int | None, as_json: bool, with_par: bool, each: bool
+) -> None:
     """Count the winnable deals from FIRST to LAST."""
     try:
         low, high = deal_number(first), deal_number(last)
@@ -34,21 +41,54 @@ def survey(first: str, last: str, jobs: int | None, as_json: bool) -> None:
     if jobs is not None and jobs < 1:
         raise click.ClickException("--jobs must be at least 1.")
 
-    deals = high - low + 1
-    batches = tallies(low, high, min(jobs or _cores(), _cores()))
+    batches = findings(low, high, with_par, min(jobs or _cores(), _cores()))
+    if sys.stderr.isatty() and not (each and sys.stdout.isatty()):
+        batches = _with_progress(batches, high - low + 1)
+    found = chain.from_iterable(batches)
     try:
-        counts = sum(_with_progress(batches, deals) if sys.stderr.isatty() else batches, Counter())
+        if each:
+            _print_each(enumerate(found, low), with_par)
+        elif as_json:
+            click.echo(json.dumps(_summary(Counter(found), with_par)))
+        else:
+            _print_summary(_summary(Counter(found), with_par))
     except BrokenExecutor:
         raise click.ClickException("A worker process was ended from outside.") from None
 
-    if as_json:
-        click.echo(json.dumps({"deals": deals} | {verdict: counts[verdict] for verdict in Verdict}))
-        return
-    for name, count in ("deals", deals), *((verdict, counts[verdict]) for verdict in Verdict):
-        click.echo(f"{name:<11}{count:>{len(f'{deals:,}')},}")
-    won = counts[Verdict.WINNABLE]
+
+def _print_each(found: Iterable[tuple[int, Finding]], with_par: bool) -> None:
+    for number, (verdict, par) in found:
+        line = {"deal": str(number), "verdict": verdict}
+        click.echo(json.dumps({**line, "par": par} if with_par else line))
+
+
+def _summary(found: Counter[Finding], with_par: bool) -> dict[str, Any]:
+    summary: dict[str, Any] = {"deals": found.total()} | dict.fromkeys(Verdict, 0)
+    for (verdict, _), count in found.items():
+        summary[verdict] += count
+    if with_par:
+        pars = [par for _, par in found.elements() if par is not None]
+        summary["par"] = {
+            "mean": round(fmean(pars), 2) if pars else None,
+            "standard_deviation": round(pstdev(pars), 2) if pars else None,
+            "least": min(pars, default=None),
+            "most": max(pars, default=None),
+            "unproved": found[Verdict.WINNABLE, None],
+        }
+    return summary
+
+
+def _print_summary(summary: dict[str, Any]) -> None:
+    deals, won = summary["deals"], summary[Verdict.WINNABLE]
+    for name in "deals", *Verdict:
+        click.echo(f"{name:<11}{summary[name]:>{len(f'{deals:,}')},}")
     least, most = wilson_interval(won, deals)
     click.echo(f"\n{won / deals:.2%} winnable (95% confidence interval {least:.2%} to {most:.2%})")
+    if par := summary.get("par"):
+        if par["mean"] is not None:
+            words = "par: mean {mean}, standard deviation {standard_deviation}, {least} to {most}"
+            click.echo(words.format_map(par))
+        click.echo(f"winnable deals without a proved par: {par['unproved']:,}")
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -64,13 +104,13 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _with_progress(batches: Iterator[Counter[Verdict]], deals: int) -> Iterator[Counter[Verdict]]:
+def _with_progress(batches: Iterator[list[Finding]], deals: int) -> Iterator[list[Finding]]:
     # Imported here because rich takes as long to load as a thousand deals take to judge.
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task("Solving", total=deals)
         for batch in batches:
-            progress.advance(task, batch.total())
+            progress.advance(task, len(batch))
             yield batch

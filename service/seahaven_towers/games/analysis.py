@@ -1,6 +1,5 @@
-"""Hints and reviews. Each reads what it needs first, and searches with no connection held."""
+"""Hints, reviews and analyses. Each reads what it needs, then searches with no connection held."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -11,10 +10,11 @@ from ..players.callers import Caller
 from ..refusals import Code, Refusal
 from ..rules import Move, Rules
 from ..solver import Budget, Verdict
+from ..solver.analyses import judge_line
 from ..store import Database, events
 from . import timeline
 from .visibility import OwnGame, private_game
-from .work import Work
+from .work import PROOF_STATES, Work
 
 
 class Advice(NamedTuple):
@@ -48,10 +48,7 @@ def advise(database: Database, caller: Caller, wanted: OwnGame, work: Work) -> A
 
 
 def review(database: Database, caller: Caller, game_id: str, work: Work) -> Review:
-    with database.read() as connection:
-        game = private_game(connection, caller, game_id)
-    if game.playing:
-        raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed once it is over.")
+    game = _finished_game(database, caller, game_id)
     if game.head.position.won:
         return Review(Verdict.WINNABLE)
     return work.search(partial(review_of, _line(database, caller, game, work), game.rules))
@@ -66,6 +63,30 @@ def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
     return Review(verdict, line[lost], better)
 
 
+def analyse(
+    database: Database, caller: Caller, game_id: str, work: Work
+) -> tuple[solver.Analysis, list[Event]]:
+    """The analysis of a game's final line, and the event of each move on it."""
+    game = _finished_game(database, caller, game_id)
+    line = _line(database, caller, game, work)
+    return work.search(partial(analysis_of, line, game.rules), PROOF_STATES), line[1:]
+
+
+def analysis_of(line: Sequence[Event], rules: Rules, budget: Budget) -> solver.Analysis:
+    deal, moves = line[0], [event.move for event in line if event.move]
+    found = solver.analyse(deal.position, moves, rules, budget=budget)
+    # The deal's position comes after the opening autoplay, which par includes.
+    return found if found.par is None else found._replace(par=found.par + deal.card_moves)
+
+
+def _finished_game(database: Database, caller: Caller, game_id: str) -> Game:
+    with database.read() as connection:
+        game = private_game(connection, caller, game_id)
+    if game.playing:
+        raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed or analysed once it is over.")
+    return game
+
+
 def _line(database: Database, caller: Caller, game: Game, work: Work) -> list[Event]:
     """The deal, then each move of the current line."""
     work.events(game.head.moves)
@@ -76,15 +97,6 @@ def _line(database: Database, caller: Caller, game: Game, work: Work) -> list[Ev
 
 
 def _first_lost(line: Sequence[Event], budget: Budget) -> int | None:
-    """Where the line stops being winnable: its length if nowhere, None if the budget ran out.
-
-    No move makes a lost position winnable again, so bisection finds the place.
-    """
-    verdicts = set()
-
-    def is_lost(event: Event) -> bool:
-        verdicts.add(verdict := solver.judge(event.position, budget=budget))
-        return verdict is Verdict.UNWINNABLE
-
-    place = bisect_left(line, True, key=is_lost)
-    return None if Verdict.UNKNOWN in verdicts else place
+    """Where the line stops being winnable: its length if nowhere, None if the budget ran out."""
+    verdicts = judge_line([event.position for event in line], budget)
+    return None if Verdict.UNKNOWN in verdicts else verdicts.count(Verdict.WINNABLE)

@@ -3,9 +3,14 @@
 from collections.abc import Callable, Generator
 from typing import Protocol, TypeVar
 
-from ..solver import Budget
+from ..solver import COMPILED, Budget
+from ..solver.pars import PAR_STATES
+from ..solver.verdicts import DEFAULT_STATES
 
 Found = TypeVar("Found")
+
+PROOF_STATES = PAR_STATES if COMPILED else 50_000
+"""The budget of a request that asks for the fewest moves. Either takes a few seconds at most."""
 
 
 class Work(Protocol):
@@ -14,8 +19,8 @@ class Work(Protocol):
     def events(self, count: int) -> None:
         """So many events are about to be read, replayed or stored."""
 
-    def search(self, run: Callable[[Budget], Found]) -> Found:
-        """Run a search, again with a larger budget if need be."""
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+        """Run a search, again with a budget of so many states if a small one will not do."""
 
     def in_parts(self, parts: Generator[int, None, Found]) -> Found:
         """Run a job that pauses after each part, and says how many games that read."""

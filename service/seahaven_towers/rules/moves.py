@@ -49,6 +49,9 @@ class Step(NamedTuple):
     target: Place
     auto: bool = False
 
+    def as_move(self) -> Move:
+        return Move(self.card, self.source, self.target)
+
     def backwards(self) -> "Step":
         return Step(self.card, self.target, self.source, self.auto)
 

@@ -30,16 +30,17 @@ def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | N
     adviser = _Adviser(rules, budget)
     verdict = judge(position, budget=budget)
     move = adviser.next_move(position) if verdict is Verdict.WINNABLE else None
-
-    def after(legal: Move) -> Verdict:
-        if verdict is Verdict.WINNABLE and _lifts(position, legal):
-            return adviser.judge_lift(position, legal)
-        return verdict
-
-    moves = tuple((legal, after(legal)) for legal in legal_moves(position, rules))
+    moves = adviser.judge_moves(position, verdict)
     if verdict is Verdict.WINNABLE and move is None and not position.won:
         return Hint(Verdict.UNKNOWN, None, moves)  # The budget ran out on the way to a move.
     return Hint(verdict, move, moves)
+
+
+def judge_moves(
+    position: Position, verdict: Verdict, rules: Rules, budget: Budget
+) -> tuple[tuple[Move, Verdict], ...]:
+    """Every legal move of a position that has this verdict, with the verdict after it."""
+    return _Adviser(rules, budget).judge_moves(position, verdict)
 
 
 def _lifts(position: Position, move: Move) -> bool:
@@ -62,6 +63,14 @@ class _Adviser:
         self.rules = Rules(sequence_moves=rules.sequence_moves, autoplay=False)
         self.budget = budget
         self.verdicts: dict[tuple[Card, frozenset[Card]], Verdict] = {}
+
+    def judge_moves(self, position: Position, verdict: Verdict) -> tuple[tuple[Move, Verdict], ...]:
+        def after(move: Move) -> Verdict:
+            if verdict is Verdict.WINNABLE and _lifts(position, move):
+                return self.judge_lift(position, move)
+            return verdict
+
+        return tuple((move, after(move)) for move in legal_moves(position, self.rules))
 
     def judge_lift(self, position: Position, move: Move) -> Verdict:
         # Where the card goes makes no difference, but which Kings are left without a column can.

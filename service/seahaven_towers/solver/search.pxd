@@ -3,13 +3,11 @@
 cimport cython
 from libc.stdint cimport uint64_t as word
 
-from seahaven_towers.solver cimport native
+from seahaven_towers.solver cimport card_sets, native
 
-cdef word SEATS, KINGS, CARDS, LOW_12, LOW_8, SPARE_BIT, GOLDEN_RATIO
+cdef word SEATS, KINGS, CARDS, SPARE_BIT, GOLDEN_RATIO
 cdef int COLUMNS, SCORES, FIRST_ROOM, MOST_CHILDREN
 
-cdef word _not_home(word placed) noexcept nogil
-cdef word _hanging(word loose, word ends) noexcept nogil
 cdef word _waiting_seats(word placed, word ends) noexcept nogil
 
 @cython.final

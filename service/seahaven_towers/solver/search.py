@@ -1,28 +1,23 @@
-"""The search. Cython compiles this file with the types in search.pxd; it also runs as it is.
+"""The search for any win. Cython compiles it with the types in search.pxd; it also runs as it is.
 
 Each column is cut into blocks, its longest same-suit runs. The one act that cannot be taken back
-is lifting a block off what it lay on, so a state is two sets of cards, each a 64-bit word:
+is lifting a block off what it lay on, so a state is two of the sets of card_sets.py:
 
     placed  the cards of the blocks that have not been lifted
     ends    the last placed card of each column, and the seat of each King that has a column
 
-A suit has a lane of 16 bits: its seat, then King down to Ace. A seat thus acts as the card above
-the King, and `card << 1` is the card that can go on `card`. A card that is not placed is home if
-no lower one of its suit is placed. Otherwise it is loose: it hangs from an end if an unbroken run
-of loose cards leads down to it from there, and is parked in a cell if not.
+A card that is not placed is home if no lower one of its suit is placed. Otherwise it is loose: it
+hangs from an end if an unbroken run of loose cards leads down to it from there, and is parked in a
+cell if not.
 
 docs/solver.md says why the acts tried here are enough.
 """
 
 from array import array
 
-from . import native
+from . import card_sets, native
+from .card_sets import CARDS, KINGS, SEATS
 
-SEATS = 0x0001_0001_0001_0001
-KINGS = 0x0002_0002_0002_0002
-CARDS = 0x3FFE_3FFE_3FFE_3FFE
-LOW_12 = 0x0FFF_0FFF_0FFF_0FFF
-LOW_8 = 0x00FF_00FF_00FF_00FF
 SPARE_BIT = 0x8000
 GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15
 
@@ -30,25 +25,11 @@ COLUMNS = 10
 SCORES = 1024
 FIRST_ROOM = 1024
 MOST_CHILDREN = 128
-MOST_STATES = 2**30
-
-
-def _not_home(placed: int) -> int:
-    """Each lane filled from its seat down to its lowest placed card."""
-    placed |= placed >> 1
-    placed = (placed | placed >> 2) & (CARDS | SEATS)
-    placed |= placed >> 4 & LOW_12
-    return placed | placed >> 8 & LOW_8
-
-
-def _hanging(loose: int, ends: int) -> int:
-    """The loose cards that hang from `ends`. Adding one below an end carries along its run."""
-    return loose & ~(loose + (ends << 1))
 
 
 def _waiting_seats(placed: int, ends: int) -> int:
     """The seats of the Kings that are parked."""
-    return (_not_home(placed) & ~placed & KINGS) >> 1 & ~ends
+    return (card_sets.and_higher(placed) & ~placed & KINGS) >> 1 & ~ends
 
 
 class Search:
@@ -133,7 +114,7 @@ class Search:
                     self.beneath[card], self.unplaces[card] = beneath, block | foot
                 self.heads |= native.bit(head)
                 self.tails |= block ^ native.bit(head)
-                self.blockers |= native.bit(head) & _not_home(pile & ~self.pile[head])
+                self.blockers |= native.bit(head) & card_sets.and_higher(pile & ~self.pile[head])
                 foot, beneath = 0, native.bit(end)
             head = layout[index + 1]
         return beneath
@@ -151,8 +132,8 @@ class Search:
             self._expand(self.words[2 * state], self.words[2 * state + 1])
 
     def _expand(self, placed: int, ends: int) -> None:
-        loose = self.loose = _not_home(placed) & CARDS & ~placed
-        hanging = _hanging(loose, ends)
+        loose = self.loose = card_sets.and_higher(placed) & CARDS & ~placed
+        hanging = card_sets.hanging(loose, ends)
         free = self.cells - native.count(loose ^ hanging)
         targets = ends & CARDS | hanging
         if native.count(ends) < COLUMNS:
@@ -161,7 +142,7 @@ class Search:
         while rest:
             end = native.lowest(rest)
             rest &= rest - 1
-            hanging = _hanging(loose, native.bit(end))
+            hanging = card_sets.hanging(loose, native.bit(end))
             others = targets & ~(hanging | native.bit(end))
             if native.bit(end) & SEATS:
                 self._unseat(placed, ends, others, free - native.count(hanging), end)
@@ -211,7 +192,7 @@ class Search:
             head = native.lowest(wanted)
             wanted &= wanted - 1
             pile = self.pile[head] & placed
-            moving = pile | _hanging(self.loose, pile & ends)
+            moving = pile | card_sets.hanging(self.loose, pile & ends)
             if native.count(moving) > free + 1:
                 continue
             # If a block on the way can land, or bares a card of use, that is an act of its own.
@@ -222,12 +203,12 @@ class Search:
 
     def _offer(self, placed: int, ends: int, parks: int, lifts: int) -> None:
         """Make the moves that need no thought, and queue the state if it is new and not lost."""
-        not_home = _not_home(placed)
+        not_home = card_sets.and_higher(placed)
         while due := not_home & ~(not_home >> 1) & ends:
             end = native.lowest(due)
             placed ^= self.unplaces[end]
             ends ^= native.bit(end) | self.beneath[end]
-            not_home = _not_home(placed)
+            not_home = card_sets.and_higher(placed)
         ends &= not_home
         loose = not_home & CARDS & ~placed
         waiting = (loose & KINGS) >> 1 & ~ends
@@ -251,9 +232,9 @@ class Search:
 
     def _score(self, placed: int, ends: int, loose: int) -> int:
         """Lower is more promising, and `SCORES` is lost. The weights only affect the speed."""
-        seated = _hanging(loose, ends & SEATS)
+        seated = card_sets.hanging(loose, ends & SEATS)
         score = 4 * native.count(placed) + 3 * native.count(loose ^ seated)
-        if native.count(loose ^ _hanging(loose, ends)) == self.cells:
+        if native.count(loose ^ card_sets.hanging(loose, ends)) == self.cells:
             score += 16
         # A blocker has to be lifted, and the cards that follow it down must all be in cells then.
         followers = loose | self.tails

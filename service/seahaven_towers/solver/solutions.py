@@ -1,5 +1,6 @@
 """Turns the acts that the search found into moves."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..rules import Card, Move, MoveRequest, Position, Rules, begin, play
@@ -8,6 +9,7 @@ from ..rules.moves import DEFAULT_RULES
 from ..rules.places import FOUNDATION
 from . import layouts
 from .detours import without_detours
+from .pars import PAR_STATES, Prover
 from .verdicts import Budget, Verdict, explore
 
 
@@ -16,16 +18,53 @@ class Solution(NamedTuple):
     moves: tuple[Move, ...] | None
     """None unless the start is winnable."""
 
+    @property
+    def shortest(self) -> bool:
+        """Whether it is proved that no win takes fewer card moves."""
+        return False  # Not a third field, since callers unpack two.
+
+
+class _ShortestSolution(Solution):
+    __slots__ = ()
+    shortest = True
+
 
 def solve(
-    start: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None
+    start: Position,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    shortest: bool = False,
+    budget: Budget | None = None,
 ) -> Solution:
-    """A verdict, and the moves that win a game begun with `begin(start, rules)`."""
-    verdict, search = explore(layouts.of_position(start), budget or Budget())
+    """A verdict, and the moves that win a game begun with `begin(start, rules)`.
+
+    With `shortest` they take exactly par, unless the budget runs out before that is proved.
+    """
+    budget = budget or (Budget(PAR_STATES) if shortest else Budget())
+    verdict, search = explore(layouts.of_position(start), budget)
     if verdict is not Verdict.WINNABLE:
         return Solution(verdict, None)
+    if shortest and (prover := Prover(start, budget)).to_go(start) is not None:
+        by_hand = (step for step in prover.steps() if not (step.auto and rules.autoplay))
+        return _ShortestSolution(verdict, tuple(step.as_move() for step in by_hand))
+    return Solution(verdict, _played_out(start, rules, search.path()))
+
+
+def count_card_moves(start: Position, moves: Iterable[Move], rules: Rules = DEFAULT_RULES) -> int:
+    """As a game counts them: each card's every trip, those of the opening autoplay too."""
+    outcome = begin(start, rules)
+    count = len(outcome.steps)
+    for move in moves:
+        outcome = play(outcome.position, move, rules)
+        count += len(outcome.steps)
+    return count
+
+
+def _played_out(
+    start: Position, rules: Rules, acts: list[tuple[int, int, int]]
+) -> tuple[Move, ...]:
     player = _Player(start, rules.sequence_moves)
-    for parks, lifts, seats in search.path():
+    for parks, lifts, seats in acts:
         player.act(layouts.CARD_AT.get(parks), layouts.CARD_AT.get(lifts), _kings_at(seats))
 
     position = begin(start, rules).position
@@ -38,7 +77,7 @@ def solve(
             assert outcome.move
             moves.append(outcome.move)
             position = outcome.position
-    return Solution(verdict, tuple(moves))
+    return tuple(moves)
 
 
 def _kings_at(seats: int) -> list[Card]:

@@ -1,37 +1,46 @@
-"""Verdicts on a range of deals, counted on several cores."""
+"""Verdicts on a range of deals, and their pars, found on several cores."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 
-from .verdicts import COMPILED, Verdict, judge_deal
+from ..rules import deal
+from .pars import PAR_STATES, judge_with_par
+from .verdicts import COMPILED, Budget, Verdict, judge_deal
 
 # A fraction of a second's work, so that progress shows and an interrupt is prompt.
 BATCH = 2000 if COMPILED else 25
+BATCH_WITH_PAR = 50 if COMPILED else 1
+
+Finding = tuple[Verdict, int | None]
+"""A deal's verdict, and its par if that was asked for and proved."""
 
 
-def tally(deals: range) -> Counter[Verdict]:
-    return Counter(map(judge_deal, deals))
+def examine(deals: range, with_par: bool) -> list[Finding]:
+    if with_par:
+        return [judge_with_par(deal(number), Budget(PAR_STATES)) for number in deals]
+    return [(judge_deal(number), None) for number in deals]
 
 
-def tallies(first: int, last: int, jobs: int) -> Iterator[Counter[Verdict]]:
-    """The tally of each batch of the deals from `first` to `last`, inclusive."""
-    batches = (range(low, min(low + BATCH, last + 1)) for low in range(first, last + 1, BATCH))
-    jobs = min(jobs, (last - first) // BATCH + 1)
+def findings(first: int, last: int, with_par: bool, jobs: int) -> Iterator[list[Finding]]:
+    """The deals from `first` to `last`, inclusive, in order and in batches."""
+    size = BATCH_WITH_PAR if with_par else BATCH
+    batches = (range(low, min(low + size, last + 1)) for low in range(first, last + 1, size))
+    jobs = min(jobs, (last - first) // size + 1)
     if jobs == 1:
-        yield from map(tally, batches)
+        yield from (examine(batch, with_par) for batch in batches)
         return
     # Forking is unsafe once a thread runs, and a progress bar has one.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
-    pending: deque[Future[Counter[Verdict]]] = deque()
+    pending: deque[Future[list[Finding]]] = deque()
     try:
         # `pool.map` would queue every batch at once, and there may be 10^16 of them.
         for batch in batches:
-            pending.append(pool.submit(tally, batch))
+            pending.append(pool.submit(examine, batch, with_par))
             if len(pending) > 4 * jobs:
                 yield pending.popleft().result()
         while pending:

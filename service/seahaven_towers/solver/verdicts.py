@@ -13,6 +13,7 @@ COMPILED: bool = not search.__file__.endswith((".py", ".pyc"))
 """Whether the search runs as machine code. The answers are the same if not, only slower."""
 
 DEFAULT_STATES = 1_000_000
+_MOST_STATES = 2**30
 
 
 class Verdict(StrEnum):
@@ -36,6 +37,13 @@ class Budget:
     """How many more states may be searched. Calls that are given the same one share it."""
 
     states: int = DEFAULT_STATES
+
+    def allows(self) -> int:
+        """What is left, within the numbers that a search can count."""
+        return min(max(self.states, 0), _MOST_STATES)
+
+    def spend(self, states: int) -> None:
+        self.states = max(self.states - states, 0)
 
 
 class Rating(NamedTuple):
@@ -70,8 +78,8 @@ def explore(
 ) -> tuple[Verdict, search.Search]:
     """Run one search and charge it to the budget."""
     attempt = search.Search(layout, cells)
-    won = attempt.run(min(max(budget.states, 0), search.MOST_STATES))
-    budget.states = max(budget.states - attempt.states, 0)
+    won = attempt.run(budget.allows())
+    budget.spend(attempt.states)
     if won is None:
         return Verdict.UNKNOWN, attempt
     return Verdict.WINNABLE if won else Verdict.UNWINNABLE, attempt

@@ -4,13 +4,14 @@ from flask import Response
 
 from ... import solver
 from ...games import analysis, commands, timeline
+from ...games.work import PROOF_STATES
 from ...refusals import Code
 from .. import present
 from ..auth import Access
 from ..limits import SEARCHING
 from ..responses import respond
 from ..routing import Call, Resource
-from ..schemas.analysis import HintSchema, ReviewSchema
+from ..schemas.analysis import AnalysisSchema, GameAnalysisSchema, HintSchema, ReviewSchema
 from ..schemas.play import VersionRequestSchema
 from ..schemas.starts import (
     SolveRequestSchema,
@@ -54,11 +55,39 @@ def solve_start(call: Call) -> Response:
     """Solve a deal or a position
 
     The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
-    states, and past it the verdict is `unknown`, never a guess.
+    states, and past it the verdict is `unknown`, never a guess. With `shortest`, the solution
+    takes exactly par.
     """
-    start, rules = call.body["start"], call.body["rules"]
-    solution = call.meter.search(lambda budget: solver.solve(start, rules, budget=budget))
-    return respond(present.solution(solution))
+    start, rules, shortest = call.body["start"], call.body["rules"], call.body.get("shortest")
+
+    def solve(budget: solver.Budget) -> solver.Solution:
+        return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
+
+    solution = call.meter.search(solve, PROOF_STATES) if shortest else call.meter.search(solve)
+    return respond(present.solution(solution, start, rules))
+
+
+@resource.route(
+    "POST",
+    "/v1/analysis",
+    Access.OPEN,
+    limits=SEARCHING,
+    body=ValidateRequestSchema,
+    returns=AnalysisSchema,
+    errors=[Code.GAME_OVER, Code.ILLEGAL_MOVE],
+)
+def analyse_moves(call: Call) -> Response:
+    """Analyse moves without a game
+
+    Gives the start's par, what each move wasted, and the fewest card moves that win after each
+    move that could come next. Nothing is stored, and moves are refused as by `validateMoves`.
+    """
+    start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
+    timeline.try_out(start, rules, moves)
+    found = call.meter.search(
+        lambda budget: solver.analyse(start, moves, rules, budget=budget), PROOF_STATES
+    )
+    return respond(present.analysis(found))
 
 
 @resource.route(
@@ -96,3 +125,20 @@ def review_game(call: Call, game_id: str) -> Response:
     Names the move that lost the game, if one did, and a better one.
     """
     return respond(present.review(analysis.review(call.database, call.caller, game_id, call.meter)))
+
+
+@resource.route(
+    "GET",
+    "/v1/games/{id}/analysis",
+    Access.READER,
+    returns=GameAnalysisSchema,
+    errors=[Code.GAME_NOT_FINISHED],
+)
+def analyse_game(call: Call, game_id: str) -> Response:
+    """Analyse a finished game
+
+    Gives what each move of the final line wasted, and the best move in its place. Moves that were
+    undone are not on that line.
+    """
+    found, events = analysis.analyse(call.database, call.caller, game_id, call.meter)
+    return respond(present.game_analysis(found, events))

@@ -2,7 +2,7 @@ from datetime import date
 
 from flask import Response
 
-from ...games import starts
+from ...games import pars, starts
 from ...model import now
 from ...refusals import Code
 from .. import present
@@ -10,7 +10,7 @@ from ..auth import Access
 from ..limits import SEARCHING
 from ..responses import respond
 from ..routing import Call, Resource
-from ..schemas.starts import DailySchema, DealSchema
+from ..schemas.starts import DailySchema, DealParSchema, DealSchema
 
 resource = Resource("deals", "Numbered deals, and the deal of each day.")
 
@@ -22,6 +22,16 @@ def get_deal(call: Call, deal: int) -> Response:
     Its layout, whether it can be won, and how hard that is.
     """
     return respond(present.deal(starts.numbered(deal)))
+
+
+@resource.route("GET", "/v1/deals/{deal}/par", Access.OPEN, limits=SEARCHING, returns=DealParSchema)
+def get_deal_par(call: Call, deal: int) -> Response:
+    """Read a deal's par
+
+    Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
+    estimated, and is the same under every rule option.
+    """
+    return respond(present.deal_par(deal, pars.of_deal(deal, call.meter)))
 
 
 @resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)

@@ -2,6 +2,7 @@ from functools import partial
 
 from flask import Response
 
+from ...games import pars
 from ...standings import leaderboards, statistics
 from .. import paging, present
 from ..auth import Access
@@ -62,12 +63,13 @@ def get_leaderboard(call: Call, deal: int) -> Response:
 
     Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
     """
+    par = pars.if_there_is_room(deal, call.meter)
     limit, after = call.query["limit"], call.query.get("cursor")
     pairs = call.query.get("metadata", [])
     found, me = leaderboards.page(call.database, call.caller, deal, pairs, after, limit + 1)
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
     page = paging.LEADERBOARD.page(found, limit, show, lambda ranked: ranked[1].score)
-    return respond(page | {"me": me and show(me)})
+    return respond(page | {"me": me and show(me), "par": par})
 
 
 def _gather(call: Call) -> statistics.Statistics:

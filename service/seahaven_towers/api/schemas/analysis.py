@@ -1,4 +1,4 @@
-"""Hints and reviews."""
+"""Hints, reviews and analyses."""
 
 from ...solver import Verdict
 from .base import ResponseSchema, list_of, nested
@@ -6,6 +6,7 @@ from .cards import MoveSchema
 from .fields import Choice, Whole
 from .games import GameSchema
 from .logs import LineMoveSchema
+from .starts import PAR
 
 
 class JudgedMoveSchema(ResponseSchema):
@@ -48,3 +49,50 @@ class ReviewSchema(ResponseSchema):
     better_move = nested(
         MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
     )
+
+
+class NextMoveSchema(JudgedMoveSchema):
+    """A legal move, and how far from a win it leads."""
+
+    to_go = Whole(
+        "The fewest card moves that win after it and its automatic moves. Null if none do, or if"
+        " the budget ran out before a proof.",
+        allow_none=True,
+    )
+
+
+class AnalysedMoveSchema(NextMoveSchema):
+    """A move that was made, and what it cost."""
+
+    number = Whole("Its place in the line, from 1.")
+    wasted = Whole(
+        "Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null."
+        " In a win these add up to `card_moves` - `par`.",
+        allow_none=True,
+    )
+    best = nested(
+        MoveSchema,
+        "A move in its place that wastes nothing: itself if `wasted` is 0. Null if none is known.",
+        allow_none=True,
+    )
+
+
+class AnalysedGameMoveSchema(AnalysedMoveSchema):
+    """A move of a game's final line, and what it cost."""
+
+    version = Whole("The version of the game's event that made it.")
+
+
+class AnalysisSchema(ResponseSchema):
+    """Exact figures for a line of moves. A budget that runs out costs figures before verdicts."""
+
+    verdict = Choice(Verdict, "Whether the start can be won.")
+    par = Whole(PAR, allow_none=True)
+    line = list_of(AnalysedMoveSchema, "Each move, in order.")
+    next = list_of(NextMoveSchema, "Every legal move of the last position.")
+
+
+class GameAnalysisSchema(AnalysisSchema):
+    """Exact figures for a game. A budget that runs out costs figures before verdicts."""
+
+    line = list_of(AnalysedGameMoveSchema, "Each move of the final line, in order.")

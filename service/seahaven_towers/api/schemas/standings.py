@@ -142,3 +142,8 @@ class LeaderboardSchema(PageSchema):
     me = nested(
         LeaderboardEntrySchema, "The caller's own entry, on this page or not.", allow_none=True
     )
+    par = Whole(
+        "The fewest card moves that win the deal. Null if none do, or if that has to be worked out"
+        " and there is no room to search now.",
+        allow_none=True,
+    )

@@ -16,12 +16,13 @@ from .cards import (
     RulesRequestSchema,
     StepSchema,
 )
-from .fields import Choice, Date, Deal, Flag, ShortList, Text, about
+from .fields import Choice, Date, Deal, Flag, ShortList, Text, Whole, about
 
 DIFFICULTY = (
     "The fewest cells that the deal can be won with, the two dealt ones among them:"
     " 2 is easy, 3 medium and 4 hard."
 )
+PAR = "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
 
 
 class _Board(Text):
@@ -60,6 +61,11 @@ class StartFields(RequestSchema):
 class SolveRequestSchema(StartFields):
     """Exactly one of `deal`, `position` and `board`."""
 
+    shortest = Flag(
+        "Ask for a solution that takes exactly par. If the budget runs out, the solution is an"
+        " ordinary one. False if left out."
+    )
+
 
 class ValidateRequestSchema(StartFields):
     """Exactly one of `deal`, `position` and `board`, and moves to make from there."""
@@ -88,6 +94,16 @@ class SolveResultSchema(ResponseSchema):
         " Null unless the verdict is `winnable`.",
         allow_none=True,
     )
+    card_moves = Whole("The `counts.card_moves` of a game won by the solution.", allow_none=True)
+    shortest = Flag("It is proved that no win takes fewer card moves.")
+
+
+class DealParSchema(ResponseSchema):
+    """The best that can be done with a numbered deal."""
+
+    deal = Deal("The deal's number.")
+    verdict = Choice(Verdict, "Whether the deal can be won.")
+    par = Whole(PAR, allow_none=True)
 
 
 class DealSchema(ResponseSchema):

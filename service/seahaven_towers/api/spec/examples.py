@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...games import analysis, feed, records, starts, timeline
+from ...games import analysis, feed, pars, records, starts, timeline
 from ...games.commands import Change
 from ...games.timeline import Action
 from ...model import ChangeType, Event, EventType, Game, Player, seconds_played
@@ -127,7 +127,8 @@ def _of_play() -> dict[str, Example]:
 
 def _of_the_solver() -> dict[str, Example]:
     dealt = _Played()
-    solution = solver.solve(dealt.start.position)
+    start = dealt.start.position
+    solution = solver.solve(start, shortest=True)
     advice = analysis.Advice(0, solver.hint(dealt.game.head.position), None)
     hinted = Change(dealt.game._replace(hints=1))
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
@@ -141,9 +142,17 @@ def _of_the_solver() -> dict[str, Example]:
     )
     entry = Entry((score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER)
     row = present.leaderboard_entry((1, entry), private=False)
+    roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
+    analysed = analysis.analysis_of(roundabout, Rules(), solver.Budget())
+    asked = {"deal": "1", "moves": [present.move(each.move) for each in analysed.line]}
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     return {
-        "solveStart": Example(present.solution(solution), {"deal": "1"}),
+        "solveStart": Example(
+            present.solution(solution, start, Rules()), {"deal": "1", "shortest": True}
+        ),
+        "analyseMoves": Example(present.analysis(analysed), asked),
+        "analyseGame": Example(present.game_analysis(analysed, roundabout[1:])),
+        "getDealPar": Example(present.deal_par(1, pars.DealPar(analysed.verdict, analysed.par))),
         "takeHint": Example(present.hint(advice, hinted), {"version": 0}),
         "reviewGame": Example(present.review(review)),
         "getDeal": Example(present.deal(dealt.start)),
@@ -151,7 +160,7 @@ def _of_the_solver() -> dict[str, Example]:
         "getDailyByDate": Example(daily),
         "getStats": Example(present.player_statistics(statistics)),
         "getApplicationStats": Example(present.application_statistics(statistics)),
-        "getLeaderboard": Example(_page(row) | {"me": row}),
+        "getLeaderboard": Example(_page(row) | {"me": row, "par": analysed.par}),
     }
 
 

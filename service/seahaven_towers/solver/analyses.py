@@ -1,0 +1,103 @@
+"""What each move of a line cost, and what each move that could follow it would."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..rules import Move, MoveRequest, Position, Rules, begin, play
+from ..rules.moves import DEFAULT_RULES
+from .hints import judge_moves
+from .pars import PAR_STATES, Prover
+from .verdicts import Budget, Verdict, judge
+
+
+class AnalysedMove(NamedTuple):
+    move: Move
+    verdict: Verdict
+    to_go: int | None
+    """Like the verdict, this is of the position after the move and its automatic moves."""
+    wasted: int | None
+    best: Move | None
+    """A move that wastes nothing: `move` itself if that does."""
+
+
+class NextMove(NamedTuple):
+    move: Move
+    verdict: Verdict
+    to_go: int | None
+
+
+class Analysis(NamedTuple):
+    verdict: Verdict
+    par: int | None
+    """Like the verdict, this is of the start."""
+    line: tuple[AnalysedMove, ...]
+    next: tuple[NextMove, ...]
+    """Every legal move of the last position."""
+
+
+def analyse(
+    start: Position,
+    moves: Iterable[Move | MoveRequest | str] = (),
+    rules: Rules = DEFAULT_RULES,
+    *,
+    budget: Budget | None = None,
+) -> Analysis:
+    """Analyse the moves of a game begun with `begin(start, rules)`. Raises `IllegalMove`.
+
+    Verdicts come first, so a budget that runs out costs figures before it costs verdicts.
+    """
+    budget = budget or Budget(PAR_STATES)
+    outcomes = [begin(start, rules)]
+    for move in moves:
+        outcomes.append(play(outcomes[-1].position, move, rules))
+    positions = [outcome.position for outcome in outcomes]
+    verdicts = judge_line(positions, budget)
+    next_verdicts = judge_moves(positions[-1], verdicts[-1], rules, budget)
+
+    prover = Prover(start, budget)
+    to_go: dict[Position, int] = {}
+    best: dict[Position, Move] = {}
+    winnable = positions[: verdicts.count(Verdict.WINNABLE)]
+    # After par, go backwards: a search is over once nothing can beat a way that is known.
+    for position in dict.fromkeys(winnable[:1] + winnable[::-1]):
+        if (figure := prover.to_go(position)) is not None:
+            to_go[position] = figure
+            if step := next(prover.steps(), None):
+                best[position] = step.as_move()
+
+    line = []
+    for (before, outcome), verdict in zip(pairwise(outcomes), verdicts[1:], strict=True):
+        assert outcome.move
+        was, left = to_go.get(before.position), to_go.get(outcome.position)
+        wasted = None if was is None or left is None else len(outcome.steps) + left - was
+        better = outcome.move if wasted == 0 else best.get(before.position)
+        line.append(AnalysedMove(outcome.move, verdict, left, wasted, better))
+
+    following = []
+    for move, verdict in next_verdicts:
+        after = play(positions[-1], move, rules).position
+        left = prover.to_go(after) if verdict is Verdict.WINNABLE else None
+        following.append(NextMove(move, verdict, left))
+
+    par = to_go[positions[0]] + len(outcomes[0].steps) if positions[0] in to_go else None
+    return Analysis(verdicts[0], par, tuple(line), tuple(following))
+
+
+def judge_line(positions: Sequence[Position], budget: Budget) -> list[Verdict]:
+    """No move makes a lost position winnable again, so a few searches settle a whole line."""
+    verdicts = [Verdict.UNKNOWN] * len(positions)
+
+    def is_in_doubt_or_lost(index: int) -> bool:
+        verdict = judge(positions[index], budget=budget)
+        if verdict is Verdict.WINNABLE:
+            verdicts[: index + 1] = [verdict] * (index + 1)
+        elif verdict is Verdict.UNWINNABLE:
+            verdicts[index:] = [verdict] * (len(positions) - index)
+        return verdict is not Verdict.WINNABLE
+
+    last = len(positions) - 1
+    if is_in_doubt_or_lost(last):
+        bisect_left(range(last), True, key=is_in_doubt_or_lost)
+    return verdicts

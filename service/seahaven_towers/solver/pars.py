@@ -1,0 +1,66 @@
+"""The fewest card moves that win, and the steps of such a win."""
+
+from collections.abc import Iterator
+
+from ..rules import Card, MoveRequest, Position, Step, begin, play
+from ..rules.cards import DECK, KINGS
+from ..rules.places import CELLS
+from . import layouts, shortest
+from .verdicts import Budget, Verdict, judge
+
+PAR_STATES = 2_000_000
+"""The default budget of a call that proves a figure."""
+
+
+def par(position: Position, *, budget: Budget | None = None) -> int | None:
+    """The fewest card moves that win. None if none do, or if the budget ran out before a proof."""
+    return judge_with_par(position, budget or Budget(PAR_STATES))[1]
+
+
+def judge_with_par(position: Position, budget: Budget) -> tuple[Verdict, int | None]:
+    verdict = judge(position, budget=budget)
+    if verdict is not Verdict.WINNABLE:
+        return verdict, None
+    return verdict, Prover(position, budget).to_go(position)
+
+
+class Prover:
+    """Proves figures for any winnable positions that moves lead to from `start`."""
+
+    def __init__(self, start: Position, budget: Budget) -> None:
+        self._search = shortest.Search(layouts.of_position(start), len(CELLS))
+        self._budget = budget
+
+    def to_go(self, position: Position) -> int | None:
+        self._position = position
+        moves = self._search.run(layouts.of_position(position), self._budget.allows())
+        self._budget.spend(self._search.states)
+        return None if moves is None else moves + len(DECK) - sum(position.foundations)
+
+    def steps(self) -> Iterator[Step]:
+        """A shortest win from the position whose figure was just given."""
+        outcome = begin(self._position)
+        yield from outcome.steps
+        for bares, lands in self._search.path():
+            target, card = layouts.CARD_AT.get(bares), layouts.CARD_AT.get(lands)
+            for request in _act(outcome.position, target, card):
+                outcome = play(outcome.position, request)
+                yield from outcome.steps
+
+
+def _act(position: Position, target: Card | None, lands: Card | None) -> list[MoveRequest]:
+    parks = _on_top_of(position, target)
+    if target and lands in KINGS:
+        parks.append(target)
+    if lands not in parks:
+        parks += _on_top_of(position, lands)
+    moves = [MoveRequest(card, "cell") for card in parks]
+    return [*moves, MoveRequest(lands, "column")] if lands else moves
+
+
+def _on_top_of(position: Position, card: Card | None) -> list[Card]:
+    """The playable card comes first."""
+    for column in position.columns:
+        if card in column:
+            return list(column[: column.index(card) : -1])
+    return []
