@@ -107,13 +107,12 @@ def measure_deals(solver, deals: range) -> tuple[float, float]:
     print(f"deals {deals[0]} to {deals[-1]}, CPU a deal:")
     print(f"  fc-solve  {theirs / len(deals) * 1e3:.3f} ms, with {undecided} left undecided")
     print(
-        f"            {starting / len(deals) * 1e3:.3f} ms of that starts it ({starting / theirs:.0%})"
+        f"    of which {starting / len(deals) * 1e3:.3f} ms, or {starting / theirs:.0%}, starts it"
     )
     for name, ours, each in ("verdict", judging, verdicts), ("par", proving, list(pars.values())):
         print(f"  {name:<9} {ours / len(deals) * 1e3:.3f} ms; {spread(each)}")
-        print(
-            f"            1/{theirs / ours:.1f} of fc-solve's, 1/{(theirs - starting) / ours:.1f} without its start"
-        )
+        whole, searching = theirs / ours, (theirs - starting) / ours
+        print(f"    1/{whole:.1f} of fc-solve's time, and 1/{searching:.1f} without its start")
     print(f"  the longest proof is deal {max(pars, key=lambda number: pars[number].states)}'s")
     return judging / theirs, proving / theirs
 
@@ -166,9 +165,7 @@ def measure_analyses(solver, first: int, count: int) -> float:
     lines = [each.found.line for each in analyses]
     moves = sum(map(len, lines)) / count
     wasted = sum(entry.wasted for line in lines for entry in line) / count
-    print(
-        f"analyses of {count} wins, of {moves:.0f} moves that waste {wasted:.0f}: {spread(analyses)}"
-    )
+    print(f"analyses of {count} wins ({moves:.0f} moves, {wasted:.0f} wasted): {spread(analyses)}")
     return percentile([each.seconds for each in analyses], 50)
 
 

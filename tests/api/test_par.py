@@ -70,7 +70,7 @@ def test_three_needless_moves_are_named_on_the_final_line(guest):
     guest.post(f"{game}/batch", {"actions": [{"card": "6D"}, {"type": "undo"}]})
     for number, move in enumerate(shortest(guest, deal=1)["solution"]):
         now = guest.get(game)
-        if number in (0, 8, 13):
+        if number in (0, 2, 13):
             swap = next(m for m in now["legal_moves"] if m["from"][:4] == m["to"][:4] == "cell")
             needless.append(guest.post(f"{game}/moves", swap)["version"])
         target = "cell" if move["to"].startswith("cell") else move["to"]

@@ -85,7 +85,7 @@ class Table:
 
     def expect_moves(self, count):
         text = "1 move" if count == 1 else f"{count} moves"
-        expect(self.page.locator("#game-moves")).to_have_text(text)
+        expect(self.page.locator("#game-score")).to_have_attribute("title", f"{text} by hand")
         self.settle()
 
 

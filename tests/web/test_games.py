@@ -178,6 +178,63 @@ def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
     expect(page.get_by_role("slider")).to_have_value(str(len(events) - 2))
 
 
+def win_with_a_needless_move(visitor):
+    """The second move is needless. It follows one that was undone."""
+    api, path = visitor.api, visitor.path
+    game = api.get(path)
+    start = {"position": game["position"], "rules": game["rules"], "shortest": True}
+    first, *rest = api.post("/v1/solve", start)["solution"]
+    rest = [{"card": move["card"], "to": move["to"].partition(":")[0]} for move in rest]
+    aside = {"card": game["position"]["cells"][0], "to": "cell"}
+    api.post(f"{path}/batch", {"actions": [aside, {"type": "undo"}, first, aside, *rest]})
+
+
+def test_every_screen_gives_card_moves_against_par(visitor):
+    table = visitor.open()
+    page = table.page
+    expect(page.locator("#game-score")).to_have_text("0 card moves, par 75")
+    table.click("6D")
+    expect(page.locator("#game-score")).to_have_text("1 card move, par 75")
+    table.press("Undo")
+    table.expect_moves(0)
+    win_with_a_needless_move(visitor)
+    page.reload()
+    score = "76 card moves, 1 over par"
+    expect(page.get_by_label("Result")).to_contain_text(score)
+    expect(page.locator("#game-score")).to_have_text(score)
+    table.visit("History")
+    expect(page.get_by_role("listitem")).to_contain_text(score)
+    page.get_by_role("link", name="Replay").click()
+    expect(page.locator(".replay .notice")).to_contain_text(score)
+
+
+def test_a_replay_charts_wasted_moves_and_has_the_best_move_at_any_step(visitor):
+    page = visitor.open().page
+    win_with_a_needless_move(visitor)
+    page.goto(f"{page.url}#replay/{visitor.game()['id']}")
+    bars = page.get_by_label("Costly moves").get_by_role("button")
+    expect(bars).to_have_attribute("title", "Step 4 wasted 1 card move")
+    bars.click()
+    expect(page.locator(".timeline")).to_contain_text("2 of hearts to cell 3: wasted 1 card move")
+
+    # Step 1 was undone, so it is not in the analysis.
+    replay = page.get_by_label("Replayed table")
+    for step, card in ((3, "6D"), (1, "9C")):
+        page.get_by_role("slider").fill(str(step))
+        expect(replay.locator(".card.hinted")).to_have_attribute("data-card", card)
+    expect(page.locator(".best")).to_contain_text("Best from here: the 9 of clubs to column")
+
+
+def test_play_goes_on_in_silence_when_par_cannot_be_had(visitor):
+    visitor.provokes(429)
+    visitor.context.route("**/par", lambda route: route.fulfill(status=429), times=1)
+    table = visitor.open()
+    expect(table.page.locator("#game-score")).to_have_text("0 card moves")
+    expect(table.page.locator("#connection")).to_be_empty()
+    table.click("6D")
+    expect(table.page.locator("#game-score")).to_have_text("1 card move, par 75")
+
+
 def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(visitor, server):
     rival = server.api.guest(name=MARKUP)
     rival.win(rival.new_game(daily="today"))
@@ -192,6 +249,10 @@ def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(vis
     page.get_by_label("Your name").fill(f"{MARKUP}!")
     table.press("Save")
     expect(page.locator(".mine")).to_contain_text(f"{MARKUP}! (you)")
+    board = visitor.api.get(f"/v1/deals/{visitor.game()['deal']}/leaderboard")
+    made = board["me"]["card_moves"]
+    over = f"{made - board['par']} over" if made > board["par"] else "on"
+    expect(page.locator(".mine")).to_contain_text(f"{made}, {over} par")
     expect(page.get_by_role("cell", name=MARKUP, exact=True)).to_be_visible()
     expect(page.locator("#view img, #view b")).to_have_count(0)
 

@@ -23,7 +23,8 @@ export function retryNow() {
 }
 addEventListener("online", retryNow);
 
-export async function send(method, path, { token, body, query = {} } = {}) {
+/** With `once`, for what the page can do without, a failure is final and the player is not told. */
+export async function send(method, path, { token, body, query = {}, once = false } = {}) {
   const url = new URL(path, ROOT);
   url.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
 
@@ -36,7 +37,8 @@ export async function send(method, path, { token, body, query = {} } = {}) {
 
   for (let tries = 0; ; tries++) {
     const answer = await attempt(url, request);
-    if (answer && !WORTH_RETRYING.includes(answer.status)) {
+    if (once && !answer) throw new Problem({ detail: "No connection." });
+    if (once || (answer && !WORTH_RETRYING.includes(answer.status))) {
       if (delayed.delete(request) && !delayed.size) connection.dispatchEvent(new Event("restored"));
       if (answer.ok) return answer.json;
       throw new Problem(answer.json ?? { detail: `The server answered ${answer.status}.` });

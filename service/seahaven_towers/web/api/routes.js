@@ -11,6 +11,7 @@ export const createGame = (request) => post("games", request);
 export const getGame = (id) => get(gamePath(id));
 export const listGames = (query) => get("games", query);
 export const getReview = (id) => get(`${gamePath(id)}/review`);
+export const getAnalysis = (id) => sendAsGuest("GET", `${gamePath(id)}/analysis`, { once: true });
 
 /**
  * `action` is "moves", "undo", "redo", "restart", "resign", "batch" or "hint". With the version,
@@ -31,6 +32,9 @@ export async function allEvents(id) {
 }
 
 export const getDaily = (date) => send("GET", date ? `daily/${encodeURIComponent(date)}` : "daily");
+export const getPar = (deal) => send("GET", `deals/${deal}/par`, { once: true });
+export const solveShortest = (position, rules) =>
+  send("POST", "solve", { body: { position, rules, shortest: true }, once: true });
 export const getLeaderboard = (deal, limit) => get(`deals/${deal}/leaderboard`, { limit });
 
 export const getMe = () => get("me");

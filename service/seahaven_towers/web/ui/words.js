@@ -32,6 +32,16 @@ export function gameName({ daily, deal }) {
   return deal ? `Deal ${deal}` : "Custom layout";
 }
 
+/** "83 card moves, 8 over par" for a win, and "12 card moves, par 75" for any other game. */
+export function scoreName({ status, counts }, par) {
+  const made = counted(counts.card_moves, "card move");
+  if (par === null) return made;
+  return `${made}, ${status === "won" ? overPar(counts.card_moves, par) : `par ${par}`}`;
+}
+
+export const overPar = (cardMoves, par) =>
+  cardMoves > par ? `${cardMoves - par} over par` : "on par";
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const spelled = (number, noun) =>

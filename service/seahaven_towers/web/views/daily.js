@@ -2,7 +2,7 @@
 
 import * as api from "../api/routes.js";
 import { button, dataRow, dataTable, el } from "../ui/dom.js";
-import { addDays, dayName, duration } from "../ui/words.js";
+import { addDays, dayName, duration, overPar } from "../ui/words.js";
 import { switchTo } from "./play.js";
 
 const LEADERS = 25;
@@ -45,14 +45,15 @@ export async function dailyView(date) {
   );
 }
 
-function leaderboard({ items, me }) {
+function leaderboard({ items, me, par }) {
   if (!items.length) return el("p", { class: "empty" }, "Nobody has won this deal yet.");
   const entries = me && me.rank > items.length ? [...items, me] : items;
   const row = ({ rank, player, card_moves, seconds }) => {
     const mine = rank === me?.rank;
     // <bdi> keeps a right-to-left name from reordering its row.
     const name = [el("bdi", {}, player.name ?? "Anonymous"), mine ? " (you)" : null];
-    return dataRow([rank, name, card_moves, duration(seconds)], { class: mine ? "mine" : null });
+    const score = par === null ? card_moves : `${card_moves}, ${overPar(card_moves, par)}`;
+    return dataRow([rank, name, score, duration(seconds)], { class: mine ? "mine" : null });
   };
   const table = dataTable(["#", "Player", "Card moves", "Time"], entries.map(row));
   table.className = "leaders";

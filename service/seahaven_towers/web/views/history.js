@@ -1,6 +1,7 @@
 // The player's games, newest first.
 
 import * as api from "../api/routes.js";
+import { showScore } from "../game/scores.js";
 import { button, el } from "../ui/dom.js";
 import { counted, gameName, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
@@ -33,15 +34,17 @@ export async function historyView() {
 }
 
 function row(game) {
-  const { moves, hints } = game.counts;
-  const facts = [timeName(game.created_at), counted(moves, "move")];
-  if (hints) facts.push(counted(hints, "hint"));
+  const { hints } = game.counts;
+  const score = el("span", {});
+  showScore(score, game);
+  const facts = [timeName(game.created_at), " · ", score];
+  if (hints) facts.push(" · ", counted(hints, "hint"));
   return el(
     "li",
     {},
     el("span", { class: `badge ${game.status}` }, STATUS_NAMES[game.status]),
     el("strong", {}, gameName(game)),
-    el("small", {}, facts.join(" · ")),
+    el("small", {}, facts),
     el(
       "div",
       { class: "buttons" },

@@ -1,6 +1,7 @@
 // The panel over a finished game.
 
 import * as api from "../api/routes.js";
+import { showScore } from "../game/scores.js";
 import { button, byId, el, figures } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { counted, duration } from "../ui/words.js";
@@ -25,14 +26,15 @@ export async function showOutcome(game, tools) {
     { class: "button", href: `#replay/${game.id}` },
     won ? "Replay" : "Review",
   );
-  const { moves, undos } = game.counts;
+  const score = el("p", { class: "score" });
+  showScore(score, game);
 
   byId("outcome").replaceChildren(
     el(
       "section",
       { class: `panel ${game.status}`, "aria-label": "Result", tabindex: -1 },
       el("h2", {}, title),
-      won ? figures({ Moves: moves, Time: duration(seconds), Undos: undos }) : null,
+      won ? [score, figures({ Time: duration(seconds), Undos: game.counts.undos })] : null,
       remark,
       el("div", { class: "buttons" }, replay, again, next),
     ),
@@ -44,7 +46,7 @@ export async function showOutcome(game, tools) {
   remark.textContent = await (won ? praise(game) : api.getReview(game.id).then(verdictOf)).catch(
     () => "",
   );
-  if (remark.isConnected) announce(`${title} ${remark.textContent}`);
+  if (remark.isConnected) announce(`${title} ${score.textContent}. ${remark.textContent}`);
 }
 
 async function praise({ deal, daily, ranked, counts }) {

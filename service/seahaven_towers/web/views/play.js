@@ -6,6 +6,7 @@ import * as api from "../api/routes.js";
 import { isForgetful } from "../api/storage.js";
 import { deal, isUnderWay, resume } from "../game/dealing.js";
 import { Hand } from "../game/hand.js";
+import { showScore } from "../game/scores.js";
 import { Session } from "../game/session.js";
 import { Board } from "../table/board.js";
 import { celebrate, stopCelebrating } from "../table/celebration.js";
@@ -98,7 +99,8 @@ async function dealAfresh(start, reason) {
 
 async function changed(game, cause, steps) {
   byId("game-name").textContent = gameName(game);
-  byId("game-moves").textContent = counted(game.counts.moves, "move");
+  showScore(byId("game-score"), game);
+  byId("game-score").title = `${counted(game.counts.moves, "move")} by hand`;
   tools.update(game);
   board.mark("hinted");
   hand.refresh();

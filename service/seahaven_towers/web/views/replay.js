@@ -1,10 +1,12 @@
 // Steps through a game's log. Each event has its position and its steps, so no rules are needed.
 
 import * as api from "../api/routes.js";
+import { showScore } from "../game/scores.js";
 import { Board } from "../table/board.js";
 import { pause } from "../table/motion.js";
 import { byId } from "../ui/dom.js";
 import { capital, gameName, moveName } from "../ui/words.js";
+import { Coach } from "./coaching.js";
 
 const EVENT_NAMES = {
   deal: "The deal",
@@ -14,6 +16,7 @@ const EVENT_NAMES = {
   resign: "Resigned",
 };
 const BEAT_MS = 650;
+const LINGER_MS = 200;
 
 export function verdictOf({ start_verdict, losing_move, better_move }) {
   if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
@@ -35,22 +38,52 @@ export async function replayView(id) {
   const last = events.length - 1;
   let version = 0;
   let film = null;
+  let coach = null;
 
   function show(wanted) {
     const from = version;
     version = Math.max(0, Math.min(last, wanted));
-    const { type, move, steps, position } = events[version];
+    const { steps, position } = events[version];
+    board.play(version === from + 1 ? steps : [], position);
+    slider.value = version;
+    part("count").textContent = `${version} / ${last}`;
+    describe();
+    advise();
+  }
+
+  function describe() {
+    const { type, move } = events[version];
     const isLosing = version === losing?.version;
     const words = move ? capital(moveName(move)) : (EVENT_NAMES[type] ?? type);
-    const caption = isLosing ? `${words}: the losing move` : words;
+    const cost = isLosing ? "the losing move" : coach?.costOf(version);
+    const caption = cost ? `${words}: ${cost}` : words;
 
-    board.play(version === from + 1 ? steps : [], position);
     board.mark("blamed", isLosing ? [board.card(move.card)] : []);
-    slider.value = version;
     slider.ariaValueText = `${version} of ${last}: ${caption}`;
-    part("count").textContent = `${version} / ${last}`;
     part("caption").textContent = caption;
-    part("caption").classList.toggle("losing", isLosing);
+    part("caption").className = isLosing ? "losing" : cost ? "wasteful" : "";
+  }
+
+  async function advise() {
+    const asked = version;
+    const { position } = events[asked];
+    board.mark("hinted");
+    part("best").textContent = "";
+    // A step that the slider only passes is not worth a search.
+    if (coach && !coach.knows(position)) await pause(LINGER_MS);
+    const best = asked === version && (await coach?.bestMove(position));
+    if (!best || asked !== version) return;
+    part("best").textContent = `Best from here: the ${moveName(best)}`;
+    if (!film) board.mark("hinted", [board.card(best.card), board.pile(best.to, best.card)]);
+  }
+
+  async function bringCoach() {
+    // The replay stands without the analysis.
+    const analysis = await api.getAnalysis(id).catch(() => ({ line: [] }));
+    coach = new Coach(game, events, analysis.line);
+    part("costs").replaceChildren(...coach.bars(last, losing, stepInto));
+    describe();
+    advise();
   }
 
   function stop() {
@@ -60,6 +93,11 @@ export async function replayView(id) {
 
   function jump(wanted) {
     stop();
+    show(wanted);
+  }
+
+  function stepInto(wanted) {
+    jump(wanted - 1);
     show(wanted);
   }
 
@@ -87,16 +125,13 @@ export async function replayView(id) {
     if (by && !event.altKey && event.target !== slider) jump(version + by);
   };
 
-  part("review").hidden = !review;
-  part("verdict").textContent = review && verdictOf(review);
-  part("blame").hidden = part("flag").hidden = !losing;
-  if (losing) {
-    part("flag").style.setProperty("--at", losing.version / last);
-    part("blame").onclick = () => {
-      jump(losing.version - 1);
-      show(losing.version);
-    };
-  }
+  const finished = game.status !== "playing";
+  part("review").hidden = part("best").hidden = part("costs").hidden = !finished;
+  if (review) part("verdict").textContent = verdictOf(review);
+  else if (finished) showScore(part("verdict"), game);
+  part("blame").hidden = !losing;
+  part("blame").onclick = () => stepInto(losing.version);
   show(0);
+  if (finished) bringCoach();
   return view;
 }
