@@ -81,6 +81,31 @@ def test_random_positions_against_a_breadth_first_search(cells, sizes, autoplay,
     assert max(detours) >= (8 if autoplay else 2)
 
 
+# Random positions almost never need these. Each takes longer, or is lost, without its act.
+@pytest.mark.parametrize(
+    ("columns", "parked"),
+    [
+        pytest.param(
+            "JS 8D 9C 7H, 5C KC 4D KH, TD QC 7S TH, 5H 9S KS 9H, 5D 4C 8S 6H, 5S 6S JD JH,"
+            "4H 8H QD KD, TS QH JC 9D, QS TC 6C, 6D 8C 7C",
+            "7D",
+            id="parking a whole column for a King",
+        ),
+        pytest.param(
+            "5C 5S 5H 8H, QD 8D TC 4H, 9H 7S 6H 5D, QH 4D 7H KD, JC KC 7D 9S, TS 6D JH 4C,"
+            "9C KH 8S KS, 6C 9D 4S QC, 8C TD JD, 6S JS QS",
+            "TH 7C",
+            id="one King giving way to another",
+        ),
+    ],
+)
+def test_rare_acts_against_a_breadth_first_search(form, columns, parked):
+    position = layout(*columns.split(","), cells=parked)
+    start, to_go_home = layouts.of_position(position), 52 - sum(position.foundations)
+    fewest = fewest_moves(position, 2, 10_000, autoplay=True)
+    assert pars.shortest.Search(start, 2).run(start, 10**6) + to_go_home == fewest
+
+
 def test_both_forms_search_alike(compiled):
     """This also fails when the compiled module is older than an edit to the search."""
     chance = random.Random(2)
