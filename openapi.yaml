@@ -2909,51 +2909,67 @@ paths:
                 - move: {card: 4D, from: 'column:0', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 74
+                  wasted: 0
                 - move: {card: QS, from: 'column:3', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 3D, from: 'column:5', to: 'column:0', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
                   verdict: winnable
                   to_go: 76
+                  wasted: 2
                 - move: {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: TC, from: 'column:7', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
                   verdict: winnable
                   to_go: 74
+                  wasted: 0
                 - move: {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 6D, from: 'cell:3', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
         '400':
           description: '`malformed_json`'
           content:
@@ -3324,51 +3340,67 @@ paths:
                 - move: {card: 4D, from: 'column:0', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 74
+                  wasted: 0
                 - move: {card: QS, from: 'column:3', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 3D, from: 'column:5', to: 'column:0', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
                   verdict: winnable
                   to_go: 76
+                  wasted: 2
                 - move: {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: TC, from: 'column:7', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
                   verdict: unwinnable
                   to_go: null
+                  wasted: null
                 - move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
                   verdict: winnable
                   to_go: 74
+                  wasted: 0
                 - move: {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
                 - move: {card: 6D, from: 'cell:3', to: 'cell:2', count: 1}
                   verdict: winnable
                   to_go: 75
+                  wasted: 1
         '401':
           description: '`unauthenticated`'
           content:
@@ -5215,11 +5247,11 @@ components:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
             or if the budget ran out before a proof.
-        number: {type: integer, description: 'Its place in the line, from 1.'}
         wasted:
           type: [integer, 'null']
           description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
-            is null. In a win these add up to `card_moves` - `par`.
+            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
+        number: {type: integer, description: 'Its place in the line, from 1.'}
         best:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
@@ -5238,7 +5270,11 @@ components:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
             or if the budget ran out before a proof.
-      required: [move, to_go, verdict]
+        wasted:
+          type: [integer, 'null']
+          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
+            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
+      required: [move, to_go, verdict, wasted]
     Analysis:
       description: Exact figures for a line of moves. A budget that runs out costs figures before verdicts.
       type: object
@@ -5318,18 +5354,18 @@ components:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
             or if the budget ran out before a proof.
-        number: {type: integer, description: 'Its place in the line, from 1.'}
         wasted:
           type: [integer, 'null']
           description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
-            is null. In a win these add up to `card_moves` - `par`.
+            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
+        number: {type: integer, description: 'Its place in the line, from 1.'}
         best:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
           description: 'A move in its place that wastes nothing: itself if `wasted` is 0. Null if none
             is known.'
-        version: {type: integer, description: The version of the game's event that made it.}
+        version: {type: integer, description: 'The version that it first made, as in `listMoves`.'}
       required: [best, move, number, to_go, verdict, version, wasted]
     GameAnalysis:
       description: Exact figures for a game. A budget that runs out costs figures before verdicts.

@@ -95,6 +95,7 @@ def test_a_resigned_game_has_figures_for_what_could_have_come_next(guest):
     found = guest.get(f"{game}/analysis")
     assert (found["line"], [each["move"] for each in found["next"]]) == ([], legal)
     assert min(each["to_go"] or 999 for each in found["next"]) == 74
+    assert {each["wasted"] for each in found["next"]} >= {0, 1, 2}
     assert guest.guest().refused("GET", f"{game}/analysis")["code"] == "not_found"
 
 

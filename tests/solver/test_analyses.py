@@ -54,9 +54,12 @@ def test_random_won_games(compiled, rules):
 def test_each_next_move_has_the_figures_of_where_it_leads(compiled, rules):
     moves = solve(deal(1), rules).moves[:1]
     position = play(begin(deal(1), rules).position, moves[0], rules).position
-    afters = {move: play(position, move, rules).position for move in legal_moves(position, rules)}
     following = analyse(deal(1), moves, rules).next
-    assert following == tuple((move, judge(after), par(after)) for move, after in afters.items())
+    assert [each.move for each in following] == legal_moves(position, rules)
+    for move, verdict, to_go, wasted in following:
+        after = play(position, move, rules).position
+        assert (verdict, to_go) == (judge(after), par(after))
+        assert wasted == analyse(deal(1), [*moves, move], rules).line[-1].wasted
     assert {each.verdict for each in following} == {"winnable", "unwinnable"}
 
 
@@ -67,7 +70,7 @@ def test_a_losing_move_has_a_best_move_but_no_figures():
     assert [(entry.to_go, entry.wasted) for entry in found.line[1:]] == [(None, None)] * 2
     assert found.line[2].best is None
     assert analyse(deal(1), [moves[0], found.line[1].best]).line[1].wasted == 0
-    assert {each[1:] for each in found.next} == {("unwinnable", None)}
+    assert {each[1:] for each in found.next} == {("unwinnable", None, None)}
 
 
 def test_starts_that_are_lost_or_won():

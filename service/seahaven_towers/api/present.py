@@ -176,8 +176,7 @@ def solution(value: Solution, start: Position, played_by: Rules) -> Json:
 
 def analysis(value: Analysis) -> Json:
     line = [
-        {"number": number, **_outlook(each)}
-        | {"wasted": each.wasted, "best": each.best and move(each.best)}
+        {"number": number, **_outlook(each), "best": each.best and move(each.best)}
         for number, each in enumerate(value.line, start=1)
     ]
     following = list(map(_outlook, value.next))
@@ -192,7 +191,8 @@ def game_analysis(value: Analysis, events: Iterable[Event]) -> Json:
 
 
 def _outlook(value: AnalysedMove | NextMove) -> Json:
-    return {"move": move(value.move), "verdict": value.verdict, "to_go": value.to_go}
+    figures = {"to_go": value.to_go, "wasted": value.wasted}
+    return {"move": move(value.move), "verdict": value.verdict, **figures}
 
 
 def hint(advice: Advice, change: Change) -> Json:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..rules import Move, MoveRequest, Position, Rules, begin, play
+from ..rules import Move, MoveRequest, Outcome, Position, Rules, begin, play
 from ..rules.moves import DEFAULT_RULES
 from .hints import judge_moves
 from .pars import PAR_STATES, Prover
@@ -26,6 +26,7 @@ class NextMove(NamedTuple):
     move: Move
     verdict: Verdict
     to_go: int | None
+    wasted: int | None
 
 
 class Analysis(NamedTuple):
@@ -70,19 +71,24 @@ def analyse(
     line = []
     for (before, outcome), verdict in zip(pairwise(outcomes), verdicts[1:], strict=True):
         assert outcome.move
-        was, left = to_go.get(before.position), to_go.get(outcome.position)
-        wasted = None if was is None or left is None else len(outcome.steps) + left - was
+        left = to_go.get(outcome.position)
+        wasted = _wasted(to_go.get(before.position), outcome, left)
         better = outcome.move if wasted == 0 else best.get(before.position)
         line.append(AnalysedMove(outcome.move, verdict, left, wasted, better))
 
     following = []
     for move, verdict in next_verdicts:
-        after = play(positions[-1], move, rules).position
-        left = prover.to_go(after) if verdict is Verdict.WINNABLE else None
-        following.append(NextMove(move, verdict, left))
+        outcome = play(positions[-1], move, rules)
+        left = prover.to_go(outcome.position) if verdict is Verdict.WINNABLE else None
+        wasted = _wasted(to_go.get(positions[-1]), outcome, left)
+        following.append(NextMove(move, verdict, left, wasted))
 
     par = to_go[positions[0]] + len(outcomes[0].steps) if positions[0] in to_go else None
     return Analysis(verdicts[0], par, tuple(line), tuple(following))
+
+
+def _wasted(before: int | None, outcome: Outcome, after: int | None) -> int | None:
+    return None if before is None or after is None else len(outcome.steps) + after - before
 
 
 def judge_line(positions: Sequence[Position], budget: Budget) -> list[Verdict]:

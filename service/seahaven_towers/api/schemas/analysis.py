@@ -59,17 +59,17 @@ class NextMoveSchema(JudgedMoveSchema):
         " the budget ran out before a proof.",
         allow_none=True,
     )
+    wasted = Whole(
+        "Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null."
+        " The best moves waste 0. Along a win these add up to `card_moves` - `par`.",
+        allow_none=True,
+    )
 
 
 class AnalysedMoveSchema(NextMoveSchema):
     """A move that was made, and what it cost."""
 
     number = Whole("Its place in the line, from 1.")
-    wasted = Whole(
-        "Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null."
-        " In a win these add up to `card_moves` - `par`.",
-        allow_none=True,
-    )
     best = nested(
         MoveSchema,
         "A move in its place that wastes nothing: itself if `wasted` is 0. Null if none is known.",
@@ -80,7 +80,7 @@ class AnalysedMoveSchema(NextMoveSchema):
 class AnalysedGameMoveSchema(AnalysedMoveSchema):
     """A move of a game's final line, and what it cost."""
 
-    version = Whole("The version of the game's event that made it.")
+    version = Whole("The version that it first made, as in `listMoves`.")
 
 
 class AnalysisSchema(ResponseSchema):
