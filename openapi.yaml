@@ -44,7 +44,8 @@ tags:
 - {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
 - {name: deals, description: 'Numbered deals, and the deal of each day.'}
-- {name: standings, description: Statistics and leaderboards.}
+- {name: standings, description: 'Statistics, leaderboards and standings.'}
+- {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
 - {name: records, description: 'Taking games out, and bringing them in.'}
 - {name: service, description: For load balancers and monitoring. No rate limit applies.}
 paths:
@@ -113,12 +114,83 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+    get:
+      operationId: listPlayers
+      tags: [moderation]
+      summary: List the players
+      description: |-
+        Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
+        so use this to check an erasure.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: external_id
+        description: Only the player with this id of your own.
+        schema: {pattern: '^[!-~]{1,255}$', type: string}
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MemberPage'}
+              example:
+                items:
+                - {id: Zt4mB7qLw2XcR9, name: Ada, external_id: U42, created_at: '2026-01-31T09:30:00Z',
+                  hidden: false, name_locked: false}
+                next_cursor: null
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/me:
     get:
       operationId: getMe
       tags: [players]
       summary: Read the player
-      description: The player that the token belongs to, or that `Seahaven-Player` names.
+      description: |-
+        The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
+        To look for a player without making one, use `listPlayers`.
       security:
       - bearer: []
       parameters:
@@ -167,7 +239,9 @@ paths:
       operationId: updateMe
       tags: [players]
       summary: Rename the player
-      description: The new name shows at once, on past games and leaderboards too.
+      description: |-
+        The new name shows at once, on past games and leaderboards too. If the application has locked
+        the name, a token gets `forbidden`.
       security:
       - bearer: []
       parameters:
@@ -1221,8 +1295,9 @@ paths:
       tags: [play]
       summary: Make a move
       description: |-
-        Send an entry of `legal_moves`, or just a card. The move and the automatic moves after it are
-        one event, and one undo takes them all back. A new move drops whatever could be redone.
+        Send an entry of `legal_moves`, just a card, or a card and the card to go onto. The move and the
+        automatic moves after it are one event, and one undo takes them all back. A new move drops
+        whatever could be redone.
       security:
       - bearer: []
       parameters:
@@ -2534,7 +2609,13 @@ paths:
         description: The version to show. The newest if left out.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: false
+      - in: query
+        name: highlight
+        description: Mark the cards that the version's event moved.
+        schema: {$ref: '#/components/schemas/Highlight'}
+        required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
           description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
@@ -2545,6 +2626,99 @@ paths:
                 <svg xmlns="http://www.w3.org/2000/svg" width="400" height="262" viewBox="0 0 400 262" role="img" stroke-linecap="round" stroke-linejoin="round">
                 <title>Seahaven Towers: 0 of 52 cards on the foundatio…
             text/plain:
+              schema: {type: string}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/games/{id}/board.png:
+    get:
+      operationId: getBoardPng
+      tags: [log]
+      summary: Draw the position as a PNG
+      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      security:
+      - bearer: []
+      - {}
+      parameters:
+      - in: path
+        name: id
+        description: The game's id.
+        schema: {type: string}
+        required: true
+      - in: query
+        name: version
+        description: The version to show. The newest if left out.
+        schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
+        required: false
+      - in: query
+        name: highlight
+        description: Mark the cards that the version's event moved.
+        schema: {$ref: '#/components/schemas/Highlight'}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          content:
+            image/png:
+              schema: {type: string, format: binary}
+            application/octet-stream:
+              schema: {type: string, format: binary}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
               schema: {type: string}
         '401':
           description: '`unauthenticated`'
@@ -3541,6 +3715,111 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/deals/{deal}/board.svg:
+    get:
+      operationId: getDealPicture
+      tags: [deals]
+      summary: Draw a deal
+      description: Its layout before any autoplay. The picture can be cached for good.
+      security: []
+      parameters:
+      - in: path
+        name: deal
+        description: A deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: true
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          content:
+            image/svg+xml:
+              schema: {type: string}
+              example: |-
+                <svg xmlns="http://www.w3.org/2000/svg" width="400" height="262" viewBox="0 0 400 262" role="img" stroke-linecap="round" stroke-linejoin="round">
+                <title>Seahaven Towers: 0 of 52 cards on the foundatio…
+            text/plain:
+              schema: {type: string}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/deals/{deal}/board.png:
+    get:
+      operationId: getDealPng
+      tags: [deals]
+      summary: Draw a deal as a PNG
+      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      security: []
+      parameters:
+      - in: path
+        name: deal
+        description: A deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: true
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          content:
+            image/png:
+              schema: {type: string, format: binary}
+            application/octet-stream:
+              schema: {type: string, format: binary}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/daily:
     get:
       operationId: getDaily
@@ -3913,11 +4192,6 @@ paths:
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
-        name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
-        schema: {type: string}
-        required: false
-      - in: query
         name: metadata
         description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
           at the first colon. If repeated, all must match.
@@ -3928,6 +4202,17 @@ paths:
         required: false
         explode: true
         style: form
+      - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -3962,6 +4247,387 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '404':
           description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/standings:
+    get:
+      operationId: getStandings
+      tags: [standings]
+      summary: Read the standings of some daily deals
+      description: |-
+        Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
+        counts if it was finished while its date was current somewhere on Earth: from 14 hours before
+        its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the par of
+        a deal that has entries cannot be worked out, the answer is `unavailable`.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: metadata
+        description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
+          at the first colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: from
+        description: The first date.
+        schema: {type: string, format: date}
+        required: true
+      - in: query
+        name: to
+        description: The last date, making at most 62 in all.
+        schema: {type: string, format: date}
+        required: true
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Standings'}
+              example:
+                items:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  wins: 5
+                  over_par: 31
+                next_cursor: null
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  wins: 5
+                  over_par: 31
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/players/{id}:
+    get:
+      operationId: getPlayer
+      tags: [moderation]
+      summary: Read a player
+      description: By the server's id, as games and leaderboards give it.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The server's id for the player.
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Member'}
+              example: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: U42, created_at: '2026-01-31T09:30:00Z',
+                hidden: false, name_locked: false}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+    patch:
+      operationId: updatePlayer
+      tags: [moderation]
+      summary: Rename, lock or hide a player
+      description: |-
+        A hidden player still plays, but is on no leaderboard or standings. Hiding alters no game, and
+        un-hiding restores every entry.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The server's id for the player.
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UpdateMemberRequest'}
+            example: {hidden: true}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Member'}
+              example: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: U42, created_at: '2026-01-31T09:30:00Z',
+                hidden: true, name_locked: false}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+    delete:
+      operationId: erasePlayer
+      tags: [moderation]
+      summary: Erase a player
+      description: |-
+        Removes the player for good, with all their games, tokens and leaderboard entries. A long
+        history goes in parts, so after `unavailable` send the request again. `not_found` then means
+        that it is done.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The server's id for the player.
+        schema: {type: string}
+        required: true
+      responses:
+        '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/deals/{deal}/leaderboard/{player_id}:
+    delete:
+      operationId: strikeEntry
+      tags: [moderation]
+      summary: Strike a leaderboard entry
+      description: |-
+        For good, and from the standings too. The game stays, with `ranked` false, and the player gets
+        no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: deal
+        description: A deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: true
+      - in: path
+        name: player_id
+        description: The server's id for the player.
+        schema: {type: string}
+        required: true
+      responses:
+        '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -4969,15 +5635,16 @@ components:
       properties:
         version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The version that you
             last saw. If the game is at another, nothing happens and the answer is `stale_version`.'}
-        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.'}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation|column|cell)$', description: 'A
-            place; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the
-            foundation, else a column, else a cell, and never a useless move.'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where the
-            card must be. Checked if present.}
+        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
+            It may be left out with `from`, and is then that place''s playable card, or the head of its
+            last `count` cards.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
+            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
+            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
+            move.'}
+        from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
-      required: [card]
       additionalProperties: false
     PlayedGame:
       description: A game just played.
@@ -5052,12 +5719,14 @@ components:
       description: 'A move, or `{"type": "undo"}` and the like, which takes no other field.'
       type: object
       properties:
-        card: {type: string, description: The card to move. A move needs it.}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation|column|cell)$', description: 'A
-            place; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the
-            foundation, else a column, else a cell, and never a useless move.'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where the
-            card must be. Checked if present.}
+        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
+            It may be left out with `from`, and is then that place''s playable card, or the head of its
+            last `count` cards.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
+            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
+            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
+            move.'}
+        from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
         type: {$ref: '#/components/schemas/ActionType', description: '`move` if left out.'}
@@ -5128,6 +5797,9 @@ components:
           description: The events, in order.
           items: {$ref: '#/components/schemas/Event'}
       required: [items, next_cursor]
+    Highlight:
+      type: string
+      enum: [last]
     Change:
       description: What to do to your copy. Skip a `type` that you do not know.
       type: object
@@ -5154,15 +5826,16 @@ components:
       description: A move as a player asks for it.
       type: object
       properties:
-        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.'}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation|column|cell)$', description: 'A
-            place; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the
-            foundation, else a column, else a cell, and never a useless move.'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where the
-            card must be. Checked if present.}
+        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
+            It may be left out with `from`, and is then that place''s playable card, or the head of its
+            last `count` cards.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
+            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
+            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
+            move.'}
+        from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
-      required: [card]
       additionalProperties: false
     ValidateRequest:
       description: Exactly one of `deal`, `position` and `board`, and moves to make from there.
@@ -5550,6 +6223,9 @@ components:
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
       required: [by_day, by_difficulty, card_moves, played, players, resigned, seconds, tz, unfinished,
         win_rate, winnable_win_rate, won]
+    Around:
+      type: string
+      enum: [me]
     LeaderboardEntry:
       description: A player's first try at a deal, won without a hint.
       type: object
@@ -5562,6 +6238,7 @@ components:
           type: [number, 'null']
           description: From the deal to the win. Null if the first move came in a batch.
         finished_at: {type: string, format: date-time, description: When the game was won.}
+        game: {type: string, description: The game's id. Only for an application's key.}
       required: [card_moves, finished_at, player, rank, seconds]
     Leaderboard:
       description: A page of a deal's leaderboard.
@@ -5584,6 +6261,73 @@ components:
           description: The fewest card moves that win the deal. Null if none do, or if that has to be
             worked out and there is no room to search now.
       required: [items, me, next_cursor, par]
+    Standing:
+      description: A player's leaderboard entries for some daily deals, added up.
+      type: object
+      properties:
+        rank: {type: integer, description: 'From 1, with no ties: by `wins`, then `over_par`, then who
+            got there first.'}
+        player: {$ref: '#/components/schemas/Player'}
+        wins: {type: integer, description: The dates that the player has an entry for.}
+        over_par: {type: integer, description: 'By how many card moves those wins exceed their pars, in
+            all.'}
+      required: [over_par, player, rank, wins]
+    Standings:
+      description: A page of the standings.
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Send as `cursor` for the next page. Null on the last.
+        items:
+          type: array
+          description: The players, best first.
+          items: {$ref: '#/components/schemas/Standing'}
+        me:
+          oneOf:
+          - {$ref: '#/components/schemas/Standing'}
+          - {type: 'null'}
+          description: The caller's own row, on this page or not.
+      required: [items, me, next_cursor]
+    Member:
+      description: A player of an application.
+      type: object
+      properties:
+        id: {type: string, description: The server's id for the player.}
+        name:
+          type: [string, 'null']
+          description: Whatever the player chose, so show it as plain text.
+        external_id: {type: string, description: The application's own id for the player.}
+        created_at: {type: string, format: date-time, description: When the player was made.}
+        hidden: {type: boolean, description: The player is on no leaderboard or standings.}
+        name_locked: {type: boolean, description: The player's tokens get `forbidden` for renaming. The
+            key still may.}
+      required: [created_at, external_id, hidden, id, name, name_locked]
+    MemberPage:
+      description: A page of an application's players.
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Send as `cursor` for the next page. Null on the last.
+        items:
+          type: array
+          description: The players, newest first.
+          items: {$ref: '#/components/schemas/Member'}
+      required: [items, next_cursor]
+    UpdateMemberRequest:
+      description: What to change about a player. A field that is left out stays as it is.
+      type: object
+      properties:
+        name:
+          minLength: 1
+          maxLength: 64
+          type: [string, 'null']
+          description: Shown on leaderboards and public games. Null for none.
+        name_locked: {type: boolean, description: The player's tokens get `forbidden` for renaming. The
+            key still may.}
+        hidden: {type: boolean, description: The player is on no leaderboard or standings.}
+      additionalProperties: false
     RecordHint:
       description: A hint that was taken.
       type: object
@@ -5664,7 +6408,7 @@ components:
   parameters:
     Seahaven-Player:
       description: 'With an application''s key: your own id for the player to act as, who is made on first
-        use. A key without it can only read, and sees all its players'' games.'
+        use. A key without it reads all its players'' games, and changes none.'
       schema: {type: string, pattern: '^[!-~]{1,255}$'}
       name: Seahaven-Player
       in: header

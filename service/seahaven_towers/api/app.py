@@ -21,7 +21,7 @@ from .resources import OPERATIONS
 from .writing import REPLAYED_HEADER
 
 
-class _GameIdConverter(BaseConverter):
+class _IdConverter(BaseConverter):
     regex = r"(?!import$)[^/]+"  # So that GET /v1/games/import is a wrong method, not a game.
     part_isolating = True
 
@@ -31,6 +31,7 @@ def create_app() -> Flask:
     settings = Settings.from_environment()
     database = database_at(settings.database_url)
     migrate(database)
+    database.wipe_log_soon()  # An earlier process may have ended before it could.
     return build_app(settings, database)
 
 
@@ -38,10 +39,10 @@ def build_app(settings: Settings, database: Database) -> Flask:
     """The application alone. It starts even while the database is out of reach."""
     app = Flask("seahaven_towers", static_folder=None)
     app.url_map.merge_slashes = False
-    app.url_map.converters["game"] = _GameIdConverter
+    app.url_map.converters["id"] = _IdConverter
     counters = Counters(settings.rate_limit_storage)
     for operation in OPERATIONS:
-        rule = operation.path.replace("{id}", "<game:id>").replace("{", "<").replace("}", ">")
+        rule = operation.path.replace("{id}", "<id:id>").replace("{", "<").replace("}", ">")
         view = partial(operation.handle, settings, database, counters)
         app.add_url_rule(rule, operation.id, view, methods=[operation.method])
     pages.register(app)

@@ -23,9 +23,11 @@ from .counters import Counters
 # How much of each kind of work counts as one more request.
 EVENTS_A_REQUEST = 20
 GAMES_A_REQUEST = 100
+ENTRIES_A_REQUEST = 1000
 STATES_A_REQUEST = 10_000
 BYTES_SENT_A_REQUEST = 16 * 1024
 BYTES_KEPT_A_REQUEST = 2 * 1024
+PICTURE_COST = 5
 
 HEAVY_COST = 10
 """Work that counts as more requests than this has to wait its turn."""
@@ -99,6 +101,12 @@ class Meter:
 
     def events(self, count: int) -> None:
         self._expect(count // EVENTS_A_REQUEST)
+
+    def entries(self, count: int) -> None:
+        self._expect(count // ENTRIES_A_REQUEST)
+
+    def picture(self) -> None:
+        self._expect(PICTURE_COST)
 
     def body(self, size: int) -> None:
         self._expect(size // BYTES_SENT_A_REQUEST)

@@ -15,7 +15,6 @@ from werkzeug.exceptions import ClientDisconnected
 
 from ..games.writes import IdempotencyKey
 from ..refusals import Code, Refusal, invalid_field
-from .schemas.base import PathParameters
 from .schemas.fields import UNSTORABLE
 
 KEY_HEADER = "Idempotency-Key"
@@ -29,7 +28,6 @@ _CUT_OFF = "It ends too soon, and may have been cut off"
 _STRINGS_AND_FILLER = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^][{}"]++', re.DOTALL)
 _CANONICAL = json.JSONEncoder(sort_keys=True)
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
-_PATH_FIELDS = {f.data_key or name: (name, f) for name, f in PathParameters().fields.items()}
 _INDEXED = re.compile(r"(?:moves|actions|events)\.(\d+)(?:\.|$)", re.ASCII)
 
 
@@ -82,13 +80,14 @@ def read_idempotency_key(sent: dict[str, Any], query: Mapping[str, Any]) -> Idem
     return IdempotencyKey(text, hashlib.sha256(canonical.encode()).digest()[:16])
 
 
-def read_path(parameters: Mapping[str, str]) -> dict[str, Any]:
+def read_path(schema: Schema, parameters: Mapping[str, str]) -> dict[str, Any]:
     """Goes field by field, which takes a tenth of the time that the whole schema would."""
     values = {}
-    for name, text in parameters.items():
-        argument, field = _PATH_FIELDS[name]
+    for argument, field in schema.fields.items():
+        if (name := field.data_key or argument) not in parameters:
+            continue
         try:
-            values[argument] = field.deserialize(text)
+            values[argument] = field.deserialize(parameters[name])
         except ValidationError as error:
             raise invalid_field(name, " ".join(error.messages)) from None
     return values
@@ -106,10 +105,11 @@ def read_query(schema: Schema) -> dict[str, Any]:
         message = f"Must be UTF-8, with at most {MAX_QUERY_PARAMETERS} parameters."
         raise invalid_field("query", message) from None
     query: dict[str, Any] = {}
+    known = {field.data_key or name: field for name, field in schema.fields.items()}
     for name, values in found.items():
-        if name not in schema.fields:
+        if name not in known:
             raise invalid_field(_printable(name), "This route has no such query parameter.")
-        repeatable = isinstance(schema.fields[name], fields.List)
+        repeatable = isinstance(known[name], fields.List)
         if len(values) > 1 and not repeatable:
             raise invalid_field(name, "Must be given only once.")
         query[name] = values if repeatable else values[0]

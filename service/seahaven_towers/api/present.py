@@ -18,6 +18,8 @@ from ..solver import AnalysedMove, Analysis, Difficulty, NextMove, Solution
 from ..solver.solutions import count_card_moves
 from ..standings.leaderboards import Ranked
 from ..standings.statistics import Measure, Statistics, Tally
+from ..store.members import Member
+from ..store.standings import Standing
 from . import paging
 
 Json = dict[str, Any]
@@ -40,6 +42,11 @@ def player(value: Player, *, private: bool = True) -> Json:
     if private:
         shown["external_id"] = value.external_id
     return shown
+
+
+def member(value: Member) -> Json:
+    flags = {"hidden": value.hidden, "name_locked": value.name_locked}
+    return {**player(value.player), "created_at": value.created_at, **flags}
 
 
 def rating(origin: Origin | None) -> Json:
@@ -260,7 +267,14 @@ def leaderboard_entry(ranked: Ranked, *, private: bool) -> Json:
         "card_moves": card_moves,
         "seconds": entry.seconds,
         "finished_at": finished_at,
+        **({"game": entry.game_id} if private else {}),
     }
+
+
+def standing(value: Standing, *, private: bool) -> Json:
+    minus_wins, over_par, _, _ = value.total
+    shown = player(value.player, private=private)
+    return {"rank": value.rank, "player": shown, "wins": -minus_wins, "over_par": over_par}
 
 
 def record(value: Record) -> Json:

@@ -1,7 +1,7 @@
 """Builds responses. Bodies skip marshmallow for speed, so tests hold each one to the spec."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import orjson
 from flask import Response, request
@@ -22,12 +22,18 @@ def respond(
     return Response(data, status, {"Cache-Control": "no-store", **headers}, content_type=media_type)
 
 
-def respond_if_changed(data: bytes, headers: Mapping[str, str], media_type: str = JSON) -> Response:
+def respond_if_changed(
+    data: bytes,
+    headers: Mapping[str, str],
+    media_type: str = JSON,
+    render: Callable[[], bytes] | None = None,
+) -> Response:
+    """With `render`, `data` is only what the body follows from."""
     tag = etag_of(data)
     headers = {"ETag": f'"{tag}"', **headers}
     if request.if_none_match.contains_weak(tag):
         return Response(status=304, headers=headers)
-    return respond(data, 200, headers, media_type)
+    return respond(render() if render else data, 200, headers, media_type)
 
 
 def etag_of(data: bytes) -> str:

@@ -17,7 +17,7 @@ from . import parsing
 from .auth import Access, authenticate, authorize
 from .counters import Counters
 from .limits import Limit, Meter
-from .schemas.base import EmptyRequest
+from .schemas.base import EmptyRequest, PathParameters
 
 MAX_BODY = 256 * 1024
 
@@ -55,6 +55,7 @@ class Operation:
     view: View
     """Takes a `Call` and the path's parameters. Its name and docstring go into the spec."""
     limits: Sequence[Limit] = (Limit.GENERAL,)
+    in_path: type[Schema] = PathParameters
     query: type[Schema] | None = None
     body: type[Schema] | None = None
     max_body: int = MAX_BODY
@@ -89,7 +90,7 @@ class Operation:
         call.meter.admit(*self.limits)
         authorize(caller, self.access, settings)
         self._read_request(call)
-        response = self.view(call, **parsing.read_path(path))
+        response = self.view(call, **parsing.read_path(_instance(self.in_path), path))
         if self.limits:
             call.meter.spent(bytes_sent=response.content_length or 0)
         return response

@@ -10,6 +10,7 @@ import click
 from ..operator_error import OperatorError
 from .apps import apps
 from .database import backup, migrate, transfer
+from .players import players
 from .serve import serve
 from .solve import solve
 from .survey import survey
@@ -32,7 +33,8 @@ def openapi() -> None:
 
 
 @click.group(
-    cls=_Commands, commands=[serve, migrate, backup, transfer, apps, solve, survey, openapi]
+    cls=_Commands,
+    commands=[serve, migrate, backup, transfer, apps, players, solve, survey, openapi],
 )
 @click.version_option(package_name="seahaven-towers")
 def main() -> None:

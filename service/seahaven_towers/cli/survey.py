@@ -6,7 +6,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from itertools import chain
 from math import sqrt
 from statistics import fmean, pstdev
 from typing import Any
@@ -17,6 +16,7 @@ from ..rules import InvalidValue
 from ..rules.deals import deal_number
 from ..solver import Verdict
 from ..solver.surveys import Finding, findings
+from .progress import progress_bar
 
 Z_95 = 1.959964
 
@@ -42,9 +42,7 @@ def survey(
         raise click.ClickException("--jobs must be at least 1.")
 
     batches = findings(low, high, with_par, min(jobs or _cores(), _cores()))
-    if sys.stderr.isatty() and not (each and sys.stdout.isatty()):
-        batches = _with_progress(batches, high - low + 1)
-    found = chain.from_iterable(batches)
+    found = _with_progress(batches, high - low + 1, shown=not (each and sys.stdout.isatty()))
     try:
         if each:
             _print_each(enumerate(found, low), with_par)
@@ -104,13 +102,8 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _with_progress(batches: Iterator[list[Finding]], deals: int) -> Iterator[list[Finding]]:
-    # Imported here because rich takes as long to load as a thousand deals take to judge.
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Solving", total=deals)
+def _with_progress(batches: Iterator[list[Finding]], deals: int, shown: bool) -> Iterator[Finding]:
+    with progress_bar("Solving", deals, wanted=shown) as advance:
         for batch in batches:
-            progress.advance(task, len(batch))
-            yield batch
+            advance(len(batch))
+            yield from batch

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model import Event, Game, Player, Start, Status, TakenHint, now
 from ..refusals import invalid_field
 from ..rules import Rules
-from ..store import Connection, Database, events, games, leaderboards
+from ..store import Connection, Database, events, first_tries, games, idle_guests
 from . import timeline
 from .timeline import Action
 from .visibility import OwnGame
@@ -63,12 +63,12 @@ class Play(NamedTuple):
         if new:
             events.append(connection, game, new)
             games.save(connection, before, game)
-            if game.status is Status.WON and game.ranked and game.origin:
-                leaderboards.enter(connection, game, game.origin.deal)
+            if _has_entry(game):
+                first_tries.enter(connection, game)
         return Change(game, new)
 
     def _work_out(self, connection: Connection, game: Game) -> Change:
-        known, new, at = {game.head.version: game.head}, [], _next_moment(game)
+        known, new, at = {game.head.version: game.head}, [], next_moment(game)
 
         def log(past: int) -> Event:
             if past not in known:
@@ -93,7 +93,7 @@ class CountHint(NamedTuple):
         before = self.game.load(connection, player)
         timeline.require_version(before, self.searched)
         timeline.require_hint_allowed(before)
-        game = before._replace(hints=before.hints + 1, updated_at=_next_moment(before))
+        game = before._replace(hints=before.hints + 1, updated_at=next_moment(before))
         game = _take_first_try(connection, game)
         hint = TakenHint(self.searched, game.updated_at)
         events.append_hints(connection, game, game.hints, [hint])
@@ -116,8 +116,10 @@ class Amend(NamedTuple):
         public = before.public if self.public is None else self.public
         game = before._replace(public=public, metadata=merged)
         if game != before:
-            game = game._replace(updated_at=_next_moment(before))
+            game = game._replace(updated_at=next_moment(before))
             games.save(connection, before, game)
+            if _has_entry(game) and game.metadata != before.metadata:
+                first_tries.update_metadata(connection, game)
         return Change(game)
 
 
@@ -126,15 +128,20 @@ class Delete(NamedTuple):
 
     def apply(self, connection: Connection, player: Player) -> None:
         games.remove(connection, player, [self.game.load(connection, player).id])
+        idle_guests.note_activity(connection, player)
+
+
+def _has_entry(game: Game) -> bool:
+    return game.status is Status.WON and game.ranked
 
 
 def _take_first_try(connection: Connection, game: Game) -> Game:
     if not (game.origin and game.can_take_first_try):
         return game
-    leaderboards.take_first_try(connection, game.player, game.origin.deal)
+    first_tries.take(connection, game.player, game.origin.deal)
     return game._replace(first_try=True, deal_tried=True)
 
 
-def _next_moment(game: Game) -> datetime:
+def next_moment(game: Game) -> datetime:
     """Now, unless this node's clock is behind: a game's times never run backwards."""
     return max(now(), game.updated_at)

@@ -2,15 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 from typing import Literal, NamedTuple
 
-from ..model import ChangeType, Game, Player
-from ..players import accounts
+from ..model import ChangeType, Game
 from ..players.callers import Caller
 from ..refusals import Code, Refusal, invalid_field
-from ..store import Connection, Database, DatabaseUnavailable, changes, games, players
+from ..store import Connection, Database, changes, games, players
 from ..store.changes import Entry, Place
 from .news import Awaited, feed_topic, number_changes
 
@@ -55,14 +52,6 @@ def page(
     given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *place)
     awaited = None if found else Awaited(feed_topic(caller), head.number)
     return Page(items, given, len(found) > limit), awaited
-
-
-def forget(database: Database, erased: Player) -> None:
-    """Drop what is left of an erased player's games. Until then it only says that they are gone."""
-    some = partial(changes.forget_some, player=erased, limit=accounts.ROWS_ERASED_AT_ONCE)
-    with suppress(DatabaseUnavailable):
-        while not database.write(some):
-            pass
 
 
 def _place_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Place:

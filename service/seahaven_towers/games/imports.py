@@ -10,7 +10,15 @@ from ..model import Event, EventType, Game, Player, Start, TakenHint, now
 from ..players.callers import Caller
 from ..refusals import Code, Refusal, invalid_field
 from ..rules import Position
-from ..store import Connection, Database, DatabaseUnavailable, counted_imports, events, games
+from ..store import (
+    Connection,
+    Database,
+    DatabaseUnavailable,
+    counted_imports,
+    events,
+    games,
+    idle_guests,
+)
 from ..store.counted_imports import Hashes
 from ..store.packing import pack_move, pack_position
 from . import starts, timeline, writes
@@ -45,6 +53,7 @@ class StorePart(NamedTuple):
             _require_row(connection, game)
         else:
             game = games.add(connection, game, self.start)
+            idle_guests.note_activity(connection, player)
         events.append(connection, game, self.log)
         events.append_hints(connection, game, self.first_hint, self.hints)
         if self.counted_as and game.head in self.log:

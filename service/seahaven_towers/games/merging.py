@@ -7,7 +7,7 @@ from ..players import accounts
 from ..players.callers import Caller
 from ..players.credentials import hash_of
 from ..refusals import invalid_field
-from ..store import Connection, Database, games, merges, tokens
+from ..store import Connection, Database, games, idle_guests, merges, tokens
 from ..store.tokens import Token
 from . import writes
 from .work import Work
@@ -29,6 +29,7 @@ class MergeSome(NamedTuple):
         guest = token.player
         if token.merging_into is None:
             merges.begin(connection, guest, player)
+        idle_guests.note_activity(connection, player)
         if unfinished := accounts.innermost_merge(connection, guest):
             if _move_some(connection, *unfinished):
                 accounts.erase_some_of_merged(connection, unfinished[0])
@@ -47,6 +48,7 @@ def merge(database: Database, caller: Caller, token: str, work: Work) -> int:
     work.events(size)  # Moving a game takes about as long as storing an event.
     while (moved := writes.run(database, caller, step, guest=guest)) is None:
         work.share_turn()
+    database.wipe_log_soon()
     return moved
 
 

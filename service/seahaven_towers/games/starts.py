@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import count
 
@@ -15,6 +15,7 @@ DRAWN_DEALS = 10**12 - 1
 """Random and daily deals are drawn from 1 to this, which is still short enough to pass on."""
 
 _EARLIEST_TIME_ZONE = timedelta(hours=14)
+_LATEST_TIME_ZONE = timedelta(hours=-12)
 
 
 def numbered(number: int, daily: date | None = None) -> Start:
@@ -42,6 +43,14 @@ def has_begun(day: date) -> bool:
     return day <= (now() + _EARLIEST_TIME_ZONE).date()
 
 
+def when_current(day: date) -> tuple[datetime, datetime] | None:
+    """From when it was that day somewhere on Earth until it no longer was. None if it never was."""
+    if day == date.min or not has_begun(day):  # No time can be written before the first date.
+        return None
+    start = datetime.combine(day, time(), UTC)
+    return start - _EARLIEST_TIME_ZONE, start + timedelta(days=1) - _LATEST_TIME_ZONE
+
+
 def daily(day: date) -> Start:
     if not has_begun(day):
         raise Refusal(Code.NOT_FOUND, f"{day} has not begun anywhere yet, so it has no deal.")
@@ -49,7 +58,7 @@ def daily(day: date) -> Start:
     return Start(deal(origin.deal), origin)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)
 def daily_origin(day: date) -> Origin:
     """The first winnable deal in a series that follows from the date. This must never change."""
     candidates = (rated(_daily_candidate(day, attempt)) for attempt in count())

@@ -19,6 +19,9 @@ class Work(Protocol):
     def events(self, count: int) -> None:
         """So many events are about to be read, replayed or stored."""
 
+    def entries(self, count: int) -> None:
+        """So many leaderboard entries are about to be added up."""
+
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
         """Run a search, again with a budget of so many states if a small one will not do."""
 

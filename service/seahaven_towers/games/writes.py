@@ -5,8 +5,9 @@ from typing import NamedTuple, Protocol, TypeVar, overload
 
 from ..model import Player
 from ..players.callers import Caller, lock_player
+from ..players.moderation import no_such_player
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, idempotency_keys, marks, merges
+from ..store import Connection, Database, idempotency_keys, marks, merges, players
 from .commands import Change
 from .visibility import no_such_game
 
@@ -39,7 +40,7 @@ Once = tuple[IdempotencyKey, Callable[[Change], bytes]]
 @overload
 def run(
     database: Database,
-    caller: Caller | None,
+    caller: Caller | Player | None,
     command: Command[Result],
     *,
     guest: Player | None = None,
@@ -48,7 +49,7 @@ def run(
 def run(database: Database, caller: Caller, command: Command[Change], once: Once) -> Reply: ...
 def run(
     database: Database,
-    caller: Caller | None,
+    caller: Caller | Player | None,
     command: Command[object],
     once: Once | None = None,
     *,
@@ -56,7 +57,8 @@ def run(
 ) -> object:
     """Apply a command. With a key it happens only once, and the result is the kept reply.
 
-    `guest` is a second player to lock, for a merge.
+    A `Player` in the caller's place is one whom a moderator acts on. `guest` is a second player
+    to lock, for a merge.
     """
 
     def work(connection: Connection) -> object:
@@ -79,7 +81,11 @@ def earlier_reply(database: Database, caller: Caller, key: IdempotencyKey) -> Re
         return caller.player and _replay(connection, caller.player, key)
 
 
-def _lock(connection: Connection, caller: Caller | None, guest: Player | None) -> Player:
+def _lock(connection: Connection, caller: Caller | Player | None, guest: Player | None) -> Player:
+    if isinstance(caller, Player):
+        if player := players.lock(connection, caller.id):
+            return player
+        raise no_such_player()
     if guest is None:
         return lock_player(connection, caller)
     # The older first, or two guests who merge each other could each wait for the other.

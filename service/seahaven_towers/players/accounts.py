@@ -5,7 +5,18 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..model import Player, Scope, now
-from ..store import Connection, changes, games, idempotency_keys, merges, players, tokens
+from ..refusals import Code, Refusal
+from ..store import (
+    Connection,
+    changes,
+    games,
+    idempotency_keys,
+    idle_guests,
+    members,
+    merges,
+    players,
+    tokens,
+)
 from .credentials import TOKEN_PREFIX, hash_of, new_secret
 
 GAMES_ERASED_AT_ONCE = 50
@@ -19,8 +30,10 @@ class Welcome(NamedTuple):
     name: str | None
 
     def apply(self, connection: Connection, player: Player) -> tuple[Player, str]:
-        token, _ = MintToken().apply(connection, player)
-        return Rename(self.name).apply(connection, player), token
+        token = new_secret(TOKEN_PREFIX)
+        tokens.add(connection, player, hash_of(token), Scope.FULL, None)
+        members.change(connection, player, name=self.name)
+        return player._replace(name=self.name), token
 
 
 class Register:
@@ -32,9 +45,13 @@ class Register:
 
 class Rename(NamedTuple):
     name: str | None
+    by_key: bool
 
     def apply(self, connection: Connection, player: Player) -> Player:
-        players.rename(connection, player, self.name)
+        member = members.find(connection, player.public_id)
+        if member and member.name_locked and not self.by_key:
+            raise Refusal(Code.FORBIDDEN, "The application has locked this player's name.")
+        members.change(connection, player, name=self.name)
         return player._replace(name=self.name)
 
 
@@ -51,6 +68,7 @@ class MintToken(NamedTuple):
         token, expires_at = new_secret(TOKEN_PREFIX), min(filter(None, ends), default=None)
         tokens.remove_expired(connection, player)
         tokens.add(connection, player, hash_of(token), self.scope, expires_at)
+        idle_guests.note_activity(connection, player)
         return token, expires_at
 
 

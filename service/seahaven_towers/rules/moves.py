@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .cards import Card
+from .errors import InvalidValue
 from .places import Place
 from .positions import Position
 
@@ -32,13 +33,27 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class MoveRequest:
-    """A move as a player asks for it: only the card is needed."""
+    """A move as a player asks for it: only the card is needed, or else where it lies."""
 
-    card: str
+    card: str | None = None
+    """If None, the playable card of `source`, or the head of its last `count` cards."""
     target: str | None = None
-    """A place; "column" or "cell" for the first that takes the card; None for a tap."""
+    """A place, a card to go onto, "column" or "cell" for the first that will do, or None to tap."""
     source: str | None = None
     count: int | None = None
+
+
+def read_target(text: str) -> Place | Card | str:
+    """A `MoveRequest.target`, in any letter case. Raises `InvalidValue`."""
+    if isinstance(text, str) and text.lower() in ("column", "cell"):
+        return text.lower()
+    try:
+        return Place(text)
+    except InvalidValue as error:
+        try:
+            return Card(text)
+        except InvalidValue:
+            raise InvalidValue(text, f"a card or {error.args[1]}") from None
 
 
 class Step(NamedTuple):

@@ -13,7 +13,7 @@ class Place(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> "Place":
-        place = _BY_NAME.get(text) if isinstance(text, str) else None
+        place = _BY_NAME.get(text.lower()) if isinstance(text, str) else None
         if place is None:
             raise InvalidValue(text, "a place: column:0 to column:9, cell:0 to cell:3, foundation")
         return place

@@ -3,43 +3,80 @@
 from itertools import pairwise
 
 from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card
-from .errors import IllegalMove, Reason
+from .errors import IllegalMove, InvalidValue, Reason
 from .legal import is_useless, legal_moves, longest_run
-from .moves import Move, MoveRequest, Rules
+from .moves import Move, MoveRequest, Rules, read_target
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position
 
 
 def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Move:
     """The legal move that `request` means. Raises `IllegalMove` if there is none."""
-    card = Card(request.card)
+    card = _card_at(position, request) if request.card is None else Card(request.card)
+    target = None if request.target is None else read_target(request.target)
     source = position.place_of(card)
     if source == FOUNDATION:
         raise IllegalMove(Reason.CARD_ON_FOUNDATION, f"The {card.name} is on its foundation.")
     if request.source is not None and Place(request.source) != source:
         raise IllegalMove(Reason.WRONG_SOURCE, f"The {card.name} is in {source}.")
 
-    count = _pick_up(position, card, source, request.target, rules)
+    if isinstance(target, Card):
+        target = _place_on(position, target, card)
+    count = _pick_up(position, card, source, target, rules)
     if request.count not in (None, count):
         cards = "1 card" if count == 1 else f"{count} cards"
         raise IllegalMove(Reason.WRONG_COUNT, f"Moving the {card.name} moves {cards}.")
 
-    if request.target is None and count == 1:
+    if target is None and count == 1:
         return _tap(position, card, rules)
-    if request.target == "cell":
+    if target == "cell":
         move = Move(card, source, _first_cell(position))
-    elif request.target is None or request.target == "column":
+    elif target is None or target == "column":
         move = Move(card, source, _first_column(position, card), count)
-        if request.target is None and is_useless(position, move):
+        if target is None and is_useless(position, move):
             raise _nowhere_to_go(card)
     else:
-        move = Move(card, source, Place(request.target), count)
+        move = Move(card, source, Place(target), count)
         _check_target(position, move)
 
     if count > (limit := longest_run(position, rules)):
         detail = f"That run has {count} cards, and the empty cells allow {limit} at a time."
         raise IllegalMove(Reason.SEQUENCE_TOO_LONG, detail, limit)
     return move
+
+
+def _card_at(position: Position, request: Move | MoveRequest) -> Card:
+    if request.source is None:
+        raise InvalidValue(None, "a card, which a move needs unless it has a source")
+    source, count = Place(request.source), request.count or 1
+    if source == FOUNDATION:
+        raise IllegalMove(Reason.CARD_ON_FOUNDATION, "No card can leave a foundation.")
+    if source.kind == "cell":
+        cards = tuple(filter(None, [position.cells[source.number]]))
+    else:
+        cards = position.columns[source.number]
+    if not cards:
+        raise IllegalMove(Reason.WRONG_SOURCE, f"There is no card in {source}.")
+    if not 0 < count <= len(cards):
+        raise IllegalMove(Reason.WRONG_COUNT, f"There are not {count} cards in {source}.")
+    return cards[-count]
+
+
+def _place_on(position: Position, target: Card, card: Card) -> Place:
+    """Where `card` would have to go, to lie on `target`."""
+    place = position.place_of(target)
+    if place == FOUNDATION and target.suit != card.suit:
+        raise IllegalMove(Reason.WRONG_SUIT, f"The {target.name} is on another suit's foundation.")
+    if place == FOUNDATION:
+        top = position.foundations[SUITS.index(target.suit)]
+        covered = target.rank < top
+    else:
+        covered = place.kind == "column" and position.columns[place.number][-1] != target
+    if covered:
+        raise IllegalMove(Reason.NO_DESTINATION, f"The {target.name} has a card on it already.")
+    if place.kind == "cell":
+        raise IllegalMove(Reason.CELL_OCCUPIED, f"Nothing goes on the {target.name} in a cell.")
+    return place
 
 
 def _pick_up(

@@ -151,6 +151,7 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
 
     settings = Settings.from_environment()
     database, limited = database_at(settings.database_url), settings.rate_limit is not None
+    database.wipe_log_soon()  # An earlier worker may have ended before it could.
     room = WaitingRoom(partial(news.since, database), limited=limited)
     asyncio.get_event_loop().call_soon(_also_on_sigterm, room.close)
     front = Front(load(settings, database), room, limited=limited)

@@ -1,1 +1,1 @@
-"""How players have done: statistics and leaderboards."""
+"""How players have done: statistics, leaderboards, and standings over daily deals."""

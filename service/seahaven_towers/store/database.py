@@ -80,6 +80,10 @@ class Database(ABC):
         """A transaction that no other migration overlaps, and that has no time limit."""
 
     @abstractmethod
+    def wipe_log_soon(self) -> None:
+        """After an erasure, rid the database's log of the erased text, where that can be done."""
+
+    @abstractmethod
     def _commit(self, work: Callable[[Connection], Result]) -> Result: ...
 
     def _set_up(self, driver_connection: Any, _record: object) -> None:

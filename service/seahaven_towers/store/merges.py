@@ -14,6 +14,7 @@ from .tables import (
     game_metadata,
     games,
     head_of_game,
+    leaderboard_metadata,
 )
 from .tables import leaderboard_entries as entries
 from .tables import players as players_table
@@ -57,10 +58,22 @@ def move_some_tries(connection: Connection, guest: Player, heir: Player, limit: 
     if kept := list(set(deals) - set(lost)):
         tries = update(first_tries).where(of_guest, first_tries.c.deal.in_(kept))
         connection.execute(tries.values(player_id=heir.id))
-        wins = update(entries).where(entries.c.player_id == guest.id, entries.c.deal.in_(kept))
-        connection.execute(wins.values(player_id=heir.id, community=heir.application_id or 0))
+        _move_entries(connection, guest, heir, kept)
         note_tried(connection, heir, kept)
     return len(deals) < limit
+
+
+def _move_entries(connection: Connection, guest: Player, heir: Player, deals: list[int]) -> None:
+    """A hidden guest's are struck, or signing in would bring them back."""
+    theirs = entries.c.player_id == guest.id, entries.c.deal.in_(deals)
+    game_ids = connection.scalars(select(entries.c.game_id).where(*theirs)).all()
+    if connection.scalar(select(players_table.c.hidden).where(players_table.c.id == guest.id)):
+        connection.execute(delete(entries).where(*theirs))
+        connection.execute(update(games).where(games.c.id.in_(game_ids)).values(first_try=False))
+        return
+    owner = {"player_id": heir.id, "community": heir.application_id or 0}
+    for table in (entries, leaderboard_metadata):
+        connection.execute(update(table).where(table.c.game_id.in_(game_ids)), owner)
 
 
 def move_some_imports(connection: Connection, guest: Player, heir: Player, limit: int) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from ..model import ChangeType, Player, new_public_id, now
@@ -71,10 +71,6 @@ def lock_or_add(connection: Connection, application_id: int, external_id: str) -
 def add(connection: Connection, **values: object) -> Player:
     row = {"public_id": new_public_id(), "created_at": now(), **values}
     return player_from(connection.execute(_ADD, row).one())
-
-
-def rename(connection: Connection, player: Player, name: str | None) -> None:
-    connection.execute(update(players).where(players.c.id == player.id).values(name=name))
 
 
 def remove(connection: Connection, player: Player) -> None:

@@ -53,6 +53,9 @@ class PostgreSQL(Database):
         lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
         return transaction(self.inspection(), "SET lock_timeout = '10min'", _BEGIN, lock)
 
+    def wipe_log_soon(self) -> None:
+        """PostgreSQL's log is for its operator to keep or recycle."""
+
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
         with transaction(self.engine.connect(), _BEGIN) as connection:
             return work(connection)

@@ -6,9 +6,11 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine, make_url
+from sqlalchemy.exc import DBAPIError
 
 from ..operator_error import OperatorError
 from .database import LOCK_TIMEOUT, Database, Result, transaction
+from .sqlite_log import LogWiper
 from .sqlite_writer import Writer, turn_to_write
 
 # A commit is on the disk itself before it returns. On macOS that takes the second too.
@@ -19,6 +21,7 @@ class SQLite(Database):
     on_connect = (
         *DURABLE,
         "PRAGMA foreign_keys = ON",
+        "PRAGMA secure_delete = ON",  # What is deleted is overwritten with zeros.
         "PRAGMA temp_store = MEMORY",  # For savepoints.
         "PRAGMA wal_autocheckpoint = 4000",  # Pages. Writers wait while a checkpoint runs.
         "PRAGMA journal_size_limit = 67108864",
@@ -34,6 +37,7 @@ class SQLite(Database):
         super().__init__(make_url(url), connect_args={"timeout": LOCK_TIMEOUT}, max_overflow=-1)
         self.file = Path(str(self.engine.url.database)).absolute()
         self.writer = Writer(self._transaction)
+        self._log_wiper = LogWiper(self._wipe_log)
 
     def exists(self) -> bool:
         return self.file.exists()
@@ -53,6 +57,26 @@ class SQLite(Database):
             transaction(self._connect("rwc"), *DURABLE, *begin) as opened,
         ):
             yield opened
+
+    def wipe_log_soon(self) -> None:
+        self._log_wiper.wipe_soon()
+
+    def close(self) -> None:
+        self._log_wiper.close()
+        super().close()
+
+    def _wipe_log(self) -> bool:
+        """Writers wait only for the last few pages, and at most 20 ms for readers to move on."""
+        try:
+            with self._connect("rw") as connection:
+                for statement in (*DURABLE, "PRAGMA busy_timeout = 20", "PRAGMA wal_checkpoint"):
+                    connection.exec_driver_sql(statement).close()
+                with turn_to_write(self.file):
+                    return not connection.exec_driver_sql(
+                        "PRAGMA wal_checkpoint(TRUNCATE)"
+                    ).scalar()
+        except (DBAPIError, OSError):
+            return False
 
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
         return self.writer.run(work)

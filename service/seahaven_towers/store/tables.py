@@ -91,8 +91,18 @@ players = Table(
     # Set from the first part of a guest's merge to the last, which removes this row.
     Column("merging_into", RowNumber),
     Column("games_merged", Integer),
+    Column("hidden", Boolean, nullable=False, server_default=false()),
+    Column("name_locked", Boolean, nullable=False, server_default=false()),
+    Column("active_at", Time),  # A guest's last act of a kind that leaves no other time behind.
     UniqueConstraint("application_id", "external_id"),
     _sparse_index("ix_players_merging_into", "merging_into"),
+    Index("ix_players_application", "application_id", "id"),
+    Index(
+        "ix_players_hidden",
+        *("application_id", "hidden"),
+        sqlite_where=text("hidden = 1"),
+        postgresql_where=text("hidden"),
+    ),
     # A number is never used twice, so a request in flight cannot land on someone else's row.
     sqlite_autoincrement=True,
 )
@@ -215,19 +225,51 @@ first_tries = Table(
     sqlite_with_rowid=False,
 )
 
+
+def _entry_columns() -> list[Column[Any]]:
+    return [
+        Column("player_id", RowNumber, nullable=False),
+        Column("community", RowNumber, nullable=False),  # The application's id, or 0 for guests.
+        Column("deal", DealNumber, nullable=False),
+        Column("card_moves", Integer, nullable=False),
+        Column("finished_at", Time, nullable=False),
+    ]
+
+
 leaderboard_entries = Table(
     "leaderboard_entries",
     schema,
     _belongs_to("game", primary_key=True, autoincrement=False),
-    Column("player_id", RowNumber, nullable=False),
-    Column("community", RowNumber, nullable=False),  # The application's id, or 0 for the guests.
-    Column("deal", DealNumber, nullable=False),
-    Column("card_moves", Integer, nullable=False),
-    Column("finished_at", Time, nullable=False),
+    *_entry_columns(),
     UniqueConstraint("player_id", "deal"),
     Index(
         "ix_leaderboard_entries_rank", "community", "deal", "card_moves", "finished_at", "game_id"
     ),
+    # In the players' order, in which SQLite adds several days up in half the time.
+    Index(
+        "ix_leaderboard_entries_standings",
+        *("community", "deal", "player_id", "card_moves", "finished_at"),
+    ),
+)
+
+# Each entry again for each pair of its game's metadata, so that a channel's board is one range.
+leaderboard_metadata = Table(
+    "leaderboard_metadata",
+    schema,
+    Column(
+        "game_id",
+        RowNumber,
+        ForeignKey("leaderboard_entries.game_id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    *_entry_columns(),
+    Index(
+        "ix_leaderboard_metadata_rank",
+        *("community", "deal", "key", "value", "card_moves", "finished_at", "game_id", "player_id"),
+    ),
+    sqlite_with_rowid=False,
 )
 
 idempotency_keys = Table(

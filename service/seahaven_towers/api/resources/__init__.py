@@ -1,7 +1,19 @@
 """The operations, a module for each group. A view's docstring is its description in the spec."""
 
 from ..routing import MAX_BODY
-from . import analysis, changes, deals, games, logs, play, players, records, service, standings
+from . import (
+    analysis,
+    changes,
+    deals,
+    games,
+    logs,
+    members,
+    play,
+    players,
+    records,
+    service,
+    standings,
+)
 
 RESOURCES = [
     module.resource
@@ -14,6 +26,7 @@ RESOURCES = [
         analysis,
         deals,
         standings,
+        members,
         records,
         service,
     )

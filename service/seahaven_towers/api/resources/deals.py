@@ -2,12 +2,15 @@ from datetime import date
 
 from flask import Response
 
+from ... import rules
 from ...games import pars, starts
 from ...model import now
 from ...refusals import Code
 from .. import present
 from ..auth import Access
 from ..limits import SEARCHING
+from ..pictures.drawing import draw
+from ..pictures.responses import FOR_GOOD, PNG, SVG, respond_with_png, respond_with_svg
 from ..responses import respond
 from ..routing import Call, Resource
 from ..schemas.starts import DailySchema, DealParSchema, DealSchema
@@ -32,6 +35,28 @@ def get_deal_par(call: Call, deal: int) -> Response:
     estimated, and is the same under every rule option.
     """
     return respond(present.deal_par(deal, pars.of_deal(deal, call.meter)))
+
+
+@resource.route(
+    "GET", "/v1/deals/{deal}/board.svg", Access.OPEN, takes_if_none_match=True, media_type=SVG
+)
+def get_deal_picture(call: Call, deal: int) -> Response:
+    """Draw a deal
+
+    Its layout before any autoplay. The picture can be cached for good.
+    """
+    return respond_with_svg(draw(rules.deal(deal)), FOR_GOOD)
+
+
+@resource.route(
+    "GET", "/v1/deals/{deal}/board.png", Access.OPEN, takes_if_none_match=True, media_type=PNG
+)
+def get_deal_png(call: Call, deal: int) -> Response:
+    """Draw a deal as a PNG
+
+    The same picture, 800 pixels wide, for chat services that do not show SVG.
+    """
+    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.meter)
 
 
 @resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)

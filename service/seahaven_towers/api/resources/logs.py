@@ -1,11 +1,13 @@
 from flask import Response
 
 from ...games import history
-from ...rules import Position, write_board
+from ...model import Event
+from ...rules import write_board
 from .. import paging, present
 from ..auth import Access
-from ..pictures import draw_board
-from ..responses import PLAIN_TEXT, own_type_or_text, respond
+from ..pictures.drawing import Drawing, draw
+from ..pictures.responses import PNG, SVG, WHILE_UNCHANGED, respond_with_png, respond_with_svg
+from ..responses import PLAIN_TEXT, respond
 from ..routing import Call, Resource
 from ..schemas.logs import (
     BoardQuery,
@@ -14,10 +16,9 @@ from ..schemas.logs import (
     EventsQuery,
     LinePageSchema,
     LineQuery,
+    PictureQuery,
 )
 from ..waiting import wait_for
-
-SVG = "image/svg+xml"
 
 resource = Resource("log", "A game's past. For a public game, none of this needs a token.")
 
@@ -70,20 +71,47 @@ def get_board_text(call: Call, game_id: str) -> Response:
 
     In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
     """
-    text = write_board(_position(call, game_id))
+    text = write_board(_event(call, game_id).position)
     return respond(text.encode(), media_type=PLAIN_TEXT)
 
 
-@resource.route("GET", "/v1/games/{id}/board.svg", Access.VIEWER, query=BoardQuery, media_type=SVG)
+@resource.route(
+    "GET",
+    "/v1/games/{id}/board.svg",
+    Access.VIEWER,
+    query=PictureQuery,
+    takes_if_none_match=True,
+    media_type=SVG,
+)
 def get_board_picture(call: Call, game_id: str) -> Response:
     """Draw the position
 
     A self-contained picture with a text alternative, readable at the width of a chat message.
     """
-    picture = draw_board(_position(call, game_id))
-    policy = {"Content-Security-Policy": "default-src 'none'"}
-    return respond(picture.encode(), 200, policy, own_type_or_text(SVG))
+    return respond_with_svg(_drawing(call, game_id), WHILE_UNCHANGED)
 
 
-def _position(call: Call, game_id: str) -> Position:
-    return history.event_at(call.database, call.viewer, game_id, call.query.get("version")).position
+@resource.route(
+    "GET",
+    "/v1/games/{id}/board.png",
+    Access.VIEWER,
+    query=PictureQuery,
+    takes_if_none_match=True,
+    media_type=PNG,
+)
+def get_board_png(call: Call, game_id: str) -> Response:
+    """Draw the position as a PNG
+
+    The same picture, 800 pixels wide, for chat services that do not show SVG.
+    """
+    return respond_with_png(_drawing(call, game_id), WHILE_UNCHANGED, call.meter)
+
+
+def _drawing(call: Call, game_id: str) -> Drawing:
+    event = _event(call, game_id)
+    moved = {step.card for step in event.steps} if "highlight" in call.query else set()
+    return draw(event.position, moved)
+
+
+def _event(call: Call, game_id: str) -> Event:
+    return history.event_at(call.database, call.viewer, game_id, call.query.get("version"))

@@ -35,8 +35,9 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
 def play_move(call: Call, game_id: str) -> Response:
     """Make a move
 
-    Send an entry of `legal_moves`, or just a card. The move and the automatic moves after it are
-    one event, and one undo takes them all back. A new move drops whatever could be redone.
+    Send an entry of `legal_moves`, just a card, or a card and the card to go onto. The move and the
+    automatic moves after it are one event, and one undo takes them all back. A new move drops
+    whatever could be redone.
     """
     move = MoveRequest(**{name: value for name, value in call.body.items() if name != "version"})
     return _play(call, game_id, move)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from flask import Response
 
-from ...games import feed, merging, writes
+from ...games import erasure, merging, writes
 from ...model import Player, Scope
 from ...players import accounts
 from ...refusals import Code
@@ -49,7 +49,8 @@ def create_guest(call: Call) -> Response:
 def get_me(call: Call) -> Response:
     """Read the player
 
-    The player that the token belongs to, or that `Seahaven-Player` names.
+    The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
+    To look for a player without making one, use `listPlayers`.
     """
     return respond(present.player(_player(call)))
 
@@ -58,12 +59,13 @@ def get_me(call: Call) -> Response:
 def update_me(call: Call) -> Response:
     """Rename the player
 
-    The new name shows at once, on past games and leaderboards too.
+    The new name shows at once, on past games and leaderboards too. If the application has locked
+    the name, a token gets `forbidden`.
     """
     if "name" not in call.body:
         return respond(present.player(_player(call)))
-    player = writes.run(call.database, call.caller, accounts.Rename(call.body["name"]))
-    return respond(present.player(player))
+    rename = accounts.Rename(call.body["name"], by_key=call.caller.has_key)
+    return respond(present.player(writes.run(call.database, call.caller, rename)))
 
 
 @resource.route("DELETE", "/v1/me", Access.ACCOUNT_HOLDER, status=204)
@@ -74,11 +76,9 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    if player := call.caller.player:
+    if call.caller.player:
         call.meter.take_turn()
-        while not writes.run(call.database, call.caller, accounts.EraseSome()):
-            call.meter.share_turn()
-        feed.forget(call.database, player)
+        erasure.erase(call.database, call.caller, call.meter.share_turn)
     return no_content()
 
 

@@ -1,23 +1,23 @@
 from functools import partial
+from typing import Any
 
 from flask import Response
 
 from ...games import pars
-from ...standings import leaderboards, statistics
+from ...standings import dailies, leaderboards, statistics
 from .. import paging, present
 from ..auth import Access
 from ..responses import respond
 from ..routing import Call, Resource
-from ..schemas.standings import (
+from ..schemas.standings import LeaderboardQuery, LeaderboardSchema, StandingsQuery, StandingsSchema
+from ..schemas.statistics import (
     ApplicationStatsQuery,
     ApplicationStatsSchema,
-    LeaderboardQuery,
-    LeaderboardSchema,
     StatsQuery,
     StatsSchema,
 )
 
-resource = Resource("standings", "Statistics and leaderboards.")
+resource = Resource("standings", "Statistics, leaderboards and standings.")
 
 
 @resource.route("GET", "/v1/me/stats", Access.PLAYER, query=StatsQuery, returns=StatsSchema)
@@ -64,12 +64,36 @@ def get_leaderboard(call: Call, deal: int) -> Response:
     Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
     """
     par = pars.if_there_is_room(deal, call.meter)
-    limit, after = call.query["limit"], call.query.get("cursor")
     pairs = call.query.get("metadata", [])
-    found, me = leaderboards.page(call.database, call.caller, deal, pairs, after, limit + 1)
+    found, me = leaderboards.page(call.database, call.caller, deal, pairs, **_wanted_page(call))
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
-    page = paging.LEADERBOARD.page(found, limit, show, lambda ranked: ranked[1].score)
+    page = paging.LEADERBOARD.page(found, call.query["limit"], show, lambda ranked: ranked[1].score)
     return respond(page | {"me": me and show(me), "par": par})
+
+
+@resource.route(
+    "GET", "/v1/standings", Access.READER, query=StandingsQuery, returns=StandingsSchema
+)
+def get_standings(call: Call) -> Response:
+    """Read the standings of some daily deals
+
+    Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
+    counts if it was finished while its date was current somewhere on Earth: from 14 hours before
+    its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the par of
+    a deal that has entries cannot be worked out, the answer is `unavailable`.
+    """
+    dates, pairs = (call.query["first"], call.query["last"]), call.query.get("metadata", [])
+    wanted = _wanted_page(call)
+    found, me = dailies.page(call.database, call.caller, dates, pairs, call.meter, **wanted)
+    show = partial(present.standing, private=call.caller.has_key)
+    page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
+    return respond(page | {"me": me and show(me)})
+
+
+def _wanted_page(call: Call) -> dict[str, Any]:
+    limit = call.query["limit"]
+    ahead_of_me = limit // 2 if "around" in call.query else None
+    return {"after": call.query.get("cursor"), "ahead_of_me": ahead_of_me, "limit": limit + 1}
 
 
 def _gather(call: Call) -> statistics.Statistics:

@@ -1,5 +1,6 @@
 """What all schemas build on. A schema's name in the spec is its class's, less "Schema"."""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -7,6 +8,7 @@ from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from ...games.visibility import no_such_game
 from ...model import PUBLIC_ID
+from ...refusals import Refusal
 from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
 
 _MOST_FIELDS = 100
@@ -48,17 +50,23 @@ class PageSchema(ResponseSchema):
     next_cursor = Text("Send as `cursor` for the next page. Null on the last.", allow_none=True)
 
 
-class _GameId(Parsed):
+class PublicId(Parsed):
+    """In a path. One that no id could be is refused like one that is unknown."""
+
     wanted = "text"
+
+    def __init__(self, refusal: Callable[[], Refusal], description: str, **options: Any) -> None:
+        super().__init__(description, **options)
+        self.refusal = refusal
 
     def parse(self, value: str) -> str:
         if not PUBLIC_ID.fullmatch(value):
-            raise no_such_game()
+            raise self.refusal()
         return value
 
 
 class PathParameters(RequestSchema):
-    game_id = _GameId("The game's id.", data_key="id")
+    game_id = PublicId(no_such_game, "The game's id.", data_key="id")
     deal = Deal("A deal number.")
     day = Day("A date, or `today` in UTC.", data_key="date")
     version = UrlWhole("A version of the game.", validate=VERSIONS)

@@ -2,12 +2,23 @@
 
 from typing import Any, ClassVar
 
-from marshmallow import post_load, validate
+from marshmallow import ValidationError, post_load, validate, validates_schema
 
 from ...rules import MoveRequest, Position, Rules
 from ...rules.cards import KING, SUITS
 from .base import RequestSchema, ResponseSchema
-from .fields import CardField, Flag, Parsed, PlaceField, ShortList, Target, Text, Whole, about
+from .fields import (
+    CardField,
+    Flag,
+    Parsed,
+    PlaceField,
+    ShortList,
+    Source,
+    Target,
+    Text,
+    Whole,
+    about,
+)
 
 MAX_MOVES = 1000
 
@@ -98,14 +109,23 @@ class StepSchema(ResponseSchema):
 
 
 class MoveFields(RequestSchema):
-    card = CardField("The card, or a run's highest. `TH`, `10h` and `10♥` all do.", required=True)
+    card = CardField(
+        "The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with"
+        " `from`, and is then that place's playable card, or the head of its last `count` cards."
+    )
     target = Target(
-        "A place; or `column` or `cell` for the first that takes the card. Leave it out for a"
-        " tap: the foundation, else a column, else a cell, and never a useless move.",
+        "A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`) in any letter case;"
+        " the card to go onto; or `column` or `cell` for the first that takes the card. Leave it"
+        " out for a tap: the foundation, else a column, else a cell, and never a useless move.",
         data_key="to",
     )
-    source = PlaceField("Where the card must be. Checked if present.", data_key="from")
+    source = Source("The place where the card must be. Checked if present.", data_key="from")
     count = Whole("How many cards must move. Checked if present.", validate=validate.Range(1, 13))
+
+    @validates_schema
+    def _names_a_card(self, data: dict[str, Any], **_: Any) -> None:
+        if data.get("type", "move") == "move" and not data.keys() & {"card", "source"}:
+            raise ValidationError("A move needs a card, or the place that it is `from`.", "card")
 
 
 class MoveRequestSchema(MoveFields):

@@ -13,6 +13,7 @@ from marshmallow import ValidationError, fields, validate
 from ...model import now
 from ...rules import Card, InvalidPosition, InvalidValue, Place
 from ...rules.deals import MAX_DEAL, deal_number
+from ...rules.moves import read_target
 from ..paging import CursorKind
 
 VERSIONS = validate.Range(0, 2**31 - 1)
@@ -142,14 +143,18 @@ class PlaceField(Parsed):
         return Place(value)
 
 
+class Source(PlaceField):
+    in_spec: ClassVar = {"type": "string"}  # Any letter case will do.
+
+
 class Target(Parsed):
-    wanted = "column:0 to column:9, cell:0 to cell:3, foundation, column or cell"
-    in_spec: ClassVar = {"type": "string", "pattern": f"^({PLACE_PATTERN}|column|cell)$"}
+    wanted = "column:0 to column:9, cell:0 to cell:3, foundation, column, cell, or a card"
 
     def parse(self, value: str) -> str:
-        if not re.fullmatch(f"{PLACE_PATTERN}|column|cell", value):
-            raise ValueError
-        return value
+        try:
+            return read_target(value)
+        except InvalidValue:
+            raise ValueError from None
 
 
 class Deal(Parsed):
@@ -228,6 +233,10 @@ class ShortList(fields.List[Any]):
             except ValidationError as error:
                 raise ValidationError({index: error.messages}) from None
         return items
+
+
+def optional_number(description: str) -> fields.Float:
+    return fields.Float(allow_none=True, metadata=about(description))
 
 
 def wait_field(when: str) -> UrlWhole:

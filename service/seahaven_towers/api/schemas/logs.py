@@ -1,5 +1,6 @@
 """A game's log and its current line."""
 
+from enum import StrEnum
 from typing import Any
 
 from marshmallow import ValidationError, validates_schema
@@ -60,3 +61,11 @@ class EventsQuery(PageQuery):
 
 class BoardQuery(RequestSchema):
     version = UrlWhole("The version to show. The newest if left out.", validate=VERSIONS)
+
+
+class Highlight(StrEnum):
+    LAST = "last"
+
+
+class PictureQuery(BoardQuery):
+    highlight = Choice(Highlight, "Mark the cards that the version's event moved.")

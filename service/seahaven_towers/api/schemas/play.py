@@ -10,7 +10,7 @@ from ...model import EventType
 from ...rules import MoveRequest
 from .base import RequestSchema
 from .cards import MAX_MOVES, MoveFields
-from .fields import VERSIONS, CardField, Choice, ShortList, Whole, about
+from .fields import VERSIONS, Choice, ShortList, Whole, about
 
 
 class ActionType(StrEnum):
@@ -41,7 +41,6 @@ class ActionSchema(MoveFields):
     """A move, or `{"type": "undo"}` and the like, which takes no other field."""
 
     type = Choice(ActionType, "`move` if left out.")
-    card = CardField("The card to move. A move needs it.")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> Action:
@@ -50,8 +49,6 @@ class ActionSchema(MoveFields):
             if data:
                 raise ValidationError(f"An action of type {kind} takes no other field.", "type")
             return EventType(kind)
-        if "card" not in data:
-            raise ValidationError("A move needs a card.", "card")
         return MoveRequest(**data)
 
 

@@ -19,12 +19,12 @@ class NameRequestSchema(RequestSchema):
     )
 
 
-class _NamedSchema(ResponseSchema):
+class NamedSchema(ResponseSchema):
     id = Text("The server's id for the player.")
     name = Text("Whatever the player chose, so show it as plain text.", allow_none=True)
 
 
-class PlayerSchema(_NamedSchema):
+class PlayerSchema(NamedSchema):
     """A guest, or a user of an application."""
 
     external_id = Text(
@@ -59,7 +59,7 @@ class TokenSchema(_SecretSchema):
     expires_at = Time("When it stops working. Null for never.", allow_none=True)
 
 
-class GuestSchema(_NamedSchema, _SecretSchema):
+class GuestSchema(NamedSchema, _SecretSchema):
     """A new guest, with their token, which never expires."""
 
 

@@ -1,128 +1,39 @@
-"""Statistics and leaderboards."""
+"""Leaderboards and standings."""
 
-from datetime import timedelta
+from enum import StrEnum
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from marshmallow import ValidationError, fields, post_load
+from marshmallow import ValidationError, validates_schema
 
-from ...model import now
 from .. import paging
-from .base import PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
-from .fields import Cursor, Date, Text, Time, TimeZone, Whole, about
+from .base import OPTIONAL, PageQuery, PageSchema, ResponseSchema, list_of, nested
+from .fields import Choice, Cursor, Date, Text, Time, Whole, optional_number
 from .metadata import metadata_filter
 from .players import PlayerSchema
 
-_USUAL_PERIOD, _LONGEST_PERIOD = timedelta(days=30), timedelta(days=366)
-_EACH_DAY = "Each day on which a counted game finished, oldest first."
+MOST_DAYS = 62
 
 
-def _number(description: str) -> fields.Float:
-    return fields.Float(allow_none=True, metadata=about(description))
+class Around(StrEnum):
+    ME = "me"
 
 
-class StatsQuery(RequestSchema):
-    tz = TimeZone(
-        "The IANA time zone whose days `by_day` follows. UTC if left out.",
-        load_default=lambda: ZoneInfo("UTC"),
-        metadata={"examples": ["Europe/Paris"]},
-    )
-    finished_since = Time("Only games that finished at or after this time.")
-    finished_until = Time("Only games that finished before this time.")
-    metadata = metadata_filter("Only games whose metadata has this pair.")
-
-
-class ApplicationStatsQuery(StatsQuery):
-    finished_since = Time(
-        "Only games that finished at or after this time, which is at most 366 days before"
-        " `finished_until` or now. 30 days before if left out."
-    )
-
-    @post_load
-    def _bound_period(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        until = data.get("finished_until", now())
-        try:
-            since = data.get("finished_since") or until - _USUAL_PERIOD
-        except OverflowError:
-            since = until
-        if until - since > _LONGEST_PERIOD:
-            message = "Must be at most 366 days before finished_until, or before now without it."
-            raise ValidationError(message, "finished_since")
-        return {**data, "finished_since": since}
-
-
-class BestAndMeanSchema(ResponseSchema):
-    """A measure of wins. Both figures are null if no win has it."""
-
-    best = _number("The lowest.")
-    mean = _number("The mean, to three decimals.")
-
-
-class FiguresSchema(ResponseSchema):
-    """Figures for a set of counted games."""
-
-    played = Whole("Finished games: `won` + `resigned`.")
-    won = Whole("Games won, with hints or without.")
-    resigned = Whole("Games resigned after at least one move.")
-    win_rate = _number("`won` / `played`, from 0 to 1. Null without games.")
-    card_moves = nested(BestAndMeanSchema, "`counts.card_moves` of the wins.")
-    seconds = nested(
-        BestAndMeanSchema,
-        "`finished_at` - `created_at` of the wins, less those whose first move came in a batch.",
-    )
-
-
-class DifficultyFiguresSchema(ResponseSchema):
-    """The figures for each difficulty. Deals that cannot be won have none, and are left out."""
-
-    easy = nested(FiguresSchema)
-    medium = nested(FiguresSchema)
-    hard = nested(FiguresSchema)
-
-
-class DayFiguresSchema(FiguresSchema):
-    """The figures for the games that finished on one day."""
-
-    date = Date("The day, in `tz`.")
-
-
-class _StatsFields(FiguresSchema):
-    unfinished = Whole(
-        "Games that would count, but are still being played. With a period, those dealt in it."
-    )
-    winnable_win_rate = _number("`win_rate` without the deals that could not be won.")
-    by_difficulty = nested(DifficultyFiguresSchema)
-    tz = Text("The time zone of `by_day`.")
-
-
-class StatsSchema(_StatsFields):
-    """A player's statistics.
-
-    They count finished games of numbered deals in which a move was made. Deleted games, and imports
-    that are not `counted`, are left out. A game that was restarted is still one game.
-    """
-
-    current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
-    best_streak = Whole("The most wins in a row among these games.")
-    by_day = list_of(DayFiguresSchema, _EACH_DAY)
-
-
-class ApplicationDayFiguresSchema(DayFiguresSchema):
-    """The figures for an application's games that finished on one day."""
-
-    players = Whole("Players with such a game.")
-
-
-class ApplicationStatsSchema(_StatsFields):
-    """The statistics of all an application's players, counted as each player's are."""
-
-    players = Whole("Players with a game among those `played`.")
-    by_day = list_of(ApplicationDayFiguresSchema, _EACH_DAY)
-
-
-class LeaderboardQuery(PageQuery):
-    cursor = Cursor(paging.LEADERBOARD)
+class _RankingQuery(PageQuery):
     metadata = metadata_filter("Rank only the games whose metadata has this pair.")
+    around = Choice(
+        Around,
+        "Centre the page on the caller's row. It is the first page if they have none."
+        " Not with `cursor`.",
+    )
+
+    @validates_schema
+    def _one_place_to_begin(self, data: dict[str, Any], **_: Any) -> None:
+        if "around" in data and "cursor" in data:
+            raise ValidationError("Cannot go with `cursor`. Leave it out to page on.", "around")
+
+
+class LeaderboardQuery(_RankingQuery):
+    cursor = Cursor(paging.LEADERBOARD)
 
 
 class LeaderboardEntrySchema(ResponseSchema):
@@ -131,8 +42,9 @@ class LeaderboardEntrySchema(ResponseSchema):
     rank = Whole("From 1, with no ties: by `card_moves`, then by who finished first.")
     player = nested(PlayerSchema)
     card_moves = Whole("The game's `counts.card_moves`.")
-    seconds = _number("From the deal to the win. Null if the first move came in a batch.")
+    seconds = optional_number("From the deal to the win. Null if the first move came in a batch.")
     finished_at = Time("When the game was won.")
+    game = Text("The game's id. Only for an application's key.", metadata=OPTIONAL)
 
 
 class LeaderboardSchema(PageSchema):
@@ -147,3 +59,30 @@ class LeaderboardSchema(PageSchema):
         " and there is no room to search now.",
         allow_none=True,
     )
+
+
+class StandingsQuery(_RankingQuery):
+    cursor = Cursor(paging.STANDINGS)
+    first = Date("The first date.", data_key="from", required=True)
+    last = Date(f"The last date, making at most {MOST_DAYS} in all.", data_key="to", required=True)
+
+    @validates_schema
+    def _few_enough_days(self, data: dict[str, Any], **_: Any) -> None:
+        if not 0 <= (data["last"] - data["first"]).days < MOST_DAYS:
+            raise ValidationError(f"Must be `from`, or up to {MOST_DAYS - 1} days after it.", "to")
+
+
+class StandingSchema(ResponseSchema):
+    """A player's leaderboard entries for some daily deals, added up."""
+
+    rank = Whole("From 1, with no ties: by `wins`, then `over_par`, then who got there first.")
+    player = nested(PlayerSchema)
+    wins = Whole("The dates that the player has an entry for.")
+    over_par = Whole("By how many card moves those wins exceed their pars, in all.")
+
+
+class StandingsSchema(PageSchema):
+    """A page of the standings."""
+
+    items = list_of(StandingSchema, "The players, best first.")
+    me = nested(StandingSchema, "The caller's own row, on this page or not.", allow_none=True)

@@ -20,10 +20,10 @@ from ...refusals import Code
 from ..auth import Access
 from ..errors import MEDIA_TYPE, STATUSES
 from ..parsing import KEY_HEADER, KEY_PATTERN
+from ..pictures.responses import BYTES, PNG
 from ..resources import OPERATIONS, RESOURCES
 from ..responses import to_json
 from ..routing import Operation
-from ..schemas.base import PathParameters
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER
 from .examples import Example, examples, problem_example
@@ -39,7 +39,7 @@ def _header(description: str, kind: str = "string") -> Json:
 _HEADER_PARAMETERS = {
     PLAYER_HEADER: {
         "description": "With an application's key: your own id for the player to act as, who is"
-        " made on first use. A key without it can only read, and sees all its players' games.",
+        " made on first use. A key without it reads all its players' games, and changes none.",
         "schema": {"type": "string", "pattern": f"^{EXTERNAL_ID.pattern}$"},
     },
     KEY_HEADER: {
@@ -119,7 +119,7 @@ def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> J
 
 
 def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | str]:
-    in_path = {each["name"]: each for each in plugin.parameters(PathParameters(), "path")}
+    in_path = {each["name"]: each for each in plugin.parameters(operation.in_path(), "path")}
     for name in re.findall(r"\{(\w+)\}", operation.path):
         yield in_path[name]
     if operation.query:
@@ -136,7 +136,11 @@ def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | s
 
 def _successes(operation: Operation, example: Example) -> dict[str, Json]:
     success: Json = {"description": HTTPStatus(operation.status).phrase}
-    if operation.status != 204:
+    if operation.media_type == PNG:
+        success["description"] = f"OK. `Accept: {BYTES}` gets the same bytes labelled so."
+        binary = {"schema": {"type": "string", "format": "binary"}}
+        success["content"] = {PNG: binary, BYTES: binary}
+    elif operation.status != 204:
         content = {
             "schema": operation.returns or {"type": "string"},
             "example": _plain(example.response),

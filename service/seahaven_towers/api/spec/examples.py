@@ -13,10 +13,12 @@ from ...refusals import Refusal
 from ...rules import MoveRequest, Rules, write_board
 from ...standings.statistics import Statistics
 from ...store.leaderboards import Entry
+from ...store.members import Member
 from ...store.results import GameResult
+from ...store.standings import Standing
 from .. import present
 from ..errors import problem
-from ..pictures import draw_board
+from ..pictures.drawing import draw
 from ..responses import to_json
 
 _DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
@@ -63,7 +65,14 @@ def problem_example() -> present.Json:
 
 def _of_players() -> dict[str, Example]:
     name, player = {"name": _PLAYER.name}, present.player(_PLAYER)
+    member = Member(_PLAYER._replace(external_id="U42"), _DEALT_AT, False, False, "bot")
+    moderated = present.member(member._replace(hidden=True))
     return {
+        "listPlayers": Example(_page(present.member(member))),
+        "getPlayer": Example(present.member(member)),
+        "updatePlayer": Example(moderated, {"hidden": True}),
+        "erasePlayer": Example(),
+        "strikeEntry": Example(),
         "createGuest": Example(present.player(_PLAYER, private=False) | {"token": _TOKEN}, name),
         "getMe": Example(player),
         "updateMe": Example(player, name),
@@ -99,7 +108,10 @@ def _of_games() -> dict[str, Example]:
         "listEvents": Example(_page(*map(present.event, moved.log))),
         "getEvent": Example(present.event(game.head)),
         "getBoardText": Example(write_board(game.head.position)),
-        "getBoardPicture": Example(draw_board(game.head.position)[:200] + "…"),
+        "getBoardPicture": Example(draw(game.head.position).svg()[:200] + "…"),
+        "getBoardPng": Example(),
+        "getDealPicture": Example(draw(start).svg()[:200] + "…"),
+        "getDealPng": Example(),
         "getRecord": Example(record),
         "importGame": Example(present.game(game._replace(imported=True, counted=False)), record),
         "exportGames": Example(to_json(record).decode()),
@@ -140,11 +152,14 @@ def _of_the_solver() -> dict[str, Example]:
     statistics.count(
         GameResult(1, 1, won.status, True, difficulty, True, won.created_at, ended, score, True)
     )
-    entry = Entry((score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER)
+    entry = Entry(
+        (score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER, won.public_id
+    )
     row = present.leaderboard_entry((1, entry), private=False)
     roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
     analysed = analysis.analysis_of(roundabout, Rules(), solver.Budget())
     asked = {"deal": "1", "moves": [present.move(each.move) for each in analysed.line]}
+    standing = present.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     return {
         "solveStart": Example(
@@ -160,6 +175,7 @@ def _of_the_solver() -> dict[str, Example]:
         "getDailyByDate": Example(daily),
         "getStats": Example(present.player_statistics(statistics)),
         "getApplicationStats": Example(present.application_statistics(statistics)),
+        "getStandings": Example(_page(standing) | {"me": standing}),
         "getLeaderboard": Example(_page(row) | {"me": row, "par": analysed.par}),
     }
 

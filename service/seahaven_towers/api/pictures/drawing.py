@@ -4,20 +4,22 @@ Every mark is a path, so the picture is the same whatever fonts a viewer has. It
 script or reference, so it passes the strictest content security policy and can be inlined twice.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
 
-from ..rules import Card, Position
-from ..rules.cards import BY_SUIT, SUITS
+from ...rules import Card, Position
+from ...rules.cards import BY_SUIT, SUITS
 
-_WIDTH = 400
-_CARD_WIDTH, _CARD_HEIGHT = 36, 52
+WIDTH = 400
+SHAPE_SIZE = _CARD_WIDTH, _CARD_HEIGHT = 36, 52
 _LEFT, _PITCH = 6.5, 39
 _FAN = 23  # How much of a covered card shows.
 _TOP_ROW, _COLUMNS_TOP, _BOTTOM_MARGIN = 26, 108, 10
+_LABEL_HEIGHT = 17
 _FIRST_FOUNDATION = 6
 
-_FELT, _SLOT, _OUTLINE, _LABEL = "#14504f", "#0f4140", "#4b8582", "#e3f2ee"
-_FACE, _EDGE = "#fffdf7", "#55625f"
+FELT, _SLOT, _OUTLINE, _LABEL = "#14504f", "#0f4140", "#4b8582", "#e3f2ee"
+_PLAIN, _MARKED = ("#fffdf7", "#55625f"), ("#ffdf80", "#e08a00")  # A card's face and edge.
 # Only suits matter in this game, never red against black, so each has a colour of its own.
 _INK = {"C": "#0b7137", "D": "#1558c0", "H": "#c8182b", "S": "#1b1d24"}
 
@@ -55,23 +57,56 @@ _GLYPHS = {
 }
 
 
-def draw_board(position: Position) -> str:
+class Shape(NamedTuple):
+    """Something that looks the same wherever it lies, and is no larger than a card."""
+
+    write: Callable[..., str]
+    details: tuple[Any, ...] = ()
+
+    def at(self, x: float, y: float) -> str:
+        return self.write(x, y, *self.details)
+
+
+Piece = tuple[Shape, float, float]
+"""A shape and its corner. That is on the grid of half units, which are a PNG's pixels."""
+
+
+class Drawing(NamedTuple):
+    height: int
+    pieces: list[Piece]
+    title: str
+    description: str
+
+    def svg(self) -> str:
+        parts = [
+            f"<title>{self.title}</title>",
+            f"<desc>{self.description}</desc>",
+            f'<rect width="{WIDTH}" height="{self.height}" rx="8" fill="{FELT}"/>',
+            *(shape.at(x, y) for shape, x, y in self.pieces),
+        ]
+        return svg_document(WIDTH, self.height, parts)
+
+
+def draw(position: Position, marked: Collection[Card] = ()) -> Drawing:
     """Cells and foundations above the columns, numbered from 0 as the API numbers them."""
     longest = max(1, *map(len, position.columns))
     height = _COLUMNS_TOP + (longest - 1) * _FAN + _CARD_HEIGHT + _BOTTOM_MARGIN
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}"'
-        f' viewBox="0 0 {_WIDTH} {height}" role="img"'
-        ' stroke-linecap="round" stroke-linejoin="round">',
-        f"<title>Seahaven Towers: {_summary(position)}</title>",
-        f"<desc>{' '.join(_description(position))}</desc>",
-        f'<rect width="{_WIDTH}" height="{height}" rx="8" fill="{_FELT}"/>',
-        *_cells(position),
-        *_foundations(position),
-        *_columns(position),
-        "</svg>\n",
+    pieces = [
+        piece for part in (_cells, _foundations, _columns) for piece in part(position, marked)
     ]
-    return "\n".join(parts)
+    description = list(_description(position))
+    if marked:
+        description.append(f"Just moved: {', '.join(card.name for card in sorted(marked))}.")
+    return Drawing(height, pieces, f"Seahaven Towers: {_summary(position)}", " ".join(description))
+
+
+def svg_document(width: int, height: int, parts: Iterable[str]) -> str:
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}" role="img"'
+        ' stroke-linecap="round" stroke-linejoin="round">'
+    )
+    return "\n".join([opening, *parts, "</svg>\n"])
 
 
 def _summary(position: Position) -> str:
@@ -90,54 +125,59 @@ def _description(position: Position) -> Iterator[str]:
         yield f"Column {number}: {', '.join(card.name for card in column) or 'empty'}."
 
 
-def _cells(position: Position) -> Iterator[str]:
+def _cells(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for number, card in enumerate(position.cells):
-        yield _number(number, _TOP_ROW)
-        yield _card(card, _x(number), _TOP_ROW) if card else _slot(_x(number), _TOP_ROW)
+        yield Shape(_number, (number,)), _x(number), _TOP_ROW - _LABEL_HEIGHT
+        yield _face(card, marked) if card else Shape(_slot), _x(number), _TOP_ROW
     for index, letter in enumerate("CELLS"):
-        yield _glyph(letter, _x(len(position.cells)) + 1 + 8 * index, _TOP_ROW - 15.5, _LABEL, 0.62)
+        x = _x(len(position.cells)) + 1 + 8 * index
+        yield Shape(_letter, (letter,)), x, _TOP_ROW - 15.5
 
 
-def _foundations(position: Position) -> Iterator[str]:
+def _foundations(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for index, top in enumerate(position.foundations):
-        x = _x(_FIRST_FOUNDATION + index)
-        if top:
-            yield _card(BY_SUIT[index][top - 1], x, _TOP_ROW)
-        else:
-            yield _slot(x, _TOP_ROW)
-            yield _pip(SUITS[index], x + 8, _TOP_ROW + 16, _OUTLINE)
+        shape = _face(BY_SUIT[index][top - 1], marked) if top else Shape(_slot, (SUITS[index],))
+        yield shape, _x(_FIRST_FOUNDATION + index), _TOP_ROW
 
 
-def _columns(position: Position) -> Iterator[str]:
+def _columns(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for number, column in enumerate(position.columns):
         x = _x(number)
-        yield _number(number, _COLUMNS_TOP)
+        yield Shape(_number, (number,)), x, _COLUMNS_TOP - _LABEL_HEIGHT
         if not column:
-            yield _slot(x, _COLUMNS_TOP)
+            yield Shape(_slot), x, _COLUMNS_TOP
         for row, card in enumerate(column):
-            yield _card(card, x, _COLUMNS_TOP + row * _FAN, covered=card != column[-1])
+            yield _face(card, marked, covered=card != column[-1]), x, _COLUMNS_TOP + row * _FAN
 
 
 def _x(number: int) -> float:
     return _LEFT + number * _PITCH
 
 
-def _number(number: int, top: float) -> str:
-    return _glyph(str(number), _x(number) + 14.2, top - 17, _LABEL, 0.85)
+def _face(card: Card, marked: Collection[Card], *, covered: bool = False) -> Shape:
+    return Shape(_card, (card, covered, _MARKED if card in marked else _PLAIN))
 
 
-def _card(card: Card, x: float, y: float, *, covered: bool = False) -> str:
+def _number(x: float, y: float, number: int) -> str:
+    return _glyph(str(number), x + 14.2, y, _LABEL, 0.85)
+
+
+def _letter(x: float, y: float, letter: str) -> str:
+    return _glyph(letter, x, y, _LABEL, 0.62)
+
+
+def _card(x: float, y: float, card: Card, covered: bool, paper: tuple[str, str]) -> str:
     ink = _INK[card.suit]
     return (
-        _rectangle(x, y, _FACE, _EDGE)
+        _rectangle(x, y, *paper)
         + _glyph(card[0], x + 5, y + 5, ink)
         + _pip(card.suit, x + 19.3, y + 4.3, ink, 0.72)
         + ("" if covered else _pip(card.suit, x + 7, y + 25, ink, 1.1))
     )
 
 
-def _slot(x: float, y: float) -> str:
-    return _rectangle(x, y, _SLOT, _OUTLINE)
+def _slot(x: float, y: float, suit: str | None = None) -> str:
+    return _rectangle(x, y, _SLOT, _OUTLINE) + (_pip(suit, x + 8, y + 16, _OUTLINE) if suit else "")
 
 
 def _rectangle(x: float, y: float, fill: str, stroke: str) -> str:

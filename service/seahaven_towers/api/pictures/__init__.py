@@ -1,0 +1,1 @@
+"""A position as a picture. `drawing` lays it out and writes SVG; `png` rasterises the same."""

@@ -1,0 +1,91 @@
+from functools import partial
+
+from flask import Response
+
+from ...games import erasure, writes
+from ...players import moderation
+from ...standings import leaderboards
+from ...store.members import Member
+from .. import paging, present
+from ..auth import Access
+from ..responses import no_content, respond
+from ..routing import Call, Resource
+from ..schemas.members import (
+    EntryPath,
+    MemberPageSchema,
+    MemberPath,
+    MemberSchema,
+    MembersQuery,
+    UpdateMemberRequestSchema,
+)
+
+resource = Resource(
+    "moderation", "An application's players. For its key alone, without `Seahaven-Player`."
+)
+
+
+_route = partial(resource.route, access=Access.APPLICATION, in_path=MemberPath)
+
+
+@_route("GET", "/v1/players", query=MembersQuery, returns=MemberPageSchema)
+def list_players(call: Call) -> Response:
+    """List the players
+
+    Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
+    so use this to check an erasure.
+    """
+    match = call.query | {"application_id": call.caller.application_id}
+    limit, (before,) = match.pop("limit"), match.pop("cursor", (None,))
+    found = moderation.page(call.database, before, limit + 1, **match)
+    return respond(paging.PLAYERS.page(found, limit, present.member, lambda m: (m.player.id,)))
+
+
+@_route("GET", "/v1/players/{id}", returns=MemberSchema)
+def get_player(call: Call, player_id: str) -> Response:
+    """Read a player
+
+    By the server's id, as games and leaderboards give it.
+    """
+    return respond(present.member(_member(call, player_id)))
+
+
+@_route("PATCH", "/v1/players/{id}", body=UpdateMemberRequestSchema, returns=MemberSchema)
+def update_player(call: Call, player_id: str) -> Response:
+    """Rename, lock or hide a player
+
+    A hidden player still plays, but is on no leaderboard or standings. Hiding alters no game, and
+    un-hiding restores every entry.
+    """
+    player = _member(call, player_id).player
+    return respond(
+        present.member(writes.run(call.database, player, moderation.Moderate(call.body)))
+    )
+
+
+@_route("DELETE", "/v1/players/{id}", status=204)
+def erase_player(call: Call, player_id: str) -> Response:
+    """Erase a player
+
+    Removes the player for good, with all their games, tokens and leaderboard entries. A long
+    history goes in parts, so after `unavailable` send the request again. `not_found` then means
+    that it is done.
+    """
+    player = _member(call, player_id).player
+    call.meter.take_turn()
+    erasure.erase(call.database, player, call.meter.share_turn)
+    return no_content()
+
+
+@_route("DELETE", "/v1/deals/{deal}/leaderboard/{player_id}", in_path=EntryPath, status=204)
+def strike_entry(call: Call, deal: int, player_id: str) -> Response:
+    """Strike a leaderboard entry
+
+    For good, and from the standings too. The game stays, with `ranked` false, and the player gets
+    no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
+    """
+    writes.run(call.database, _member(call, player_id).player, leaderboards.Strike(deal))
+    return no_content()
+
+
+def _member(call: Call, player_id: str) -> Member:
+    return moderation.own_member(call.database, call.caller.application_id, player_id)

@@ -1,0 +1,112 @@
+"""Commands that look after players: guests, and those of every application."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import click
+
+from ..model import PUBLIC_ID, Player, now
+from ..operator_error import OperatorError
+from ..refusals import Refusal
+from .database import open_database
+from .progress import progress_bar
+
+if TYPE_CHECKING:
+    from ..store import Database
+
+_id = click.argument("player_id", metavar="ID")
+
+
+@click.group()
+def players() -> None:
+    """List, hide and erase players. An ID is the server's, as the list and the API give it."""
+
+
+@players.command("list")
+def list_players() -> None:
+    """List all players, newest first."""
+    from ..players import moderation
+
+    row = "{:14}  {:10}  {:6}  {:16}  {:20}  {}".format
+    with open_database() as database:
+        click.echo(row("ID", "CREATED", "HIDDEN", "APPLICATION", "EXTERNAL ID", "NAME"))
+        for player, created_at, hidden, _, application in moderation.everyone(database):
+            # Quoted and escaped, since a name could otherwise steer the terminal.
+            name = "-" if player.name is None else repr(player.name)
+            origin = application or "-", player.external_id or "-"
+            shown = f"{created_at:%Y-%m-%d}", "yes" if hidden else "no", *origin, name
+            click.echo(row(player.public_id, *shown))
+
+
+@players.command()
+@_id
+def hide(player_id: str) -> None:
+    """Take a player off all leaderboards and standings. They can still play."""
+    _set_hidden(player_id, True)
+    click.echo(f"Hid {player_id}.")
+
+
+@players.command()
+@_id
+def show(player_id: str) -> None:
+    """Undo `hide`."""
+    _set_hidden(player_id, False)
+    click.echo(f"{player_id} is no longer hidden.")
+
+
+@players.command()
+@_id
+def erase(player_id: str) -> None:
+    """Remove a player for good, with all their games."""
+    from ..games import erasure
+
+    with _opened_with(player_id) as (database, player):
+        erasure.erase(database, player, erasure.give_way)
+    click.echo(f"Erased {player_id}.")
+
+
+@players.command()
+@click.option("--idle-days", type=click.IntRange(0, 36_500), required=True, metavar="N")
+@click.option("--dry-run", is_flag=True, help="Only count them.")
+def prune(idle_days: int, dry_run: bool) -> None:
+    """Erase the guests who have changed no game and made no token for N days.
+
+    Play goes on meanwhile. If it is interrupted, run it again.
+    """
+    from ..games import erasure
+
+    examined = idle = 0
+    with (
+        open_database() as database,
+        progress_bar("Pruning", erasure.count_guests(database)) as advance,
+    ):
+        for batch in erasure.prune(database, now() - timedelta(days=idle_days), dry_run=dry_run):
+            examined, idle = examined + batch.examined, idle + batch.idle
+            advance(batch.examined)
+    click.echo(f"{'Would erase' if dry_run else 'Erased'} {idle:,} of {examined:,} guests.")
+
+
+def _set_hidden(player_id: str, hidden: bool) -> None:
+    from ..games import writes
+    from ..players.moderation import Moderate
+
+    with _opened_with(player_id) as (database, player):
+        writes.run(database, player, Moderate({"hidden": hidden}))
+
+
+@contextmanager
+def _opened_with(player_id: str) -> Iterator[tuple["Database", Player]]:
+    from ..players import moderation
+
+    with open_database() as database:
+        found = moderation.find(database, player_id) if PUBLIC_ID.fullmatch(player_id) else None
+        if found is None:
+            raise OperatorError(f"No player has the id {player_id!r}; see `players list`.")
+        try:
+            yield database, found.player
+        except Refusal:
+            raise OperatorError(
+                f"{player_id} is being merged into another player, or is gone."
+            ) from None

@@ -1,0 +1,85 @@
+"""Erasing players, in short transactions: one who is named, or all the guests who are idle."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from ..model import Player
+from ..players import accounts
+from ..players.callers import Caller
+from ..store import Connection, Database, DatabaseUnavailable, changes, idle_guests
+from . import writes
+
+GUESTS_AT_ONCE = 100
+
+
+class Progress(NamedTuple):
+    examined: int
+    idle: int
+
+
+def erase(database: Database, who: Caller | Player, between_parts: Callable[[], None]) -> None:
+    """Erase a player, or a caller's. After an outage, calling again goes on with what is left."""
+    player = who.player if isinstance(who, Caller) else who
+    assert player
+    while not writes.run(database, who, accounts.EraseSome()):
+        between_parts()
+    database.wipe_log_soon()
+    # What is left of the player's feed only says that their games are gone.
+    forget_some = partial(changes.forget_some, player=player, limit=accounts.ROWS_ERASED_AT_ONCE)
+    with suppress(DatabaseUnavailable):
+        while not database.write(forget_some):
+            pass
+
+
+def count_guests(database: Database) -> int:
+    with database.read() as connection:
+        return idle_guests.count_guests(connection)
+
+
+def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[Progress]:
+    """Erase the guests who have done nothing since then, and tell of each batch."""
+    after = 0
+    while True:
+        with database.read() as connection:
+            guests = idle_guests.next_guests(connection, after, GUESTS_AT_ONCE)
+            sizes = idle_guests.idle_among(connection, guests, since)
+        if not guests:
+            return
+        idle = len(sizes) if dry_run else sum(map(partial(_prune, database, since), _parts(sizes)))
+        yield Progress(len(guests), idle)
+        after = guests[-1]
+
+
+def _parts(sizes: Mapping[Player, int]) -> Iterator[dict[Player, int]]:
+    """As many guests as one transaction should remove, or one who is larger than that."""
+    part: dict[Player, int] = {}
+    for guest, size in sizes.items():
+        if part and sum(part.values()) + size > accounts.ROWS_ERASED_AT_ONCE:
+            yield part
+            part = {}
+        part[guest] = size
+    if part:
+        yield part
+
+
+def _prune(database: Database, since: datetime, part: Mapping[Player, int]) -> int:
+    def remove(connection: Connection) -> tuple[int, Sequence[Player]]:
+        idle = idle_guests.shut_out(connection, [guest.id for guest in part], since)
+        too_large = sum(part.values()) > accounts.ROWS_ERASED_AT_ONCE
+        return len(idle), idle if too_large else idle_guests.remove_whole(connection, idle)
+
+    count, left = database.write(remove)
+    for guest in left:
+        erase(database, guest, give_way)
+    database.wipe_log_soon()
+    give_way()
+    return count
+
+
+def give_way() -> None:
+    """Between a command's transactions: writers that wait for SQLite's lock go first."""
+    time.sleep(0.01)

@@ -1,0 +1,54 @@
+"""What an application, or the server's operator, can find out about players and do to them."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..model import Player
+from ..refusals import Code, Refusal
+from ..store import Connection, Database, members
+from ..store.members import Member
+
+_LISTED_AT_ONCE = 1000
+
+
+class Moderate(NamedTuple):
+    """Change any of `name`, `name_locked` and `hidden`."""
+
+    changes: Mapping[str, object]
+
+    def apply(self, connection: Connection, player: Player) -> Member:
+        if self.changes:
+            members.change(connection, player, **self.changes)
+        changed = members.find(connection, player.public_id)
+        assert changed
+        return changed
+
+
+def find(database: Database, public_id: str) -> Member | None:
+    with database.read() as connection:
+        return members.find(connection, public_id)
+
+
+def own_member(database: Database, application_id: int | None, public_id: str) -> Member:
+    """Another application's player, or a guest, looks like one who is not there."""
+    found = find(database, public_id)
+    if found is None or found.player.application_id != application_id:
+        raise no_such_player()
+    return found
+
+
+def page(database: Database, before: int | None, limit: int, **match: object) -> list[Member]:
+    with database.read() as connection:
+        return members.page(connection, before, limit, **match)
+
+
+def everyone(database: Database) -> Iterator[Member]:
+    """Newest first, guests too. No connection is held while the reader has its turn."""
+    before = None
+    while found := page(database, before, _LISTED_AT_ONCE):
+        yield from found
+        before = found[-1].player.id
+
+
+def no_such_player() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such player.")

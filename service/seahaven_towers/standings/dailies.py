@@ -1,0 +1,61 @@
+"""Standings over the daily deals of some dates."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from ..games import pars, starts
+from ..games.work import Work
+from ..players.callers import Caller
+from ..refusals import Code, Refusal
+from ..store import Database, standings
+from ..store.history import Pair
+from ..store.leaderboards import Board
+from ..store.standings import Round, Standing, Total
+
+_COUNTED_AHEAD = 20_000
+"""Of each day's entries: enough to tell that adding them up is heavy work."""
+
+
+def page(
+    database: Database,
+    caller: Caller,
+    dates: tuple[date, date],
+    metadata: Sequence[Pair],
+    work: Work,
+    *,
+    after: Total | None,
+    ahead_of_me: int | None,
+    limit: int,
+) -> tuple[list[Standing], Standing | None]:
+    """A page of the caller's community's standings, and the caller's own."""
+    first, last = dates
+    days = (first + timedelta(days=passed) for passed in range((last - first).days + 1))
+    rounds = [
+        Round(Board(starts.daily_origin(day).deal, caller.application_id, metadata), *period)
+        for day in days
+        if (period := starts.when_current(day))
+    ]
+    with database.read() as connection:
+        sizes = standings.sizes(connection, rounds, _COUNTED_AHEAD)
+    rounds = [each for each, size in zip(rounds, sizes, strict=True) if size]
+    if not rounds:
+        return [], None
+    known = {each.board.deal: _par(each.board.deal, work) for each in rounds}
+    work.entries(sum(sizes))
+    with database.read() as connection:
+        return standings.page(
+            connection,
+            rounds,
+            known,
+            me=caller.player,
+            after=after,
+            ahead_of_me=ahead_of_me,
+            limit=limit,
+        )
+
+
+def _par(deal: int, work: Work) -> int:
+    par = pars.if_there_is_room(deal, work)
+    if par is None:
+        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal} cannot be worked out now.")
+    return par
