@@ -1,67 +1,139 @@
-"""A bot that holds one key and stores nothing: twelve users play today's deal.
+"""A chat bot for the daily deal, with a terminal for its chat. It stores only the feed's cursor.
 
 Usage: APP_KEY=... python3 examples/daily_bot.py [URL]
+
+Each line is a message, written `USER: TEXT`. To port the bot, replace `say` and `main`.
 """
 
 import json
 import os
 import sys
+import uuid
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
-USERS = [f"user-{number}" for number in range(1, 13)]
+CHANNEL = "general"
+CURSOR = Path("feed-cursor.txt")
+HELP = """Write `USER: TEXT`, where TEXT is one of:
+  daily                deal today's game, or go back to it
+  8C, 8C 9C, 8C cell   move a card: to the best place, onto a card, to a cell
+  undo, hint, resign
+  top, week            today's leaderboard, this week's standings"""
+
+pictures = TemporaryDirectory()
 
 
-def ask(user: str, path: str, body: object = None) -> Any:
-    """GET, or POST if there is a body, as one of the bot's users."""
-    headers = {
-        "Authorization": f"Bearer {os.environ['APP_KEY']}",
-        "Seahaven-Player": user,
-        "Content-Type": "application/json",
-    }
+class Refused(Exception):
+    """The server's problem JSON is its one argument."""
+
+
+def say(text: str, picture: bytes | None = None) -> None:
+    if picture:
+        file = Path(pictures.name, f"{uuid.uuid4().hex[:8]}.png")
+        file.write_bytes(picture)
+        text += f" [{file}]"
+    print(text, flush=True)
+
+
+def ask(user: str | None, path: str, body: object = None, key: str = "", **query: object) -> Any:
+    """GET, or POST if there is a body, as one of the bot's users or as the bot itself."""
+    headers = {"Authorization": f"Bearer {os.environ['APP_KEY']}"}
+    headers |= {"Seahaven-Player": user} if user else {}
+    headers |= {"Idempotency-Key": key, "Content-Type": "application/json"} if key else {}
     data = None if body is None else json.dumps(body).encode()
-    with urlopen(Request(URL + path, data, headers), timeout=10) as response:
-        return json.load(response)
+    request = Request(f"{URL}/v1{path}?{urlencode(query)}", data, headers)
+    try:
+        with urlopen(request, timeout=30) as response:
+            return response.read() if path.endswith(".png") else json.load(response)
+    except HTTPError as error:
+        raise Refused(json.load(error)) from None
 
 
-def play(user: str, number: int) -> None:
-    """Stands in for a user: every fourth gives up, every third asks for help, and some dither."""
-    game = ask(user, "/v1/games", {"daily": "today", "metadata": {"channel": "general"}})
-    path = f"/v1/games/{game['id']}"
-    if number % 3 == 0:
-        ask(user, f"{path}/hint", {})
-    first, *rest = ask(user, "/v1/solve", {"deal": game["deal"]})["solution"]
-    ask(user, f"{path}/moves", first)
-    if number % 4 == 0:
-        ask(user, f"{path}/resign", {})
-        return
-    for move in rest:
-        game = ask(user, f"{path}/moves", move)
-        shuffles = [
-            each for each in game["legal_moves"] if "cell" in each["from"] and "cell" in each["to"]
-        ]
-        if number % 2 and shuffles:
-            there = shuffles[0]
-            back = {"card": there["card"], "to": there["from"]}
-            ask(user, f"{path}/batch", {"actions": [there, back]})
+def answer(user: str, text: str, message_id: str) -> None:
+    """The message's id is the idempotency key, so one that is delivered twice acts once."""
+    today = datetime.now(UTC).date()
+    # The newest game, finished or not: a message that ended it may come again.
+    games = ask(user, "/games", metadata=f"channel:{CHANNEL}", limit=1)["items"]
+    match text.lower().split(), games:
+        case ["top"], _:
+            show_leaderboard(user, today)
+        case ["week"], _:
+            show_standings(user, today)
+        case ["daily"], [{"status": "playing"} as game] if game["daily"] == str(today):
+            show_game(user, game)
+        case ["daily"], _:
+            start = {"daily": str(today), "metadata": {"channel": CHANNEL}}
+            show_game(user, ask(user, "/games", start, message_id))
+        case ["hint"], [game]:
+            move = ask(user, f"/games/{game['id']}/hint", {}, message_id)["move"]
+            say(f"{user}: try {move['card']} {move['to']}" if move else f"{user}: no move wins")
+        case ["undo" | "resign" as action], [game]:
+            show_game(user, ask(user, f"/games/{game['id']}/{action}", {}, message_id))
+        case [_] | [_, _] as words, [game]:
+            move = dict(zip(("card", "to"), words, strict=False))
+            show_game(user, ask(user, f"/games/{game['id']}/moves", move, message_id))
+        case _:
+            say(HELP)
+
+
+def show_game(user: str, game: Any) -> None:
+    picture = ask(user, f"/games/{game['id']}/board.png", version=game["version"], highlight="last")
+    status = "stuck" if game["stuck"] else game["status"]
+    say(f"{user}: {status}, {game['counts']['card_moves']} card moves", picture)
+
+
+def show_leaderboard(user: str, today: date) -> None:
+    path = f"/deals/{ask(None, f'/daily/{today}')['deal']}/leaderboard"
+    board = ask(user, path, metadata=f"channel:{CHANNEL}", around="me", limit=15)
+    say(f"Leaderboard of {today}, par {board['par']}")
+    for row in board["items"]:
+        say(f"{row['rank']}. {row['player']['external_id']}: {row['card_moves']} card moves")
+
+
+def show_standings(user: str, today: date) -> None:
+    monday = today - timedelta(days=today.weekday())
+    week = {"from": monday, "to": today, "metadata": f"channel:{CHANNEL}"}
+    say(f"Standings since {monday}")
+    for row in ask(user, "/standings", around="me", limit=15, **week)["items"]:
+        figures = f"won {row['wins']}, {row['over_par']} over par"
+        say(f"{row['rank']}. {row['player']['external_id']}: {figures}")
+
+
+def announce_wins() -> None:
+    """From the feed, so a win counts wherever it was played. A real bot would loop with `wait`."""
+    while True:
+        page = ask(None, "/changes", cursor=CURSOR.read_text() if CURSOR.exists() else "now")
+        for game in (item["game"] for item in page["items"] if item["type"] == "game"):
+            # A game comes again whenever it changes, and only its last move is news.
+            if game["status"] == "won" and game["updated_at"] == game["finished_at"]:
+                who, moves = game["player"]["external_id"], game["counts"]["card_moves"]
+                say(f"{who} won in {moves} card moves!")
+        CURSOR.write_text(page["cursor"])
+        if not page["has_more"]:
+            return
 
 
 def main() -> None:
-    for number, user in enumerate(USERS, 1):
-        play(user, number)
-
-    daily = ask(USERS[0], "/v1/daily")
-    print(f"Leaderboard of {daily['date']}")
-    board = ask(USERS[0], f"/v1/deals/{daily['deal']}/leaderboard?metadata=channel:general")
-    for row in board["items"]:
-        print(f"{row['rank']}. {row['player']['external_id']}: {row['card_moves']} card moves")
-
-    print("Statistics")
-    for user in USERS:
-        stats = ask(user, "/v1/me/stats")
-        print(f"{user}: won {stats['won']} of {stats['played']}, streak {stats['current_streak']}")
+    say(HELP)
+    announce_wins()
+    for line in sys.stdin:
+        user, _, text = map(str.strip, line.partition(":"))
+        try:
+            if user and user.isascii() and user.isprintable():
+                answer(user, text, message_id=str(uuid.uuid4()))
+            announce_wins()
+        except Refused as refusal:
+            [problem] = refusal.args
+            if problem["code"] != "idempotency_key_reused":  # That message is done with.
+                say(f"{user}: {problem['detail']}")
 
 
 if __name__ == "__main__":
-    main()
+    with pictures:
+        main()

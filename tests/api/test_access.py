@@ -6,7 +6,8 @@ from seahaven_towers.players import applications
 from tests.support.contract import OPERATIONS
 from tests.support.databases import all_rows
 
-OPEN_TO_VIEWERS = {"", "/moves", "/events", "/events/{version}", "/board.txt", "/board.svg"}
+OPEN_TO_VIEWERS = {"", "/moves", "/events", "/events/{version}"}
+OPEN_TO_VIEWERS |= {"/board.txt", "/board.svg", "/board.png"}
 SECRET = "for-the-owner-only"
 
 
@@ -31,11 +32,17 @@ def strangers(api, bot, database):
     }
 
 
-def request_for(method, path, game_id):
+def request_for(method, path, its_id):
     """A well-formed request for any operation, from its example in the spec."""
     content = OPERATIONS[method, path].get("requestBody", {}).get("content", {})
     body = content.get("application/json", {}).get("example")
-    return method, path.format(id=game_id, version=0, deal=1, date="2026-01-31"), body
+    if path == "/v1/standings":
+        path += "?from=2026-01-31&to=2026-01-31"
+    return (
+        method,
+        path.format(id=its_id, player_id=its_id, version=0, deal=1, date="2026-01-31"),
+        body,
+    )
 
 
 def in_an_order_that_keeps_the_token():
@@ -61,7 +68,7 @@ def test_no_route_shows_or_changes_someone_elses_game(bot, database, strangers, 
     before = all_rows(database)
     for kind, stranger in strangers.items():
         for method, path in OPERATIONS:
-            if "{id}" in path:
+            if "games/{id}" in path:
                 response = stranger.send(*request_for(method, path, game["id"]))
                 assert response.status_code == expected_status(kind, method, path, public), (
                     kind,
@@ -93,14 +100,16 @@ def test_no_other_route_shows_or_changes_what_is_someone_elses(api, bot, strange
             "another guest": 1,
         }
         for method, path in in_an_order_that_keeps_the_token():
-            if "{id}" in path:
+            if "games/{id}" in path:
                 continue
-            response = stranger.send(*request_for(method, path, None))
+            response = stranger.send(*request_for(method, path, player_ids[0]))
             if OPERATIONS[method, path]["security"] and kind in ("no token", "revoked key"):
                 assert response.status_code == 401, (kind, method, path)
             hidden = {"a private note", *game_ids, *player_ids}
             if path.endswith("/leaderboard") and kind in shares_a_leaderboard:
                 hidden.remove(player_ids[shares_a_leaderboard[kind]])
+            if path.endswith("/leaderboard") and kind == "same application":
+                hidden.remove(game_ids[0])  # It holds the key.
             if kind not in ("same application", "another application's namesake"):
                 hidden.add(SECRET)
             assert not [text for text in hidden if text in response.text], (kind, method, path)
@@ -117,12 +126,18 @@ def test_the_player_filter_finds_no_one_elses_games(bot, strangers):
 ACCOUNT = {"DELETE /v1/me", "POST /v1/me/merge", "POST /v1/me/tokens", "DELETE /v1/me/tokens"}
 KEEPING = {"DELETE /v1/games/{id}", "POST /v1/games/import"}
 TAGGING = {"POST /v1/games"}  # Its example sets metadata.
+APPLICATION = {
+    "GET /v1/stats",
+    "GET /v1/players",
+    "DELETE /v1/deals/{deal}/leaderboard/{player_id}",
+}
+APPLICATION |= {f"{method} /v1/players/{{id}}" for method in ("GET", "PATCH", "DELETE")}
 FORBIDDEN = {
-    "guest": {"GET /v1/stats"},
-    "guest's play token": {"GET /v1/stats", *ACCOUNT, *KEEPING, *TAGGING},
-    "minted token": {"GET /v1/stats", *ACCOUNT},
-    "minted play token": {"GET /v1/stats", *ACCOUNT, *KEEPING, *TAGGING},
-    "key with a player": {"GET /v1/stats", "DELETE /v1/me/tokens/current"},
+    "guest": APPLICATION,
+    "guest's play token": {*APPLICATION, *ACCOUNT, *KEEPING, *TAGGING},
+    "minted token": {*APPLICATION, *ACCOUNT},
+    "minted play token": {*APPLICATION, *ACCOUNT, *KEEPING, *TAGGING},
+    "key with a player": {*APPLICATION, "DELETE /v1/me/tokens/current"},
     "key alone": {"DELETE /v1/me/tokens/current"},
 }
 
@@ -136,7 +151,10 @@ def test_what_each_kind_of_caller_may_not_do_with_what_is_their_own(api, guest, 
         caller = api.with_token(owner.post("/v1/me/tokens", {"scope": scope})["token"])
     forbidden = set()
     for method, path in in_an_order_that_keeps_the_token():
-        game_id = owner.post("/v1/games", {"deal": 1})["id"] if "{id}" in path else None
-        if caller.send(*request_for(method, path, game_id)).status_code == 403:
+        its_id = None
+        if "id}" in path:
+            game = owner.post("/v1/games", {"deal": 1})
+            its_id = game["id"] if "/games/" in path else game["player"]["id"]
+        if caller.send(*request_for(method, path, its_id)).status_code == 403:
             forbidden.add(f"{method} {path}")
     assert forbidden == FORBIDDEN[kind]

@@ -62,8 +62,20 @@ def test_every_route_that_writes_keeps_each_follower_exact(api, bot):
         assert user.send(method, path.format(id=id_of(target or "")), body).is_success
         assert all(mirror.check() for mirror in mirrors), path
         walked.add((method, path))
+    user.win(user.new_game(deal=3))
+    player_id = user.get("/v1/me")["id"]
+    for path, kind in [
+        ("/v1/deals/{deal}/leaderboard/{player_id}", "game"),
+        ("/v1/players/{id}", "player_erased"),
+    ]:
+        mirrors[0].check()
+        bot.delete(path.format(deal=3, player_id=player_id, id=player_id))
+        assert [kind for kind, _ in mirrors[0].check()] == [kind]
+        walked.add(("DELETE", path))
+    user.new_game()
     user.delete("/v1/me")
     assert [kind for kind, _ in mirrors[0].check()] == ["player_erased"]
+    walked.add(("PATCH", "/v1/players/{id}"))  # It alters no game.
 
     changes_no_game = ("/v1/players", "/v1/me", "/v1/me/tokens", "/v1/me/tokens/current")
     changes_no_game += ("/v1/solve", "/v1/validate", "/v1/analysis")

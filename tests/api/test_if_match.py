@@ -5,7 +5,7 @@ import pytest
 from tests.support.contract import OPERATIONS, routes_that_take
 from tests.support.databases import all_rows
 
-WRITES = [route for route in OPERATIONS if route[0] != "GET" and "{id}" in route[1]]
+WRITES = [route for route in OPERATIONS if route[0] != "GET" and "games/{id}" in route[1]]
 BODIES = {"moves": {"card": "6D"}, "batch": {"actions": []}}
 
 

@@ -108,8 +108,9 @@ def test_every_fault_is_named_at_once(guest):
 def test_no_route_ignores_an_unknown_query_parameter(guest, bot):
     game_id = guest.post("/v1/games")["id"]
     for method, path in OPERATIONS:
-        filled = path.format(id=game_id, version=0, deal=1, date="2026-01-31")
-        caller = bot if path == "/v1/stats" else guest
+        filled = path.format(id=game_id, player_id=game_id, version=0, deal=1, date="2026-01-31")
+        for_keys = path == "/v1/stats" or OPERATIONS[method, path]["tags"] == ["moderation"]
+        caller = bot if for_keys else guest
         assert "colour" in caller.refused(method, filled, colour="red")["errors"]
 
 

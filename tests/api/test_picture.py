@@ -1,10 +1,14 @@
 import shutil
 import subprocess
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
+import resvg_py
+from PIL import Image, ImageChops
 
-from seahaven_towers.api.pictures import draw_board
+from seahaven_towers.api.pictures.drawing import draw
+from seahaven_towers.api.pictures.png import as_png
 from seahaven_towers.rules import Position, deal
 from tests.support.reference import POSITIONS, layout
 
@@ -24,7 +28,7 @@ each_board = pytest.mark.parametrize("position", BOARDS.values(), ids=BOARDS)
 
 
 def picture(position):
-    return ElementTree.fromstring(draw_board(position))
+    return ElementTree.fromstring(draw(position).svg())
 
 
 def card_faces(svg):
@@ -99,6 +103,45 @@ def test_a_won_board_says_so():
 @pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="needs rsvg-convert")
 @each_board
 def test_it_renders(position):
-    svg = draw_board(position).encode()
+    svg = draw(position).svg().encode()
     result = subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True)
     assert result.stdout.startswith(b"\x89PNG")
+
+
+@each_board
+def test_the_png_looks_as_the_svg_does(position):
+    drawing = draw(position, {*position.columns[0][-2:], *filter(None, position.cells)})
+    whole = resvg_py.svg_to_bytes(drawing.svg(), background="#14504f", width=800)
+    pasted, rendered = (Image.open(BytesIO(png)).convert("RGB") for png in (as_png(drawing), whole))
+    assert pasted.size == rendered.size == (800, 2 * drawing.height)
+    assert ImageChops.difference(pasted, rendered).convert("L").getextrema()[1] < 64
+
+
+@pytest.mark.parametrize("kind", ["svg", "png"])
+def test_a_games_picture_marks_what_moved_and_has_a_tag(guest, kind):
+    game = guest.new_game(deal=1)
+
+    def picture(**options):
+        return guest.send("GET", f"{game}/board.{kind}", **options)
+
+    dealt = picture()
+    assert dealt.headers["Cache-Control"] == "private, no-cache"
+    unchanged = {"If-None-Match": dealt.headers["ETag"]}
+    assert picture(headers=unchanged).status_code == 304
+    assert picture(highlight="last").content == dealt.content
+    guest.post(f"{game}/moves", {"card": "8C"})
+    assert picture(headers=unchanged, version=0).status_code == 304
+    plain, marked = picture(headers=unchanged), picture(highlight="last")
+    assert len({each.content for each in (dealt, plain, marked)}) == 3
+    assert len({each.headers["ETag"] for each in (dealt, plain, marked)}) == 3
+    assert kind == "png" or "Just moved: 8 of clubs." in marked.text
+    assert picture(highlight="first").json()["errors"].keys() == {"highlight"}
+
+
+@pytest.mark.parametrize(("kind", "media_type"), [("svg", "image/svg+xml"), ("png", "image/png")])
+def test_a_deals_picture_needs_no_token_and_keeps_for_good(api, guest, kind, media_type):
+    picture = api.send("GET", f"/v1/deals/2/board.{kind}")
+    assert picture.headers["Content-Type"].startswith(media_type)
+    assert "immutable" in picture.headers["Cache-Control"]
+    untouched = guest.new_game(deal=2, rules={"autoplay": False})
+    assert picture.content == guest.send("GET", f"{untouched}/board.{kind}").content

@@ -228,3 +228,30 @@ def test_validate_gives_a_games_refusals_and_stores_nothing(api, guest):
     late = api.refused("POST", "/v1/validate", start | {"moves": [{"card": "QS"}] * 2})
     assert (late["code"], late["index"]) == ("game_over", 1)
     assert guest.every("/v1/games") == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        {"card": "8C", "to": "9C"},
+        {"card": "8♣", "to": "9♣"},
+        {"card": "8c", "from": "Column:6", "to": "COLUMN:9"},
+        {"from": "column:6", "to": "Column"},
+        {"from": "column:6", "count": 1},
+    ],
+)
+def test_a_move_is_taken_as_people_type_it(guest, typed):
+    exact = {"card": "8C", "from": "column:6", "to": "column:9", "count": 1}
+    for action, body in ("moves", typed), ("batch", {"actions": [typed]}):
+        game = guest.new_game(deal=1)
+        guest.post(f"{game}/{action}", body)
+        assert guest.every(f"{game}/moves")[0]["move"] == exact
+    assert guest.post("/v1/analysis", {"deal": 1, "moves": [typed]})["line"][0]["move"] == exact
+
+
+def test_a_move_needs_a_card_or_a_place_to_take_one_from(guest):
+    game = guest.new_game(deal=1)
+    assert guest.refused("POST", f"{game}/moves", {"to": "9C"})["errors"].keys() == {"card"}
+    problem = guest.refused("POST", f"{game}/batch", {"actions": [{"type": "move", "to": "9C"}]})
+    assert (problem["errors"].keys(), problem["index"]) == ({"actions.0.card"}, 0)
+    assert guest.refused("POST", f"{game}/moves", {"from": "cell:3"})["reason"] == "wrong_source"

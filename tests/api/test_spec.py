@@ -34,7 +34,8 @@ def test_each_operation_is_described_with_valid_examples(operation):
     successes = [each for status, each in operation["responses"].items() if status < "400"]
     for part in (operation.get("requestBody", {}), *successes):
         for content in list(part.get("content", {}).values())[:1]:
-            check_value(content["schema"], content["example"])
+            if content["schema"].get("format") != "binary":
+                check_value(content["schema"], content["example"])
 
 
 def test_every_field_says_what_it_is():

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from statistics import fmean, pstdev
 
 import pytest
@@ -96,8 +97,8 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch, capsys):
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TTY_INTERACTIVE", "1")
     monkeypatch.setenv("TERM", "xterm")
-    batches = [[("winnable", None)] * 2, [("unwinnable", None)]]
-    assert list(_with_progress(iter(batches), 3)) == batches
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert list(_with_progress(iter([[1, 2], [3]]), 3, shown=True)) == [1, 2, 3]
     output = capsys.readouterr()
     assert (output.out, "100%" in output.err) == ("", True)
 

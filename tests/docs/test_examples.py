@@ -80,24 +80,16 @@ def test_the_rules_library_examples(path):
 
 
 @pytest.mark.slow
-def test_the_daily_bot_and_its_export_into_a_second_server(
+def test_an_applications_export_goes_into_a_second_server(
     server, new_server, sqlite_url, open_database, tmp_path
 ):
     key = applications.create(open_database(sqlite_url), "bot")
-    command = [sys.executable, ROOT / "examples" / "daily_bot.py", server.url]
-    printed = subprocess.check_output(command, env=os.environ | {"APP_KEY": key}, text=True)
-    # The odd users waste moves; 3, 6, 9 and 12 take a hint; 4, 8 and 12 resign.
-    assert re.findall(r"^\d+\. user-(\d+)", printed, re.MULTILINE) == [
-        "2",
-        "10",
-        "1",
-        "5",
-        "7",
-        "11",
-    ]
-    for number in range(1, 13):
-        won = int(number % 4 != 0)
-        assert f"user-{number}: won {won} of 1, streak {won}\n" in printed
+    for number in range(12):
+        user = server.api.with_token(key, f"user-{number}")
+        game = user.new_game(daily="today", metadata={"channel": "general"})
+        if number % 3 == 0:
+            user.post(f"{game}/hint")
+        user.win(game) if number % 4 else user.post(f"{game}/resign")
 
     second_url = f"sqlite:///{tmp_path / 'second.db'}"
     second = new_server(database_url=second_url).start().api

@@ -29,6 +29,13 @@ def run_schemathesis(server, key, directory, seed, examples):
     (directory / "games.dict").write_text("".join(f'"{game.split("/")[-1]}"\n' for game in games))
     token, *guests = (server.api.guest().secret for _ in range(20))
     (directory / "guests.dict").write_text("".join(f'"{guest}"\n' for guest in guests))
+    members = [server.api.with_token(key, f"member-{seed}-{number}") for number in range(30)]
+    solution = player.post("/v1/solve", {"deal": 2})["solution"]
+    for member in members:
+        member.post(f"{member.new_game(deal=2)}/batch", {"actions": solution})
+    for name, some in ("members", members[:15]), ("entrants", members[15:]):
+        ids = (member.get("/v1/me")["id"] for member in some)
+        (directory / f"{name}.dict").write_text("".join(f'"{each}"\n' for each in ids))
     shutil.copy(Path(__file__).with_name("schemathesis.toml"), directory)
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "--no-color"),

@@ -12,6 +12,7 @@ from seahaven_towers.rules import (
     legal_moves,
     play,
 )
+from seahaven_towers.rules.cards import NEXT_LOWER
 from tests.support.reference import POSITIONS, layout
 
 SINGLE = Rules(autoplay=False)
@@ -53,7 +54,37 @@ REFUSALS = [
     (TABLE, MoveRequest("KS"), RUNS, "no_destination"),
     (TABLE, MoveRequest("KS", "column:9"), SINGLE, "sequence_moves_off"),
     (FULL_CELLS, MoveRequest("KS", "column:9"), RUNS, "sequence_too_long"),
+    (TABLE, MoveRequest("JH", "KS"), SINGLE, "no_destination"),
+    (TABLE, MoveRequest("JS", "QD"), SINGLE, "cell_occupied"),
+    (TABLE, MoveRequest("JS", "QH"), SINGLE, "wrong_suit"),
+    (TABLE, MoveRequest("JS", "JS"), SINGLE, "same_place"),
+    (TABLE, MoveRequest("JH", "JD"), SINGLE, "wrong_suit"),
+    (TABLE, MoveRequest("JH", "9H"), SINGLE, "no_destination"),
+    (TABLE, MoveRequest("QH", "TH"), SINGLE, "wrong_rank"),
+    (TABLE, MoveRequest(source="foundation"), SINGLE, "card_on_foundation"),
+    (TABLE, MoveRequest(source="cell:3"), SINGLE, "wrong_source"),
+    (TABLE, MoveRequest(source="column:9"), SINGLE, "wrong_source"),
+    (TABLE, MoveRequest(source="column:0", count=4), RUNS, "wrong_count"),
+    (TABLE, MoveRequest(source="cell:0", count=2), RUNS, "wrong_count"),
+    (TABLE, MoveRequest(source="column:1", count=2), RUNS, "card_covered"),
 ]
+
+
+@pytest.mark.parametrize("rules", [SINGLE, RUNS], ids=repr)
+def test_every_way_to_write_a_move_means_the_same(rules):
+    for known in POSITIONS[:100]:
+        position = Position.from_dict(known["position"])
+        for move in legal_moves(position, rules):
+            card, source, target, count = move
+            requests = [
+                MoveRequest(card, target.upper(), source.title()),
+                MoveRequest(None, target, source, count if count > 1 else None),
+            ]
+            if target.kind == "column" and (column := position.columns[target.number]):
+                requests.append(MoveRequest(card, column[-1].lower()))
+            if target == "foundation" and card in NEXT_LOWER:
+                requests.append(MoveRequest(card, NEXT_LOWER[card]))
+            assert {play(position, request, rules).move for request in requests} == {move}
 
 
 @pytest.mark.parametrize(("position", "move", "rules", "reason"), REFUSALS)

@@ -5,13 +5,14 @@ As in service, SQLite plans without statistics and PostgreSQL with them.
 
 import re
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from itertools import count
 from typing import NamedTuple
 
 import pytest
 from sqlalchemy import event, insert, inspect
 
-from seahaven_towers.games import news
+from seahaven_towers.games import erasure, news
 from seahaven_towers.model import now
 from seahaven_towers.store import database_at, idempotency_keys, tables
 from seahaven_towers.store.migrating import migrate
@@ -52,6 +53,8 @@ FILTERS = [
 
 # These sort few rows whatever the table holds: one game's line, and one round of marks.
 SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
+# Standings have to sort the entries of their days.
+STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 
@@ -96,7 +99,8 @@ def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
     elif match := re.match(
-        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line)(\w+)(?:.*? \((.*)\))?", line
+        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line|wins|totals|ranked|anon_)(\w+)(?:.*? \((.*)\))?",
+        line,
     ):
         table = match[2].replace("first_pair", "game_metadata")
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
@@ -133,7 +137,9 @@ def faults(connection, actions):
             plan = plan_of(connection, statement, parameters)
             reads += plan
             whole = [found for found in plan if not found.by]
-            if SHORT_SORTS.search(statement) and set(whole) == {SORT}:
+            if (SHORT_SORTS.search(statement) or STANDINGS.search(statement)) and set(whole) == {
+                SORT
+            }:
                 continue
             yield from (f"{name}: all of {found.table} in {statement}" for found in whole)
         if needs and not any(r.table == needs.table and r.by >= needs.by for r in reads):
@@ -295,15 +301,36 @@ def read_standings(send):
             finished_until=SPRING,
         )
     request = f"GET /v1/deals/{send(f'GET /v1/daily/{DAILY}')['deal']}/leaderboard"
-    for narrowed in ({}, {"metadata": "channel:1"}):
-        board = read("leaderboard_entries", "community deal")
+    hidden = read("players", "application_id hidden")
+    for narrowed, table, columns in [
+        ({}, "leaderboard_entries", "community deal"),
+        ({"metadata": "channel:1"}, "leaderboard_metadata", "community deal key value"),
+    ]:
+        board, deep = read(table, columns), read(table, f"{columns} card_moves")
         first = send(request, HEAVY, needs=board, limit=1, **narrowed)
         assert first["me"]
-        deep = read("leaderboard_entries", "community deal card_moves")
-        send(request, HEAVY, needs=deep, limit=1, cursor=first["next_cursor"], **narrowed)
+        for needs in (deep, hidden):
+            send(request, HEAVY, needs=needs, limit=1, cursor=first["next_cursor"], **narrowed)
+        send(request, HEAVY, needs=deep, around="me", **narrowed)
+        day = {"from": DAILY, "to": DAILY + timedelta(days=6)}
+        assert send("GET /v1/standings", HEAVY, needs=board, around="me", **day, **narrowed)["me"]
 
     guest = {"Authorization": f"Bearer {send('POST /v1/players')['token']}"}
     send("GET /v1/deals/1/leaderboard", headers=guest, needs=board, metadata="channel:1")
+
+
+def moderate(send):
+    first = send("GET /v1/players", needs=read("players", "application_id"), limit=1)
+    send("GET /v1/players", needs=read("players", "application_id id"), cursor=first["next_cursor"])
+    named = read("players", "application_id external_id")
+    [player] = send("GET /v1/players", needs=named, external_id=ENTRANTS)["items"]
+    send(f"PATCH /v1/players/{player['id']}", None, {"hidden": True})
+    deal = send(f"GET /v1/daily/{DAILY}")["deal"]
+    send(f"DELETE /v1/deals/{deal}/leaderboard/{player['id']}")
+    send(f"DELETE /v1/players/{player['id']}")
+    with send.recording("prune", read("games", "player_id")), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(erasure, "GUESTS_AT_ONCE", 3)
+        assert next(erasure.prune(send.database, now() + timedelta(days=1), dry_run=False)).idle
 
 
 def follow_changes(send):
@@ -355,6 +382,7 @@ SCRIPTS = [
     read_standings,
     follow_changes,
     sign_in,
+    moderate,
     erase_and_sweep,
 ]
 
@@ -384,9 +412,19 @@ def test_the_sweep_of_expired_keys_is_among_the_statements(actions):
     assert re.search(r"ORDER BY idempotency_keys.created_at\s+LIMIT", sweep)
 
 
-@pytest.mark.parametrize(
-    "index", sorted(index.name for table in tables.schema.sorted_tables for index in table.indexes)
-)
+def test_sqlite_adds_standings_up_from_an_index_alone(filled):
+    send = Recorder(*filled)
+    send("GET /v1/standings", **{"from": DAILY, "to": DAILY})
+    statement, parameters = send.actions[0].statements[-1]
+    with planning(filled[0]) as connection:
+        plan = connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters).all()
+    assert "COVERING INDEX ix_leaderboard_entries_standings" in str(plan)
+
+
+INDEXES = {index.name for table in tables.schema.sorted_tables for index in table.indexes}
+
+
+@pytest.mark.parametrize("index", sorted(INDEXES - {"ix_leaderboard_entries_standings"}))
 def test_a_dropped_index_is_noticed(database_and_key, actions, index):
     with planning(database_and_key[0]) as connection:
         connection.exec_driver_sql(f"DROP INDEX {index}")

@@ -231,6 +231,10 @@ _COPY += """
     CROSS JOIN main.events e ON e.game_id = g.id AND e.version = g.version
     WHERE first_try AND status = 'won' AND NOT hinted;
 
+    INSERT INTO main.leaderboard_metadata
+    SELECT e.game_id, key, value, e.player_id, community, deal, card_moves, finished_at
+    FROM main.leaderboard_entries e CROSS JOIN main.game_metadata m ON m.game_id = e.game_id;
+
     INSERT INTO main.changes (public_id, type, player_id, application_id, number)
     SELECT public_id, 'game', player_id, application_id, id FROM main.games NOT INDEXED;
     INSERT INTO main.numberers (tag, last_number) SELECT 1, max(id) FROM main.games;

@@ -248,14 +248,33 @@ def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(vis
     table.visit("Daily")
     page.get_by_label("Your name").fill(f"{MARKUP}!")
     table.press("Save")
-    expect(page.locator(".mine")).to_contain_text(f"{MARKUP}! (you)")
+    day, week = (page.get_by_role("region", name=name) for name in ("Leaderboard", "The week"))
+    for ranking in (day, week):
+        expect(ranking.locator(".mine")).to_contain_text(f"{MARKUP}! (you)")
+        expect(ranking.get_by_role("cell", name=MARKUP, exact=True)).to_be_visible()
     board = visitor.api.get(f"/v1/deals/{visitor.game()['deal']}/leaderboard")
     made = board["me"]["card_moves"]
     over = f"{made - board['par']} over" if made > board["par"] else "on"
-    expect(page.locator(".mine")).to_contain_text(f"{made}, {over} par")
-    expect(page.get_by_role("cell", name=MARKUP, exact=True)).to_be_visible()
+    expect(day.locator(".mine")).to_contain_text(f"{made}, {over} par")
     expect(page.locator("#view img, #view b")).to_have_count(0)
 
     table.visit("Stats")
     expect(page.get_by_role("img", name="1 won, 0 resigned")).to_be_visible()
     expect(page.locator(".figures")).to_contain_text("Win rate100%")
+
+
+def test_the_weeks_standings_open_around_the_player(new_visitor, new_server, sqlite_url):
+    server = new_server(database_url=sqlite_url).start()
+    visitor = new_visitor(server)
+    table = visitor.open()
+    for player in [*(server.api.guest() for _ in range(12)), visitor.api, server.api.guest()]:
+        player.win(player.new_game(daily="today"))
+    table.visit("Daily")
+    ranks = table.page.get_by_role("region", name="The week").locator("tbody td:first-child")
+    expect(ranks).to_have_text(list(map(str, range(8, 15))))
+
+    visitor.provokes(503)
+    table.page.route("**/standings?*", lambda route: route.fulfill(status=503))
+    table.page.reload()
+    expect(table.page.get_by_role("region", name="The week")).to_contain_text("cannot be had")
+    expect(table.page.locator(".mine")).to_contain_text("13")

@@ -53,11 +53,12 @@ class StorePart(NamedTuple):
             _require_row(connection, game)
         else:
             game = games.add(connection, game, self.start)
-            idle_guests.note_activity(connection, player)
         events.append(connection, game, self.log)
         events.append_hints(connection, game, self.first_hint, self.hints)
-        if self.counted_as and game.head in self.log:
-            counted_imports.add(connection, game, self.counted_as)
+        if game.head in self.log:
+            idle_guests.note_activity(connection, player)
+            if self.counted_as:
+                counted_imports.add(connection, game, self.counted_as)
         return Change(game)
 
 

@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 from flask import Response
 
@@ -34,7 +35,7 @@ def list_players(call: Call) -> Response:
     Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
     so use this to check an erasure.
     """
-    match = call.query | {"application_id": call.caller.application_id}
+    match: dict[str, Any] = call.query | {"application_id": call.caller.application_id}
     limit, (before,) = match.pop("limit"), match.pop("cursor", (None,))
     found = moderation.page(call.database, before, limit + 1, **match)
     return respond(paging.PLAYERS.page(found, limit, present.member, lambda m: (m.player.id,)))

@@ -36,6 +36,8 @@ export const getPar = (deal) => send("GET", `deals/${deal}/par`, { once: true })
 export const solveShortest = (position, rules) =>
   send("POST", "solve", { body: { position, rules, shortest: true }, once: true });
 export const getLeaderboard = (deal, limit) => get(`deals/${deal}/leaderboard`, { limit });
+export const getStandings = (from, to, limit) =>
+  sendAsGuest("GET", "standings", { query: { from, to, limit, around: "me" }, once: true });
 
 export const getMe = () => get("me");
 export const rename = (name) => sendAsGuest("PATCH", "me", { body: { name } });

@@ -1,4 +1,4 @@
-// A day's deal and its leaderboard, and the name that the player goes by there.
+// A day's deal and its leaderboard, its week's standings, and the name that the player goes by there.
 
 import * as api from "../api/routes.js";
 import { button, dataRow, dataTable, el } from "../ui/dom.js";
@@ -6,13 +6,23 @@ import { addDays, dayName, duration, overPar } from "../ui/words.js";
 import { switchTo } from "./play.js";
 
 const LEADERS = 25;
+const NEIGHBOURS = 11;
 
 export async function dailyView(date) {
   const [today, me] = await Promise.all([api.getDaily(), api.getMe()]);
   const daily = date ? await api.getDaily(date) : today;
   const leaders = el("div", {});
-  const refresh = async () =>
+  const week = el("div", {});
+  const monday = addDays(daily.date, -((new Date(daily.date).getUTCDay() + 6) % 7));
+  const sunday = addDays(monday, 6);
+  async function refresh() {
+    // These can take a while, and the leaderboard does not wait for them.
+    api
+      .getStandings(monday, sunday, NEIGHBOURS)
+      .then(standings, () => empty("The standings cannot be had just now."))
+      .then((shown) => week.replaceChildren(shown));
     leaders.replaceChildren(leaderboard(await api.getLeaderboard(daily.deal, LEADERS)));
+  }
   await refresh();
 
   const dayLink = (by, label) =>
@@ -20,7 +30,7 @@ export async function dailyView(date) {
   const play = () => switchTo({ daily: daily.date }, "Play the daily deal?");
   return el(
     "div",
-    { class: "sheet" },
+    { class: "sheet wide" },
     el(
       "header",
       {},
@@ -34,28 +44,57 @@ export async function dailyView(date) {
       el("p", {}, `Everyone gets the same deal. This one is ${daily.difficulty}, and can be won.`),
       button("Play this deal", play, "primary"),
     ),
-    el("h3", {}, "Leaderboard"),
-    leaders,
     el(
-      "p",
-      { class: "aside" },
-      "Your first try counts, if you win it without a hint. Fewest card moves wins.",
+      "div",
+      { class: "rankings" },
+      ranking(
+        "Leaderboard",
+        leaders,
+        "Your first try counts, if you win it without a hint. Fewest card moves wins.",
+      ),
+      ranking(
+        `The week, ${dayName(monday)} to ${dayName(sunday)}`,
+        week,
+        "Each daily counts if you win it on its day. Most wins first, then least over par.",
+      ),
     ),
     nameForm(me, refresh),
   );
 }
 
+const empty = (text) => el("p", { class: "empty" }, text);
+
+const ranking = (title, table, rule) =>
+  el(
+    "section",
+    { "aria-label": title },
+    el("h3", {}, title),
+    table,
+    el("p", { class: "aside" }, rule),
+  );
+
 function leaderboard({ items, me, par }) {
-  if (!items.length) return el("p", { class: "empty" }, "Nobody has won this deal yet.");
+  if (!items.length) return empty("Nobody has won this deal yet.");
   const entries = me && me.rank > items.length ? [...items, me] : items;
-  const row = ({ rank, player, card_moves, seconds }) => {
-    const mine = rank === me?.rank;
+  return ranks(entries, me, ["Card moves", "Time"], ({ card_moves, seconds }) => [
+    par === null ? card_moves : `${card_moves}, ${overPar(card_moves, par)}`,
+    duration(seconds),
+  ]);
+}
+
+function standings({ items, me }) {
+  if (!items.length) return empty("Nobody has won a daily this week.");
+  return ranks(items, me, ["Wins", "Over par"], ({ wins, over_par }) => [wins, over_par]);
+}
+
+function ranks(entries, me, headings, figuresOf) {
+  const row = (entry) => {
+    const mine = entry.rank === me?.rank;
     // <bdi> keeps a right-to-left name from reordering its row.
-    const name = [el("bdi", {}, player.name ?? "Anonymous"), mine ? " (you)" : null];
-    const score = par === null ? card_moves : `${card_moves}, ${overPar(card_moves, par)}`;
-    return dataRow([rank, name, score, duration(seconds)], { class: mine ? "mine" : null });
+    const name = [el("bdi", {}, entry.player.name ?? "Anonymous"), mine ? " (you)" : null];
+    return dataRow([entry.rank, name, ...figuresOf(entry)], { class: mine ? "mine" : null });
   };
-  const table = dataTable(["#", "Player", "Card moves", "Time"], entries.map(row));
+  const table = dataTable(["#", "Player", ...headings], entries.map(row));
   table.className = "leaders";
   return table;
 }
