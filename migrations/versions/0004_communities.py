@@ -22,7 +22,13 @@ def _extend_players() -> None:
         column = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
         op.add_column("players", column)
     op.add_column("players", sa.Column("active_at", Time))
-    op.create_index("ix_players_application", "players", ["application_id", "id"])
+    op.create_index(
+        "ix_players_application",
+        "players",
+        ["application_id", "created_at", "id"],
+        sqlite_where=sa.text("application_id IS NOT NULL"),
+        postgresql_where=sa.text("application_id IS NOT NULL"),
+    )
     op.create_index(
         "ix_players_hidden",
         "players",

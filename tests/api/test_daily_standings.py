@@ -122,7 +122,7 @@ def test_ranks_and_standings_agree_with_a_plain_recount(api, bot, database, win,
             (-len(wins), sum(over for over, _ in wins), max(at for _, at in wins), age.index(name))
             for name, wins in totals.items()
         )
-        assert len(table) > 1
+        assert len(table) > (0 if pairs else 3)
         expected = [(age[index], -wins, over) for wins, over, _, index in table]
         check_pages(
             bot, "/v1/standings", WEEK | {"metadata": pairs}, expected, ["wins", "over_par"]

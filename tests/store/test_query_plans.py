@@ -57,6 +57,7 @@ SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
 STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
+ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
 
 
 class Read(NamedTuple):
@@ -321,7 +322,11 @@ def read_standings(send):
 
 def moderate(send):
     first = send("GET /v1/players", needs=read("players", "application_id"), limit=1)
-    send("GET /v1/players", needs=read("players", "application_id id"), cursor=first["next_cursor"])
+    send(
+        "GET /v1/players",
+        needs=read("players", "application_id created_at"),
+        cursor=first["next_cursor"],
+    )
     named = read("players", "application_id external_id")
     [player] = send("GET /v1/players", needs=named, external_id=ENTRANTS)["items"]
     send(f"PATCH /v1/players/{player['id']}", None, {"hidden": True})

@@ -25,14 +25,14 @@ def environment(**settings):
     return inherited | {f"SEAHAVEN_{name.upper()}": str(v) for name, v in settings.items()}
 
 
-def run_command(*arguments, cwd=None, **settings):
+def run_command(*arguments, cwd=None, timeout=120, **settings):
     return subprocess.run(
         [COMMAND, *map(str, arguments)],
         env=environment(**settings),
         cwd=cwd,
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=timeout,
     )
 
 

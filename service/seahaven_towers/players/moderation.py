@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..model import Player
 from ..refusals import Code, Refusal
 from ..store import Connection, Database, members
+from ..store.history import Bookmark
 from ..store.members import Member
 
 _LISTED_AT_ONCE = 1000
@@ -37,15 +38,28 @@ def own_member(database: Database, application_id: int | None, public_id: str) -
     return found
 
 
-def page(database: Database, before: int | None, limit: int, **match: object) -> list[Member]:
+def page(
+    database: Database,
+    application_id: int | None,
+    external_id: str | None,
+    before: Bookmark | None,
+    limit: int,
+) -> list[Member]:
     with database.read() as connection:
-        return members.page(connection, before, limit, **match)
+        if external_id is None:
+            return members.page(connection, application_id, before, limit)
+        found = members.named(connection, application_id, external_id)
+    return [member for member in found if not before or member.bookmark < before]
 
 
 def everyone(database: Database) -> Iterator[Member]:
     """Newest first, guests too. No connection is held while the reader has its turn."""
     before = None
-    while found := page(database, before, _LISTED_AT_ONCE):
+    while True:
+        with database.read() as connection:
+            found = members.page_of_everyone(connection, before, _LISTED_AT_ONCE)
+        if not found:
+            return
         yield from found
         before = found[-1].player.id
 

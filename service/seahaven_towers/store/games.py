@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, true, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
 from ..model import ChangeType, Event, Game, Origin, Player, Status
 from ..rules import Position, Rules
@@ -19,6 +19,7 @@ from .tables import (
     games,
     head_of_game,
     idempotency_keys,
+    unindexed,
 )
 from .tables import players as players_table
 
@@ -53,8 +54,7 @@ _TRIED = select(first_tries.c.player_id).where(
 _HOPING_TO_RANK = select(games.c.public_id).where(
     games.c.player_id == bindparam("player_id"),
     games.c.deal.in_(bindparam("deals")),
-    # As one value, so that the planner keeps to the deal's index.
-    ((games.c.status == Status.PLAYING) & ~games.c.hinted & ~games.c.imported).is_(true()),
+    unindexed((games.c.status == Status.PLAYING) & ~games.c.hinted & ~games.c.imported),
 )
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, select, true, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
 
 from ..model import Game, Owner, Status
 from .games import WHOLE_GAMES, game_from
-from .tables import game_metadata, games
+from .tables import game_metadata, games, unindexed
 
 Pair = tuple[str, str]
 Bookmark = tuple[datetime, int]
@@ -59,14 +59,14 @@ def in_order(query: Query, owner: Owner, filters: Filters, after: Bookmark | Non
     for name in _BY_VALUE:
         if (wanted := getattr(filters, name)) is not None:
             matches = games.c[name] == wanted
-            query = query.where(matches if name == leading else _unindexed(matches))
+            query = query.where(matches if name == leading else unindexed(matches))
 
     period = filters.since, filters.until
     if leading == "finished_at":
         if filters.since:
-            query = query.where(_unindexed(games.c.created_at >= filters.since))
+            query = query.where(unindexed(games.c.created_at >= filters.since))
         if filters.until:
-            query = query.where(_unindexed(games.c.created_at < filters.until))
+            query = query.where(unindexed(games.c.created_at < filters.until))
         query = query.where(games.c.finished_at.is_not(None))
         period = filters.finished_since, filters.finished_until
     place, descending = (source.c[filters.ordered_by], number), filters.order == "desc"
@@ -101,11 +101,6 @@ def _leading_filter(filters: Filters) -> str | None:
     if filters.played is False:
         return "played"
     return next((name for name in _BY_VALUE if getattr(filters, name) is not None), None)
-
-
-def _unindexed(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    """No index serves `(a = b) IS TRUE`, which keeps the planner to the leading filter's."""
-    return condition.is_(true())
 
 
 def _bounds(

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 
 from ..model import Player, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import changes, games, idempotency_keys, players, tokens
+from .tables import changes, games, idempotency_keys, players, tokens, unindexed
 
 _IS_GUEST = players.c.application_id.is_(None)
 
@@ -23,7 +23,7 @@ def count_guests(connection: Connection) -> int:
 
 
 def next_guests(connection: Connection, after: int, limit: int) -> Sequence[int]:
-    query = select(players.c.id).where(_IS_GUEST, players.c.id > after)
+    query = select(players.c.id).where(unindexed(_IS_GUEST), players.c.id > after)
     return connection.scalars(query.order_by(players.c.id).limit(limit)).all()
 
 

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, select, update
+from sqlalchemy import Connection, Select, select, tuple_, update
 
 from ..model import Player
+from .history import Bookmark
 from .players import PLAYER_COLUMNS, player_from
 from .tables import applications, players
 
@@ -24,16 +25,34 @@ class Member(NamedTuple):
     application: str | None
     """Its name; None for a guest."""
 
+    @property
+    def bookmark(self) -> Bookmark:
+        return self.created_at, self.player.id
+
 
 def find(connection: Connection, public_id: str) -> Member | None:
     return next(iter(_read(connection, _MEMBERS.where(players.c.public_id == public_id))), None)
 
 
-def page(connection: Connection, before: int | None, limit: int, **match: object) -> list[Member]:
-    """Newest first, from below a row number. `match` has the values that columns must have."""
-    query = _MEMBERS.where(*(players.c[name] == value for name, value in match.items()))
-    if before is not None:
-        query = query.where(players.c.id < before)
+def named(connection: Connection, application_id: int | None, external_id: str) -> list[Member]:
+    ours = _MEMBERS.where(players.c.application_id == application_id)
+    return _read(connection, ours.where(players.c.external_id == external_id))
+
+
+def page(
+    connection: Connection, application_id: int | None, before: Bookmark | None, limit: int
+) -> list[Member]:
+    """An application's players, newest first."""
+    place = players.c["created_at", "id"]
+    query = _MEMBERS.where(players.c.application_id == application_id)
+    if before:
+        query = query.where(tuple_(*place) < before)
+    return _read(connection, query.order_by(*(part.desc() for part in place)).limit(limit))
+
+
+def page_of_everyone(connection: Connection, before: int | None, limit: int) -> list[Member]:
+    """Newest first, from below a row number."""
+    query = _MEMBERS.where(players.c.id < before) if before else _MEMBERS
     return _read(connection, query.order_by(players.c.id.desc()).limit(limit))
 
 

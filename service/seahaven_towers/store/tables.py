@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Date,
     ForeignKey,
     Index,
@@ -96,7 +97,7 @@ players = Table(
     Column("active_at", Time),  # A guest's last act of a kind that leaves no other time behind.
     UniqueConstraint("application_id", "external_id"),
     _sparse_index("ix_players_merging_into", "merging_into"),
-    Index("ix_players_application", "application_id", "id"),
+    _sparse_index("ix_players_application", "application_id", "created_at", "id"),
     Index(
         "ix_players_hidden",
         *("application_id", "hidden"),
@@ -326,3 +327,8 @@ numberers = Table(
 
 head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.version)
 """Joins a game to its newest event. Until that is stored, no query finds the game."""
+
+
+def unindexed(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    """No index serves `(a = b) IS TRUE`, which keeps the planner to the one that is meant."""
+    return condition.is_(true())

@@ -1,5 +1,4 @@
 from functools import partial
-from typing import Any
 
 from flask import Response
 
@@ -35,10 +34,13 @@ def list_players(call: Call) -> Response:
     Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
     so use this to check an erasure.
     """
-    match: dict[str, Any] = call.query | {"application_id": call.caller.application_id}
-    limit, (before,) = match.pop("limit"), match.pop("cursor", (None,))
-    found = moderation.page(call.database, before, limit + 1, **match)
-    return respond(paging.PLAYERS.page(found, limit, present.member, lambda m: (m.player.id,)))
+    limit, before, named = (
+        call.query["limit"],
+        call.query.get("cursor"),
+        call.query.get("external_id"),
+    )
+    found = moderation.page(call.database, call.caller.application_id, named, before, limit + 1)
+    return respond(paging.PLAYERS.page(found, limit, present.member, lambda each: each.bookmark))
 
 
 @_route("GET", "/v1/players/{id}", returns=MemberSchema)
