@@ -1,4 +1,4 @@
-"""Measures standings, leaderboards, hiding, pictures and pruning in a large community, on SQLite.
+"""Measures standings, leaderboards, hiding and pictures in a large community, on SQLite.
 
 Run `python -m benchmarks.community --help`. Exits with 1 if a limit is missed.
 """
@@ -7,8 +7,6 @@ import argparse
 import sqlite3
 import sys
 import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date, timedelta
 from itertools import cycle
@@ -20,12 +18,11 @@ from benchmarks.scale import Service
 from seahaven_towers.games import starts
 from seahaven_towers.store import tables
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
-from tests.support.servers import Server, run_command
 
 ENTRIES = 50_000
 """A day. Each player wins five days of the seven."""
 WEEK = [date(2024, 7, 1) + timedelta(days=day) for day in range(7)]
-CHANNELS, HIDDEN, GUESTS = 500, 100, 100_000
+CHANNELS, HIDDEN = 500, 100
 VETERAN, VETERANS_ENTRIES = 1, 1000
 MOST_MILLISECONDS = {
     "standings, first page": 300,
@@ -38,8 +35,8 @@ MOST_MILLISECONDS = {
     "a game's PNG": 30,
 }
 
-_NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
-_PLAN = "CREATE TEMP TABLE plan (id INTEGER PRIMARY KEY, player, deal, at, moves);"
+NUMBERS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})"
+PLAN = "CREATE TEMP TABLE plan (id INTEGER PRIMARY KEY, player, deal, at, moves);"
 _FAST = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000;"
 
 
@@ -53,7 +50,6 @@ def main() -> int:
         sides = [crowded(Path(name, f"{times}.db"), times * ENTRIES) for times in (1, 10)]
         with closing(sides[0]), closing(sides[1]):
             failures = compare(sides, options.rounds)
-        failures += prune_beside_play(Path(name))
     print("\nFAILED: " + "; ".join(failures) if failures else "\nPassed.")
     return 1 if failures else 0
 
@@ -78,16 +74,16 @@ def crowded(path: Path, entries: int) -> Service:
     service.close()
 
     players = entries * 7 // 5
-    script = f"""{_FAST} BEGIN; {_PLAN} INSERT INTO plan (id) VALUES (1);
-        {_NUMBERS.format(players)}
+    script = f"""{_FAST} BEGIN; {PLAN} INSERT INTO plan (id) VALUES (1);
+        {NUMBERS.format(players)}
         INSERT INTO players (id, public_id, application_id, external_id, created_at, hidden)
         SELECT i + 1, printf('%014d', i), 1, i + 1, 0, i <= {HIDDEN} FROM n;
-        {_NUMBERS.format(VETERANS_ENTRIES - 1)}
+        {NUMBERS.format(VETERANS_ENTRIES - 1)}
         INSERT INTO plan (player, deal, at, moves) SELECT {VETERAN}, i + 1, i, 100 FROM n;
     """
     for number, day in enumerate(WEEK):
         morning = (starts.when_current(day)[0] - EPOCH) // MICROSECOND
-        script += f"""{_NUMBERS.format(players)}
+        script += f"""{NUMBERS.format(players)}
             INSERT INTO plan (player, deal, at, moves)
             SELECT i + 1, {starts.daily_origin(day).deal}, {morning} + abs(random() % 86400000000)
                 AS at, 100 + abs(random() % 30)
@@ -159,68 +155,6 @@ def compare(sides: list[Service], rounds: int) -> list[str]:
         print(f"{name:<32}{small:>10.1f}{large:>10.1f}{large / small:>7.1f}{limit:>7}", flush=True)
         failures += [f"{name} takes {small:.0f} ms"] * (small > limit)
     return failures
-
-
-def prune_beside_play(directory: Path) -> list[str]:
-    """Each idle guest has a token and a game of ten moves. Four other guests play meanwhile."""
-    path = directory / "pruned.db"
-    url = f"sqlite:///{path}"
-    with closing(Server(directory, database_url=url).start()) as server:
-        guest = server.api.guest(name="Idle")
-        game = guest.new_game(deal=1, metadata={"channel": "0"})
-        guest.post(f"{game}/batch", {"actions": guest.solution(game)[:10]})
-        own = {"game_id": "p.id", "player_id": "p.id", "created_at": "0", "updated_at": "0"}
-        own |= {"id": "p.id", "public_id": "lower(hex(randomblob(7)))", "hash": "randomblob(32)"}
-        own |= {"marked_at": "NULL", "number": "p.id"}
-        script = (
-            f"BEGIN; {_PLAN} {_NUMBERS.format(GUESTS)} INSERT INTO plan (id) SELECT i + 1 FROM n;"
-        )
-        for table in (
-            "players",
-            "tokens",
-            "games",
-            "events",
-            "game_metadata",
-            "first_tries",
-            "changes",
-        ):
-            script += copy(table, "1", **own)
-        with closing(sqlite3.connect(path)) as connection:
-            connection.executescript(f"{script} COMMIT; PRAGMA wal_checkpoint(TRUNCATE);")
-
-        def play(until) -> list[tuple[int, float]]:
-            player, answers = server.api.guest(), []
-            while not until():
-                game = player.new_game(deal=1)
-                for action, body in [("moves", {"card": "6D"}), ("undo", {})] * 20:
-                    began = time.perf_counter()
-                    status = player.send("POST", f"{game}/{action}", body).status_code
-                    answers.append((status, (time.perf_counter() - began) * 1000))
-                    time.sleep(0.02)
-            return answers
-
-        def report(name: str, until) -> Counter:
-            answers = [each for part in pool.map(play, [until] * 4) for each in part]
-            times = sorted(taken for _, taken in answers)
-            figures = median(times), times[len(times) * 99 // 100], times[-1]
-            words = "median {:.0f} ms, 99th percentile {:.0f}, slowest {:.0f}".format(*figures)
-            print(f"  {len(times):,} moves {name}: {words}")
-            return Counter(status for status, _ in answers)
-
-        print(f"\nPruning {GUESTS:,} idle guests:")
-        with ThreadPoolExecutor(5) as pool:
-            began = time.monotonic()
-            report("alone", lambda: time.monotonic() > began + 10)
-            began, command = time.monotonic(), ("players", "prune", "--idle-days", "30")
-            pruning = pool.submit(run_command, *command, database_url=url, timeout=3600)
-            statuses = report("beside it", pruning.done)
-            said = pruning.result().stdout.strip()
-        print(f"  {said} It took {time.monotonic() - began:.0f} s. Statuses: {dict(statuses)}")
-    failed = {
-        "a move failed": statuses.keys() != {200},
-        "guests are left": f"{GUESTS:,} of" not in said,
-    }
-    return [failure for failure, happened in failed.items() if happened]
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from tests.support.reference import ROOT
 from tests.support.servers import environment
 
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
-GUIDES = ["playing", "errors", "applications", "history", "records", "sync"]
+GUIDES = ["playing", "errors", "applications", "history", "records", "sync", "community"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BREAK = "--- next example ---"
 

@@ -100,7 +100,7 @@ def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
     elif match := re.match(
-        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line|wins|totals|ranked|anon_)(\w+)(?:.*? \((.*)\))?",
+        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line|wins|totals|picked|anon_)(\w+)(?:.*? \((.*)\))?",
         line,
     ):
         table = match[2].replace("first_pair", "game_metadata")
@@ -314,7 +314,9 @@ def read_standings(send):
             send(request, HEAVY, needs=needs, limit=1, cursor=first["next_cursor"], **narrowed)
         send(request, HEAVY, needs=deep, around="me", **narrowed)
         day = {"from": DAILY, "to": DAILY + timedelta(days=6)}
-        assert send("GET /v1/standings", HEAVY, needs=board, around="me", **day, **narrowed)["me"]
+        assert send(
+            "GET /v1/standings", HEAVY, needs=board, around="me", limit=1, **day, **narrowed
+        )["me"]
 
     guest = {"Authorization": f"Bearer {send('POST /v1/players')['token']}"}
     send("GET /v1/deals/1/leaderboard", headers=guest, needs=board, metadata="channel:1")

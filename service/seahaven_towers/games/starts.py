@@ -44,11 +44,11 @@ def has_begun(day: date) -> bool:
 
 
 def when_current(day: date) -> tuple[datetime, datetime] | None:
-    """From when it was that day somewhere on Earth until it no longer was. None if it never was."""
+    """The first and last moments of that day anywhere on Earth. None if it has not begun."""
     if day == date.min or not has_begun(day):  # No time can be written before the first date.
         return None
-    start = datetime.combine(day, time(), UTC)
-    return start - _EARLIEST_TIME_ZONE, start + timedelta(days=1) - _LATEST_TIME_ZONE
+    first, last = (datetime.combine(day, moment, UTC) for moment in (time.min, time.max))
+    return first - _EARLIEST_TIME_ZONE, last - _LATEST_TIME_ZONE
 
 
 def daily(day: date) -> Start:

@@ -13,7 +13,7 @@ from ..store.leaderboards import Board
 from ..store.standings import Round, Standing, Total
 
 _COUNTED_AHEAD = 20_000
-"""Of each day's entries: enough to tell that adding them up is heavy work."""
+"""Enough entries to tell that adding them up is heavy work."""
 
 
 def page(
@@ -36,13 +36,12 @@ def page(
         if (period := starts.when_current(day))
     ]
     with database.read() as connection:
-        sizes = standings.sizes(connection, rounds, _COUNTED_AHEAD)
-    rounds = [each for each, size in zip(rounds, sizes, strict=True) if size]
-    if not rounds:
-        return [], None
+        if not (rounds := standings.with_entries(connection, rounds)):
+            return [], None
+        size = standings.count_entries(connection, rounds, _COUNTED_AHEAD)
     known = {each.board.deal: _par(each.board.deal, work) for each in rounds}
-    work.entries(sum(sizes))
-    with database.read() as connection:
+    work.entries(size)
+    with database.snapshot() as connection:
         return standings.page(
             connection,
             rounds,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import compress
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -9,8 +10,11 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Row,
     Select,
+    Table,
     cast,
+    false,
     func,
     select,
     tuple_,
@@ -27,11 +31,11 @@ Total = tuple[int, int, datetime, int]
 
 
 class Round(NamedTuple):
-    """The entries of a leaderboard that finished in a period. `until` is not in it."""
+    """The entries of a leaderboard that finished from one moment to another, both included."""
 
     board: Board
-    since: datetime
-    until: datetime
+    first: datetime
+    last: datetime
 
 
 class Standing(NamedTuple):
@@ -40,11 +44,15 @@ class Standing(NamedTuple):
     player: Player
 
 
-def sizes(connection: Connection, rounds: Sequence[Round], most: int) -> list[int]:
-    """How many entries each round has, counting no further than `most`."""
-    some = (_entries(each, 0).limit(most).subquery() for each in rounds)
-    counts = [select(func.count()).select_from(each).scalar_subquery() for each in some]
-    return list(connection.execute(select(*counts)).one()) if rounds else []
+def with_entries(connection: Connection, rounds: Sequence[Round]) -> list[Round]:
+    firsts = [_in_order(each).limit(1).scalar_subquery().is_not(None) for each in rounds]
+    return list(compress(rounds, connection.execute(select(*firsts)).one())) if rounds else []
+
+
+def count_entries(connection: Connection, rounds: Sequence[Round], most: int) -> int:
+    days = (select(_in_order(each).limit(most).subquery()) for each in rounds)
+    some = union_all(*days).limit(most).subquery("wins")
+    return connection.execute(select(func.count()).select_from(some)).scalar_one()
 
 
 def page(
@@ -57,34 +65,57 @@ def page(
     ahead_of_me: int | None,
     limit: int,
 ) -> tuple[list[Standing], Standing | None]:
-    """A page, and the standing of `me`. If given, it begins so many places ahead of them."""
-    ranked = _ranked(rounds, pars)
-    total, mine = ranked.c["minus_wins", "over_par", "last_win", "player"], me.id if me else 0
-    start: ColumnElement[int] | int = 1
-    if after:
-        later = select(func.min(ranked.c.rank)).where(tuple_(*total) > after)
-        start = later.correlate(None).scalar_subquery()
-    elif ahead_of_me is not None:
-        near = select(ranked.c.rank - ahead_of_me).where(ranked.c.player == mine)
-        near = near.where(ranked.c.rank > ahead_of_me).correlate(None)
-        start = func.coalesce(near.scalar_subquery(), 1)
-    on_page = ranked.c.rank.between(start, start + (limit - 1))
-    query = (
-        select(ranked.c.rank, *total, *PLAYER_COLUMNS, on_page.label("on_page"))
-        .join_from(ranked, players, players.c.id == ranked.c.player)
-        .where(on_page | (ranked.c.player == mine))
+    """A page, and the standing of `me`. If given, it begins so many places ahead of them.
+
+    The totals are worked out once. Picking a few from them takes far less than ranking them all.
+    """
+    own = connection.execute(_totals(rounds, pars, me)).first() if me else None
+    mine = _total(own) if own else None
+    around = mine is not None and ahead_of_me is not None
+    totals = _totals(rounds, pars).cte("totals")
+    behind = select(totals).where(~_up_to(totals, mine if around else after))
+    parts = [behind.order_by(*totals.c).limit(limit)]
+    if around:
+        ahead = select(totals).where(_up_to(totals, mine)).limit((ahead_of_me or 0) + 1)
+        parts.append(ahead.order_by(*(part.desc() for part in totals.c)))
+    elif me:
+        parts.append(select(totals).where(totals.c.player == me.id))
+    # Without a limit of its own, SQLite would make the counts again for each part.
+    picked = (
+        union_all(*(select(part.subquery()) for part in parts)).limit(2 * limit).subquery("picked")
     )
-    found, own = [], None
-    for row in connection.execute(query):
-        standing = Standing(row.rank, tuple(row[1:5]), player_from(row))
-        found += [standing] if row.on_page else []
-        own = standing if row.player == mine else own
-    return sorted(found), own
+    counting = select(func.count()).select_from(totals)
+    rows = connection.execute(
+        select(picked, *PLAYER_COLUMNS)
+        .add_columns(counting.where(_up_to(totals, mine)).label("my_rank"))
+        .add_columns(counting.where(_up_to(totals, after)).label("passed"))
+        .join(players, players.c.id == picked.c.player)
+    ).all()
+    if not rows:
+        return [], None
+
+    found = {_total(row): player_from(row) for row in rows}
+    shown = sorted(total for total in found if not after or total > after)[:limit]
+    my_rank, passed = rows[0].my_rank, rows[0].passed
+    first = my_rank - shown.index(mine) if mine and around else passed + 1
+    standings = [Standing(rank, total, found[total]) for rank, total in enumerate(shown, first)]
+    return standings, mine and Standing(my_rank, mine, found[mine])
 
 
-def _ranked(rounds: Sequence[Round], pars: Mapping[int, int]) -> CTE:
-    wins = union_all(*(_entries(each, pars[each.board.deal]) for each in rounds)).subquery("wins")
-    totals = (
+def _up_to(totals: CTE, edge: Total | None) -> ColumnElement[bool]:
+    return tuple_(*totals.c) <= edge if edge else false()
+
+
+def _total(row: Row[*tuple[Any, ...]]) -> Total:
+    return row.minus_wins, row.over_par, row.last_win, row.player
+
+
+def _totals(
+    rounds: Sequence[Round], pars: Mapping[int, int], only: Player | None = None
+) -> Select[*tuple[Any, ...]]:
+    days = (_wins(each, pars[each.board.deal], only) for each in rounds)
+    wins = union_all(*days).subquery("wins")
+    return (
         select(
             (-func.count()).label("minus_wins"),
             cast(func.sum(wins.c.over_par), BigInteger).label("over_par"),
@@ -92,15 +123,23 @@ def _ranked(rounds: Sequence[Round], pars: Mapping[int, int]) -> CTE:
             wins.c.player_id.label("player"),
         )
         .group_by(wins.c.player_id)
-        .subquery("totals")
+        .having(wins.c.player_id.not_in(hidden_players(rounds[0].board.application_id)))
     )
-    rank = func.row_number().over(order_by=list(totals.c)).label("rank")
-    shown = totals.c.player.not_in(hidden_players(rounds[0].board.application_id))
-    return select(rank, totals).where(shown).cte("ranked")
 
 
-def _entries(round_: Round, par: int) -> Select[*tuple[Any, ...]]:
+def _wins(round_: Round, par: int, only: Player | None) -> Select[*tuple[Any, ...]]:
+    table, in_round = _rows_of(round_)
+    over_par = (table.c.card_moves - par).label("over_par")
+    wins = select(table.c.player_id, over_par, table.c.finished_at).where(*in_round)
+    return wins.where(table.c.player_id == only.id) if only else wins
+
+
+def _in_order(round_: Round) -> Select[int]:
+    """The order keeps PostgreSQL to an index, where a limit would tempt it to scan."""
+    table, in_round = _rows_of(round_)
+    return select(table.c.card_moves).where(*in_round).order_by(table.c.card_moves)
+
+
+def _rows_of(round_: Round) -> tuple[Table, list[ColumnElement[Any]]]:
     table, on_board = rows_of(round_.board)
-    over_par, finished_at = (table.c.card_moves - par).label("over_par"), table.c.finished_at
-    in_time = finished_at >= round_.since, finished_at < round_.until
-    return select(table.c.player_id, over_par, finished_at).where(*on_board, *in_time)
+    return table, [*on_board, table.c.finished_at.between(round_.first, round_.last)]
