@@ -83,6 +83,22 @@ def test_statistics_are_charged_for_the_games_that_they_read(guest, limited, mon
         assert requests_left(player) == 100 - cost
 
 
+def test_standings_and_pictures_are_charged(guest, limited, monkeypatch):
+    monkeypatch.setattr(limits, "ENTRIES_A_REQUEST", 1)
+    monkeypatch.setattr(limits, "STATES_A_REQUEST", 10**9)
+    monkeypatch.setattr(limits, "BYTES_SENT_A_REQUEST", 10**9)
+    guest.win(guest.new_game(daily="today"))
+    today = guest.get("/v1/daily")["date"]
+    for path, query, cost in [
+        ("/v1/standings", {"from": "2020-01-01", "to": "2020-02-09"}, 11),
+        ("/v1/standings", {"from": today, "to": today}, 2),
+        ("/v1/deals/1/board.png", {}, 6),
+    ]:
+        player = limited()
+        assert player.send("GET", path, **query).is_success
+        assert requests_left(player) == 100 - cost
+
+
 def test_work_is_charged_to_every_rate_of_a_limit(guest, limited):
     player = limited("40/hour;45/day")
     player.post(f"{guest.new_game(deal=1)}/batch", {"actions": TO_AND_FRO * 500})

@@ -23,6 +23,7 @@ from .counters import Counters
 # How much of each kind of work counts as one more request.
 EVENTS_A_REQUEST = 20
 GAMES_A_REQUEST = 100
+DAILIES_A_REQUEST = 4
 ENTRIES_A_REQUEST = 1000
 STATES_A_REQUEST = 10_000
 BYTES_SENT_A_REQUEST = 16 * 1024
@@ -101,6 +102,9 @@ class Meter:
 
     def events(self, count: int) -> None:
         self._expect(count // EVENTS_A_REQUEST)
+
+    def dailies(self, count: int) -> None:
+        self._expect(count // DAILIES_A_REQUEST)
 
     def entries(self, count: int) -> None:
         self._expect(count // ENTRIES_A_REQUEST)

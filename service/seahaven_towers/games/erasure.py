@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..model import Player
 from ..players import accounts
 from ..players.callers import Caller
+from ..refusals import Refusal
 from ..store import Connection, Database, DatabaseUnavailable, changes, idle_guests
 from . import writes
 
@@ -74,7 +75,8 @@ def _prune(database: Database, since: datetime, part: Mapping[Player, int]) -> i
 
     count, left = database.write(remove)
     for guest in left:
-        erase(database, guest, give_way)
+        with suppress(Refusal):  # Someone else has erased them meanwhile.
+            erase(database, guest, give_way)
     database.wipe_log_soon()
     give_way()
     return count

@@ -19,6 +19,9 @@ class Work(Protocol):
     def events(self, count: int) -> None:
         """So many events are about to be read, replayed or stored."""
 
+    def dailies(self, count: int) -> None:
+        """The deals of so many dates are about to be found."""
+
     def entries(self, count: int) -> None:
         """So many leaderboard entries are about to be added up."""
 

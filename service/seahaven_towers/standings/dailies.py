@@ -29,7 +29,8 @@ def page(
 ) -> tuple[list[Standing], Standing | None]:
     """A page of the caller's community's standings, and the caller's own."""
     first, last = dates
-    days = (first + timedelta(days=passed) for passed in range((last - first).days + 1))
+    days = [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
+    work.dailies(len(days))
     rounds = [
         Round(Board(starts.daily_origin(day).deal, caller.application_id, metadata), *period)
         for day in days

@@ -54,9 +54,8 @@ def shut_out(connection: Connection, ids: Sequence[int], since: datetime) -> lis
 def remove_whole(connection: Connection, guests: Sequence[Player]) -> list[Player]:
     """Gives back those with an unfinished merge. The feed is not told: theirs has no reader."""
     ids = {guest.id for guest in guests}
-    ids -= set(
-        connection.scalars(select(players.c.merging_into).where(players.c.merging_into.in_(ids)))
-    )
+    heirs = select(players.c.merging_into).where(players.c.merging_into.in_(ids))
+    ids -= set(connection.scalars(heirs))
     connection.execute(delete(changes).where(changes.c.player_id.in_(ids)))
     connection.execute(delete(players).where(players.c.id.in_(ids)))
     return [guest for guest in guests if guest.id not in ids]

@@ -72,11 +72,10 @@ class SQLite(Database):
                 for statement in (*DURABLE, "PRAGMA busy_timeout = 20", "PRAGMA wal_checkpoint"):
                     connection.exec_driver_sql(statement).close()
                 with turn_to_write(self.file):
-                    return not connection.exec_driver_sql(
-                        "PRAGMA wal_checkpoint(TRUNCATE)"
-                    ).scalar()
+                    busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         except (DBAPIError, OSError):
             return False
+        return not busy
 
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
         return self.writer.run(work)

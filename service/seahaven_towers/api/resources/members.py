@@ -34,11 +34,8 @@ def list_players(call: Call) -> Response:
     Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
     so use this to check an erasure.
     """
-    limit, before, named = (
-        call.query["limit"],
-        call.query.get("cursor"),
-        call.query.get("external_id"),
-    )
+    limit, before = call.query["limit"], call.query.get("cursor")
+    named = call.query.get("external_id")
     found = moderation.page(call.database, call.caller.application_id, named, before, limit + 1)
     return respond(paging.PLAYERS.page(found, limit, present.member, lambda each: each.bookmark))
 
@@ -60,9 +57,8 @@ def update_player(call: Call, player_id: str) -> Response:
     un-hiding restores every entry.
     """
     player = _member(call, player_id).player
-    return respond(
-        present.member(writes.run(call.database, player, moderation.Moderate(call.body)))
-    )
+    changed = writes.run(call.database, player, moderation.Moderate(call.body))
+    return respond(present.member(changed))
 
 
 @_route("DELETE", "/v1/players/{id}", status=204)
