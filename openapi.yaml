@@ -4315,13 +4315,13 @@ paths:
         required: false
       - in: query
         name: from
-        description: The first date.
-        schema: {type: string, format: date}
+        description: The first date, or `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       - in: query
         name: to
         description: The last date, making at most 62 in all.
-        schema: {type: string, format: date}
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:

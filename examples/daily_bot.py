@@ -10,11 +10,12 @@ import os
 import sys
 import uuid
 from datetime import UTC, date, datetime, timedelta
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import quote, unquote, urlencode
 from urllib.request import Request, urlopen
 
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
@@ -22,11 +23,13 @@ CHANNEL = "general"
 CURSOR = Path("feed-cursor.txt")
 HELP = """Write `USER: TEXT`, where TEXT is one of:
   daily                deal today's game, or go back to it
-  8C, 8C 9C, 8C cell   move a card: to the best place, onto a card, to a cell
-  undo, hint, resign
+  8C                   move a card to the best place
+  8C 9C, 8C 3, 8C cell move it onto a card, to a column, to a cell
+  undo, redo, restart, hint, resign
   top, week            today's leaderboard, this week's standings"""
 
 pictures = TemporaryDirectory()
+announced: set[str] = set()
 
 
 class Refused(Exception):
@@ -43,8 +46,8 @@ def say(text: str, picture: bytes | None = None) -> None:
 
 def ask(user: str | None, path: str, body: object = None, key: str = "", **query: object) -> Any:
     """GET, or POST if there is a body, as one of the bot's users or as the bot itself."""
-    headers = {"Authorization": f"Bearer {os.environ['APP_KEY']}"}
-    headers |= {"Seahaven-Player": user} if user else {}
+    headers = {"Authorization": f"Bearer {os.environ.get('APP_KEY')}"}
+    headers |= {"Seahaven-Player": quote(user)} if user else {}
     headers |= {"Idempotency-Key": key, "Content-Type": "application/json"} if key else {}
     data = None if body is None else json.dumps(body).encode()
     request = Request(f"{URL}/v1{path}?{urlencode(query)}", data, headers)
@@ -56,11 +59,11 @@ def ask(user: str | None, path: str, body: object = None, key: str = "", **query
 
 
 def answer(user: str, text: str, message_id: str) -> None:
-    """The message's id is the idempotency key, so one that is delivered twice acts once."""
+    """The message's id is the idempotency key, so one that has changed a game never does again."""
     today = datetime.now(UTC).date()
     # The newest game, finished or not: a message that ended it may come again.
     games = ask(user, "/games", metadata=f"channel:{CHANNEL}", limit=1)["items"]
-    match text.lower().split(), games:
+    match [word for word in text.lower().split() if word not in ("to", "on", "onto")], games:
         case ["top"], _:
             show_leaderboard(user, today)
         case ["week"], _:
@@ -73,11 +76,15 @@ def answer(user: str, text: str, message_id: str) -> None:
         case ["hint"], [game]:
             move = ask(user, f"/games/{game['id']}/hint", {}, message_id)["move"]
             say(f"{user}: try {move['card']} {move['to']}" if move else f"{user}: no move wins")
-        case ["undo" | "resign" as action], [game]:
+        case ["undo" | "redo" | "restart" | "resign" as action], [game]:
             show_game(user, ask(user, f"/games/{game['id']}/{action}", {}, message_id))
-        case [_] | [_, _] as words, [game]:
-            move = dict(zip(("card", "to"), words, strict=False))
+        case [card, *to], [game] if len(card) <= 3 and len(to) <= 1:
+            move = {"card": card}
+            for place in to:
+                move["to"] = f"column:{place}" if place.isdigit() else place
             show_game(user, ask(user, f"/games/{game['id']}/moves", move, message_id))
+        case _, []:
+            say(f"{user}: write `daily` to get a game.")
         case _:
             say(HELP)
 
@@ -92,17 +99,24 @@ def show_leaderboard(user: str, today: date) -> None:
     path = f"/deals/{ask(None, f'/daily/{today}')['deal']}/leaderboard"
     board = ask(user, path, metadata=f"channel:{CHANNEL}", around="me", limit=15)
     say(f"Leaderboard of {today}, par {board['par']}")
-    for row in board["items"]:
-        say(f"{row['rank']}. {row['player']['external_id']}: {row['card_moves']} card moves")
+    show_ranks(board["items"], "{card_moves} card moves")
 
 
 def show_standings(user: str, today: date) -> None:
     monday = today - timedelta(days=today.weekday())
     week = {"from": monday, "to": today, "metadata": f"channel:{CHANNEL}"}
     say(f"Standings since {monday}")
-    for row in ask(user, "/standings", around="me", limit=15, **week)["items"]:
-        figures = f"won {row['wins']}, {row['over_par']} over par"
-        say(f"{row['rank']}. {row['player']['external_id']}: {figures}")
+    rows = ask(user, "/standings", around="me", limit=15, **week)["items"]
+    show_ranks(rows, "won {wins}, {over_par} over par")
+
+
+def show_ranks(rows: list[Any], figures: str) -> None:
+    lines = [f"{row['rank']}. {name(row['player'])}: {figures.format_map(row)}" for row in rows]
+    say("\n".join(lines) or "Nobody has won yet.")
+
+
+def name(player: Any) -> str:
+    return unquote(player["external_id"])
 
 
 def announce_wins() -> None:
@@ -110,27 +124,37 @@ def announce_wins() -> None:
     while True:
         page = ask(None, "/changes", cursor=CURSOR.read_text() if CURSOR.exists() else "now")
         for game in (item["game"] for item in page["items"] if item["type"] == "game"):
-            # A game comes again whenever it changes, and only its last move is news.
-            if game["status"] == "won" and game["updated_at"] == game["finished_at"]:
-                who, moves = game["player"]["external_id"], game["counts"]["card_moves"]
-                say(f"{who} won in {moves} card moves!")
+            if is_news(game) and not ask(None, f"/players/{game['player']['id']}")["hidden"]:
+                announced.add(game["id"])
+                say(f"{name(game['player'])} won in {game['counts']['card_moves']} card moves!")
         CURSOR.write_text(page["cursor"])
         if not page["has_more"]:
             return
 
 
+def is_news(game: Any) -> bool:
+    """A game comes down the feed again whenever it changes, even long after it was won."""
+    if game["status"] != "won" or not game["ranked"] or game["id"] in announced:
+        return False
+    won, changed = (datetime.fromisoformat(game[time]) for time in ("finished_at", "updated_at"))
+    return changed - won < timedelta(minutes=1)
+
+
 def main() -> None:
     say(HELP)
-    announce_wins()
-    for line in sys.stdin:
+    for line in chain([""], sys.stdin):  # The first round only catches up with the feed.
         user, _, text = map(str.strip, line.partition(":"))
         try:
-            if user and user.isascii() and user.isprintable():
+            if user:
                 answer(user, text, message_id=str(uuid.uuid4()))
             announce_wins()
         except Refused as refusal:
             [problem] = refusal.args
-            if problem["code"] != "idempotency_key_reused":  # That message is done with.
+            if problem["code"] == "unauthenticated":
+                sys.exit("Set APP_KEY to a key from `seahaven-towers apps create`.")
+            elif problem["code"] == "cursor_ahead" or "cursor" in problem.get("errors", {}):
+                CURSOR.unlink()  # It is another application's, or from before a restore.
+            elif problem["code"] != "idempotency_key_reused":  # That message is done with.
                 say(f"{user}: {problem['detail']}")
 
 

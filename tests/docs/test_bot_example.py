@@ -41,13 +41,33 @@ def ranked(said):
 
 
 def test_mistakes_get_an_answer(chat, tmp_path):
-    said = chat("", "é: daily", "ann: 8C", "ann: daily", "ann: daily", "ann: hello", "ann: undo")
+    (tmp_path / "feed-cursor.txt").write_text("another application's")
+    texts = ["8C", "top", "daily", "daily", "help", "8X to 3", "8C to 11", "undo"]
+    said = chat("", *(f"Zoë Lee: {text}" for text in texts))
     assert said.count("Write `USER: TEXT`") == 2
-    assert len(re.findall(r"ann: playing, \d+ card moves \[.*\.png\]", said)) == 2
-    assert "ann: card: 'hello' is not a card" in said
-    assert "ann: There is no move to undo." in said
-    assert re.search(r"ann: try \w\w \w+", chat("ann: hint"))
-    assert "ann: resigned" in chat("ann: resign")
+    assert len(re.findall(r"Zoë Lee: playing, \d+ card moves \[.*\.png\]", said)) == 2
+    for words in (
+        "write `daily`",
+        "Nobody has",
+        "'8x' is not a card",
+        "column:9",
+        "no move to undo",
+    ):
+        assert words in said
+    assert re.search(r"Zoë Lee: try \w\w \w+", chat("Zoë Lee: hint"))
+    assert "Zoë Lee: resigned" in chat("Zoë Lee: resign")
+
+
+def test_a_win_elsewhere_is_announced_unless_its_player_is_hidden(server, key, chat):
+    chat()
+    for name in ("ann", "troll"):
+        user = server.api.with_token(key, name)
+        game = user.new_game(daily="today")
+        player = user.win(game)["player"]
+        user.patch(game, {"public": True})
+    server.api.with_token(key).patch(f"/v1/players/{player['id']}", {"hidden": True})
+    assert re.findall(r"(\w+) won in", chat()) == ["ann"]
+    assert "won in" not in chat()
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from marshmallow import ValidationError, validates_schema
 
 from .. import paging
 from .base import OPTIONAL, PageQuery, PageSchema, ResponseSchema, list_of, nested
-from .fields import Choice, Cursor, Date, Text, Time, Whole, optional_number
+from .fields import Choice, Cursor, Day, Text, Time, Whole, optional_number
 from .metadata import metadata_filter
 from .players import PlayerSchema
 
@@ -63,8 +63,8 @@ class LeaderboardSchema(PageSchema):
 
 class StandingsQuery(_RankingQuery):
     cursor = Cursor(paging.STANDINGS)
-    first = Date("The first date.", data_key="from", required=True)
-    last = Date(f"The last date, making at most {MOST_DAYS} in all.", data_key="to", required=True)
+    first = Day("The first date, or `today` in UTC.", data_key="from", required=True)
+    last = Day(f"The last date, making at most {MOST_DAYS} in all.", data_key="to", required=True)
 
     @validates_schema
     def _few_enough_days(self, data: dict[str, Any], **_: Any) -> None:
