@@ -6,7 +6,7 @@ from seahaven_towers.games import imports, records
 from seahaven_towers.store import DatabaseUnavailable, events
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
-from tests.support.reference import layout
+from tests.support.reference import DATA, layout
 
 IMPORT = "/v1/games/import"
 
@@ -176,3 +176,20 @@ def test_an_import_whose_player_is_erased_meanwhile_is_refused(bot, database, in
     assert player.refused("POST", "/v1/games/import", record)["code"] == "not_found"
     assert all_rows(database)["games"] == []
     assert "ann" not in repr(all_rows(database)["players"])
+
+
+def test_a_space_may_stand_for_the_t_in_a_time(guest):
+    record = json.loads((DATA / "record-space-in-times.json").read_text())
+    again = guest.get(f"/v1/games/{guest.post('/v1/games/import', record)['id']}/record")
+    for part in ("events", "hints"):
+        assert [each["at"] for each in again[part]] == [
+            each["at"].replace(" ", "T") for each in record[part]
+        ]
+
+
+@pytest.mark.parametrize("offset", ["+00:99", "-00:60", "+24:00"])
+def test_an_impossible_offset_is_refused(guest, offset):
+    assert (
+        "since" in guest.refused("GET", "/v1/games", since=f"2026-01-31T09:30:00{offset}")["errors"]
+    )
+    assert guest.get("/v1/games", since="2026-01-31 09:30:00 23:59")["items"] == []

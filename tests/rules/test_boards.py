@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
-from itertools import zip_longest
 
 import pytest
 from hypothesis import given, settings
@@ -21,6 +20,7 @@ from seahaven_towers.rules import (
 )
 from seahaven_towers.rules.cards import BY_SUIT, DECK
 from seahaven_towers.rules.text.characters import MAX_LENGTH
+from seahaven_towers.rules.text.columns import can_arise_in_play
 from tests.support.reference import DATA, POSITIONS, ROOT, layout
 
 BOARDS = DATA / "boards"
@@ -39,6 +39,8 @@ START = (BOARDS / "start-plain.txt").read_text()
 FC_SOLVE = (BOARDS / "midgame-fc-solve.txt").read_text()
 PYSOL = (BOARDS / "midgame-pysolfc.txt").read_text()
 EIGHT = (BOARDS / "bad-eight-columns.txt").read_text()
+ROWS = (BOARDS / "rows-endgame.txt").read_text()
+JSON = (BOARDS / "piles-with-empty-cells.json").read_text()
 each_sample = pytest.mark.parametrize(
     ("text", "position"),
     [(START, KNOWN["start"]), (FC_SOLVE, KNOWN["midgame"]), (PYSOL, KNOWN["midgame"])],
@@ -64,11 +66,6 @@ def as_pysolfc(position):
         *map(" ".join, position.columns),
     ]
     return "\n".join(lines) + "\n"
-
-
-def as_rows(position):
-    rows = zip_longest(*position.columns, fillvalue="  ")
-    return "\n".join([*write_board(position).splitlines()[:2], *map(" ".join, rows)])
 
 
 @st.composite
@@ -98,7 +95,7 @@ def test_sample_files(name):
 def test_the_manual_shows_one_position_and_first_as_we_write_it():
     page = (ROOT / "docs" / "boards.md").read_text(encoding="utf-8")
     examples = re.findall(r"```board\n(.*?)```", page, re.DOTALL)
-    assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 3
+    assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 4
     assert examples[0] == write_board(KNOWN["midgame"])
 
 
@@ -205,9 +202,6 @@ def test_blank_lines_as_empty_columns(trim):
 
 
 LATE = as_pysolfc(layout("KS", "KH", "KD", "KC"))
-TEN_ROWS = layout(
-    "4H 6H 8H TH KS QS JS TS 9S 8S", "5H 9H", "7H QH", "JH", "KH", "KD", "QD", "JD", "KC", "QC"
-)
 BAD = {
     "only spaces": (" \n\t\n", "The board is empty"),
     "only a title": ("Seahaven Towers", "The board is empty"),
@@ -234,8 +228,6 @@ BAD = {
     "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "Found 8 columns"),
     "FreeCell and blank lines": (EIGHT + "\n\n", "Found 8 columns"),
     "FreeCell from fc-solve": ("FC:\n" + each_line(": {}".format)(EIGHT) + "\n\n", "Found 8"),
-    "rows": (as_rows(deal(1)), "line 3, .* in rows"),
-    "ten rows": (as_rows(TEN_ROWS), "line 3, .* in rows"),
     "double spaced": (LATE.rstrip().replace("\n", "\n\n"), "may be empty columns or only spacing"),
     "a blank line too many": (PYSOL.replace("\n\n", "\n\n\n"), "or only spacing"),
     "spaced out": (f"Deal 6\n\n{PYSOL}\n", "or only spacing"),
@@ -269,8 +261,11 @@ def test_what_is_written_reads_back(position):
 @seeded
 @given(positions(), st.sampled_from([str, str.rstrip, "\n{}\n\n".format]))
 def test_blank_columns_are_never_misread(position, change):
+    """Lines that are no columns from play may be rows."""
     with suppress(InvalidPosition):
-        assert read_board(change(as_pysolfc(position))) == position
+        found = read_board(change(as_pysolfc(position)))
+        in_play = [all(map(can_arise_in_play, each.columns)) for each in (position, found)]
+        assert found == position or in_play == [False, True]
 
 
 def test_known_positions_read_as_pysolfc_writes_them():
@@ -284,7 +279,7 @@ PIECES = st.sampled_from(
 
 @st.composite
 def damaged_boards(draw):
-    text = draw(st.sampled_from([START, FC_SOLVE, PYSOL, LATE]))
+    text = draw(st.sampled_from([START, FC_SOLVE, PYSOL, LATE, ROWS, JSON]))
     for _ in range(draw(st.integers(1, 4))):
         at = draw(st.integers(0, len(text)))
         text = text[:at] + draw(PIECES | st.text(max_size=2)) + text[at + draw(st.integers(0, 4)) :]

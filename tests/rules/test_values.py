@@ -72,3 +72,15 @@ def test_the_rules_load_only_the_standard_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert loaded.strip() == "{'seahaven_towers'}"
+
+
+def test_a_deal_number_is_taken_as_it_is_typed_and_as_any_integer():
+    class Integer:  # As NumPy's are: no subclass of int.
+        def __index__(self):
+            return 32_000
+
+    assert {deal(each) for each in ("#32000", "32,000", " # 32,000 ", Integer())} == {deal(32_000)}
+    assert deal("99,999,999,999,999,999,999") == deal(10**20 - 1)
+    for ambiguous in ("32.000", "3,2000", "32,00", "##7", "999,999,999,999,999,999,999"):
+        with pytest.raises(InvalidValue):
+            deal(ambiguous)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -18,6 +19,7 @@ from ..rules import (
     read_board,
     write_board,
 )
+from ..rules.deals import AS_TYPED
 from ..solver.pars import PAR_STATES
 from ..solver.solutions import count_card_moves
 
@@ -31,7 +33,7 @@ LONGEST_FILE = 256 * 1024
 def solve(source: str, as_json: bool, shortest: bool) -> None:
     """Solve a numbered deal, or a text board from a file or standard input."""
     try:
-        start = deal(source) if source.isdigit() else read_board(_read(source))
+        start = deal(source) if _is_deal(source) else read_board(_read(source))
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
     budget = PAR_STATES if shortest else solver.Budget().states
@@ -58,6 +60,10 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
         click.echo("Unwinnable: no sequence of moves wins.")
     else:
         click.echo(f"Unknown: {budget:,} states did not settle it.")
+
+
+def _is_deal(source: str) -> bool:
+    return source.isdigit() or bool(AS_TYPED.fullmatch(source) and not Path(source).exists())
 
 
 def _read(source: str) -> bytes:

@@ -1,7 +1,11 @@
-"""Numbered deals, laid out as PySolFC lays them out."""
+"""Numbered deals, with the columns that PySolFC deals for the same number."""
 
+import operator
 import random
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from typing import SupportsIndex
 
 from .cards import BY_SUIT, SUITS, Card
 from .errors import InvalidValue
@@ -14,20 +18,25 @@ FIRST_MERSENNE_DEAL = 32000
 DECK_BY_RANK = tuple(card for rank in zip(*BY_SUIT, strict=True) for card in rank)
 DECK_BY_SUIT = tuple(card for suit in "CSHD" for card in BY_SUIT[SUITS.index(suit)])
 
+AS_TYPED = re.compile(r" *#? *([0-9]{1,20}|[0-9]{1,3}(?:,[0-9]{3}){1,6}) *")
 _WANTED = f"a deal number from 1 to {MAX_DEAL}"
 
 
-def deal_number(value: int | str) -> int:
-    """Check a deal number, given as an integer or in ASCII digits."""
-    number = value
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) <= 20:
-        number = int(value)
-    if type(number) is not int or not 1 <= number <= MAX_DEAL:
+def deal_number(value: SupportsIndex | str) -> int:
+    """Check a deal number, given as any kind of integer or as it is typed: "7", "#7", "32,000"."""
+    number = 0
+    if isinstance(value, str):
+        if typed := AS_TYPED.fullmatch(value):
+            number = int(typed[1].replace(",", ""))
+    elif not isinstance(value, bool):
+        with suppress(TypeError):
+            number = operator.index(value)
+    if not 1 <= number <= MAX_DEAL:
         raise InvalidValue(value, _WANTED)
     return number
 
 
-def deal(number: int | str) -> Position:
+def deal(number: SupportsIndex | str) -> Position:
     """The untouched layout of a deal."""
     cards = _shuffled(deal_number(number))[::-1]
     columns = tuple(tuple(cards[first:50:10]) for first in range(len(COLUMNS)))

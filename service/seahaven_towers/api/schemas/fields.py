@@ -22,7 +22,9 @@ PLACE_PATTERN = "column:[0-9]|cell:[0-3]|foundation"
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 # A "+" that was not escaped in a query arrives as a space, and can mean nothing else.
-_TIME = re.compile(_DATE + r"T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[-+ ][0-9]{2}:[0-9]{2})")
+_OFFSET = r"Z|[-+ ](?:[01][0-9]|2[0-3]):[0-5][0-9]"
+# RFC 3339 allows a space for the T, and databases and spreadsheets write one.
+_TIME = re.compile(rf"({_DATE})[T ]([0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}(?:\.[0-9]+)?)({_OFFSET})")
 
 
 def about(description: str, **schema: Any) -> dict[str, Any]:
@@ -171,9 +173,10 @@ class Time(Parsed):
     in_spec: ClassVar = {"type": "string", "format": "date-time"}
 
     def parse(self, value: str) -> datetime:
-        if not _TIME.fullmatch(value.upper()):
+        if not (found := _TIME.fullmatch(value.upper())):
             raise ValueError
-        return datetime.fromisoformat(value.upper().replace(" ", "+")).astimezone(UTC)
+        day, time, offset = found.groups()
+        return datetime.fromisoformat(f"{day}T{time}{offset.replace(' ', '+')}").astimezone(UTC)
 
 
 class Date(Parsed):

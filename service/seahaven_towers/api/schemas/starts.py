@@ -30,16 +30,20 @@ class _Board(Text):
         return read_board(super().parse(value))
 
 
+class _TypedDeal(Deal):
+    in_spec: ClassVar = {"type": ["string", "integer"], "minimum": 1}
+
+
 class StartFields(RequestSchema):
     starts: ClassVar[tuple[str, ...]] = ("deal", "position", "board")
     start_required: ClassVar[bool] = True
 
-    deal = Deal(
-        f"A deal number from 1 to {MAX_DEAL}, as a string or an integer. Layouts are PySolFC's.",
-        metadata={"type": ["string", "integer"], "minimum": 1},
+    deal = _TypedDeal(
+        f"A deal number from 1 to {MAX_DEAL}, as a string or an integer; `#7` and `32,000` do too."
+        " The columns are those of PySolFC's deal of that number."
     )
     position = nested(PositionSchema, "Any position that holds each card once.")
-    board = _Board("A position as text, as `board.txt`, fc-solve and PySolFC write it.")
+    board = _Board("A position as text: in columns as `board.txt` has it, in rows, or as JSON.")
     rules = nested(RulesRequestSchema, load_default=Rules)
 
     @validates_schema

@@ -1,20 +1,24 @@
-"""Text boards, in the format of Freecell Solver and PySolFC: a line for each column."""
+"""Text boards. They are written as Freecell Solver writes them, and read in rows and JSON too."""
 
-from ..cards import RANKS, SUITS
+from collections.abc import Sequence
+from itertools import chain
+
+from ..cards import BY_SUIT, RANKS, SUITS, Card
 from ..errors import InvalidPosition
-from ..places import CELLS
+from ..places import CELLS, COLUMNS
 from ..positions import Position
 from .characters import plain_lines
 from .columns import arrange_columns
 from .headers import read_cells, read_foundations
+from .json_boards import read_json
 from .lines import Kind, Line, LineFault, classify
+from .rows import read_rows
 
 
 def write_board(position: Position) -> str:
     """The position as text that `fc-solve -g seahaven` and `read_board` both read."""
-    tops = dict(zip(SUITS, position.foundations, strict=True))
     lines = [
-        ["Foundations:", *(f"{suit}-{('0' + RANKS)[tops[suit]]}" for suit in "HCDS")],
+        [_foundations_line(position.foundations)],
         ["Freecells:", *(card or "-" for card in position.cells)],
         *([":", *column] for column in position.columns),
     ]
@@ -26,7 +30,10 @@ def read_board(text: str | bytes) -> Position:
 
     Raises `InvalidPosition`, naming the line or the cards, if it is wrong or ambiguous.
     """
-    lines = [classify(number, line) for number, line in enumerate(plain_lines(text), 1)]
+    typed = plain_lines(text)
+    if position := read_json("\n".join(typed)):
+        return position
+    lines = [classify(number, line)._replace(typed=line) for number, line in enumerate(typed, 1)]
     try:
         return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
     except InvalidPosition as error:
@@ -42,16 +49,37 @@ def _assemble(lines: list[Line]) -> Position:
     cells_line, foundations_line = _only(Kind.CELLS, lines), _only(Kind.FOUNDATIONS, lines)
     cells = read_cells(cells_line) if cells_line else (None,) * len(CELLS)
     foundations = read_foundations(foundations_line) if foundations_line else (0,) * len(SUITS)
-    in_columns = any(line.cards() for line in lines if line.kind is Kind.COLUMN)
+    columns = read_rows(lines)
+    in_columns = columns or any(line.cards() for line in lines if line.kind is Kind.COLUMN)
     if not (in_columns or any(cells) or any(foundations)):
         raise InvalidPosition("The board is empty: no line holds cards such as AS, 7D or TH.")
-    return Position(arrange_columns(lines), cells, foundations)
+    columns = columns or arrange_columns(lines)
+    if not foundations_line:
+        _refuse_without_foundations([*chain(*columns), *filter(None, cells)])
+    return Position(columns, cells, foundations)
+
+
+def _refuse_without_foundations(cards: list[Card]) -> None:
+    """If only the lowest cards of each suit are missing, say which line would supply them."""
+    tops = [sum(card not in cards for card in suit) for suit in BY_SUIT]
+    rest = [card for suit, top in zip(BY_SUIT, tops, strict=True) for card in suit[top:]]
+    if any(tops) and sorted(cards) == sorted(rest):
+        line = _foundations_line(tops)
+        raise InvalidPosition(f'Cards are missing. If they are home, add the line "{line}".')
+
+
+def _foundations_line(foundations: Sequence[int]) -> str:
+    tops = dict(zip(SUITS, foundations, strict=True))
+    return " ".join(["Foundations:", *(f"{suit}-{('0' + RANKS)[tops[suit]]}" for suit in "HCDS")])
 
 
 def _only(kind: Kind, lines: list[Line]) -> Line | None:
     found = [line for line in lines if line.kind is kind]
     if len(found) > 1:
-        raise found[1].fault(f"line {found[0].number} already gave the {kind.name.lower()}.")
+        again = f"line {found[0].number} already gave the {kind.name.lower()}."
+        if sum(line.kind is Kind.COLUMN for line in lines) > len(COLUMNS):
+            again += " The text holds several boards; give one at a time."
+        raise found[1].fault(again)
     return found[0] if found else None
 
 

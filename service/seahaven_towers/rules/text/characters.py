@@ -1,6 +1,7 @@
 """Undoes what editors, phones and chat programs do to text."""
 
 import codecs
+import json
 import re
 import unicodedata
 
@@ -10,13 +11,6 @@ MAX_LENGTH = 32 * 1024
 """In bytes or characters. A board needs about 200."""
 MAX_LINES = 500
 
-_MARKS = (
-    # UTF-32 comes first, as its little-endian mark begins with that of UTF-16.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
 # A file that was converted to Windows line ends twice has two carriage returns.
 _LINE_END = re.compile("\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
@@ -51,16 +45,11 @@ def plain_lines(board: str | bytes) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if encoding := _wide_encoding(data):
-        return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Cards are ASCII in every older code page, so a wrong guess spoils only a title.
-        return data.decode("cp1252", "replace")
+    encoding = json.detect_encoding(data)
+    if encoding not in ("utf-16", "utf-32"):
+        # Without a mark it looks only at the start, where a title may not be ASCII.
+        encoding = _wide_encoding(data) or "utf-8"
+    return data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
 
 
 def _wide_encoding(data: bytes) -> str:
@@ -75,6 +64,8 @@ def _wide_encoding(data: bytes) -> str:
 
 
 def _plain(char: str) -> str:
+    if "\udc80" <= char <= "\udcff":  # A byte that is not UTF-8, such as a dash of Windows-1252.
+        char = char.encode(errors="surrogateescape").decode("cp1252", "replace")
     if char in _STAND_INS:
         return _STAND_INS[char]
     if (plain := {"Cf": "", "Zs": " ", "Pd": "-"}.get(unicodedata.category(char))) is not None:

@@ -19,11 +19,6 @@ def arrange_columns(lines: list[Line]) -> tuple[Column, ...]:
     if not written:
         return ((),) * len(COLUMNS)
     columns = [line.cards() for line in written]
-    if not any(line.marked for line in written) and _are_rows(columns):
-        raise written[0].fault(
-            "the cards seem to be laid out in rows, as on a table. "
-            'Write each column on a line of its own, beginning with ":".'
-        )
     _check_labels(written)
     if len(written) > len(COLUMNS):
         raise _wrong_count(written)
@@ -57,7 +52,7 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
     headed = bool(above) and above[-1] in _HEADINGS
     if not headed and not exact:
         raise _wrong_count(written)
-    in_play = all(map(_can_arise_in_play, columns))
+    in_play = all(map(can_arise_in_play, columns))
     if len(columns) <= _FREECELL_COLUMNS and not (in_play or (headed and exact)):
         raise _wrong_count(written)
 
@@ -85,22 +80,9 @@ def _is_double_spaced(kinds: list[Kind]) -> bool:
     return len(filled) > 2 and all((below - above) % 2 == 0 for above, below in pairwise(filled))
 
 
-def _can_arise_in_play(column: Column) -> bool:
+def can_arise_in_play(column: Column) -> bool:
     """Past the dealt cards, a column holds only a run. Other games' columns rarely do."""
     return all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(column[_DEALT - 1 :]))
-
-
-def _are_rows(rows: list[Column]) -> bool:
-    """Whether the lines make sense read downwards, and make none read across."""
-    return (
-        len(rows[0]) <= len(COLUMNS)
-        and not all(map(_can_arise_in_play, rows))
-        and all(len(above) >= len(below) for above, below in pairwise(rows))
-        and all(
-            set(below) <= set(map(NEXT_LOWER.get, above))
-            for above, below in pairwise(rows[_DEALT - 1 :])
-        )
-    )
 
 
 def _check_labels(written: list[Line]) -> None:

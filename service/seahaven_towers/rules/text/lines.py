@@ -11,11 +11,11 @@ FLAGS = re.ASCII | re.IGNORECASE
 NOTHING = re.compile(r"--?|__?|[.*]|empty|none|null", FLAGS)
 """The ways to write that a place is empty."""
 
-_WORD = re.compile(r"""[^\s,;|"'`()\[\]{}]+""", FLAGS)
+WORD = re.compile(r"""[^\s,;|"'`()\[\]{}]+""", FLAGS)
 _CARD = re.compile(rf"(10|[1{RANKS}])([CDHS])", FLAGS)
 _CARDS = re.compile(rf"(?:{_CARD.pattern})+\.?", FLAGS)
 _EMPTY_BRACKETS = re.compile(r"\[ *\]|\( *\)")
-_MARGIN = " \t>|\"'`•,;"
+MARGIN = " \t>|\"'`•,;"
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)[\w-]*\s*", FLAGS)
 _HEADER = re.compile(
     r"(?:(?P<cells>(?:free[ _-]?)?cells?|fcs?|reserves?)|found(?:ation)?s?|home)\b"
@@ -51,21 +51,23 @@ class Line(NamedTuple):
     marked: bool = False
     """Whether the line says that it is a column, with a colon, a number or a dash."""
     label: int | None = None
+    typed: str = ""
+    """The whole line, with its margin."""
 
     def words(self) -> list[str]:
-        return _WORD.findall(self.text)
+        return WORD.findall(self.text)
 
     def cards(self) -> tuple[Card, ...]:
         """The line's cards. Raises `InvalidPosition` at anything else."""
         return tuple(card for word in self.words() for card in self.cards_in(word))
 
     def cards_in(self, word: str) -> list[Card]:
-        if not (cards := _cards_in(word)):
+        if not (cards := as_cards(word)):
             raise self.fault(f"{quote(word)} is not a card such as AS, 7D or TH.")
         return cards
 
     def cards_mentioned(self) -> list[Card]:
-        return [card for word in self.words() for card in _cards_in(word)]
+        return [card for word in self.words() for card in as_cards(word)]
 
     def fault(self, detail: str) -> InvalidPosition:
         return LineFault(f"On line {self.number}, {detail}")
@@ -78,9 +80,9 @@ def quote(word: str) -> str:
 
 
 def classify(number: int, text: str) -> Line:
-    if _FENCE.fullmatch(text) and not _cards_in(text.strip("`~ \t")):
+    if _FENCE.fullmatch(text) and not as_cards(text.strip("`~ \t")):
         return Line(number, Kind.PROSE)
-    text = _EMPTY_BRACKETS.sub(" - ", text.replace("**", "")).lstrip(_MARGIN)
+    text = _EMPTY_BRACKETS.sub(" - ", text.replace("**", "")).lstrip(MARGIN)
     whole = Line(number, Kind.PROSE, text)
     if not whole.words():
         return Line(number, Kind.BLANK)
@@ -103,7 +105,7 @@ def classify(number: int, text: str) -> Line:
     words = line.words()
     if not words or (len(words) == 1 and NOTHING.fullmatch(words[0])):
         return line._replace(text="", marked=True)
-    mostly_cards = 2 * sum(bool(_cards_in(word)) for word in words) > len(words)
+    mostly_cards = 2 * sum(bool(as_cards(word)) for word in words) > len(words)
     return line if mostly_cards or (mark and label is None) else whole
 
 
@@ -111,7 +113,7 @@ def _uncommented(text: str) -> str:
     return text.partition(" #")[0].partition(" //")[0]
 
 
-def _cards_in(word: str) -> list[Card]:
+def as_cards(word: str) -> list[Card]:
     """Usually one card, but several where only something invisible parted them."""
     if not _CARDS.fullmatch(word):
         return []

@@ -1,0 +1,132 @@
+"""Reads a board that is typed in rows, as it lies on the table.
+
+The same lines could be columns, so they are taken for rows only on evidence: a gap where a column
+has ended or is empty, or cards that could come about in play only when read downwards.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise, product
+
+from ..cards import Card
+from ..places import COLUMNS
+from .columns import Column, can_arise_in_play
+from .lines import MARGIN, NOTHING, WORD, Kind, Line, as_cards
+
+Row = dict[int, Card | None]
+"""Each card by how far along its line it lies. None stands for a mark such as "-"."""
+Measure = Callable[[str, str], int]
+"""How far along a word is, from the text before it and the word."""
+
+_SPACED = range(3, 9)
+# Each with the usual steps from one column to the next. A 10 is one wider than other cards.
+_MEASURES: list[tuple[Measure, range]] = [
+    (lambda before, _: len(re.findall(r"[\t,;|]", before)), range(1, 2)),
+    (lambda before, _: len(before.expandtabs()), _SPACED),
+    (lambda before, word: len((before + word).expandtabs()) - 2, _SPACED),
+    (lambda before, _: len(before.replace("10", "T")), _SPACED),
+]
+
+
+def read_rows(lines: list[Line]) -> tuple[Column, ...] | None:
+    """The ten columns, or None if the lines are not rows."""
+    written = list(filter(_could_be_a_row, lines))
+    if not written or any(line.kind is Kind.COLUMN and line not in written for line in lines):
+        return None
+    if all(_marks(line) == line.words()[:1] for line in written):
+        return None  # Those may be the bullets of a list.
+    headers = [line for line in lines if line.kind in (Kind.CELLS, Kind.FOUNDATIONS)]
+    gaps = {gap for line in written for gap in _gaps(line)}
+    if len(gaps) > 1 or len(set(map(_margin, written))) > 1:
+        for slack, (measure, steps) in product((0, 1), _MEASURES):
+            rows = _lined_up(written, measure, slack if steps is _SPACED else 0)
+            fitting = [step for step in steps if rows and not any(d % step for d in _apart(rows))]
+            if rows and (fitting or slack):
+                if not _has_gaps(rows, bool(fitting)):
+                    break
+                margin = min(measure(_margin(line), "  ") for line in (*headers, *written))
+                return _columns(rows, _numbers(list(rows[0]), margin, fitting))
+        else:
+            if len(written) < len(COLUMNS) and len(gaps) > 1 and " " * 4 in "|".join(gaps):
+                raise written[0].fault(
+                    "the cards seem to be laid out in rows, but do not line up. Write"
+                    ' "-" for each gap, or each column on a line that begins with ":".'
+                )
+    return _side_by_side(written)
+
+
+def _side_by_side(written: list[Line]) -> tuple[Column, ...] | None:
+    """Rows with no gap but those that are marked."""
+    rows = _lined_up(written, lambda before, _: len(WORD.findall(before.lstrip(MARGIN))), 0)
+    if rows is None:
+        return None
+    columns = _columns(rows, list(rows[0]))
+    if any(map(_marks, written)):
+        return columns
+    across = len(written) <= len(COLUMNS) and all(
+        can_arise_in_play(line.cards()) for line in written
+    )
+    return columns if not across and all(map(can_arise_in_play, columns)) else None
+
+
+def _could_be_a_row(line: Line) -> bool:
+    words = line.words() if line.kind in (Kind.COLUMN, Kind.PROSE) and not line.marked else []
+    cards = sum(len(as_cards(word)) == 1 for word in words)
+    return 0 < cards == len(words) - len(_marks(line)) and len(words) <= len(COLUMNS)
+
+
+def _marks(line: Line) -> list[str]:
+    return list(filter(NOTHING.fullmatch, line.words()))
+
+
+def _margin(line: Line) -> str:
+    return line.typed.removesuffix(line.typed.lstrip(MARGIN))
+
+
+def _gaps(line: Line) -> list[str]:
+    return WORD.split(line.text)[1:-1]
+
+
+def _lined_up(written: list[Line], measure: Measure, slack: int) -> list[Row] | None:
+    """The rows, with each card exactly under the one that it lies on. None if one lies on none."""
+    rows: list[Row] = []
+    for line in written:
+        margin = _margin(line)
+        row = {
+            measure(margin + line.text[: word.start()], word[0]): (*as_cards(word[0]), None)[0]
+            for word in WORD.finditer(line.text)
+        }
+        if rows:
+            above = [place for place, card in rows[-1].items() if card]
+            pairs = product(row.items(), above)
+            row = {over: card for (at, card), over in pairs if card and abs(over - at) <= slack}
+        if list(filter(None, row.values())) != line.cards_mentioned():
+            return None
+        rows.append(row)
+    return rows
+
+
+def _apart(rows: list[Row]) -> set[int]:
+    return {right - left for left, right in pairwise(rows[0])}
+
+
+def _has_gaps(rows: list[Row], on_a_grid: bool) -> bool:
+    ragged = any(list(row) != list(rows[0])[: len(row)] for row in rows)
+    return ragged or (on_a_grid and len(_apart(rows)) > 1)
+
+
+def _numbers(places: list[int], margin: int, steps: list[int]) -> list[int]:
+    """Which column each place is: by the least step that fits, or else side by side."""
+    for step, start in product(steps, (margin, places[0])):
+        numbers = [(place - start) // step for place in places]
+        if numbers[-1] < len(COLUMNS):
+            return numbers
+    return list(range(len(places)))
+
+
+def _columns(rows: list[Row], numbers: list[int]) -> tuple[Column, ...]:
+    place_of = dict(zip(numbers, rows[0], strict=True))
+    return tuple(
+        tuple(filter(None, (row.get(place_of.get(number, -1)) for row in rows)))
+        for number in range(len(COLUMNS))
+    )

@@ -1,0 +1,162 @@
+"""Boards that are not a line a column: rows as on the table, and JSON."""
+
+import json
+import random
+from itertools import pairwise, zip_longest
+
+import pytest
+
+from seahaven_towers.rules import (
+    InvalidPosition,
+    Position,
+    begin,
+    deal,
+    play,
+    read_board,
+    write_board,
+)
+from seahaven_towers.rules.text.columns import can_arise_in_play
+from seahaven_towers.solver import solve
+from tests.rules.test_boards import BOARDS, as_pysolfc
+from tests.support.reference import layout
+
+
+def sample(name):
+    return read_board((BOARDS / name).read_bytes())
+
+
+def every_stage(number):
+    position = begin(deal(number)).position
+    for move in solve(deal(number)).moves[:-1]:
+        position = play(position, move).position
+        yield position
+
+
+STAGES = [deal(7), *(position for number in range(1, 13) for position in every_stage(number))]
+
+
+def ten(card):
+    return card.replace("T", "10")
+
+
+STYLES = {
+    "spaces": lambda row: " ".join(card or "  " for card in row),
+    "wider": lambda row: "".join(card.ljust(5) for card in row),
+    "tens to the left": lambda row: "".join(ten(card).ljust(4) for card in row),
+    "tens to the right": lambda row: " ".join(ten(card).rjust(3) for card in row),
+    "tens that push": lambda row: " ".join(ten(card) or "  " for card in row),
+    "tabs": lambda row: "\t".join(map(ten, row)),
+    "commas": lambda row: ",".join(row),
+    "dashes": lambda row: " ".join(ten(card) or "-" for card in row),
+}
+
+
+def in_rows(position, style=STYLES["spaces"]):
+    rows = zip_longest(*position.columns, fillvalue="")
+    return "\n".join([*write_board(position).splitlines()[:2], *(style(r).rstrip() for r in rows)])
+
+
+def could_be_columns(position):
+    """Its rows have no gap that shows, and each could be a column."""
+    used = [number for number, column in enumerate(position.columns) if column]
+    lengths = [len(position.columns[number]) for number in used]
+    even = len({right - left for left, right in pairwise(used)}) <= 1
+    rows = [tuple(filter(None, row)) for row in zip_longest(*position.columns)]
+    return even and lengths == sorted(lengths, reverse=True) and all(map(can_arise_in_play, rows))
+
+
+def test_the_samples():
+    assert sample("rows-endgame.txt") == sample("rows-endgame-as-columns.txt")
+    assert sample("rows-start.txt") == sample("own-position.json") == deal(7)
+    assert sample("piles-indented.json") == deal(7)
+    assert sample("piles-with-empty-cells.json") == Position(
+        deal(7).columns, (None, "6S", "5S", None), (0, 0, 0, 0)
+    )
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_rows_at_every_stage_of_a_game(style):
+    told_apart = [each for each in STAGES if style == "dashes" or not could_be_columns(each)]
+    assert len(told_apart) > 0.95 * len(STAGES)
+    for position in told_apart:
+        text = in_rows(position, STYLES[style])
+        assert read_board(text) == position, text
+
+
+@pytest.mark.parametrize("margin", ["    ", "\t", "> "])
+def test_a_margin_is_no_empty_column(margin):
+    for position in STAGES[::7]:
+        text = "".join(f"{margin}{line}\r\n" for line in in_rows(position).splitlines())
+        assert could_be_columns(position) or read_board(text) == position, text
+
+
+def test_a_row_may_be_one_character_out():
+    text = (BOARDS / "rows-endgame.txt").read_text().replace("QS    4S ", "QS     4S")
+    assert read_board(text) == sample("rows-endgame.txt")
+
+
+def test_rows_that_do_not_line_up_are_refused():
+    text = (BOARDS / "rows-endgame.txt").read_text().replace("4S        ", "4S   ")
+    with pytest.raises(InvalidPosition, match=r"line 3, .* do not line up"):
+        read_board(text)
+
+
+@pytest.mark.parametrize("between", [" ", "  ", "      ", "\t", "\t\t", ", ", " | "], ids=ascii)
+def test_columns_are_never_taken_for_rows(between):
+    """In the worst order for that: the longest first, with nothing after the last."""
+    for stage in STAGES:
+        columns = tuple(sorted(stage.columns, key=len, reverse=True))
+        position = Position(columns, stage.cells, stage.foundations)
+        lines = as_pysolfc(position).rstrip().splitlines()
+        text = "\n".join(lines[:2] + [ten(line).replace(" ", between) for line in lines[2:]])
+        assert read_board(text) == position, text
+
+
+def test_the_bullets_of_a_list_are_no_empty_column():
+    with pytest.raises(InvalidPosition, match="'-' is not a card"):
+        read_board("Founds: C-K D-K H-K S-9\n- KS QS\n- JS TS")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_is_read_as_json(indent):
+    for position in random.Random(1).sample(STAGES, 30):
+        own = position.to_dict()
+        tops = zip("CDHS", position.foundations, strict=True)
+        piles = {
+            "tableau piles": [list(map(ten, column)) for column in position.columns],
+            "cells": [card or "" for card in position.cells],
+            "foundations": [rank + suit for suit, top in tops for rank in "A23456789TJQK"[:top]],
+        }
+        for board in (own, {"deal": "1", "position": own}, piles):
+            text = json.dumps(board, indent=indent)
+            assert read_board(text) == read_board(f"Mine:\n```json\n{text}\n```") == position
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"columns": "KS"}, '"columns" must be a list'),
+        ({"columns": [["KS"]]}, "Found 1 columns"),
+        ({"cells": [["KS", "QS"]]}, "one card at most"),
+        ({"cells": [7]}, "'7' is not a card"),
+        ({"cells": [None] * 5}, "Found 5 cells"),
+        ({"foundations": {"C": "K"}}, "Foundation C must be an integer"),
+        ({"foundations": ["K\u0421"]}, r"'K\\u0421' is not a card"),
+    ],
+)
+def test_faults_in_json_are_named(change, message):
+    with pytest.raises(InvalidPosition, match=message):
+        read_board(json.dumps(layout("KS").to_dict() | change))
+
+
+def test_several_boards_are_refused_as_such():
+    with pytest.raises(InvalidPosition, match="holds several boards"):
+        sample("solver-transcript.txt")
+
+
+def test_a_board_without_its_foundations_is_told_which_line_it_lacks():
+    with pytest.raises(InvalidPosition) as refusal:
+        sample("no-foundations-line.txt")
+    line = str(refusal.value).split('"')[1]
+    completed = read_board(f"{line}\n{(BOARDS / 'no-foundations-line.txt').read_text()}")
+    assert sum(completed.foundations) == 18
