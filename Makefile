@@ -15,7 +15,8 @@ test: .venv/installed-dev
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 test-long: .venv/installed-dev
-	$(BIN)/pytest $(PARALLEL) --full --long tests/faults tests/inputs $(ARGS)
+	$(BIN)/pytest $(PARALLEL) --full --long tests/faults tests/inputs \
+		tests/web/test_quick_input.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

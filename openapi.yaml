@@ -5,7 +5,8 @@ info:
     Play Seahaven Towers over HTTP, keep every game, and ask whether any position can still be won.
 
     **To begin:** `POST /v1/players` gives a token, `POST /v1/games` deals a game, and
-    `POST /v1/games/{id}/moves` takes any entry of the game's `legal_moves`.
+    `POST /v1/games/{id}/moves` takes any entry of the game's `legal_moves`. To try them on `/docs`,
+    paste the token into **Authorize**.
 
     **The game.** One deck lies face up in ten columns and four cells, and is won when the four
     foundations hold it all. The last card of a column and any card in a cell can move. A foundation
@@ -970,6 +971,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
@@ -1092,6 +1094,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/If-Match'}
       requestBody:
@@ -1232,6 +1235,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/If-Match'}
       responses:
@@ -1306,6 +1310,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -1459,6 +1464,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: query
         name: limit
         description: How many items at most.
@@ -1535,6 +1541,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -1696,6 +1703,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -1849,6 +1857,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -2009,6 +2018,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -2146,6 +2156,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -2316,6 +2327,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: query
         name: limit
         description: How many items at most.
@@ -2440,11 +2452,13 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: path
         name: version
         description: A version of the game.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: true
+        example: 1
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -2526,6 +2540,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: query
         name: version
         description: The version to show. The newest if left out.
@@ -2604,6 +2619,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: query
         name: version
         description: The version to show. The newest if left out.
@@ -2690,6 +2706,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - in: query
         name: version
         description: The version to show. The newest if left out.
@@ -3194,6 +3211,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/Idempotency-Key'}
       - {$ref: '#/components/parameters/If-Match'}
@@ -3411,6 +3429,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -3485,6 +3504,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -3631,6 +3651,7 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       responses:
         '200':
           description: OK
@@ -3689,6 +3710,7 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       responses:
         '200':
           description: OK
@@ -3728,6 +3750,7 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
@@ -3782,6 +3805,7 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
@@ -3881,6 +3905,7 @@ paths:
         description: A date, or `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
+        example: '2026-01-31'
       responses:
         '200':
           description: OK
@@ -4186,6 +4211,7 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       - in: query
         name: limit
         description: How many items at most.
@@ -4389,6 +4415,7 @@ paths:
         description: The server's id for the player.
         schema: {type: string}
         required: true
+        example: Zt4mB7qLw2XcR9
       responses:
         '200':
           description: OK
@@ -4450,6 +4477,7 @@ paths:
         description: The server's id for the player.
         schema: {type: string}
         required: true
+        example: Zt4mB7qLw2XcR9
       requestBody:
         required: false
         content:
@@ -4533,6 +4561,7 @@ paths:
         description: The server's id for the player.
         schema: {type: string}
         required: true
+        example: Zt4mB7qLw2XcR9
       responses:
         '204': {description: No Content}
         '400':
@@ -4599,11 +4628,13 @@ paths:
         description: A deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
+        example: '1'
       - in: path
         name: player_id
         description: The server's id for the player.
         schema: {type: string}
         required: true
+        example: Zt4mB7qLw2XcR9
       responses:
         '204': {description: No Content}
         '400':
@@ -4669,6 +4700,7 @@ paths:
         description: The game's id.
         schema: {type: string}
         required: true
+        example: k3VfN8sYp1HdQ6
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
@@ -5462,14 +5494,13 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[0-9]{1,20}$
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
-            are PySolFC's.
           minimum: 1
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
+            `32,000` do too. The columns are those of PySolFC's deal of that number.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
-        board: {type: string, description: 'A position as text, as `board.txt`, fc-solve and PySolFC write
-            it.'}
+        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
+            or as JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         winnable: {type: boolean, description: True for a random deal that can be won. False is the same
             as leaving it out.}
@@ -5843,14 +5874,13 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[0-9]{1,20}$
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
-            are PySolFC's.
           minimum: 1
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
+            `32,000` do too. The columns are those of PySolFC's deal of that number.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
-        board: {type: string, description: 'A position as text, as `board.txt`, fc-solve and PySolFC write
-            it.'}
+        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
+            or as JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         moves:
           type: array
@@ -5879,14 +5909,13 @@ components:
       properties:
         deal:
           type: [string, integer]
-          pattern: ^[0-9]{1,20}$
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Layouts
-            are PySolFC's.
           minimum: 1
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
+            `32,000` do too. The columns are those of PySolFC's deal of that number.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
-        board: {type: string, description: 'A position as text, as `board.txt`, fc-solve and PySolFC write
-            it.'}
+        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
+            or as JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         shortest: {type: boolean, description: 'Ask for a solution that takes exactly par. If the budget
             runs out, the solution is an ordinary one. False if left out.'}

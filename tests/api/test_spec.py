@@ -31,6 +31,9 @@ def test_no_route_escapes_the_spec(monkeypatch, sqlite_url):
 def test_each_operation_is_described_with_valid_examples(operation):
     assert operation["summary"]
     assert operation["description"]
+    for parameter in operation.get("parameters", ()):
+        if parameter.get("in") == "path":
+            check_value(parameter["schema"], parameter["example"])
     successes = [each for status, each in operation["responses"].items() if status < "400"]
     for part in (operation.get("requestBody", {}), *successes):
         for content in list(part.get("content", {}).values())[:1]:

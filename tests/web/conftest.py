@@ -67,6 +67,10 @@ class Visitor:
     def game(self):
         return self.api.get(self.path)
 
+    def stop_following(self):
+        """So that a tab hears of another's moves only when it acts. Call it before opening one."""
+        self.context.route("**/events?*wait=*", lambda route: route.fulfill(status=503))
+
     def provokes(self, *failures):
         """Allow the line that Chromium itself logs for a status or a network error."""
         self.provoked += map(str, failures)
@@ -81,7 +85,8 @@ class Visitor:
         return json.loads(self.page.evaluate(f"localStorage['seahaven.{name}']"))
 
     def _logged(self, message):
-        if message.type in ("error", "warning"):
+        # A test may take away the game or the server that a tab is following.
+        if message.type in ("error", "warning") and "wait=" not in message.location["url"]:
             self.faults.append(message.text)
 
     def _requested(self, request):

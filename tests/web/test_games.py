@@ -129,6 +129,10 @@ def test_hints_show_the_way_and_the_way_back(visitor):
     table = visitor.open()
     table.press("Hint")
     expect(table.root.locator(".hinted")).to_have_count(2)
+    expect(table.notice).to_contain_text("Move the 8 of clubs onto the 9 of clubs.")
+    table.press("Hint")
+    table.settle()
+    assert visitor.game()["counts"]["hints"] == 1
     table.press("Play it")
     table.expect_moves(1)
 
@@ -215,14 +219,16 @@ def test_a_replay_charts_wasted_moves_and_has_the_best_move_at_any_step(visitor)
     bars = page.get_by_label("Costly moves").get_by_role("button")
     expect(bars).to_have_attribute("title", "Step 4 wasted 1 card move")
     bars.click()
-    expect(page.locator(".timeline")).to_contain_text("2 of hearts to cell 3: wasted 1 card move")
+    expect(page.locator(".timeline")).to_contain_text("2 of hearts to a cell: wasted 1 card move")
 
     # Step 1 was undone, so it is not in the analysis.
     replay = page.get_by_label("Replayed table")
     for step, card in ((3, "6D"), (1, "9C")):
         page.get_by_role("slider").fill(str(step))
         expect(replay.locator(".card.hinted")).to_have_attribute("data-card", card)
-    expect(page.locator(".best")).to_contain_text("Best from here: the 9 of clubs to column")
+    expect(page.locator(".best")).to_contain_text(
+        "Best from here: the 9 of clubs onto the 10 of clubs"
+    )
 
 
 def test_play_goes_on_in_silence_when_par_cannot_be_had(visitor):

@@ -111,17 +111,64 @@ def test_input_during_a_request_is_neither_dropped_nor_doubled(new_visitor):
     ]
 
 
-def test_a_double_click_is_one_move(visitor):
+def click_at(visitor, x, y, second):
+    """With a stated time, so that the machine's speed does not matter."""
+    devtools = visitor.context.new_cdp_session(visitor.page)
+    for kind in ("mousePressed", "mouseReleased"):
+        event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}
+        devtools.send("Input.dispatchMouseEvent", event | {"timestamp": 2e9 + second})
+
+
+@pytest.mark.parametrize(
+    ("seconds", "pixels", "moves"), [(0.15, 0, 1), (0.4, 0, 1), (0.2, 7, 1), (0.7, 0, 2)]
+)
+def test_a_double_click_is_one_move(visitor, seconds, pixels, moves):
     table = visitor.open()
     box = table.card("6D").bounding_box()
-    devtools = visitor.context.new_cdp_session(table.page)
-    # Stated times, so that the machine's speed does not matter.
-    for at in (1_000_000_000, 1_000_000_000.15):
-        for kind in ("mousePressed", "mouseReleased"):
-            where = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
-            devtools.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": at, **where})
-        table.expect_moves(1)
-    assert visitor.game()["version"] == 1
+    click_at(visitor, box["x"] + 20, box["y"] + 20, 0)
+    table.expect_moves(1)
+    click_at(visitor, box["x"] + 20 + pixels, box["y"] + 20, seconds)
+    table.settle()
+    assert visitor.game()["version"] == moves
+
+
+def test_a_double_click_on_a_dialog_does_not_reach_the_card_behind_it(visitor):
+    table = visitor.open()
+    table.press("Resign")
+    box = table.page.get_by_role("button", name="Cancel").filter(visible=True).bounding_box()
+    point = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    for second in (0, 0.2):
+        click_at(visitor, *point, second)
+        expect(table.page.get_by_role("dialog")).to_have_count(0)
+    assert table.page.evaluate("at => !!document.elementFromPoint(...at).closest('.card')", point)
+    table.settle()
+    expect(table.notice).to_be_empty()
+    assert visitor.game()["version"] == 0
+
+
+def test_tab_puts_a_held_card_down(visitor):
+    table = visitor.open()
+    table.root.focus()
+    table.page.keyboard.press("Space")
+    expect(table.root.locator(".lifted")).to_have_count(1)
+    table.page.keyboard.press("Tab")
+    expect(table.root.locator(".lifted, .legal")).to_have_count(0)
+
+
+def test_large_text_on_a_phone_overlaps_nothing(new_visitor):
+    visitor = new_visitor(**PHONE)
+    visitor.provokes("ERR_INTERNET_DISCONNECTED")
+    table = visitor.open()
+    table.page.evaluate("document.documentElement.style.fontSize = '150%'")
+    visitor.context.set_offline(True)
+    table.card("6D").tap()
+    expect(table.page.locator("#connection")).to_contain_text("No connection")
+    banner = table.page.locator("#connection").bounding_box()
+    for control in table.page.locator("nav a, nav button, #tools button").all():
+        box = control.bounding_box()
+        assert control.evaluate("it => it.scrollWidth <= it.clientWidth + 1")
+        assert 0 <= box["x"] <= 361 - box["width"]
+        assert box["y"] + box["height"] <= banner["y"] or banner["y"] + banner["height"] <= box["y"]
 
 
 @pytest.mark.parametrize(("motion", "animated"), [("no-preference", True), ("reduce", False)])

@@ -61,6 +61,7 @@ def test_a_busy_server_is_waited_for(visitor):
 
 def test_a_second_tab_catches_up_and_loses_nothing(visitor):
     visitor.provokes(409)
+    visitor.stop_following()
     first, second = visitor.open(), visitor.open("/")
     first.click("6D")
     first.expect_moves(1)
@@ -77,6 +78,7 @@ def test_a_second_tab_catches_up_and_loses_nothing(visitor):
 
 def test_a_deleted_game_and_an_erased_player_give_way_to_new_ones(visitor):
     visitor.provokes(401, 404)
+    visitor.stop_following()
     table = visitor.open()
     visitor.api.delete(visitor.path)
     table.click("6D")
@@ -92,6 +94,7 @@ def test_a_deleted_game_and_an_erased_player_give_way_to_new_ones(visitor):
 
 def test_a_revoked_token_is_replaced_on_the_next_visit(visitor, server):
     visitor.provokes(401, 404)
+    visitor.stop_following()
     table = visitor.open()
     server.api.with_token(visitor.api.post("/v1/me/tokens")["token"]).delete("/v1/me/tokens")
     table.page.reload()
@@ -121,6 +124,12 @@ def test_the_reference_renders_from_this_server_alone(visitor, server):
     page = visitor.context.new_page()
     page.goto(f"{server.url}/docs")
     expect(page.locator("[data-path='/v1/games/{id}/moves']").first).to_be_visible()
+
+    page.get_by_role("button", name="Authorize").first.click()
+    page.get_by_role("dialog").or_(page.locator(".modal-ux")).get_by_role("textbox").fill("mine")
+    page.get_by_role("button", name="Apply credentials").click()
+    page.reload()
+    expect(page.locator(".btn.authorize.locked")).to_be_visible()
 
 
 def test_a_page_on_another_origin_can_call_the_api(visitor, server, tmp_path):

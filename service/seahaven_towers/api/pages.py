@@ -54,7 +54,12 @@ def register(app: Flask) -> None:
         return respond(spec() | {"servers": _servers()} if request.script_root else spec())
 
     # Without `validatorUrl`, the reference would send the spec's address to an outside service.
-    config = {"app_name": "Seahaven Towers API", "layout": "BaseLayout", "validatorUrl": None}
+    config: dict[str, object] = {
+        "app_name": "Seahaven Towers API",
+        "layout": "BaseLayout",
+        "validatorUrl": None,
+    }
+    config["persistAuthorization"] = True
     # Addresses relative to /docs, so that they hold under any path prefix.
     reference = get_swaggerui_blueprint("docs", "openapi.json", config)
     reference.before_request(_tidy_reference_request)

@@ -132,7 +132,8 @@ def _check_target(position: Position, move: Move) -> None:
     if target == FOUNDATION:
         suit = SUITS.index(card.suit)
         if card != (due := BY_SUIT[suit][position.foundations[suit]]):
-            raise IllegalMove(Reason.WRONG_RANK, f"That foundation needs the {due.name} next.")
+            detail = f"The {card.name} has to wait: its foundation needs the {due.name} next."
+            raise IllegalMove(Reason.WRONG_RANK, detail)
     elif target.kind == "cell":
         if occupant := position.cells[target.number]:
             raise IllegalMove(Reason.CELL_OCCUPIED, f"That cell holds the {occupant.name}.")

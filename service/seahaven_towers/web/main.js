@@ -2,7 +2,8 @@
 
 import { Problem } from "./api/http.js";
 import { wireDialogs } from "./ui/dialogs.js";
-import { byId, el } from "./ui/dom.js";
+import { button, byId, el } from "./ui/dom.js";
+import { watchForEchoes } from "./ui/echoes.js";
 import { watchConnection } from "./ui/notices.js";
 import { dailyView } from "./views/daily.js";
 import { historyView } from "./views/history.js";
@@ -18,27 +19,41 @@ const VIEWS = new Map([
   ["daily", dailyView],
 ]);
 let visits = 0;
+// The history as it was left for a replay, to come back to.
+let parked = null;
+let shown = "";
 
 async function route() {
   const visit = ++visits;
   const [name, argument] = location.hash.slice(1).split("/");
   const view = VIEWS.get(name);
+  const frame = byId("view");
+  const back = shown === "replay" && name === "history" ? parked : null;
+  const leaving = { content: frame.firstChild, top: frame.scrollTop };
+  parked = shown === "history" && name === "replay" && leaving.content ? leaving : null;
+  shown = name;
+
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === (view ? `#${name}` : "") ? "page" : null;
   }
   byId("play").hidden = Boolean(view);
-  byId("view").hidden = !view;
-  byId("view").replaceChildren();
+  frame.hidden = !view;
+  frame.replaceChildren();
   if (!view) return;
 
-  const content = await view(argument).catch((error) => {
-    if (!(error instanceof Problem)) throw error;
-    return el("div", { class: "sheet" }, el("p", { class: "empty", role: "alert" }, error.detail));
-  });
+  const content = back?.content ?? (await view(argument).catch(trouble));
   if (visit !== visits) return;
-  byId("view").replaceChildren(content);
+  frame.replaceChildren(content);
+  frame.scrollTop = back?.top ?? 0;
   content.tabIndex = -1;
   content.focus({ preventScroll: true });
+}
+
+function trouble(error) {
+  if (!(error instanceof Problem)) throw error;
+  const again = error.code === "not_found" ? null : button("Try again", route);
+  const message = el("p", { class: "empty", role: "alert" }, error.detail);
+  return el("div", { class: "sheet" }, message, again);
 }
 
 function onKey(event) {
@@ -48,17 +63,18 @@ function onKey(event) {
   else if (!byId("play").hidden && play.onKey(event)) event.preventDefault();
 }
 
-/** A shared link is used once, so that a reload resumes the game instead of asking again. */
-function takeLinkedDeal() {
-  const deal = new URLSearchParams(location.search).get("deal");
-  if (deal !== null) history.replaceState(null, "", location.pathname);
-  return deal;
+/** A shared link is kept until it has been answered. After that a reload resumes the game. */
+async function begin() {
+  if (await play.begin(new URLSearchParams(location.search))) {
+    history.replaceState(null, "", location.pathname + location.hash);
+  }
 }
 
 wireDialogs();
 watchConnection();
+watchForEchoes();
 byId("open-help").onclick = () => byId("help").showModal();
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
-play.begin(takeLinkedDeal());
+begin();
 route();

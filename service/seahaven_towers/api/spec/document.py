@@ -26,7 +26,7 @@ from ..responses import to_json
 from ..routing import Operation
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER
-from .examples import Example, examples, problem_example
+from .examples import Example, examples, path_example, problem_example
 from .schemas import SchemaPlugin
 
 Json = dict[str, Any]
@@ -121,7 +121,7 @@ def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> J
 def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | str]:
     in_path = {each["name"]: each for each in plugin.parameters(operation.in_path(), "path")}
     for name in re.findall(r"\{(\w+)\}", operation.path):
-        yield in_path[name]
+        yield in_path[name] | {"example": path_example(operation.path, name)}
     if operation.query:
         yield from plugin.parameters(operation.query(), "query")
     if operation.access not in (Access.OPEN, Access.TOKEN, Access.APPLICATION):

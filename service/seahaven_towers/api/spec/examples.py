@@ -23,6 +23,7 @@ from ..responses import to_json
 
 _DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
 _PLAYER = Player(1, "Zt4mB7qLw2XcR9", "Ada")
+_GAME_ID = "k3VfN8sYp1HdQ6"
 _TOKEN = "seahaven_token_" + "0" * 40
 _METADATA = {"channel": "general"}
 _FIRST_MOVE = MoveRequest("6D", "cell")
@@ -39,7 +40,7 @@ class _Played:
     def __init__(self, *actions: Action) -> None:
         self.start = starts.numbered(1)
         game = timeline.open_game(_PLAYER, self.start, _DEALT_AT, Rules(), _METADATA)
-        self.game: Game = game._replace(public_id="k3VfN8sYp1HdQ6")
+        self.game: Game = game._replace(public_id=_GAME_ID)
         self.log: list[Event] = [game.head]
         for action in actions:
             at = self.game.updated_at + timedelta(seconds=5)
@@ -53,6 +54,11 @@ class _Played:
 def examples() -> dict[str, Example]:
     """The example of each operation, by its id."""
     return _of_players() | _of_games() | _of_play() | _of_the_solver() | _of_the_service()
+
+
+def path_example(path: str, name: str) -> object:
+    ids = dict.fromkeys(("id", "player_id"), _GAME_ID if "/games/" in path else _PLAYER.public_id)
+    return {"deal": "1", "date": _DEALT_AT.date().isoformat(), "version": 1, **ids}[name]
 
 
 def problem_example() -> present.Json:

@@ -4,6 +4,7 @@ const ROOT = new URL("../../v1/", import.meta.url);
 const TIMEOUT_MS = 20_000;
 const LONGEST_BACKOFF_S = 15;
 const WORTH_RETRYING = [429, 502, 503, 504];
+const NO_CONNECTION = "No connection. Your moves go through when it is back.";
 
 /** A refusal, with the fields of its problem JSON: `code`, `detail`, and sometimes `game`. */
 export class Problem extends Error {
@@ -23,8 +24,11 @@ export function retryNow() {
 }
 addEventListener("online", retryNow);
 
-/** With `once`, for what the page can do without, a failure is final and the player is not told. */
-export async function send(method, path, { token, body, query = {}, once = false } = {}) {
+/**
+ * With `once`, for what the page can do without, a failure is final and the player is not told.
+ * Aborting `signal` gives the request up.
+ */
+export async function send(method, path, { token, body, query = {}, key, once, signal } = {}) {
   const url = new URL(path, ROOT);
   url.search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
 
@@ -32,30 +36,37 @@ export async function send(method, path, { token, body, query = {}, once = false
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
   // Every try carries the same key, so a move whose answer was lost is not made twice.
-  if (method === "POST" && path.startsWith("games")) headers["Idempotency-Key"] = newKey();
-  const request = { method, headers, body: body && JSON.stringify(body) };
+  if (method === "POST" && path.startsWith("games")) headers["Idempotency-Key"] = key ?? newKey();
+  const request = { method, headers, signal, body: body && JSON.stringify(body) };
 
-  for (let tries = 0; ; tries++) {
-    const answer = await attempt(url, request);
-    if (once && !answer) throw new Problem({ detail: "No connection." });
-    if (once || (answer && !WORTH_RETRYING.includes(answer.status))) {
-      if (delayed.delete(request) && !delayed.size) connection.dispatchEvent(new Event("restored"));
-      if (answer.ok) return answer.json;
-      throw new Problem(answer.json ?? { detail: `The server answered ${answer.status}.` });
+  try {
+    for (let tries = 0; ; tries++) {
+      const answer = await attempt(url, request);
+      signal?.throwIfAborted();
+      if (answer?.ok) return answer.json;
+      const detail = answer?.json?.detail ?? NO_CONNECTION;
+      if (answer && !WORTH_RETRYING.includes(answer.status)) throw problemOf(answer);
+      if (once) throw new Problem({ detail });
+      delayed.add(request);
+      connection.dispatchEvent(new CustomEvent("waiting", { detail }));
+      await sleep(answer?.retryAfter || Math.min(0.5 * 2 ** tries, LONGEST_BACKOFF_S), signal);
     }
-    const detail = answer?.json?.detail ?? "No connection. Your moves go through when it is back.";
-    delayed.add(request);
-    connection.dispatchEvent(new CustomEvent("waiting", { detail }));
-    await sleep(answer?.retryAfter || Math.min(0.5 * 2 ** tries, LONGEST_BACKOFF_S));
+  } finally {
+    if (delayed.delete(request) && !delayed.size) connection.dispatchEvent(new Event("restored"));
   }
 }
 
-/** The whole answer, or null if the connection failed on the way. */
+const problemOf = ({ status, json }) =>
+  new Problem({ ...json, detail: json?.detail ?? `The server failed, with status ${status}.` });
+
+/** The whole answer, or null if it never came from the server. */
 async function attempt(url, request) {
   try {
-    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    // A proxy's error page is not JSON.
+    const signals = [AbortSignal.timeout(TIMEOUT_MS), request.signal].filter(Boolean);
+    const response = await fetch(url, { ...request, signal: AbortSignal.any(signals) });
+    // A proxy's error page is not JSON, and nor is the sign-in page of a Wi-Fi network.
     const isJson = response.headers.get("Content-Type")?.includes("json");
+    if (response.ok && !isJson) return null;
     return {
       ok: response.ok,
       status: response.status,
@@ -67,7 +78,7 @@ async function attempt(url, request) {
   }
 }
 
-function sleep(seconds) {
+function sleep(seconds, signal) {
   return new Promise((resolve) => {
     const timer = setTimeout(wake, seconds * 1000);
     function wake() {
@@ -76,8 +87,9 @@ function sleep(seconds) {
       resolve();
     }
     sleepers.add(wake);
+    signal?.addEventListener("abort", wake);
   });
 }
 
 // `crypto.randomUUID` is missing from pages served over plain HTTP.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

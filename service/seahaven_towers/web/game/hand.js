@@ -1,7 +1,7 @@
 // Turns what the player does with a card into a move. Pointer and keyboard both come through here.
 
-import { glide, shake } from "../table/motion.js";
-import { layOut, stackFrom } from "../table/piles.js";
+import { shake } from "../table/motion.js";
+import { isHome, stackFrom } from "../table/piles.js";
 
 export class Hand {
   /** The cards that are already shown where the move in flight will put them. */
@@ -30,56 +30,48 @@ export class Hand {
     this.#board.mark("legal", card ? this.destinations(card) : []);
   }
 
-  /** For when the legal moves change while a card is raised. */
+  /** For when the table or the legal moves change while a card is raised. */
   refresh() {
-    this.lift(this.#lifted);
+    this.lift(this.#lifted && !isHome(this.#lifted) ? this.#lifted : null);
   }
 
   /** A move without `to`: the server picks the place. */
-  tap = async (card) => {
+  tap = (card) => {
     // Tapping again at a card that is slow to go must not move it twice.
-    if (card.matches(".waiting")) return;
-    card.classList.add("waiting");
-    await this.#session.input(() => this.#move(card));
-    await this.#board.settled;
-    card.classList.remove("waiting");
+    if (!card.matches(".waiting")) this.#move(card);
   };
 
   /** Taps whichever card is last in a pile once the moves before this one have been made. */
-  tapPile(place) {
-    this.#session.input(({ position }) => {
-      const card = new Map(layOut(position)).get(place).at(-1);
-      return card && this.#move(this.#board.card(card));
-    });
+  tapPile(from) {
+    this.#session.submit("moves", { from });
   }
 
-  async drop(card, pile) {
-    const stack = stackFrom(card);
-    const to = pile.dataset.place;
-    await this.#session.input(async () => {
-      if (this.#session.findMove({ card: card.dataset.card, to })) {
-        this.placed = stack.map((each) => each.dataset.card);
-        this.#board.anticipate(stack, this.#board.pile(to, card.dataset.card));
-      }
-      await this.#move(card, to).finally(() => (this.placed = []));
-    });
-    await this.#board.settled;
-    glide(
-      stack.filter((each) => each.matches(".dragged:not(.lifted)")),
-      () => {},
-    );
+  drop(card, pile) {
+    this.#move(card, pile.dataset.place);
   }
 
   async #move(element, to) {
-    const { card } = element.dataset;
-    const { cells, columns } = this.#session.game.position;
-    // Autoplay may have taken it home while this waited in the queue.
-    if (![...cells, ...columns.flat()].includes(card)) return;
-    try {
-      await this.#session.move({ card, to });
-    } catch (problem) {
-      if (problem.code === "illegal_move") shake(element);
-      throw problem;
-    }
+    const request = { card: element.dataset.card, to };
+    element.classList.add("waiting");
+    await this.#session.submit("moves", request, async (send) => {
+      if (to) this.#anticipate(this.#session.findMove(request));
+      try {
+        await send();
+      } catch (problem) {
+        if (problem.code === "illegal_move") shake(element);
+        throw problem;
+      } finally {
+        this.placed = [];
+      }
+    });
+    await this.#board.settled;
+    element.classList.remove("waiting");
+  }
+
+  #anticipate(move) {
+    if (!move) return;
+    const column = this.#session.game.position.columns.find((cards) => cards.includes(move.card));
+    this.placed = column ? column.slice(-move.count) : [move.card];
+    this.#board.anticipate(this.placed, move.to);
   }
 }

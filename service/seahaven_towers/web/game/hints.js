@@ -7,19 +7,28 @@ import { moveName, spelled } from "../ui/words.js";
 
 const LEAVES_THE_LEADERBOARD = {
   title: "Take a hint?",
-  text: "A game with a hint does not go on the daily leaderboard.",
+  text: "This is your one ranked try at this daily. With a hint it cannot go on the leaderboard.",
   yes: "Take the hint",
 };
 
+// Each hint is counted, so one that the player has paid for is shown again for free.
+let last = null;
+
 export async function showHint(session, board, { newGame }) {
-  if (session.game?.daily && session.game.ranked && !(await ask(LEAVES_THE_LEADERBOARD))) return;
+  const seen = session.game;
+  if (seen?.daily && seen.ranked && seen.status === "playing") {
+    if (!(await ask(LEAVES_THE_LEADERBOARD)) || session.game.id !== seen.id) return;
+  }
   session.input(async (game) => {
-    const hint = await api.act(game, "hint");
-    session.adopt(hint.game, "hint");
+    if (last?.game.id !== game.id || last.version !== game.version) {
+      last = await api.act(game, "hint");
+      session.adopt(last.game, "hint");
+    }
+    const hint = last;
 
     // A second click on the notice's button must not act on the position after the first.
     const once = (action, body) => () =>
-      session.input((now) => now.version === hint.version && session.act(action, body));
+      session.submit(action, body, (send) => session.game.version === hint.version && send());
 
     const { move, verdict, undos_to_winnable: undos } = hint;
     if (move) {

@@ -1,6 +1,9 @@
 // Draws positions and plays steps, in the order given. It knows nothing of the rules or the server.
+//
+// A card lies where its pile puts it. The one exception is the drag in progress, and which cards
+// that takes along is worked out afresh at every change, so no offset can be left behind.
 
-import { glide, isStill, pause } from "./motion.js";
+import { glide, ground, isStill, pause } from "./motion.js";
 import {
   DECK,
   cardsIn,
@@ -9,6 +12,7 @@ import {
   layOut,
   pileName,
   pileOf,
+  stackFrom,
   tidy,
   topOf,
 } from "./piles.js";
@@ -23,6 +27,7 @@ export class Board {
   #cards;
   #piles;
   #stepsLeft = 0;
+  #drag = null;
 
   constructor(root, { playable }) {
     const role = playable ? "button" : "img";
@@ -72,14 +77,37 @@ export class Board {
   }
 
   /** Shows cards as moved before the server has answered. The next `play` has the last word. */
-  anticipate(cards, pile) {
-    return this.#next(() => this.#carry(cards, pile));
+  anticipate(cards, place) {
+    const elements = cards.map((card) => this.card(card));
+    return this.#next(() => this.#carry(elements, this.pile(place, cards[0])));
+  }
+
+  /** Shows a card, and those on it, this far from their place, for as long as it is in `pile`. */
+  drag(card, pile, x, y) {
+    if (!this.#drag) stackFrom(card).forEach(ground);
+    this.#drag = { card, pile, offset: `${x}px ${y}px` };
+    this.#showDrag();
+  }
+
+  /** Ends the drag, and lets its cards glide back. */
+  release() {
+    glide([...this.root.querySelectorAll(".dragged")], () => {
+      this.#drag = null;
+      this.#showDrag();
+    });
   }
 
   /** Gives these elements a class, and takes it from all others. */
   mark(name, elements = []) {
     for (const marked of this.root.querySelectorAll(`.${name}`)) marked.classList.remove(name);
     for (const element of elements) element.classList.add(name);
+  }
+
+  #showDrag() {
+    const { card, pile, offset } = this.#drag ?? {};
+    const stack = card && pileOf(card) === pile ? stackFrom(card) : [];
+    this.mark("dragged", stack);
+    for (const each of stack) each.style.setProperty("--offset", offset);
   }
 
   #next(show) {
@@ -114,6 +142,7 @@ export class Board {
     const pile = this.root.contains(focused) ? pileOf(focused) : null;
     change();
     this.piles.forEach(tidy);
+    this.#showDrag();
     const columns = this.piles.filter((each) => each.matches(".column"));
     this.root.style.setProperty(
       "--longest",

@@ -71,6 +71,7 @@ export function keyboardFor(board, hand) {
     const chooses = key === "Enter" || key === " ";
     // A move or a click may have taken the card since it was picked up.
     if (!carried?.matches(".lifted")) carried = null;
+    if (carried && key === "Tab") hand.lift((carried = null));
 
     if (repeat && !(key in ARROWS)) return Boolean(cursor) && chooses;
     if (PILE_KEYS.has(key.toLowerCase())) hand.tapPile(PILE_KEYS.get(key.toLowerCase()));

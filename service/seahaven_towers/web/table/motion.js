@@ -1,6 +1,7 @@
 // How cards travel. The style sheet decides where a card lies; this only shows it getting there.
 
 const FLIGHT_MS = 240;
+const EASING = "cubic-bezier(.25, .7, .3, 1)";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const flights = new WeakMap();
 let altitude = 100;
@@ -23,11 +24,10 @@ export function glide(cards, change, { stagger = 0 } = {}) {
   });
 }
 
-/** Ends a card's flight or drag, leaving it where it belongs. */
+/** Ends a card's flight, leaving it where it belongs. */
 export function ground(card) {
   flights.get(card)?.cancel();
-  card.classList.remove("flying", "dragged");
-  card.style.translate = "";
+  card.classList.remove("flying");
 }
 
 export function shake(card) {
@@ -40,7 +40,8 @@ function fly(card, x, y, delay) {
   card.style.setProperty("--altitude", altitude++);
   const flight = card.animate(
     { translate: [`${x}px ${y}px`, "0 0"] },
-    { duration: FLIGHT_MS, delay, easing: "cubic-bezier(.25, .7, .3, 1)", fill: "backwards" },
+    // Added, since a card can land on one that is being dragged.
+    { duration: FLIGHT_MS, delay, easing: EASING, fill: "backwards", composite: "add" },
   );
   flight.onfinish = () => flights.get(card) === flight && card.classList.remove("flying");
   flights.set(card, flight);

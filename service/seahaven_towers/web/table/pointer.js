@@ -1,62 +1,49 @@
 // Taps and drags, by mouse, finger or pen.
 
-import { glide, ground } from "./motion.js";
-import { isHome, pileOf, stackFrom } from "./piles.js";
+import { distance, isEcho, isNear } from "../ui/echoes.js";
+import { isHome, pileOf } from "./piles.js";
 
 const DRAG_PX = 6;
 // A hurried tap slides a little.
 const SLIP = { px: 24, ms: 250 };
-// The second half of a double click would play the card that the first half uncovered.
-const DOUBLE = { px: 6, ms: 300 };
 
 /** `hand` is the player's: see game/hand.js. */
 export function listenToPointer(board, hand) {
   let grip = null;
-  let lastTap = null;
   let releasedAt = -Infinity;
 
   board.root.addEventListener("pointerdown", (down) => {
     const card = playableAt(down);
     if (!card || down.button !== 0 || (grip && !down.isPrimary)) return;
-    if (grip) putBack();
-    grip = { down, card, stack: null };
+    if (grip) letGo();
+    grip = { down, card, from: pileOf(card), dragging: false };
     hand.lift(card);
   });
 
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== grip?.down.pointerId) return;
-    if (!grip.stack && distance(event, grip.down) > DRAG_PX) {
-      grip.stack = stackFrom(grip.card);
-      grip.stack.forEach(ground);
-      for (const card of grip.stack) card.classList.add("dragged");
-    }
-    if (!grip.stack) return;
-    // An earlier move's autoplay can take the card out of the player's fingers.
-    if (!grip.card.matches(".dragged")) return putBack();
-    const offset = `${event.clientX - grip.down.clientX}px ${event.clientY - grip.down.clientY}px`;
-    for (const card of grip.stack) card.style.translate = offset;
-    board.mark("aimed", [pileUnder(grip.card)].filter(Boolean));
+    const { down, card, from } = grip;
+    // An earlier move or its autoplay can take the card out of the player's fingers.
+    if (pileOf(card) !== from) return letGo();
+    grip.dragging ||= distance(event, down) > DRAG_PX;
+    if (!grip.dragging) return;
+    board.drag(card, from, event.clientX - down.clientX, event.clientY - down.clientY);
+    board.mark("aimed", [pileUnder(card)].filter(Boolean));
   });
 
   addEventListener("pointerup", (up) => {
     if (up.pointerId !== grip?.down.pointerId) return;
-    releasedAt = up.timeStamp;
-    const { down, card, stack } = grip;
-    const pile = stack && pileUnder(card);
-    if (pile) {
-      letGo();
-      hand.drop(card, pile);
-      return;
-    }
-    putBack();
-    if (stack && !isNear(up, down, SLIP)) return;
-    const isDouble = lastTap && isNear(down, lastTap, DOUBLE);
-    lastTap = isDouble ? null : down;
-    if (!isDouble) hand.tap(card);
+    const { down, card, from, dragging } = grip;
+    const pile = dragging && pileUnder(card);
+    letGo();
+    if (pileOf(card) !== from) return;
+    if (pile) hand.drop(card, pile);
+    else if (!isEcho(down) && (!dragging || isNear(up, down, SLIP))) hand.tap(card);
   });
 
+  addEventListener("pointerup", (up) => (releasedAt = up.timeStamp));
   addEventListener("pointercancel", (event) => {
-    if (event.pointerId === grip?.down.pointerId) putBack();
+    if (event.pointerId === grip?.down.pointerId) letGo();
   });
 
   // Screen readers and voice control can click without a pointer.
@@ -70,13 +57,9 @@ export function listenToPointer(board, hand) {
 
   function letGo() {
     grip = null;
+    board.release();
     board.mark("aimed");
     hand.lift(null);
-  }
-
-  function putBack() {
-    glide(grip.stack?.filter((card) => card.matches(".dragged")) ?? [], () => {});
-    letGo();
   }
 
   /** Null while the card is mostly over its own pile. Else a legal pile beats a nearer one. */
@@ -96,10 +79,6 @@ function playableAt({ target }) {
   const card = target.closest(".card");
   return card && !isHome(card) ? card : null;
 }
-
-const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-const isNear = (later, earlier, { px, ms }) =>
-  distance(later, earlier) < px && later.timeStamp - earlier.timeStamp < ms;
 
 function overlap(a, b) {
   const width = Math.min(a.right, b.right) - Math.max(a.left, b.left);

@@ -13,22 +13,30 @@ export function placeName(place) {
   return index ? `${kind} ${Number(index) + 1}` : "the foundation";
 }
 
+/** The table shows no numbers, so a place is named by what lies there. */
 export function moveName({ card, to, count = 1 }) {
   const run = count > 1 ? ` and ${spelled(count - 1, "card")} on it` : "";
-  return `${cardName(card)}${run} to ${placeName(to)}`;
+  const higher = RANKS[RANKS.indexOf(card[0]) + 1];
+  const places = {
+    foundation: "to the foundation",
+    cell: "to a cell",
+    column: higher ? `onto the ${cardName(higher + card[1])}` : "to an empty column",
+  };
+  return `${cardName(card)}${run} ${places[to.split(":")[0]]}`;
 }
 
 /** What a list of steps came to. A run's detours through the cells are left out. */
 export function stepsName(steps) {
   const ends = new Map(steps.filter((step) => !step.auto).map((step) => [step.card, step]));
   const home = steps.filter((step) => step.auto && step.to === "foundation").length;
-  const parts = [...ends.values()].map(moveName);
+  const parts = [...ends.values()].map(({ card, to }) => `${cardName(card)} to ${placeName(to)}`);
   if (home) parts.push(`${spelled(home, "card")} to the foundations`);
   return parts.map((part) => `${capital(part)}.`).join(" ");
 }
 
-export function gameName({ daily, deal }) {
-  if (daily) return `Daily, ${dayName(daily)}`;
+export function gameName({ daily, deal, ranked, status }) {
+  const practice = ranked || status === "resigned" ? "" : " (practice)";
+  if (daily) return `Daily, ${dayName(daily)}${practice}`;
   return deal ? `Deal ${deal}` : "Custom layout";
 }
 

@@ -23,7 +23,12 @@ export async function dailyView(date) {
       .then((shown) => week.replaceChildren(shown));
     leaders.replaceChildren(leaderboard(await api.getLeaderboard(daily.deal, LEADERS)));
   }
-  await refresh();
+  const [{ items: tries }] = await Promise.all([api.listGames({ deal: daily.deal }), refresh()]);
+  const begun = tries.filter(({ counts }) => counts.total_moves || counts.hints);
+  const spent = begun.length && !begun.some(({ status, ranked }) => ranked && status === "playing");
+  const terms = spent
+    ? "You have had your ranked try, so another is for practice."
+    : "You get one ranked try.";
 
   const dayLink = (by, label) =>
     el("a", { class: "button small", href: `#daily/${addDays(daily.date, by)}` }, label);
@@ -41,8 +46,8 @@ export async function dailyView(date) {
     el(
       "div",
       { class: "invitation" },
-      el("p", {}, `Everyone gets the same deal. This one is ${daily.difficulty}, and can be won.`),
-      button("Play this deal", play, "primary"),
+      el("p", {}, `Everyone gets this deal. It is ${daily.difficulty}, and can be won. ${terms}`),
+      button(spent ? "Practise" : "Play this deal", play, "primary"),
     ),
     el(
       "div",

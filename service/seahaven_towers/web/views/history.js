@@ -11,32 +11,34 @@ const STATUS_NAMES = { playing: "In play", won: "Won", resigned: "Resigned" };
 
 export async function historyView() {
   const list = el("ol", { class: "games" });
-  const more = button("Show more", () => load().catch(() => (more.disabled = false)));
+  const failure = el("p", { class: "error", role: "alert" });
+  const more = button("Show more", () =>
+    load().catch((problem) => (failure.textContent = problem.message)),
+  );
   let cursor = null;
 
   async function load() {
     more.disabled = true;
-    const shown = list.children.length;
-    do {
-      const page = await api.listGames({ limit: PAGE_SIZE, cursor });
-      // A deal that was only looked at is not worth a row.
-      list.append(...page.items.filter((game) => game.version > 0).map(row));
-      cursor = page.next_cursor;
-    } while (cursor && list.children.length === shown);
-    more.disabled = false;
+    failure.textContent = "";
+    // As in the statistics, a deal that was only looked at is no game.
+    const asking = api.listGames({ played: true, limit: PAGE_SIZE, cursor });
+    const page = await asking.finally(() => (more.disabled = false));
+    list.append(...page.items.map(row));
+    cursor = page.next_cursor;
     more.hidden = !cursor;
   }
 
   await load();
   const empty = el("p", { class: "empty" }, "Games appear here once you have made a move in them.");
-  const content = list.children.length ? [list, more] : empty;
+  const content = list.children.length ? [list, failure, more] : empty;
   return el("div", { class: "sheet" }, el("h2", {}, "History"), content);
 }
 
 function row(game) {
-  const { hints } = game.counts;
+  const { hints, moves, total_moves } = game.counts;
   const score = el("span", {});
-  showScore(score, game);
+  if (moves) showScore(score, game);
+  else score.textContent = `${counted(total_moves, "move")}, all taken back`;
   const facts = [timeName(game.created_at), " · ", score];
   if (hints) facts.push(" · ", counted(hints, "hint"));
   return el(

@@ -1,7 +1,7 @@
 // The new-game dialog.
 
 import { recall, remember } from "../api/storage.js";
-import { deal, isUnderWay, preferredRules } from "../game/dealing.js";
+import { deal, isUnderWay, preferredRules, stakeIn } from "../game/dealing.js";
 import { byId } from "../ui/dom.js";
 
 const STARTS = {
@@ -26,7 +26,14 @@ export function openNewGame(session) {
   sequence_moves.checked = preferredRules().sequence_moves;
   autoplay.checked = preferredRules().autoplay;
   error.textContent = "";
-  byId("new-game-warning").hidden = !isUnderWay(session.game);
+  const resigning = isUnderWay(session.game) ? session.game : null;
+  byId("new-game-warning").hidden = !resigning;
+  byId("new-game-stake").textContent = stakeIn(resigning);
+  submit.disabled = false;
+  // Closing the dialog calls off a deal that is still waiting for the server.
+  const closed = new AbortController();
+  const { signal } = closed;
+  dialog.addEventListener("close", () => closed.abort(), { once: true });
   number.oninput = number.onclick = () => (kind.value = "number");
 
   form.onsubmit = async (event) => {
@@ -37,14 +44,14 @@ export function openNewGame(session) {
     submit.disabled = true;
     await session.run(async () => {
       try {
-        await deal(session, start);
+        await deal(session, start, { resigning, signal, settled: () => dialog.close() });
       } catch (problem) {
-        if (problem.code !== "invalid_request") throw problem;
-        error.textContent = problem.errors?.deal?.[0] ?? problem.detail;
+        if (problem === signal.reason) return;
+        if (!dialog.open || problem.code === "forbidden") throw problem;
+        error.textContent = problem.errors?.deal?.[0] ?? problem.message;
       }
     });
-    submit.disabled = false;
-    if (!error.textContent) dialog.close();
+    if (!signal.aborted) submit.disabled = false;
   };
   submit.onclick = () => (error.textContent = "");
   dialog.showModal();

@@ -15,9 +15,10 @@ export async function showOutcome(game, tools) {
   const title = won ? "You won!" : "Resigned";
   const seconds = (Date.parse(game.finished_at) - Date.parse(game.created_at)) / 1000;
   const remark = el("p", { class: "remark" });
-  const dealing = (start) => () => {
-    hideOutcome();
-    tools.deal(start);
+  const dealing = (start) => async () => {
+    panel.hidden = true;
+    await tools.deal(start);
+    panel.hidden = false; // A new game has removed it, unless the deal failed.
   };
   const next = button("Next deal", dealing(usualStart()), "primary");
   const again = !won && game.deal ? button("Try again", dealing({ deal: game.deal })) : null;
@@ -29,34 +30,34 @@ export async function showOutcome(game, tools) {
   const score = el("p", { class: "score" });
   showScore(score, game);
 
-  byId("outcome").replaceChildren(
-    el(
-      "section",
-      { class: `panel ${game.status}`, "aria-label": "Result", tabindex: -1 },
-      el("h2", {}, title),
-      won ? [score, figures({ Time: duration(seconds), Undos: game.counts.undos })] : null,
-      remark,
-      el("div", { class: "buttons" }, replay, again, next),
-    ),
+  const panel = el(
+    "section",
+    { class: `panel ${game.status}`, "aria-label": "Result", tabindex: -1 },
+    el("h2", {}, title),
+    won ? [score, figures({ Time: duration(seconds), Undos: game.counts.undos })] : null,
+    remark,
+    el("div", { class: "buttons" }, replay, again, next),
   );
+  byId("outcome").replaceChildren(panel);
   // Not the button, which a key meant for one more card would press.
-  if (!document.querySelector("dialog[open]")) byId("outcome").firstChild.focus();
+  if (!document.querySelector("dialog[open]")) panel.focus();
 
-  // The result stands without its remark.
-  remark.textContent = await (won ? praise(game) : api.getReview(game.id).then(verdictOf)).catch(
-    () => "",
-  );
+  const review = () => api.getReview(game.id).catch(() => null);
+  remark.textContent = won ? await praise(game) : verdictOf(await review());
   if (remark.isConnected) announce(`${title} ${score.textContent}. ${remark.textContent}`);
 }
 
 async function praise({ deal, daily, ranked, counts }) {
+  // The result stands without these.
   const [stats, leaders] = await Promise.all([
     api.getStats(),
     ranked ? api.getLeaderboard(deal, 1) : null,
-  ]);
+  ]).catch(() => []);
   const parts = [counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint."];
-  if (leaders?.me)
-    parts.push(`You are number ${leaders.me.rank} on this ${daily ? "daily" : "deal"}.`);
-  if (stats.current_streak > 1) parts.push(`That is ${stats.current_streak} wins in a row.`);
+  const noun = daily ? "daily" : "deal";
+  if (leaders?.me) parts.push(`You are number ${leaders.me.rank} on this ${noun}.`);
+  else if (deal && counts.hints) parts.push("A win with a hint does not rank.");
+  else if (deal && !ranked) parts.push(`Only your first try at a ${noun} ranks.`);
+  if (stats?.current_streak > 1) parts.push(`That is ${stats.current_streak} wins in a row.`);
   return parts.join(" ");
 }

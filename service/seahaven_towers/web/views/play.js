@@ -4,7 +4,8 @@ import { guest } from "../api/guest.js";
 import { Problem } from "../api/http.js";
 import * as api from "../api/routes.js";
 import { isForgetful } from "../api/storage.js";
-import { deal, isUnderWay, resume } from "../game/dealing.js";
+import { deal, isUnderWay, resume, stakeIn } from "../game/dealing.js";
+import { Follower } from "../game/following.js";
 import { Hand } from "../game/hand.js";
 import { showScore } from "../game/scores.js";
 import { Session } from "../game/session.js";
@@ -32,45 +33,59 @@ const board = new Board(byId("table"), { playable: true });
 const session = new Session({ changed, busy, failed });
 const hand = new Hand(session, board);
 const tools = new Tools(session, board);
+const follower = new Follower(session, catchUp);
 const tableKeys = keyboardFor(board, hand);
 let working = false;
 let guestReplaced = false;
 
 export const onKey = (event) => Boolean(session.game) && (tools.onKey(event) || tableKeys(event));
 
-/** Puts the first game on the table. `linked` is the deal number of a shared link, or null. */
-export async function begin(linked) {
+/** Puts the first game on the table, given the address's query. Resolves to whether it did. */
+export async function begin(query) {
   listenToPointer(board, hand);
   guest.addEventListener("replaced", () => {
     guestReplaced = true;
     catchUp();
   });
-  document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+  document.addEventListener("visibilitychange", () => {
+    follower.update();
+    if (!document.hidden) catchUp();
+  });
+  addEventListener("storage", ({ key }) => key?.endsWith(".game") && !document.hidden && catchUp());
 
-  const number = linked?.match(/^0*([1-9]\d{0,19})$/)?.[1];
-  const start = number ? { deal: number } : ANY_WINNABLE;
+  const linked = linkedStart(query);
   let resumed = false;
   await session.run(async () => {
     resumed = await resume(session);
-    if (!resumed) await dealAfresh(start);
+    if (resumed) session.resubmit();
+    else await dealAfresh(linked ?? ANY_WINNABLE);
   });
+  await session.run(() => {}); // Lets what was resubmitted go first.
 
   const { game } = session;
-  if (linked !== null && !number) {
-    notify("That link does not hold a deal number.", { tone: "warning" });
-  } else if (number && resumed && !(game.deal === number && game.status === "playing")) {
-    switchTo(start, `Play deal ${number}?`);
+  const isOnTable = ([name, value]) => game[name] === value && game.status === "playing";
+  if (!linked && (query.has("deal") || query.has("daily"))) {
+    notify("That link does not hold a deal number or a date.", { tone: "warning" });
+  } else if (linked && resumed && !Object.entries(linked).every(isOnTable)) {
+    await switchTo(linked, linked.daily ? "Play the daily deal?" : `Play deal ${linked.deal}?`);
   }
+  return Boolean(session.game);
+}
+
+function linkedStart(query) {
+  const number = query.get("deal")?.match(/^0*([1-9]\d{0,19})$/)?.[1];
+  const daily = query.get("daily")?.match(/^\d{4}-\d\d-\d\d$/)?.[0];
+  return daily ? { daily } : number ? { deal: number } : null;
 }
 
 /** Starts a game from outside the new-game dialog, asking first if that would resign another. */
 export async function switchTo(start, title) {
   const { game } = session;
-  const text = "This resigns the game that you are playing.";
+  const text = `This resigns the game that you are playing. ${stakeIn(game)}`;
   const resigns = isUnderWay(game) && !(start.daily && start.daily === game.daily);
   if (resigns && !(await ask({ title, text, yes: "Resign and play", no: "Keep my game" }))) return;
   location.hash = "";
-  session.run(() => deal(session, start));
+  await session.run(() => deal(session, start, { resigning: resigns ? game : null }));
 }
 
 /** Takes up a game from the history. The one on the table stays open there. */
@@ -79,10 +94,11 @@ export function takeUp(id) {
   session.run(async () => session.adopt(await api.getGame(id), "resume"));
 }
 
-/** Follows whatever happened to the game while this tab was not looking. */
-function catchUp() {
-  if (!session.game) return;
-  session.run(async () => {
+/** Follows whatever has happened elsewhere, unless the table has reached `version` by itself. */
+async function catchUp(version = Infinity) {
+  if (!session.game || session.game.version >= version) return;
+  await session.run(async () => {
+    if (session.game.version >= version) return;
     if (await resume(session)) return;
     await dealAfresh(ANY_WINNABLE, "That game has been deleted, so here is a new one.");
   });
@@ -102,6 +118,7 @@ async function changed(game, cause, steps) {
   showScore(byId("game-score"), game);
   byId("game-score").title = `${counted(game.counts.moves, "move")} by hand`;
   tools.update(game);
+  follower.update();
   board.mark("hinted");
   hand.refresh();
   hideOutcome();
@@ -117,6 +134,7 @@ async function changed(game, cause, steps) {
   if (cause === "deal") board.deal(game.start);
   const unseen = steps.filter((step) => step.auto || !hand.placed.includes(step.card));
   await board.play(unseen, game.position);
+  hand.refresh();
   if (game !== session.game || game.status === "playing") return;
   showOutcome(game, tools);
   if (game.status === "won" && steps.length) celebrate(board);
@@ -138,7 +156,7 @@ function failed(error) {
   } else if (error.code === "stale_version") {
     notify("This game moved on in another tab. The table has caught up.");
   } else {
-    const actions = session.game ? {} : { "New game": tools.newGame };
+    const actions = session.game?.status === "playing" ? {} : { "New game": tools.newGame };
     notify(error.detail, { tone: "warning", actions });
     if (error.code === "not_found") catchUp();
   }

@@ -18,17 +18,21 @@ const EVENT_NAMES = {
 const BEAT_MS = 650;
 const LINGER_MS = 200;
 
-export function verdictOf({ start_verdict, losing_move, better_move }) {
+/** The losing move goes by its step in the replay, where undos count too. */
+export function verdictOf(review) {
+  if (!review) return "The review cannot be had just now.";
+  const { start_verdict, losing_move, better_move } = review;
   if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
   if (start_verdict === "unknown") return "The solver could not tell whether this deal can be won.";
   if (!losing_move) return "The game could still be won.";
   const better = better_move ? ` Moving the ${moveName(better_move)} would have saved it.` : "";
-  return `Move ${losing_move.number} lost the game: the ${moveName(losing_move.move)}.${better}`;
+  return `Step ${losing_move.version} lost the game: the ${moveName(losing_move.move)}.${better}`;
 }
 
 export async function replayView(id) {
   const [game, events] = await Promise.all([api.getGame(id), api.allEvents(id)]);
-  const review = game.status === "resigned" ? await api.getReview(id) : null;
+  const resigned = game.status === "resigned";
+  const review = resigned ? await api.getReview(id).catch(() => null) : null;
   const losing = review?.losing_move;
 
   const view = byId("replay-template").content.firstElementChild.cloneNode(true);
@@ -127,7 +131,7 @@ export async function replayView(id) {
 
   const finished = game.status !== "playing";
   part("review").hidden = part("best").hidden = part("costs").hidden = !finished;
-  if (review) part("verdict").textContent = verdictOf(review);
+  if (resigned) part("verdict").textContent = verdictOf(review);
   else if (finished) showScore(part("verdict"), game);
   part("blame").hidden = !losing;
   part("blame").onclick = () => stepInto(losing.version);

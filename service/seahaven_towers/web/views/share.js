@@ -2,10 +2,10 @@
 
 import { byId } from "../ui/dom.js";
 
-export function openShare({ deal }) {
+export function openShare({ deal, daily }) {
   const link = byId("share-link");
   const status = byId("share-status");
-  link.value = new URL(`?deal=${deal}`, location.href);
+  link.value = new URL(daily ? `?daily=${daily}` : `?deal=${deal}`, location.href);
   status.textContent = "";
   byId("share-copy").onclick = async () => {
     link.select();

@@ -13,6 +13,9 @@ export async function statsView() {
   const byDifficulty = Object.entries(stats.by_difficulty).map(([name, each]) =>
     dataRow([capital(name), each.played, percent(each.win_rate), duration(each.seconds.best)]),
   );
+  const rated = Object.values(stats.by_difficulty).reduce((sum, each) => sum + each.played, 0);
+  const hopeless = stats.played - rated;
+  if (hopeless) byDifficulty.push(dataRow(["Unwinnable", hopeless, "–", "–"]));
   return el(
     "div",
     { class: "sheet" },

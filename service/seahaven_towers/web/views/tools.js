@@ -1,9 +1,10 @@
 // The buttons under the table, and their keys.
 
-import { deal } from "../game/dealing.js";
+import { deal, stakeIn } from "../game/dealing.js";
 import { showHint } from "../game/hints.js";
 import { ask } from "../ui/dialogs.js";
 import { byId } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { openNewGame } from "./new-game.js";
 import { openShare } from "./share.js";
 
@@ -35,8 +36,8 @@ export class Tools {
   }
 
   // Whether there is anything to undo is decided in the queue: a move may be on its way.
-  undo = () => this.#session.input((game) => game.can_undo && this.#session.act("undo"));
-  redo = () => this.#session.input((game) => game.can_redo && this.#session.act("redo"));
+  undo = () => this.#session.submit("undo");
+  redo = () => this.#session.submit("redo");
   restart = () => this.#confirm("restart");
   resign = () => this.#confirm("resign");
   hint = () => showHint(this.#session, this.#board, this);
@@ -69,8 +70,12 @@ export class Tools {
   }
 
   async #confirm(action) {
-    if (this.#session.game?.status === "playing" && (await ask(QUESTIONS[action]))) {
-      this.#session.input(() => this.#session.act(action));
-    }
+    const { game } = this.#session;
+    if (game?.status !== "playing") return;
+    const question = QUESTIONS[action];
+    const text = action === "resign" ? `${question.text} ${stakeIn(game)}` : question.text;
+    if (!(await ask({ ...question, text }))) return;
+    if (this.#session.game.id === game.id) this.#session.submit(action);
+    else notify("Another tab has changed games meanwhile, so this one is left as it is.");
   }
 }
