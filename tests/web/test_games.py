@@ -266,7 +266,7 @@ def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(vis
 
     table.visit("Stats")
     expect(page.get_by_role("img", name="1 won, 0 resigned")).to_be_visible()
-    expect(page.locator(".figures")).to_contain_text("Win rate100%")
+    expect(page.locator("#view .figures")).to_contain_text("Win rate100%")
 
 
 def test_the_weeks_standings_open_around_the_player(new_visitor, new_server, sqlite_url):

@@ -144,7 +144,7 @@ def test_history_statistics_and_replay_agree(visitor):
     api.post(f"{hopeless}/batch", {"actions": [api.get(hopeless)["legal_moves"][0], *others]})
 
     table.visit("Stats")
-    expect(page.locator(".figures")).to_contain_text("Played2")
+    expect(page.locator("#view .figures")).to_contain_text("Played2")
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(["0", "0", "1", "1"])
     table.visit("History")
     expect(page.get_by_role("listitem")).to_contain_text(["1 move, all taken back", "card move"])

@@ -45,7 +45,7 @@ def plain_lines(board: str | bytes) -> list[str]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
+    encoding: str = json.detect_encoding(data)
     if encoding not in ("utf-16", "utf-32"):
         # Without a mark it looks only at the start, where a title may not be ASCII.
         encoding = _wide_encoding(data) or "utf-8"

@@ -18,10 +18,12 @@ export const announce = (text) => byId("announcer").replaceChildren(el("p", {}, 
 
 export function watchConnection() {
   const banner = byId("connection");
-  connection.addEventListener("restored", () => banner.replaceChildren());
+  const words = el("p", {});
+  const retry = button("Try now", retryNow, "small");
+  const notice = el("div", { class: "notice warning" }, words, retry);
+  connection.addEventListener("restored", () => notice.remove());
   connection.addEventListener("waiting", ({ detail }) => {
-    if (banner.querySelector("p")?.textContent === detail) return;
-    const retry = button("Try now", retryNow, "small");
-    banner.replaceChildren(el("div", { class: "notice warning" }, el("p", {}, detail), retry));
+    if (words.textContent !== detail) words.textContent = detail;
+    if (!notice.isConnected) banner.append(notice);
   });
 }
