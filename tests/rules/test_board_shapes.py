@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import pairwise, zip_longest
 
 import pytest
@@ -110,6 +111,33 @@ def test_columns_are_never_taken_for_rows(between):
         lines = as_pysolfc(position).rstrip().splitlines()
         text = "\n".join(lines[:2] + [ten(line).replace(" ", between) for line in lines[2:]])
         assert read_board(text) == position, text
+
+
+def test_untidy_columns_are_not_taken_for_rows():
+    chance = random.Random(1)
+    for stage in STAGES:
+        position = Position(
+            tuple(sorted(stage.columns, key=len, reverse=True)), stage.cells, stage.foundations
+        )
+        lines = as_pysolfc(position).rstrip().splitlines()
+        for number, line in enumerate(lines[2:], 2):
+            spaced = re.sub(" ", lambda _: " " * chance.randint(1, 2), ten(line))
+            lines[number] = " " * chance.randrange(3) + spaced
+        assert read_board("\n".join(lines)) == position, lines
+
+
+def test_made_up_lines_that_could_be_either_are_refused():
+    with pytest.raises(InvalidPosition, match="in rows or in columns"):
+        read_board("Founds: C-K D-K H-K S-4\nKS QS JS 5S 7S 9S\nTS 6S 8S")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"columns": [["KS"],\n]}', "line [12], the JSON is broken"), ('{"piles": 1}', '"columns"')],
+)
+def test_what_was_meant_as_json_is_refused_as_json(text, message):
+    with pytest.raises(InvalidPosition, match=message):
+        read_board(text)
 
 
 def test_the_bullets_of_a_list_are_no_empty_column():

@@ -10,7 +10,7 @@ from ..positions import Position
 from .characters import plain_lines
 from .columns import arrange_columns
 from .headers import read_cells, read_foundations
-from .json_boards import read_json
+from .json_boards import json_fault, read_json
 from .lines import Kind, Line, LineFault, classify
 from .rows import read_rows
 
@@ -37,6 +37,8 @@ def read_board(text: str | bytes) -> Position:
     try:
         return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
     except InvalidPosition as error:
+        if fault := json_fault("\n".join(typed)):
+            raise fault from None
         filled = [line for line in lines if line.kind is not Kind.BLANK]
         if len(filled) == 1 and len(list(filled[0].cards_mentioned())) > len(RANKS):
             raise InvalidPosition(

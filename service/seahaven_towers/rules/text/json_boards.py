@@ -33,6 +33,21 @@ def read_json(text: str) -> Position | None:
     return Position(columns, tuple(held), _tops(board.get("foundations", [])))
 
 
+def json_fault(text: str) -> InvalidPosition | None:
+    """For text that is no board in any form, but was meant as JSON."""
+    if text.lstrip().startswith("{"):
+        try:
+            json.loads(text)
+        except json.JSONDecodeError as error:
+            return InvalidPosition(f"On line {error.lineno}, the JSON is broken: {error.msg}.")
+        except (ValueError, RecursionError):
+            pass
+        return InvalidPosition(
+            'A JSON board has "columns", "cells" and "foundations", and no more.'
+        )
+    return None
+
+
 def _tops(foundations: Any) -> tuple[int, ...]:
     if isinstance(foundations, dict):
         return tuple(foundations.get(suit, 0) for suit in SUITS)

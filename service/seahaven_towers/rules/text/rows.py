@@ -5,10 +5,10 @@ has ended or is empty, or cards that could come about in play only when read dow
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise, product
 
-from ..cards import Card
+from ..cards import NEXT_LOWER, Card
 from ..places import COLUMNS
 from .columns import Column, can_arise_in_play
 from .lines import MARGIN, NOTHING, WORD, Kind, Line, as_cards
@@ -18,10 +18,11 @@ Row = dict[int, Card | None]
 Measure = Callable[[str, str], int]
 """How far along a word is, from the text before it and the word."""
 
+_ADVICE = 'For rows, write "-" for each gap. For columns, begin each line with ":".'
 _SPACED = range(3, 9)
 # Each with the usual steps from one column to the next. A 10 is one wider than other cards.
 _MEASURES: list[tuple[Measure, range]] = [
-    (lambda before, _: len(re.findall(r"[\t,;|]", before)), range(1, 2)),
+    (lambda before, _: _separators(before), range(1, 2)),
     (lambda before, _: len(before.expandtabs()), _SPACED),
     (lambda before, word: len((before + word).expandtabs()) - 2, _SPACED),
     (lambda before, _: len(before.replace("10", "T")), _SPACED),
@@ -35,24 +36,34 @@ def read_rows(lines: list[Line]) -> tuple[Column, ...] | None:
         return None
     if all(_marks(line) == line.words()[:1] for line in written):
         return None  # Those may be the bullets of a list.
-    headers = [line for line in lines if line.kind in (Kind.CELLS, Kind.FOUNDATIONS)]
-    gaps = {gap for line in written for gap in _gaps(line)}
-    if len(gaps) > 1 or len(set(map(_margin, written))) > 1:
-        for slack, (measure, steps) in product((0, 1), _MEASURES):
-            rows = _lined_up(written, measure, slack if steps is _SPACED else 0)
-            fitting = [step for step in steps if rows and not any(d % step for d in _apart(rows))]
-            if rows and (fitting or slack):
-                if not _has_gaps(rows, bool(fitting)):
-                    break
-                margin = min(measure(_margin(line), "  ") for line in (*headers, *written))
-                return _columns(rows, _numbers(list(rows[0]), margin, fitting))
-        else:
-            if len(written) < len(COLUMNS) and len(gaps) > 1 and " " * 4 in "|".join(gaps):
-                raise written[0].fault(
-                    "the cards seem to be laid out in rows, but do not line up. Write"
-                    ' "-" for each gap, or each column on a line that begins with ":".'
-                )
+    if _leave_room_for_a_card(written):
+        headers = [line for line in lines if line.kind in (Kind.CELLS, Kind.FOUNDATIONS)]
+        if columns := _with_gaps(written, headers):
+            return columns
     return _side_by_side(written)
+
+
+def _leave_room_for_a_card(written: list[Line]) -> bool:
+    """Untidy spacing is no gap."""
+    gaps = {gap for line in written for gap in _gaps(line)}
+    margins = [_margin(line) for line in written]
+    widths = [len(margin.expandtabs()) for margin in margins]
+    if max(widths) - min(widths) >= 3 or len(set(map(_separators, margins))) > 1:
+        return True
+    return len(gaps) > 1 and any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps)
+
+
+def _with_gaps(written: list[Line], headers: list[Line]) -> tuple[Column, ...] | None:
+    for slack, (measure, steps) in product((0, 1), _MEASURES):
+        rows = _lined_up(written, measure, slack if steps is _SPACED else 0)
+        fitting = [step for step in steps if rows and not any(d % step for d in _apart(rows))]
+        if rows and (fitting or slack):
+            margin = min(measure(_margin(line), "  ") for line in (*headers, *written))
+            numbers = _numbers(list(rows[0]), margin, fitting)
+            return _columns(rows, numbers) if _has_gaps(rows, bool(fitting)) else None
+    if len(written) < len(COLUMNS) and any(" " * 4 in "|".join(_gaps(line)) for line in written):
+        raise written[0].fault(f"the cards seem to be in rows, but do not line up. {_ADVICE}")
+    return None
 
 
 def _side_by_side(written: list[Line]) -> tuple[Column, ...] | None:
@@ -60,13 +71,26 @@ def _side_by_side(written: list[Line]) -> tuple[Column, ...] | None:
     rows = _lined_up(written, lambda before, _: len(WORD.findall(before.lstrip(MARGIN))), 0)
     if rows is None:
         return None
-    columns = _columns(rows, list(rows[0]))
+    down = _columns(rows, list(rows[0]))
     if any(map(_marks, written)):
-        return columns
-    across = len(written) <= len(COLUMNS) and all(
-        can_arise_in_play(line.cards()) for line in written
-    )
-    return columns if not across and all(map(can_arise_in_play, columns)) else None
+        return down
+    across = [line.cards() for line in written]
+    could_be_columns = len(across) <= len(COLUMNS) and all(map(can_arise_in_play, across))
+    if could_be_columns or not all(map(can_arise_in_play, down)):
+        return None
+    full_rows = sum(len(row) == len(COLUMNS) for row in across)
+    if full_rows < 2 and _links(across) >= _links(down):
+        raise written[0].fault(f"the cards may be in rows or in columns. {_ADVICE}")
+    return down
+
+
+def _links(columns: Iterable[Column]) -> int:
+    """How many cards lie on the next higher one, as play leaves them."""
+    return sum(NEXT_LOWER.get(a) == b for column in columns for a, b in pairwise(column))
+
+
+def _separators(text: str) -> int:
+    return len(re.findall(r"[\t,;|]", text))
 
 
 def _could_be_a_row(line: Line) -> bool:
