@@ -261,7 +261,7 @@ def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(vis
     board = visitor.api.get(f"/v1/deals/{visitor.game()['deal']}/leaderboard")
     made = board["me"]["card_moves"]
     over = f"{made - board['par']} over" if made > board["par"] else "on"
-    expect(day.locator(".mine")).to_contain_text(f"{made}, {over} par")
+    expect(day.locator(".mine td").nth(2)).to_have_text(f"{made}{over} par")
     expect(page.locator("#view img, #view b")).to_have_count(0)
 
     table.visit("Stats")

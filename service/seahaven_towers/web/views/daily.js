@@ -82,7 +82,7 @@ function leaderboard({ items, me, par }) {
   if (!items.length) return empty("Nobody has won this deal yet.");
   const entries = me && me.rank > items.length ? [...items, me] : items;
   return ranks(entries, me, ["Card moves", "Time"], ({ card_moves, seconds }) => [
-    par === null ? card_moves : `${card_moves}, ${overPar(card_moves, par)}`,
+    [card_moves, par === null ? null : el("small", {}, overPar(card_moves, par))],
     duration(seconds),
   ]);
 }
