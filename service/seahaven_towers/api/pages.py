@@ -58,8 +58,8 @@ def register(app: Flask) -> None:
         "app_name": "Seahaven Towers API",
         "layout": "BaseLayout",
         "validatorUrl": None,
+        "persistAuthorization": True,
     }
-    config["persistAuthorization"] = True
     # Addresses relative to /docs, so that they hold under any path prefix.
     reference = get_swaggerui_blueprint("docs", "openapi.json", config)
     reference.before_request(_tidy_reference_request)

@@ -22,6 +22,7 @@ from ..rules import (
 from ..rules.deals import AS_TYPED
 from ..solver.pars import PAR_STATES
 from ..solver.solutions import count_card_moves
+from ..solver.verdicts import DEFAULT_STATES
 
 LONGEST_FILE = 256 * 1024
 
@@ -36,7 +37,7 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
         start = deal(source) if _is_deal(source) else read_board(_read(source))
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
-    budget = PAR_STATES if shortest else solver.Budget().states
+    budget = PAR_STATES if shortest else DEFAULT_STATES
     verdict, moves = solution = solver.solve(start, shortest=shortest, budget=solver.Budget(budget))
     card_moves = None if moves is None else count_card_moves(start, moves)
 

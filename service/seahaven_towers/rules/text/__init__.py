@@ -31,13 +31,14 @@ def read_board(text: str | bytes) -> Position:
     Raises `InvalidPosition`, naming the line or the cards, if it is wrong or ambiguous.
     """
     typed = plain_lines(text)
-    if position := read_json("\n".join(typed)):
+    whole = "\n".join(typed)
+    if position := read_json(whole):
         return position
     lines = [classify(number, line)._replace(typed=line) for number, line in enumerate(typed, 1)]
     try:
         return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
     except InvalidPosition as error:
-        if fault := json_fault("\n".join(typed)):
+        if fault := json_fault(whole):
             raise fault from None
         filled = [line for line in lines if line.kind is not Kind.BLANK]
         if len(filled) == 1 and len(list(filled[0].cards_mentioned())) > len(RANKS):
