@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import count, islice, zip_longest
 from uuid import uuid4
 
-from seahaven_towers.api import present
 from seahaven_towers.rules import deal
 from seahaven_towers.solver import solve
 from tests.support.api import Api
@@ -35,7 +34,7 @@ class Workload:
         for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
             if len(self.seats) % GAMES_A_PLAYER == 0:
                 player = _member(api, key, str(number)) if key else api.guest()
-            seat = Seat(player, player.new_game(deal=number), list(map(present.move, moves)))
+            seat = Seat(player, player.new_game(deal=number), [each.to_dict() for each in moves])
             opening = seat.solution[: chance.randrange(len(moves) // 2)]
             player.post(f"{seat.path}/batch", {"actions": opening})
             self.seats.append(seat)

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from seahaven_towers.cli.solve import solve
 from seahaven_towers.rules import MoveRequest, begin, deal, play, write_board
+from seahaven_towers.solver import solutions
 from tests.support.reference import DATA, ROOT, layout
 
 BOARDS = DATA / "boards"
@@ -51,7 +52,7 @@ def test_json_is_what_the_api_answers(open_api, open_database, sqlite_url, numbe
 
 def test_a_shortest_solution_says_whether_it_is_proved(monkeypatch):
     assert run(2, "--shortest").stdout.endswith("Card moves: 61, which is par.\n")
-    monkeypatch.setattr(sys.modules[solve.callback.__module__], "PAR_STATES", 1000)
+    monkeypatch.setattr(solutions, "PAR_STATES", 1000)
     assert run(1, "--shortest").stdout.endswith("The budget ran out before par was proved.\n")
 
 

@@ -6,7 +6,7 @@ Work is charged on credit. It can use a limit up for later requests, but never r
 from collections.abc import Callable, Generator
 from enum import Enum
 from functools import cache
-from typing import Any, Protocol
+from typing import Protocol
 
 from flask import request
 from limits import RateLimitItem, parse_many
@@ -68,15 +68,19 @@ _USED_UP = {
 }
 
 
+def kept_between_runs(name: str, first: Found) -> Found:
+    """A value as it was in a request's first run, when the request is started afresh."""
+    kept: Found = request.environ.setdefault(f"seahaven.kept.{name}", first)
+    return kept
+
+
 class Meter:
     """Holds one request to its caller's share."""
 
     def __init__(self, settings: Settings, counters: Counters, caller: Caller | None) -> None:
         self._settings, self._counters = settings, counters
         self._turn: Turn | None = request.environ.get(TURN)
-        self.memory: dict[str, Any] = request.environ.setdefault("seahaven.memory", {})
-        """What a request keeps when it is started afresh."""
-        self._admitted: set[Limit] = self.memory.setdefault("admitted", set())
+        self._admitted: set[Limit] = kept_between_runs("admitted", set())
         # An unknown token counts as its address, so inventing tokens earns nothing.
         address = who = searcher = self.group = f"address:{subscriber(request.remote_addr or '')}"
         if caller and caller.application_id:
@@ -129,7 +133,7 @@ class Meter:
         return self._search(run, Budget(states), Limit.SEARCHES)
 
     def in_parts(self, parts: Generator[int, None, Found]) -> Found:
-        parts = self.memory.setdefault("parts", parts)
+        parts = kept_between_runs("parts", parts)
         while True:
             try:
                 cost = next(parts) // GAMES_A_REQUEST

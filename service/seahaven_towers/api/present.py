@@ -9,12 +9,12 @@ import orjson
 from ..games import feed
 from ..games.analysis import Advice, Review
 from ..games.commands import Change
-from ..games.pars import DealPar
 from ..games.records import FORMAT, Record
 from ..model import Event, Game, Origin, Player, Start
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
 from ..rules.legal import has_no_use_for
 from ..solver import AnalysedMove, Analysis, Difficulty, NextMove, Solution
+from ..solver.pars import Finding
 from ..solver.solutions import count_card_moves
 from ..standings.leaderboards import Ranked
 from ..standings.statistics import Measure, Statistics, Tally
@@ -23,10 +23,6 @@ from ..store.standings import Standing
 from . import paging
 
 Json = dict[str, Any]
-
-
-def move(value: Move) -> Json:
-    return {"card": value.card, "from": value.source, "to": value.target, "count": value.count}
 
 
 def steps(values: Iterable[Step]) -> list[Json]:
@@ -126,7 +122,7 @@ def event(value: Event) -> Json:
     return {
         "version": value.version,
         "type": value.type,
-        "move": value.move and move(value.move),
+        "move": value.move and value.move.to_dict(),
         "steps": steps(value.steps),
         "position": value.position.to_dict(),
         "at": value.at,
@@ -138,7 +134,7 @@ def line_move(value: Event) -> Json:
         "number": value.moves,
         "version": value.version,
         "at": value.at,
-        "move": value.move and move(value.move),
+        "move": value.move and value.move.to_dict(),
     }
 
 
@@ -167,7 +163,7 @@ def daily(start: Start) -> Json:
     return shown
 
 
-def deal_par(number: int, value: DealPar) -> Json:
+def deal_par(number: int, value: Finding) -> Json:
     return {"deal": str(number), "verdict": value.verdict, "par": value.par}
 
 
@@ -175,7 +171,7 @@ def solution(value: Solution, start: Position, played_by: Rules) -> Json:
     verdict, moves = value
     return {
         "verdict": verdict,
-        "solution": None if moves is None else list(map(move, moves)),
+        "solution": None if moves is None else [move.to_dict() for move in moves],
         "card_moves": None if moves is None else count_card_moves(start, moves, played_by),
         "shortest": value.shortest,
     }
@@ -183,7 +179,7 @@ def solution(value: Solution, start: Position, played_by: Rules) -> Json:
 
 def analysis(value: Analysis) -> Json:
     line = [
-        {"number": number, **_outlook(each), "best": each.best and move(each.best)}
+        {"number": number, **_outlook(each), "best": each.best and each.best.to_dict()}
         for number, each in enumerate(value.line, start=1)
     ]
     following = list(map(_outlook, value.next))
@@ -199,15 +195,17 @@ def game_analysis(value: Analysis, events: Iterable[Event]) -> Json:
 
 def _outlook(value: AnalysedMove | NextMove) -> Json:
     figures = {"to_go": value.to_go, "wasted": value.wasted}
-    return {"move": move(value.move), "verdict": value.verdict, **figures}
+    return {"move": value.move.to_dict(), "verdict": value.verdict, **figures}
 
 
 def hint(advice: Advice, change: Change) -> Json:
     return {
         "version": advice.version,
         "verdict": advice.hint.verdict,
-        "move": advice.hint.move and move(advice.hint.move),
-        "moves": [{"move": move(each), "verdict": verdict} for each, verdict in advice.hint.moves],
+        "move": advice.hint.move and advice.hint.move.to_dict(),
+        "moves": [
+            {"move": each.to_dict(), "verdict": verdict} for each, verdict in advice.hint.moves
+        ],
         "undos_to_winnable": advice.undos_to_winnable,
         "game": game(change.game),
     }
@@ -217,7 +215,7 @@ def review(value: Review) -> Json:
     return {
         "start_verdict": value.start_verdict,
         "losing_move": value.losing_move and line_move(value.losing_move),
-        "better_move": value.better_move and move(value.better_move),
+        "better_move": value.better_move and value.better_move.to_dict(),
     }
 
 
@@ -289,7 +287,7 @@ def record(value: Record) -> Json:
         "metadata": value.metadata,
         "hints": [{"version": hint.version, "at": hint.at} for hint in value.hints],
         "events": [
-            {"type": each.type, "move": each.move and move(each.move), "at": each.at}
+            {"type": each.type, "move": each.move and each.move.to_dict(), "at": each.at}
             for each in value.events
         ],
         "status": value.status,
@@ -300,4 +298,4 @@ def record(value: Record) -> Json:
 @cache  # There are few different moves, and every game lists dozens.
 def _written_move(value: Move) -> orjson.Fragment:
     # Copied, because orjson's own bytes hold on to a buffer of several kilobytes.
-    return orjson.Fragment(bytes(bytearray(orjson.dumps(move(value)))))
+    return orjson.Fragment(bytes(bytearray(orjson.dumps(value.to_dict()))))

@@ -8,6 +8,9 @@ from flask import Response, request
 
 JSON = "application/json"
 PLAIN_TEXT = "text/plain; charset=utf-8"
+BYTES = "application/octet-stream"
+FOR_GOOD = "public, max-age=31536000, immutable"
+WHILE_UNCHANGED = "private, no-cache"
 
 
 def to_json(value: object) -> bytes:
@@ -40,9 +43,9 @@ def etag_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
 
 
-def own_type_or_text(media_type: str) -> str:
-    """For the sake of client generators, a type that they do not know is offered as text too."""
-    return PLAIN_TEXT if request.headers.get("Accept") == "text/plain" else media_type
+def own_type_or(plain: str, media_type: str) -> str:
+    """For the sake of client generators, a type that they do not know is offered as a plain one."""
+    return plain if request.headers.get("Accept") == plain.partition(";")[0] else media_type
 
 
 def no_content() -> Response:

@@ -20,9 +20,7 @@ from ..rules import (
     write_board,
 )
 from ..rules.deals import AS_TYPED
-from ..solver.pars import PAR_STATES
 from ..solver.solutions import count_card_moves
-from ..solver.verdicts import DEFAULT_STATES
 
 LONGEST_FILE = 256 * 1024
 
@@ -37,14 +35,13 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
         start = deal(source) if _is_deal(source) else read_board(_read(source))
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
-    budget = PAR_STATES if shortest else DEFAULT_STATES
-    verdict, moves = solution = solver.solve(start, shortest=shortest, budget=solver.Budget(budget))
+    verdict, moves = solution = solver.solve(start, shortest=shortest)
     card_moves = None if moves is None else count_card_moves(start, moves)
 
     if as_json:
         answer = {
             "verdict": verdict,
-            "solution": None if moves is None else list(map(_as_json, moves)),
+            "solution": None if moves is None else [move.to_dict() for move in moves],
             "card_moves": card_moves,
             "shortest": solution.shortest,
         }
@@ -60,7 +57,7 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
     elif verdict is solver.Verdict.UNWINNABLE:
         click.echo("Unwinnable: no sequence of moves wins.")
     else:
-        click.echo(f"Unknown: {budget:,} states did not settle it.")
+        click.echo("Unknown: the budget ran out before the search settled it.")
 
 
 def _is_deal(source: str) -> bool:
@@ -79,10 +76,6 @@ def _read(source: str) -> bytes:
     if len(data) > LONGEST_FILE:
         raise click.ClickException(f"{name} is too long to be a board.")
     return data
-
-
-def _as_json(move: Move) -> dict[str, object]:
-    return {"card": move.card, "from": move.source, "to": move.target, "count": move.count}
 
 
 def _instructions(start: Position, moves: tuple[Move, ...]) -> Iterator[str]:

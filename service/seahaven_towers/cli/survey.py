@@ -15,7 +15,8 @@ import click
 from ..rules import InvalidValue
 from ..rules.deals import deal_number
 from ..solver import Verdict
-from ..solver.surveys import Finding, findings
+from ..solver.pars import Finding
+from ..solver.surveys import findings
 from .progress import progress_bar
 
 Z_95 = 1.959964
@@ -71,7 +72,7 @@ def _summary(found: Counter[Finding], with_par: bool) -> dict[str, Any]:
             "standard_deviation": round(pstdev(pars), 2) if pars else None,
             "least": min(pars, default=None),
             "most": max(pars, default=None),
-            "unproved": found[Verdict.WINNABLE, None],
+            "unproved": found[Finding(Verdict.WINNABLE)],
         }
     return summary
 

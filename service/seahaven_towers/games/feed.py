@@ -8,7 +8,7 @@ from ..model import ChangeType, Game
 from ..players.callers import Caller
 from ..refusals import Code, Refusal, invalid_field
 from ..store import Connection, Database, changes, games, players
-from ..store.changes import Entry, Place
+from ..store.changes import Entry, Point
 from .news import Awaited, feed_topic, number_changes
 
 
@@ -42,30 +42,30 @@ def page(
         if caller.owner is None:  # They may have been made just now, with a change below `head`.
             named = players.by_key(connection, caller.secret_hash, caller.external_id)
             caller = caller._replace(player=named and named[1])
-        place = head if cursor == "now" else _place_of(connection, caller, cursor)
+        point = head if cursor == "now" else _point_of(connection, caller, cursor)
         found = []
-        if (owner := caller.owner) and place.number < head.number:
-            found = changes.page(connection, owner, place.number, head.number, limit + 1)
+        if (owner := caller.owner) and point.number < head.number:
+            found = changes.page(connection, owner, point.number, head.number, limit + 1)
         items = list(_items(connection, caller, found[:limit]))
     if found:
-        place = head._replace(number=found[:limit][-1].number)
-    given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *place)
+        point = head._replace(number=found[:limit][-1].number)
+    given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *point)
     awaited = None if found else Awaited(feed_topic(caller), head.number)
     return Page(items, given, len(found) > limit), awaited
 
 
-def _place_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Place:
+def _point_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Point:
     if cursor is None:
-        return Place()
+        return Point()
     if cursor.reader != _reader(caller):
         raise invalid_field("cursor", "This cursor was given to another player or application.")
-    place = Place(cursor.numberer, cursor.number)
-    if not changes.has_reached(connection, place):
+    point = Point(cursor.numberer, cursor.number)
+    if not changes.has_reached(connection, point):
         detail = "The database has gone back to before this cursor. Start again without one."
         raise Refusal(Code.CURSOR_AHEAD, detail)
     if cursor.player_id not in (0, caller.player and caller.player.id):
         raise invalid_field("cursor", "The player has been erased since. Start again without one.")
-    return place
+    return point
 
 
 def _reader(caller: Caller) -> int:

@@ -3,7 +3,7 @@
 from ..model import Event, Game, Owner
 from ..players.callers import Caller
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, changes, events, history, players
+from ..store import Connection, Database, changes, events, history, members
 from ..store.history import Bookmark, Filters
 from .news import Awaited, game_topic
 from .visibility import visible_game
@@ -20,10 +20,6 @@ def games_page(
     with database.read() as connection:
         owner = _owner(connection, caller, player_id)
         return history.page(connection, owner, filters, after, limit) if owner else []
-
-
-def bookmark(filters: Filters, game: Game) -> Bookmark:
-    return getattr(game, filters.ordered_by), game.id
 
 
 def line_page(
@@ -66,5 +62,5 @@ def event_at(database: Database, caller: Caller | None, game_id: str, version: i
 def _owner(connection: Connection, caller: Caller, player_id: str | None) -> Owner | None:
     if player_id is None:
         return caller.owner
-    player = players.by_public_id(connection, player_id)
-    return ("player_id", player.id) if player and caller.speaks_for(player) else None
+    found = members.find(connection, player_id)
+    return ("player_id", found.player.id) if found and caller.speaks_for(found.player) else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..players.callers import Caller
 from ..store import Database, changes, marks
-from ..store.changes import Notice, Place
+from ..store.changes import Notice, Point
 
 _NOTICES_AT_ONCE = 5000
 
@@ -33,7 +33,7 @@ def feed_topic(caller: Caller) -> Topic:
     return caller.owner or ("newcomer", caller.application_id, caller.external_id)
 
 
-def number_changes(database: Database) -> Place:
+def number_changes(database: Database) -> Point:
     """Put what has been committed so far into the feed, and give its end."""
     with database.read() as connection:
         state = changes.state(connection)

@@ -1,24 +1,17 @@
 """The par of numbered deals, which a process works out once."""
 
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from ..refusals import Code, Refusal
 from ..rules import deal
-from ..solver import Verdict
-from ..solver.pars import judge_with_par
+from ..solver.pars import Finding, judge_with_par
 from .work import PROOF_STATES, Work
 
 
-class DealPar(NamedTuple):
-    verdict: Verdict
-    par: int | None
-
-
-def of_deal(number: int, work: Work) -> DealPar:
+def of_deal(number: int, work: Work) -> Finding:
     found = _found(number)
     if not found:
-        found.append(DealPar(*work.search(partial(judge_with_par, deal(number)), PROOF_STATES)))
+        found.append(work.search(partial(judge_with_par, deal(number)), PROOF_STATES))
     return found[0]
 
 
@@ -33,6 +26,6 @@ def if_there_is_room(number: int, work: Work) -> int | None:
 
 
 @lru_cache(maxsize=10_000)
-def _found(number: int) -> list[DealPar]:
+def _found(number: int) -> list[Finding]:
     """Where a deal's result is kept. The search itself cannot be cached, as it is some caller's."""
     return []

@@ -53,7 +53,7 @@ def export(
     """One record at a time. No connection is held while the reader has its turn."""
     after = None
     while page := history.games_page(database, caller, player_id, filters, after, _EXPORT_PAGE):
-        after = history.bookmark(filters, page[-1])
+        after = filters.bookmark(page[-1])
         game_ids = [listed.public_id for listed in page]
         page.clear()  # A slow reader would keep it all in memory.
         for game_id in game_ids:

@@ -30,8 +30,7 @@ class Welcome(NamedTuple):
     name: str | None
 
     def apply(self, connection: Connection, player: Player) -> tuple[Player, str]:
-        token = new_secret(TOKEN_PREFIX)
-        tokens.add(connection, player, hash_of(token), Scope.FULL, None)
+        token = _issue_token(connection, player, Scope.FULL, None)
         members.change(connection, player, name=self.name)
         return player._replace(name=self.name), token
 
@@ -48,8 +47,8 @@ class Rename(NamedTuple):
     by_key: bool
 
     def apply(self, connection: Connection, player: Player) -> Player:
-        member = members.find(connection, player.public_id)
-        if member and member.name_locked and not self.by_key:
+        member = None if self.by_key else members.find(connection, player.public_id)
+        if member and member.name_locked:
             raise Refusal(Code.FORBIDDEN, "The application has locked this player's name.")
         members.change(connection, player, name=self.name)
         return player._replace(name=self.name)
@@ -65,11 +64,10 @@ class MintToken(NamedTuple):
 
     def apply(self, connection: Connection, player: Player) -> tuple[str, datetime | None]:
         ends = (self.latest, now() + self.lifetime if self.lifetime else None)
-        token, expires_at = new_secret(TOKEN_PREFIX), min(filter(None, ends), default=None)
+        expires_at = min(filter(None, ends), default=None)
         tokens.remove_expired(connection, player)
-        tokens.add(connection, player, hash_of(token), self.scope, expires_at)
         idle_guests.note_activity(connection, player)
-        return token, expires_at
+        return _issue_token(connection, player, self.scope, expires_at), expires_at
 
 
 class SignOut(NamedTuple):
@@ -108,6 +106,14 @@ def erase_some_of_merged(connection: Connection, guest: Player) -> bool:
     """No one can read this guest's feed, so it can go first."""
     forgotten = changes.forget_some(connection, guest, ROWS_ERASED_AT_ONCE)
     return forgotten and _erase_some(connection, guest)
+
+
+def _issue_token(
+    connection: Connection, player: Player, scope: Scope, expires_at: datetime | None
+) -> str:
+    token = new_secret(TOKEN_PREFIX)
+    tokens.add(connection, player, hash_of(token), scope, expires_at)
+    return token
 
 
 def _erase_some(connection: Connection, player: Player) -> bool:

@@ -1,5 +1,6 @@
 """The 52 cards."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from .errors import InvalidValue
@@ -7,6 +8,7 @@ from .errors import InvalidValue
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 KING = 13
+A_CARD = "a card such as AS, 7D or TH"
 
 _RANK_NAMES = ("Ace", "2", "3", "4", "5", "6", "7", "8", "9", "10", "Jack", "Queen", "King")
 _SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -24,7 +26,7 @@ class Card(str):
         if isinstance(text, str):
             card = _BY_SPELLING.get(text) or _BY_SPELLING.get(text.strip().translate(_SUIT_SYMBOLS))
         if card is None:
-            raise InvalidValue(text, "a card such as AS, 7D or TH")
+            raise InvalidValue(text, A_CARD)
         return card
 
     @property
@@ -56,3 +58,8 @@ _BY_SPELLING = {
     for rank in (card[0], card[0].lower(), card[0].replace("T", "10"))
     for suit in (card.suit, card.suit.lower())
 }
+
+
+def is_run(cards: Iterable[Card]) -> bool:
+    """Whether each card is the next lower one of the same suit."""
+    return all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(cards))

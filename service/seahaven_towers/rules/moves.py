@@ -1,7 +1,7 @@
 """The values that describe play: the rule options, moves, and the steps that animate them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .cards import Card
 from .errors import InvalidValue
@@ -29,6 +29,10 @@ class Move(NamedTuple):
     source: Place
     target: Place
     count: int = 1  # type: ignore[assignment]  # Hides `tuple.count`, which no one needs here.
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form."""
+        return {"card": self.card, "from": self.source, "to": self.target, "count": self.count}
 
 
 @dataclass(frozen=True, slots=True)

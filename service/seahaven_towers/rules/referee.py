@@ -1,8 +1,6 @@
 """Turns what a player asks for into a legal move, or says why there is none."""
 
-from itertools import pairwise
-
-from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card
+from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card, is_run
 from .errors import IllegalMove, InvalidValue, Reason
 from .legal import is_useless, legal_moves, longest_run
 from .moves import Move, MoveRequest, Rules, read_target
@@ -90,8 +88,7 @@ def _pick_up(
     if len(cards) == 1:
         return 1
     covered = f"The {card.name} is covered by the {cards[1].name}"
-    is_run = all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(cards))
-    if not is_run or target not in (None, "column", *COLUMNS):
+    if not is_run(cards) or target not in (None, "column", *COLUMNS):
         raise IllegalMove(Reason.CARD_COVERED, f"{covered}.")
     if not rules.sequence_moves:
         raise IllegalMove(

@@ -1,6 +1,7 @@
 """The fewest card moves that win, and the steps of such a win."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..rules import Card, MoveRequest, Position, Step, begin, play
 from ..rules.cards import DECK, KINGS
@@ -12,16 +13,21 @@ PAR_STATES = 2_000_000
 """The default budget of a call that proves a figure."""
 
 
+class Finding(NamedTuple):
+    verdict: Verdict
+    par: int | None = None
+
+
 def par(position: Position, *, budget: Budget | None = None) -> int | None:
     """The fewest card moves that win. None if none do, or if the budget ran out before a proof."""
-    return judge_with_par(position, budget or Budget(PAR_STATES))[1]
+    return judge_with_par(position, budget or Budget(PAR_STATES)).par
 
 
-def judge_with_par(position: Position, budget: Budget) -> tuple[Verdict, int | None]:
+def judge_with_par(position: Position, budget: Budget) -> Finding:
     verdict = judge(position, budget=budget)
     if verdict is not Verdict.WINNABLE:
-        return verdict, None
-    return verdict, Prover(position, budget).to_go(position)
+        return Finding(verdict)
+    return Finding(verdict, Prover(position, budget).to_go(position))
 
 
 class Prover:

@@ -9,21 +9,18 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 
 from ..rules import deal
-from .pars import PAR_STATES, judge_with_par
-from .verdicts import COMPILED, Budget, Verdict, judge_deal
+from .pars import PAR_STATES, Finding, judge_with_par
+from .verdicts import COMPILED, Budget, judge_deal
 
 # A fraction of a second's work, so that progress shows and an interrupt is prompt.
 BATCH = 2000 if COMPILED else 25
 BATCH_WITH_PAR = 50 if COMPILED else 1
 
-Finding = tuple[Verdict, int | None]
-"""A deal's verdict, and its par if that was asked for and proved."""
-
 
 def examine(deals: range, with_par: bool) -> list[Finding]:
     if with_par:
         return [judge_with_par(deal(number), Budget(PAR_STATES)) for number in deals]
-    return [(judge_deal(number), None) for number in deals]
+    return [Finding(judge_deal(number)) for number in deals]
 
 
 def findings(first: int, last: int, with_par: bool, jobs: int) -> Iterator[list[Finding]]:

@@ -118,5 +118,5 @@ def gather(
             yield len(found)
             if len(found) < GAMES_AT_ONCE:
                 break
-            after = getattr(found[-1], filters.ordered_by), found[-1].id
+            after = filters.bookmark(found[-1])
     return statistics

@@ -29,8 +29,8 @@ _OF_ANYONE = _AFTER.add_columns(
 )
 
 
-class Place(NamedTuple):
-    """A place in the feed: a change's number, and a numberer that had given out that or a later."""
+class Point(NamedTuple):
+    """A point in the feed: a change's number, and a numberer that had given out that or a later."""
 
     numberer: int = 0
     number: int = 0
@@ -55,21 +55,21 @@ class Notice(NamedTuple):
 
 class State(NamedTuple):
     has_marks: bool
-    head: Place
+    head: Point
 
 
 def state(connection: Connection) -> State:
     marked_at, tag, last_number = connection.execute(_STATE).one()
-    return State(marked_at is not None, Place(tag or 0, last_number or 0))
+    return State(marked_at is not None, Point(tag or 0, last_number or 0))
 
 
-def head(connection: Connection) -> Place:
-    return Place(*connection.execute(_HEAD).first() or ())
+def head(connection: Connection) -> Point:
+    return Point(*connection.execute(_HEAD).first() or ())
 
 
-def has_reached(connection: Connection, place: Place) -> bool:
-    """False for a place from a time that a restore has undone, whatever has been written since."""
-    return place.number <= (connection.scalar(_LAST_NUMBER, {"tag": place.numberer}) or 0)
+def has_reached(connection: Connection, point: Point) -> bool:
+    """False for a point from a time that a restore has undone, whatever has been written since."""
+    return point.number <= (connection.scalar(_LAST_NUMBER, {"tag": point.numberer}) or 0)
 
 
 def page(connection: Connection, owner: Owner, after: int, last: int, limit: int) -> list[Entry]:

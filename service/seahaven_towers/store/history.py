@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
 
@@ -17,6 +17,11 @@ Bookmark = tuple[datetime, int]
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
 _BY_VALUE = ("daily", "deal", "status", "difficulty", "hinted", "played")
+
+
+class _Numbered(Protocol):
+    @property
+    def id(self) -> int: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +42,9 @@ class Filters:
     @property
     def ordered_by(self) -> Literal["created_at", "finished_at"]:
         return "finished_at" if self.finished_since or self.finished_until else "created_at"
+
+    def bookmark(self, game: _Numbered) -> Bookmark:
+        return getattr(game, self.ordered_by), game.id
 
 
 def page(

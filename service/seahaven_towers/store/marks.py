@@ -14,7 +14,7 @@ from sqlalchemy import BigInteger, Connection, Insert, Table, bindparam, func, s
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ..model import ChangeType, Player, now
-from .changes import Place, head
+from .changes import Point, head
 from .tables import changes, numberers
 
 NUMBERED_AT_ONCE = 1000
@@ -67,7 +67,7 @@ def note(connection: Connection, kind: ChangeType, public_id: str, owner: Player
     }
 
 
-def number_some(connection: Connection) -> Place | None:
+def number_some(connection: Connection) -> Point | None:
     """Number the oldest marks. If those were all, give the end of the feed."""
     if connection.dialect.name == "postgresql":  # SQLite has one writer anyway.
         connection.execute(_NUMBERING_LOCK)
@@ -75,7 +75,7 @@ def number_some(connection: Connection) -> Place | None:
     numbered = connection.execute(_NUMBER, {"head": end.number, "most": NUMBERED_AT_ONCE}).rowcount
     if numbered:
         tag = connection.info.setdefault("numberer", secrets.randbits(63))
-        end = Place(tag, end.number + numbered)
+        end = Point(tag, end.number + numbered)
         upsert = _upsert(connection.dialect.name, numberers, "last_number")
         connection.execute(upsert, {"tag": tag, "last_number": end.number})
     return end if numbered < NUMBERED_AT_ONCE else None

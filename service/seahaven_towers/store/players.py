@@ -23,7 +23,6 @@ _BY_KEY = (
     .outerjoin(players, (players.c.application_id == applications.c.id) & _NAMED)
     .where(applications.c.key_hash == bindparam("hash"), applications.c.revoked_at.is_(None))
 )
-_BY_PUBLIC_ID = _PLAYERS.where(players.c.public_id == bindparam("public_id"))
 _LOCK = _PLAYERS.where(
     players.c.id == bindparam("id"), players.c.merging_into.is_(None)
 ).with_for_update()
@@ -45,10 +44,6 @@ def by_key(
     """The id of the key's application, and its player of that name if there is one yet."""
     row = connection.execute(_BY_KEY, {"hash": key_hash, "external_id": external_id}).first()
     return None if row is None else (row.key_owner, player_from(row) if row.player_id else None)
-
-
-def by_public_id(connection: Connection, public_id: str) -> Player | None:
-    return _find(connection, _BY_PUBLIC_ID, public_id=public_id)
 
 
 def lock(connection: Connection, player_id: int) -> Player | None:

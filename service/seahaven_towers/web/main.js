@@ -2,7 +2,7 @@
 
 import { Problem } from "./api/http.js";
 import { wireDialogs } from "./ui/dialogs.js";
-import { button, byId, el } from "./ui/dom.js";
+import { button, byId, el, empty } from "./ui/dom.js";
 import { watchForEchoes } from "./ui/echoes.js";
 import { watchConnection } from "./ui/notices.js";
 import { dailyView } from "./views/daily.js";
@@ -52,8 +52,7 @@ async function route() {
 function trouble(error) {
   if (!(error instanceof Problem)) throw error;
   const again = error.code === "not_found" ? null : button("Try again", route);
-  const message = el("p", { class: "empty", role: "alert" }, error.detail);
-  return el("div", { class: "sheet" }, message, again);
+  return el("div", { class: "sheet" }, empty(error.detail, { role: "alert" }), again);
 }
 
 function onKey(event) {

@@ -1,21 +1,18 @@
 """Pictures as answers. A tag follows from the drawing, so a 304 costs no rendering."""
 
-from flask import Response, request
+from flask import Response
 
 from ..limits import Meter
-from ..responses import own_type_or_text, respond_if_changed
+from ..responses import BYTES, PLAIN_TEXT, own_type_or, respond_if_changed
 from .drawing import Drawing
 from .png import as_png
 
 SVG, PNG = "image/svg+xml", "image/png"
-BYTES = "application/octet-stream"
-FOR_GOOD = "public, max-age=31536000, immutable"
-WHILE_UNCHANGED = "private, no-cache"
 
 
 def respond_with_svg(drawing: Drawing, caching: str) -> Response:
     headers = {"Content-Security-Policy": "default-src 'none'", **_cached(caching)}
-    return respond_if_changed(drawing.svg().encode(), headers, own_type_or_text(SVG))
+    return respond_if_changed(drawing.svg().encode(), headers, own_type_or(PLAIN_TEXT, SVG))
 
 
 def respond_with_png(drawing: Drawing, caching: str, meter: Meter) -> Response:
@@ -23,8 +20,7 @@ def respond_with_png(drawing: Drawing, caching: str, meter: Meter) -> Response:
         meter.picture()
         return as_png(drawing)
 
-    # As with `own_type_or_text`, for client generators.
-    media_type = BYTES if request.headers.get("Accept") == BYTES else PNG
+    media_type = own_type_or(BYTES, PNG)
     return respond_if_changed(drawing.svg().encode(), _cached(caching), media_type, render)
 
 

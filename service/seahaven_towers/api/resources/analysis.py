@@ -6,6 +6,7 @@ from ... import solver
 from ...games import analysis, commands, timeline
 from ...games.work import PROOF_STATES
 from ...refusals import Code
+from ...solver.verdicts import DEFAULT_STATES
 from .. import present
 from ..auth import Access
 from ..limits import SEARCHING
@@ -63,7 +64,7 @@ def solve_start(call: Call) -> Response:
     def solve(budget: solver.Budget) -> solver.Solution:
         return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
 
-    solution = call.meter.search(solve, PROOF_STATES) if shortest else call.meter.search(solve)
+    solution = call.meter.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
     return respond(present.solution(solution, start, rules))
 
 

@@ -4,6 +4,7 @@ from ...games import feed
 from ...refusals import Code
 from .. import present
 from ..auth import Access
+from ..limits import kept_between_runs
 from ..responses import respond
 from ..routing import Call, Resource
 from ..schemas.changes import ChangePageSchema, ChangesQuery
@@ -32,10 +33,10 @@ def list_changes(call: Call) -> Response:
     `invalid_request`, and so is one from before the player was erased. One from a time that a
     restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
     """
-    memory = call.meter.memory
-    cursor = memory.get("now") or call.query.get("cursor")
-    page, awaited = feed.page(call.database, call.caller, cursor, call.query["limit"])
+    query = kept_between_runs("query", call.query)
+    cursor = query.get("cursor")
+    page, awaited = feed.page(call.database, call.caller, cursor, query["limit"])
     if cursor == "now":
-        memory["now"] = page.cursor  # It must not move on while the request waits.
+        query["cursor"] = page.cursor  # It must not move on while the request waits.
     wait_for(call, awaited)
     return respond(present.changes(page))

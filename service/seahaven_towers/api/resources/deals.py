@@ -10,8 +10,8 @@ from .. import present
 from ..auth import Access
 from ..limits import SEARCHING
 from ..pictures.drawing import draw
-from ..pictures.responses import FOR_GOOD, PNG, SVG, respond_with_png, respond_with_svg
-from ..responses import respond
+from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
+from ..responses import FOR_GOOD, respond
 from ..routing import Call, Resource
 from ..schemas.starts import DailySchema, DealParSchema, DealSchema
 

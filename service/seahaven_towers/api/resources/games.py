@@ -9,7 +9,7 @@ from ...model import Start
 from ...store.history import Filters
 from .. import paging, present
 from ..auth import Access, require_full_scope
-from ..responses import no_content, respond, respond_if_changed, to_json
+from ..responses import WHILE_UNCHANGED, no_content, respond, respond_if_changed, to_json
 from ..routing import Call, Resource
 from ..schemas.games import (
     CreateGameRequestSchema,
@@ -57,8 +57,7 @@ def list_games(call: Call) -> Response:
     limit, after, player = query.pop("limit"), query.pop("cursor", None), query.pop("player", None)
     filters = Filters(**query)
     found = history.games_page(call.database, call.caller, player, filters, after, limit + 1)
-    bookmark = partial(history.bookmark, filters)
-    return respond(paging.GAMES.page(found, limit, present.game_summary, bookmark))
+    return respond(paging.GAMES.page(found, limit, present.game_summary, filters.bookmark))
 
 
 @resource.route(
@@ -74,7 +73,7 @@ def get_game(call: Call, game_id: str) -> Response:
         game = visible_game(connection, call.viewer, game_id)
     private = call.viewer is not None and call.viewer.speaks_for(game.player)
     body = to_json(present.game(game, private=private))
-    return respond_if_changed(body, {"Cache-Control": "private, no-cache"})
+    return respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
 
 
 @resource.route(

@@ -6,8 +6,8 @@ from ...rules import write_board
 from .. import paging, present
 from ..auth import Access
 from ..pictures.drawing import Drawing, draw
-from ..pictures.responses import PNG, SVG, WHILE_UNCHANGED, respond_with_png, respond_with_svg
-from ..responses import PLAIN_TEXT, respond
+from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
+from ..responses import PLAIN_TEXT, WHILE_UNCHANGED, respond
 from ..routing import Call, Resource
 from ..schemas.logs import (
     BoardQuery,

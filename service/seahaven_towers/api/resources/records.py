@@ -11,7 +11,7 @@ from .. import present
 from ..auth import Access
 from ..errors import as_refusal, problem
 from ..monitoring import request_id
-from ..responses import own_type_or_text, respond, to_json
+from ..responses import PLAIN_TEXT, own_type_or, respond, to_json
 from ..routing import Call, Resource
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema, ImportQuery
@@ -80,7 +80,7 @@ def export_games(call: Call) -> Response:
     found = records.export(call.database, call.caller, player, Filters(**filters))
     first = list(islice(found, 1))  # Read now, while a failure can still set the status.
     lines = _lines(chain(first, found), request_id(request.environ))
-    media_type = own_type_or_text(NDJSON)
+    media_type = own_type_or(PLAIN_TEXT, NDJSON)
     return Response(lines, headers={"Cache-Control": "no-store"}, content_type=media_type)
 
 

@@ -12,6 +12,7 @@ from marshmallow import ValidationError, fields, validate
 
 from ...model import now
 from ...rules import Card, InvalidPosition, InvalidValue, Place
+from ...rules.cards import A_CARD
 from ...rules.deals import MAX_DEAL, deal_number
 from ...rules.moves import read_target
 from ..paging import CursorKind
@@ -131,7 +132,7 @@ class Choice(Parsed):
 
 
 class CardField(Parsed):
-    wanted = "a card such as AS, 7D or TH"
+    wanted = A_CARD
 
     def parse(self, value: str) -> Card:
         return Card(value)

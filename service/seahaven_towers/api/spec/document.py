@@ -20,9 +20,9 @@ from ...refusals import Code
 from ..auth import Access
 from ..errors import MEDIA_TYPE, STATUSES
 from ..parsing import KEY_HEADER, KEY_PATTERN
-from ..pictures.responses import BYTES, PNG
+from ..pictures.responses import PNG
 from ..resources import OPERATIONS, RESOURCES
-from ..responses import to_json
+from ..responses import BYTES, to_json
 from ..routing import Operation
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER

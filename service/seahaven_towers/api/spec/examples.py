@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...games import analysis, feed, pars, records, starts, timeline
+from ...games import analysis, feed, records, starts, timeline
 from ...games.commands import Change
 from ...games.timeline import Action
 from ...model import ChangeType, Event, EventType, Game, Player, seconds_played
 from ...refusals import Refusal
 from ...rules import MoveRequest, Rules, write_board
+from ...solver.pars import Finding
 from ...standings.statistics import Statistics
 from ...store.leaderboards import Entry
 from ...store.members import Member
@@ -164,7 +165,7 @@ def _of_the_solver() -> dict[str, Example]:
     row = present.leaderboard_entry((1, entry), private=False)
     roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
     analysed = analysis.analysis_of(roundabout, Rules(), solver.Budget())
-    asked = {"deal": "1", "moves": [present.move(each.move) for each in analysed.line]}
+    asked = {"deal": "1", "moves": [each.move.to_dict() for each in analysed.line]}
     standing = present.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     return {
@@ -173,7 +174,7 @@ def _of_the_solver() -> dict[str, Example]:
         ),
         "analyseMoves": Example(present.analysis(analysed), asked),
         "analyseGame": Example(present.game_analysis(analysed, roundabout[1:])),
-        "getDealPar": Example(present.deal_par(1, pars.DealPar(analysed.verdict, analysed.par))),
+        "getDealPar": Example(present.deal_par(1, Finding(analysed.verdict, analysed.par))),
         "takeHint": Example(present.hint(advice, hinted), {"version": 0}),
         "reviewGame": Example(present.review(review)),
         "getDeal": Example(present.deal(dealt.start)),

@@ -2,7 +2,7 @@
 
 from itertools import pairwise, takewhile
 
-from ..cards import NEXT_LOWER, Card
+from ..cards import Card, is_run
 from ..errors import InvalidPosition
 from ..places import COLUMNS
 from .lines import Kind, Line
@@ -82,7 +82,7 @@ def _is_double_spaced(kinds: list[Kind]) -> bool:
 
 def can_arise_in_play(column: Column) -> bool:
     """Past the dealt cards, a column holds only a run. Other games' columns rarely do."""
-    return all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(column[_DEALT - 1 :]))
+    return is_run(column[_DEALT - 1 :])
 
 
 def _check_labels(written: list[Line]) -> None:

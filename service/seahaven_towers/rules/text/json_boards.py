@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..cards import SUITS, Card
+from ..cards import A_CARD, SUITS, Card
 from ..errors import InvalidPosition
 from ..places import CELLS
 from ..positions import Position
@@ -66,6 +66,6 @@ def _cards(pile: Any) -> tuple[Card, ...]:
     cards = []
     for word in pile if isinstance(pile, list) else [pile] if pile else []:
         if not isinstance(word, str) or len(found := as_cards(word)) != 1:
-            raise InvalidPosition(f"{quote(str(word))} is not a card such as AS, 7D or TH.")
+            raise InvalidPosition(f"{quote(str(word))} is not {A_CARD}.")
         cards += found
     return tuple(cards)

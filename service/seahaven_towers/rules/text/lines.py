@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..cards import RANKS, Card
+from ..cards import A_CARD, RANKS, Card
 from ..errors import InvalidPosition
 
 FLAGS = re.ASCII | re.IGNORECASE
@@ -63,7 +63,7 @@ class Line(NamedTuple):
 
     def cards_in(self, word: str) -> list[Card]:
         if not (cards := as_cards(word)):
-            raise self.fault(f"{quote(word)} is not a card such as AS, 7D or TH.")
+            raise self.fault(f"{quote(word)} is not {A_CARD}.")
         return cards
 
     def cards_mentioned(self) -> list[Card]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise, product
 
-from ..cards import NEXT_LOWER, Card
+from ..cards import Card, is_run
 from ..places import COLUMNS
 from .columns import Column, can_arise_in_play
 from .lines import MARGIN, NOTHING, WORD, Kind, Line, as_cards
@@ -86,7 +86,7 @@ def _side_by_side(written: list[Line]) -> tuple[Column, ...] | None:
 
 def _links(columns: Iterable[Column]) -> int:
     """How many cards lie on the next higher one, as play leaves them."""
-    return sum(NEXT_LOWER.get(a) == b for column in columns for a, b in pairwise(column))
+    return sum(is_run(pair) for column in columns for pair in pairwise(column))
 
 
 def _separators(text: str) -> int:

@@ -7,10 +7,10 @@ import { recall, remember } from "./storage.js";
 
 const all = () => recall("outbox") ?? [];
 
-export const waitingFor = (game) => all().filter((entry) => entry.game === game.id);
+export const waitingFor = (gameId) => all().filter(({ game }) => game === gameId);
 
 export function keep(entry) {
-  const entries = all().filter((each) => each.game === entry.game);
+  const entries = waitingFor(entry.game);
   const at = entries.findIndex(({ key }) => key === entry.key);
   entries[at < 0 ? entries.length : at] = entry;
   remember("outbox", entries);

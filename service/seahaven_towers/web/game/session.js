@@ -41,7 +41,7 @@ export class Session {
   }
 
   /** Queues an action that outlives a reload. `around(send)` may wrap its sending. */
-  submit(action, body = {}, around = (send) => send()) {
+  submit(action, body = {}, around) {
     if (!this.game) return Promise.resolve();
     const entry = { game: this.game.id, action, body, key: newKey() };
     outbox.keep(entry);
@@ -50,7 +50,7 @@ export class Session {
 
   /** Queues what an earlier visit left unanswered in this game. */
   resubmit() {
-    for (const entry of outbox.waitingFor(this.game)) this.#deliver(entry, (send) => send());
+    for (const entry of outbox.waitingFor(this.game.id)) this.#deliver(entry);
   }
 
   /** The first legal move that a request could mean. */
@@ -70,7 +70,7 @@ export class Session {
     this.#listener.changed(game, cause, steps);
   }
 
-  #deliver(entry, around) {
+  #deliver(entry, around = (send) => send()) {
     const wanted = (game) => "version" in entry || makesSense(entry, game);
     const sending = this.input((game) => wanted(game) && around(() => this.#send(entry)));
     return sending.then(() => outbox.drop(entry));

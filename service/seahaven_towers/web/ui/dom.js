@@ -12,6 +12,9 @@ export const svg = (tag, attributes, ...children) =>
 export const button = (label, onclick, kind = "") =>
   el("button", { type: "button", class: `button ${kind}`, onclick }, label);
 
+/** What stands in for a list or a view that has nothing to show. */
+export const empty = (text, attributes = {}) => el("p", { class: "empty", ...attributes }, text);
+
 /** A row of figures, from `{label: value}`. */
 export function figures(values) {
   const figure = ([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value));

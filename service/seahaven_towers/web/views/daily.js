@@ -1,7 +1,7 @@
 // A day's deal and its leaderboard, its week's standings, and the name that the player goes by there.
 
 import * as api from "../api/routes.js";
-import { button, dataRow, dataTable, el } from "../ui/dom.js";
+import { button, dataRow, dataTable, el, empty } from "../ui/dom.js";
 import { addDays, dayName, duration, overPar } from "../ui/words.js";
 import { switchTo } from "./play.js";
 
@@ -66,8 +66,6 @@ export async function dailyView(date) {
     nameForm(me, refresh),
   );
 }
-
-const empty = (text) => el("p", { class: "empty" }, text);
 
 const ranking = (title, table, rule) =>
   el(

@@ -2,7 +2,7 @@
 
 import * as api from "../api/routes.js";
 import { showScore } from "../game/scores.js";
-import { button, el } from "../ui/dom.js";
+import { button, el, empty } from "../ui/dom.js";
 import { counted, gameName, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
 
@@ -29,8 +29,8 @@ export async function historyView() {
   }
 
   await load();
-  const empty = el("p", { class: "empty" }, "Games appear here once you have made a move in them.");
-  const content = list.children.length ? [list, failure, more] : empty;
+  const none = empty("Games appear here once you have made a move in them.");
+  const content = list.children.length ? [list, failure, more] : none;
   return el("div", { class: "sheet" }, el("h2", {}, "History"), content);
 }
 
