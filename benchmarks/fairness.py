@@ -121,6 +121,14 @@ def hints_and_reviews(player: Api) -> Hog:
     return flood([hint, request(player, "GET", f"{finished}/review")])
 
 
+def analyses(player: Api) -> Hog:
+    return flood([request(player, "POST", "/v1/analysis", {"board": hogs.LONGEST_PROOF})])
+
+
+def pictures(player: Api) -> Hog:
+    return flood([request(player, "GET", f"/v1/deals/{deal}/board.png") for deal in range(1, 100)])
+
+
 def imports(player: Api) -> Hog:
     return flood([request(player, "POST", "/v1/games/import", hogs.long_record(player))])
 
@@ -158,7 +166,17 @@ def stalls(_player: Api) -> Hog:
 
 CASES = {
     case.__name__: case
-    for case in (solves, hints_and_reviews, imports, erasure, metadata, batches, stalls)
+    for case in (
+        solves,
+        hints_and_reviews,
+        analyses,
+        pictures,
+        imports,
+        erasure,
+        metadata,
+        batches,
+        stalls,
+    )
 }
 
 
