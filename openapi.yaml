@@ -36,7 +36,7 @@ info:
     **Compatibility.** What is described here keeps working. Responses may gain fields, and `code`,
     `reason` and the `type` of an event or a change may gain values.
   title: Seahaven Towers
-  version: 1.0.0
+  version: 1.1.0
 tags:
 - {name: players, description: 'Guests, applications'' players, and their tokens.'}
 - {name: games, description: 'Dealing, finding and managing games.'}
