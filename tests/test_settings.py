@@ -57,7 +57,9 @@ def test_a_good_setting_is_read(name, text, value):
 
 
 def test_every_setting_is_documented_with_its_default():
-    documented = dict(re.findall(r"^\| `(SEAHAVEN_\w+)` \| `(.*?)` \|", page("settings.md"), re.M))
+    documented = dict(
+        re.findall(r"^\| `(SEAHAVEN_\w+)` \| `(.*?)` \|", page("deployment.md"), re.M)
+    )
     assert documented.keys() == VARIABLES
     assert Settings.from_environment(documented) == Settings()
 
@@ -72,6 +74,6 @@ def commands(group, prefix=""):
 
 
 def test_every_command_is_documented_with_its_options():
-    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(.*?)` \|", page("settings.md"), re.M)
+    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(.*?)` \|", page("deployment.md"), re.M)
     documented = {name: set(re.findall(r"--[a-z-]+", rest)) for name, rest in rows}
     assert documented == dict(commands(main))

@@ -16,6 +16,7 @@ from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
 from tests.support.api import Api
 from tests.support.contract import SPEC
+from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
 
 
@@ -114,6 +115,12 @@ def test_its_record_imports_whole(release, guest):
 
 def test_its_clients_still_fit_the_spec(release):
     assert breaking_changes(yaml.safe_load((release / "openapi.yaml").read_bytes()), SPEC) == []
+
+
+@pytest.mark.slow
+def test_clients_generated_from_its_spec_win_a_game(release, new_server, sqlite_url, tmp_path):
+    server = new_server(database_url=sqlite_url).start()
+    check_examples(page("clients.md"), server, sqlite_url, tmp_path, release / "openapi.yaml")
 
 
 def test_its_names_are_all_still_there(release):

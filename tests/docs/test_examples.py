@@ -1,30 +1,21 @@
-"""Runs the manual's examples against a real server.
-
-A page's `sh` blocks run in one shell. A `text` block right after one is what it must print, with
-"..." for anything.
-"""
+"""Runs the manual's examples against a real server."""
 
 import doctest
 import json
-import os
 import re
-import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from seahaven_towers.players import applications
 from seahaven_towers.refusals import Code
 from seahaven_towers.rules import Reason
+from tests.support.manual import check_examples, example, page
 from tests.support.reference import ROOT
-from tests.support.servers import environment
+from tests.support.servers import run_command
 
-EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:```text\n(.*?)^```)?", re.DOTALL | re.MULTILINE)
-GUIDES = ["playing", "errors", "applications", "history", "records", "sync", "community"]
+GUIDES = ["playing", "applications", "history", "sync"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BREAK = "--- next example ---"
 
 
 @pytest.fixture
@@ -33,41 +24,20 @@ def server(new_server, sqlite_url):
 
 
 @pytest.mark.parametrize(
-    "page",
+    "path",
     [
         "README.md",
         *(f"docs/{guide}.md" for guide in GUIDES),
         pytest.param("docs/clients.md", marks=pytest.mark.slow),
     ],
 )
-def test_shell_examples_print_what_the_page_shows(page, server, sqlite_url, tmp_path):
-    examples = EXAMPLE.findall((ROOT / page).read_text("utf-8"))
-    script = f"\necho '{BREAK}'\n".join(commands for commands, _ in examples)
-    for program in ("curl", "jq", "npm"):
-        if program in script and not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
-    shutil.copy(ROOT / "openapi.yaml", tmp_path)
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-    result = subprocess.run(
-        ["bash", "-euo", "pipefail", "-c", script.replace("http://127.0.0.1:8000", server.url)],
-        cwd=tmp_path,
-        env=environment(database_url=sqlite_url) | {"PATH": path},
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
-    assert (result.returncode, result.stderr) == (0, ""), result.stdout
-    assert any(shown for _, shown in examples)
-    for (commands, shown), printed in zip(examples, result.stdout.split(f"{BREAK}\n"), strict=True):
-        matches = doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS)
-        assert matches, f"{commands}\nprinted:\n{printed}"
+def test_shell_examples_print_what_the_page_shows(path, server, sqlite_url, tmp_path):
+    check_examples((ROOT / path).read_text("utf-8"), server, sqlite_url, tmp_path)
 
 
 @pytest.mark.parametrize(
     "path",
-    [ROOT / "docs" / "rules.md", ROOT / "service/seahaven_towers/rules/__init__.py"],
+    [ROOT / "docs" / "solver.md", ROOT / "service/seahaven_towers/rules/__init__.py"],
     ids=["page", "docstring"],
 )
 def test_the_rules_library_examples(path):
@@ -77,6 +47,26 @@ def test_the_rules_library_examples(path):
     result = doctest.DocTestRunner().run(example)
     assert result.attempted
     assert not result.failed
+
+
+def test_the_solver_library_example():
+    exec(example("solver.md", "import Verdict"), {})
+
+
+@pytest.mark.slow
+def test_the_solver_commands_print_what_the_page_shows():
+    sessions = re.findall(r"^\$ seahaven-towers (.*?)\n(.*?)^```", page("solver.md"), re.S | re.M)
+    assert sessions
+    for arguments, shown in sessions:
+        printed = run_command(*arguments.split()).stdout
+        wanted = shown.replace("…\n", "...")
+        assert doctest.OutputChecker().check_output(wanted, printed, doctest.ELLIPSIS), printed
+
+
+def test_the_pruning_example(server, sqlite_url, tmp_path):
+    server.api.guest()
+    section = page("operations.md").partition("## Pruning guests")[2]
+    check_examples(section, server, sqlite_url, tmp_path)
 
 
 @pytest.mark.slow
@@ -106,18 +96,18 @@ def test_an_applications_export_goes_into_a_second_server(
     assert export(second) == export(first)
 
 
-@pytest.mark.parametrize(("page", "values"), [("errors", Code), ("rules", Reason)])
-def test_every_code_and_reason_is_explained(page, values):
-    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+@pytest.mark.parametrize(("name", "values"), [("clients", Code), ("playing", Reason)])
+def test_every_code_and_reason_is_explained(name, values):
+    text = page(f"{name}.md")
     assert [value for value in values if f"`{value}`" not in text] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
-    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        linked = page.parent / target if target else page
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere_and_the_readme_lists_the_page(path):
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        linked = path.parent / target if target else path
         assert linked.exists(), target
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+    assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text("utf-8")
