@@ -91,6 +91,7 @@ def test_a_field_is_never_guessed_at(guest, body, field):
     ("request_", "advice"),
     [
         ({"body": {"position": "JD 9S"}}, "position: Must be a JSON object. Text goes in `board`."),
+        ({"body": {"board": {"columns": []}}}, "A JSON object goes in `position`."),
         ({"content": '{"board": "JD\n9S"}'}, r"write those as \n"),
         ({"body": {}, "deal": 1}, "deal: This route has no such query parameter."),
         ({"body": {"deal": 1, "moves": ["8C"]}}, "moves.0: Must be a JSON object."),

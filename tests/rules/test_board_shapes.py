@@ -40,6 +40,10 @@ def ten(card):
     return card.replace("T", "10")
 
 
+def emoji(card):
+    return card and ten(card[0]) + "♣♦♥♠"["CDHS".index(card[1])] + "\ufe0f"
+
+
 STYLES = {
     "spaces": lambda row: " ".join(card or "  " for card in row),
     "wider": lambda row: "".join(card.ljust(5) for card in row),
@@ -48,6 +52,10 @@ STYLES = {
     "tens that push": lambda row: " ".join(ten(card) or "  " for card in row),
     "tabs": lambda row: "\t".join(map(ten, row)),
     "commas": lambda row: ",".join(row),
+    "bars": lambda row: "|".join(row),
+    "a table with a border": lambda row: f"| {' | '.join(ten(card).ljust(3) for card in row)} |",
+    "emoji one letter wide": lambda row: " ".join(emoji(card) or "  " for card in row),
+    "emoji two letters wide": lambda row: " ".join(emoji(card) or "   " for card in row),
     "dashes": lambda row: " ".join(ten(card) or "-" for card in row),
 }
 
@@ -82,6 +90,21 @@ def test_rows_at_every_stage_of_a_game(style):
     for position in told_apart:
         text = in_rows(position, STYLES[style])
         assert read_board(text) == position, text
+
+
+@pytest.mark.parametrize("pad", [str.ljust, str.rjust])
+def test_padded_rows_of_emoji_keep_their_piles(pad):
+    """A few of the last stages fit two widths of column, so the empty columns may differ."""
+    for position in STAGES:
+        if not could_be_columns(position):
+            text = in_rows(position, lambda row: "".join(pad(emoji(card), 5) for card in row))
+            assert [*filter(None, read_board(text).columns)] == [*filter(None, position.columns)]
+
+
+def test_cells_without_their_label_above_rows_are_named():
+    text = in_rows(deal(7)).replace("Freecells: ", "").replace(" - -", "")
+    with pytest.raises(InvalidPosition, match='begin it with "Cells:"'):
+        read_board(text)
 
 
 @pytest.mark.parametrize("margin", ["    ", "\t", "> "])

@@ -26,6 +26,8 @@ PAR = "The fewest card moves that win. Null if none do, or if the budget ran out
 
 
 class _Board(Text):
+    wanted = f"{Text.wanted}. A JSON object goes in `position`"
+
     def parse(self, value: str) -> Position:
         return read_board(super().parse(value))
 

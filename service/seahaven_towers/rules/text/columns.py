@@ -98,6 +98,7 @@ def _wrong_count(written: list[Line]) -> InvalidPosition:
     if len(written) == 1:
         found = f"1 column on line {first}"
     advice = ' Give each column a line, with ":" for an empty one.'
-    if len(written) > len(COLUMNS):
+    full_rows = sum(len(line.words()) == len(COLUMNS) for line in written)
+    if len(written) > len(COLUMNS) or full_rows > 1:
         advice = ' If one of them is the cells, begin it with "Cells:".'
     return InvalidPosition(f"Found {found}; a position needs {len(COLUMNS)}.{advice}")

@@ -20,12 +20,23 @@ Measure = Callable[[str, str], int]
 
 _ADVICE = 'For rows, write "-" for each gap. For columns, begin each line with ":".'
 _SPACED = range(3, 9)
-# Each with the usual steps from one column to the next. A 10 is one wider than other cards.
+# A 10 is one wider than other cards: it sticks out to the right or the left, or pushes the rest on.
+_BY_WIDTH: list[Measure] = [
+    lambda before, _: len(before.expandtabs()),
+    lambda before, word: len((before + word).expandtabs()) - 2,
+    lambda before, _: len(before.replace("10", "T")),
+]
+
+
+def _with_emoji(measure: Measure) -> Measure:
+    """A suit that was typed as an emoji took the room of two letters."""
+    return lambda before, word: measure(before, word) + len(WORD.findall(before))
+
+
+# Each with the usual steps from one column to the next.
 _MEASURES: list[tuple[Measure, range]] = [
     (lambda before, _: _separators(before), range(1, 2)),
-    (lambda before, _: len(before.expandtabs()), _SPACED),
-    (lambda before, word: len((before + word).expandtabs()) - 2, _SPACED),
-    (lambda before, _: len(before.replace("10", "T")), _SPACED),
+    *((measure, _SPACED) for measure in (*_BY_WIDTH, *map(_with_emoji, _BY_WIDTH))),
 ]
 
 
@@ -104,7 +115,9 @@ def _marks(line: Line) -> list[str]:
 
 
 def _margin(line: Line) -> str:
-    return line.typed.removesuffix(line.typed.lstrip(MARGIN))
+    margin = line.typed.removesuffix(line.typed.lstrip(MARGIN))
+    has_a_border = line.typed.count("|") > len(COLUMNS)
+    return margin.replace("|", "", 1) if has_a_border else margin
 
 
 def _gaps(line: Line) -> list[str]:
