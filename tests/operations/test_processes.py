@@ -48,6 +48,19 @@ def test_stopping_finishes_requests_in_flight_and_waits_for_no_idle_one(new_serv
     assert not list(tmp_path.glob("seahaven-metrics-*"))
 
 
+@pytest.mark.parametrize("attempt", range(4))
+def test_stopping_under_a_hail_of_signals(new_server, attempt):
+    """Signalling `make run` as a group reaches the server twice, since make passes it on."""
+    server = new_server().start()
+    workers = server.wait_for_workers()
+    deadline = time.monotonic() + 0.1
+    while time.monotonic() < deadline:
+        os.kill(server.process.pid, signal.SIGTERM)
+    server.process.wait(BEFORE_THE_KILL)
+    assert not any(map(is_running, workers))
+    assert "Traceback" not in server.log.read_text()
+
+
 def test_stopping_while_a_worker_loads(new_server):
     server = new_server().start(wait=False)
     wait_until(lambda: children_of(server.process.pid), "a worker")

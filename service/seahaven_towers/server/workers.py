@@ -58,12 +58,21 @@ class _Server(MPServer):
     # Read now, since granian replaces the handler. `nohup` sets it.
     _ignores_hangups = sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
 
+    def signal_handler_interrupt(self, *args: Any, **kwargs: Any) -> None:
+        # Waking the main loop takes a lock that the code just interrupted may hold.
+        if not self.interrupt_signal:
+            self.interrupt_signal = True
+            threading.Thread(target=self.main_loop_interrupt.set, daemon=True).start()
+
     def signal_handler_reload(self, *args: Any, **kwargs: Any) -> None:
         # SIGHUP means that the terminal has closed, which granian would take for a reload.
         if not self._ignores_hangups:
-            self.signal_handler_interrupt()  # type: ignore[no-untyped-call]
+            self.signal_handler_interrupt()
 
     def _respawn_workers(self, workers: list[int], *args: Any, **kwargs: Any) -> None:
+        if self.interrupt_signal:  # It came as a worker ended, and granian has cleared its wake-up.
+            self.main_loop_interrupt.set()
+            return
         # granian quits when a worker ends twice in 5.5 seconds. That suits one that raised as it
         # loaded, but a worker that was killed, as for lack of memory, must always be replaced.
         killed = [index for index in workers if self.wrks[index].inner.exitcode != 1]
