@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import json
 import shutil
+import time
 from contextlib import closing
 from dataclasses import fields
 from importlib import import_module
@@ -20,6 +21,7 @@ from seahaven_towers.cli import main
 from seahaven_towers.refusals import Code
 from seahaven_towers.rules import Reason
 from seahaven_towers.settings import Settings
+from tests.support.mirror import Mirror
 from tests.support.reference import DATA, ROOT, layout
 from tests.support.servers import Server, run_command
 
@@ -73,8 +75,6 @@ def play_everything(api, key):
     member.post(f"{resigned}/batch", {"actions": actions})
     record = member.get(f"{resigned}/record")
     guest.post("/v1/games/import", record)
-    guest.post("/v1/games/import", record, counted=True)
-    guest.get("/v1/changes")
 
     deleted = f"/v1/games/{guest.post('/v1/games', {'deal': 3}, key='deleted')['id']}"
     guest.post(f"{deleted}/hint")
@@ -91,6 +91,55 @@ def play_everything(api, key):
     return [guest, member, browser], record, keyed
 
 
+def run_a_club(api, key, record):
+    """Leave every state of a player and of a token, in an application of its own.
+
+    Gives the reads, what must still be refused, a feed's cursor and the counted imports.
+    """
+    club = api.with_token(key)
+    ann, bo, cy, di = members = [club.acting_as(name) for name in ("ann", "bo", "cy", "di")]
+    for member in members:
+        member.win(member.new_game(daily="today"))
+    follower = Mirror(club)
+    follower.catch_up()
+    followed = {"headers": club.headers, "cursor": follower.cursor}
+
+    daily, ids = club.get("/v1/daily"), {member: member.get("/v1/me")["id"] for member in members}
+    leaderboard = f"/v1/deals/{daily['deal']}/leaderboard"
+    club.patch(f"/v1/players/{ids[ann]}", {"name": "Ann", "name_locked": True})
+    club.patch(f"/v1/players/{ids[bo]}", {"hidden": True})
+    club.delete(f"{leaderboard}/{ids[cy]}")
+    club.delete(f"/v1/players/{ids[di]}")
+    counted = ann.post("/v1/games/import", record, counted=True)["id"]
+    guest = api.guest()
+    guest.win(guest.new_game(deal=1))
+    ann.post("/v1/me/merge", {"token": guest.secret})
+    ann.delete(ann.new_game())
+
+    playing, expired = (
+        api.with_token(ann.post("/v1/me/tokens", body)["token"])
+        for body in ({"scope": "play"}, {"expires_in": 1})
+    )
+    time.sleep(1)
+    refusals = [
+        {"headers": client.headers, "request": request, "code": client.refused(*request)["code"]}
+        for client, *request in [
+            (playing, "DELETE", f"/v1/games/{counted}"),
+            (playing, "PATCH", "/v1/me", {"name": "Anne"}),
+            (expired, "GET", "/v1/me"),
+            (guest, "GET", "/v1/me"),
+        ]
+    ]
+    standings = f"/v1/standings?from={daily['date']}&to={daily['date']}"
+    answers = {path: club.get(path) for path in ("/v1/players", leaderboard, standings)}
+    reads = [
+        {"headers": ann.headers, "answers": read_everything(ann)},
+        {"headers": club.headers, "answers": answers},
+    ]
+    followed["news"] = follower.catch_up()
+    return reads, {"refusals": refusals, "followed": [followed], "counted_imports": [counted]}
+
+
 def read_everything(client):
     paths = ["/v1/me", "/v1/me/stats", "/v1/games", "/v1/games?metadata=club:north"]
     for game in client.every("/v1/games"):
@@ -101,9 +150,9 @@ def read_everything(client):
 
 def save(release: Path, scratch: Path):
     url = f"sqlite:///{scratch}/seahaven.db"
-    key, revoked = (
+    key, club_key, revoked = (
         run_command("apps", "create", name, database_url=url).stdout.strip()
-        for name in ("bot", "revoked")
+        for name in ("bot", "club", "revoked")
     )
     run_command("apps", "revoke", "revoked", database_url=url)
     with closing(Server(scratch, database_url=url)) as server:
@@ -112,10 +161,11 @@ def save(release: Path, scratch: Path):
         reads.append(
             {"headers": clients[2].headers, "answers": {"/v1/me": clients[2].get("/v1/me")}}
         )
+        club_reads, club_facts = run_a_club(server.api, club_key, record)
     release.mkdir(parents=True)
     run_command("backup", release / "seahaven.sqlite", database_url=url).check_returncode()
     shutil.copy(ROOT / "openapi.yaml", release)
-    answers = {"reads": reads, "keyed": keyed, "revoked_key": revoked}
+    answers = {"reads": reads + club_reads, "keyed": keyed, "revoked_key": revoked, **club_facts}
     (release / "answers.json").write_text(json.dumps(answers, separators=(",", ":")) + "\n")
     (release / "record.json").write_text(json.dumps(record) + "\n")
     (release / "names.txt").write_text("".join(f"{name}\n" for name in sorted(public_names())))

@@ -15,6 +15,7 @@ from seahaven_towers.store.migrating import alembic_config
 from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
 from tests.support.api import Api
+from tests.support.commands import invoke
 from tests.support.contract import SPEC
 from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
@@ -23,6 +24,13 @@ from tests.support.mirror import Mirror
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
 def release(request):
     return request.param
+
+
+@pytest.fixture
+def saved(release):
+    """What its server answered. 1.0.0 had none of the things that are empty by default."""
+    answers = json.loads((release / "answers.json").read_text())
+    return {"refusals": [], "followed": [], "counted_imports": []} | answers
 
 
 @pytest.fixture
@@ -62,14 +70,18 @@ def known_part(answer, saved):
 
 
 def test_its_database_opens_whole_and_play_goes_on(
-    release, released_database, open_database, open_api
+    saved, released_database, open_database, open_api
 ):
     api = open_api(open_database(released_database))
-    saved = json.loads((release / "answers.json").read_text())
     for reads in saved["reads"]:
         for path, answer in reads["answers"].items():
             assert known_part(Api(api.http, reads["headers"]).get(path), answer) == answer, path
     assert api.with_token(saved["revoked_key"]).refused("GET", "/v1/games")["status"] == 401
+    for each in saved["refusals"]:
+        assert Api(api.http, each["headers"]).refused(*each["request"])["code"] == each["code"]
+    for each in saved["followed"]:
+        news = Mirror(Api(api.http, each["headers"]), each["cursor"]).catch_up()
+        assert news == list(map(tuple, each["news"]))
 
     keyed = saved["keyed"]
     guest, game = Api(api.http, keyed["headers"]), keyed["path"].removesuffix("/batch")
@@ -82,17 +94,16 @@ def test_its_database_opens_whole_and_play_goes_on(
 
 
 def test_its_games_are_in_the_feed_and_under_every_filter(
-    release, released_database, open_database, open_api
+    saved, released_database, open_database, open_api
 ):
     api = open_api(open_database(released_database))
-    callers = [
-        each["headers"] for each in json.loads((release / "answers.json").read_text())["reads"]
-    ]
+    callers = [each["headers"] for each in saved["reads"]]
     callers.append({"Authorization": callers[1]["Authorization"]})  # The key alone.
     for client in (Api(api.http, headers) for headers in callers):
         mirror, rows = Mirror(client), client.every("/v1/games")
-        assert len(mirror.check()) == len(rows) > 1
-        assert all(row["counted"] != row["imported"] for row in rows)
+        assert sum(kind == "game" for kind, _ in mirror.check()) == len(rows) > 1
+        for row in rows:
+            assert row["counted"] == (not row["imported"] or row["id"] in saved["counted_imports"])
         for name, value, holds in [
             ("played", True, lambda row: row["counts"]["total_moves"]),
             ("played", False, lambda row: not row["counts"]["total_moves"]),
@@ -181,3 +192,10 @@ def test_a_change_that_breaks_clients_is_noticed(change, report):
 )
 def test_an_addition_is_no_break(change):
     assert changed(change) == []
+
+
+def test_an_upgrade_is_announced_once(tmp_path):
+    file = shutil.copy(RELEASES / "1.0.0" / "seahaven.sqlite", tmp_path)
+    first, second = (invoke("migrate", database_url=f"sqlite:///{file}") for _ in range(2))
+    assert first.stderr.startswith("Upgraded the database")
+    assert second.stderr == ""

@@ -22,7 +22,8 @@ def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator[
     with closing(database_at(url or Settings.from_environment().database_url)) as database:
         if migrated:
             is_new = not database.exists()
-            migrating.migrate(database)
+            if migrating.migrate(database):
+                click.echo(f"Upgraded the database at {database} to this release.", err=True)
             if is_new:  # It may be that the command was run in the wrong directory.
                 click.echo(f"Made a new database at {database}.", err=True)
         try:

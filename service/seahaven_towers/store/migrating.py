@@ -14,8 +14,11 @@ from .database import Database
 from .outages import cause_of
 
 
-def migrate(database: Database) -> None:
-    """Apply what is missing, all or nothing. Any number of processes may call this at once."""
+def migrate(database: Database) -> bool:
+    """Apply what is missing, all or nothing, and tell whether an earlier schema was upgraded.
+
+    Any number of processes may call this at once.
+    """
     config = alembic_config()
     try:
         # Asked first too, since beginning a migration already changes an SQLite file.
@@ -24,9 +27,11 @@ def migrate(database: Database) -> None:
         with database.migration() as connection:
             _refuse_if_newer(connection, config, database)
             config.attributes["connection"] = connection
+            before = _revisions(connection)
             command.upgrade(config, "head")
             # Shows a read-only database up now, and not at the first move.
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+            return before not in ((), _revisions(connection))
     except (DBAPIError, OSError) as error:
         raise OperatorError(f"Cannot use the database at {database}: {cause_of(error)}") from error
 
@@ -38,9 +43,13 @@ def alembic_config() -> Config:
     return config
 
 
+def _revisions(connection: Connection) -> tuple[str, ...]:
+    return MigrationContext.configure(connection).get_current_heads()
+
+
 def _refuse_if_newer(connection: Connection, config: Config, database: Database) -> None:
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    for revision in MigrationContext.configure(connection).get_current_heads():
+    for revision in _revisions(connection):
         if revision not in known:
             raise OperatorError(
                 f"The database at {database} comes from a newer release (schema {revision})"
