@@ -35,7 +35,7 @@ def prune_beside_play(directory: Path) -> list[str]:
     """Each idle guest has a token and a game of ten moves. Four other guests play meanwhile."""
     path = directory / "pruned.db"
     url = f"sqlite:///{path}"
-    with closing(Server(directory, database_url=url).start()) as server:
+    with closing(Server(directory, 2, database_url=url, rate_limit=None).start()) as server:
         guest = server.api.guest(name="Idle")
         game = guest.new_game(deal=1, metadata={"channel": "0"})
         guest.post(f"{game}/batch", {"actions": guest.solution(game)[:10]})

@@ -63,11 +63,14 @@ def wait_until_idle(nodes: list[Server]) -> None:
 
 @contextmanager
 def seated(nodes: list[Server], key: str, games: list[str]) -> Iterator[list]:
-    """Half wait on a quiet game, and half on the feed of that game's player."""
+    """Half wait on a quiet game, and half on the feed of that game's player.
+
+    Each names its player, since the key's own requests would soon pass its rate limit.
+    """
     bot, asks = nodes[0].api.with_token(key), []
     for number in range(WAITERS // 2):
         player = bot.acting_as(str(number % len(games)))
-        asks += [(f"{games[number % len(games)]}/events?after=0", bot)]
+        asks += [(f"{games[number % len(games)]}/events?after=0", player)]
         asks += [("/v1/changes?cursor=now", player)]
     with ExitStack() as stack:
         shares = [(node.port, asks[n :: len(nodes)]) for n, node in enumerate(nodes)]
@@ -138,6 +141,8 @@ def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
             time.sleep(IDLE_SECONDS)
             megabytes, seconds = used(nodes)
             require_unanswered(waiting)
+            for each in waiting:
+                each.settimeout(60)  # These are left to run out their whole wait.
             assert {answer_on(each).status for each in waiting} == {200}
             ending = used(nodes)[1] - seconds
         with seated(nodes, key, games) as waiting:
