@@ -22,7 +22,7 @@ info:
     `public`. A bot or a site holds one application key, and names its user in `Seahaven-Player`.
 
     **Retries and races.** Send `version` with an action, and it applies only to the game that you saw.
-    Send an `Idempotency-Key`, and you can repeat it safely after a time-out, a 429 or a 503.
+    Send an `Idempotency-Key`, and you can repeat it safely after a time-out, a 429 or a 5xx.
 
     **Staying in step.** `GET /v1/changes` gives every game that has changed since a cursor. With `wait`,
     it and a game's events hold their answer until something happens.
