@@ -5,29 +5,29 @@ Usage: python -m benchmarks.budget
 
 from concurrent.futures import ProcessPoolExecutor
 
+from benchmarks.solver import metered
 from seahaven_towers import solver
+from seahaven_towers.games.work import UNCOMPILED_PROOF_STATES
 from seahaven_towers.rules import deal
-from seahaven_towers.solver.pars import PAR_STATES
+from seahaven_towers.solver.pars import PAR_STATES, judge_with_par
 
 DEALS = range(1, 100_001)
 LONGEST, ORDINARY = 30, 2000
-UNCOMPILED_STATES = 50_000
-"""What a request has when the solver is plain Python."""
 
 
 def states_for_par(number: int) -> int | None:
     """None for a deal that cannot be won."""
-    if solver.judge(deal(number)) is solver.Verdict.UNWINNABLE:
+    _, states, finding = metered(solver.Budget(PAR_STATES), judge_with_par, deal(number))
+    if finding.verdict is solver.Verdict.UNWINNABLE:
         return None
-    budget = solver.Budget(PAR_STATES)
-    assert solver.par(deal(number), budget=budget)
-    return PAR_STATES - budget.states
+    assert finding.par
+    return states
 
 
 def states_for_analysis(number: int) -> int:
-    budget = solver.Budget(PAR_STATES)
-    solver.analyse(deal(number), solver.solve(deal(number)).moves, budget=budget)
-    return PAR_STATES - budget.states
+    start = deal(number)
+    moves = solver.solve(start).moves
+    return metered(solver.Budget(PAR_STATES), solver.analyse, start, moves).states
 
 
 def main() -> None:
@@ -40,8 +40,8 @@ def main() -> None:
     print(f"{len(pars):,} winnable; deal {longest[-1]} takes {pars[longest[-1]]:,} states for par")
     print(f"analyses of the {LONGEST} longest take up to {most:,}")
     for name, needs in (("pars", pars.values()), ("analyses", analyses)):
-        share = sum(states <= UNCOMPILED_STATES for states in needs) / len(needs)
-        print(f"{share:.1%} of {len(needs):,} {name} take at most {UNCOMPILED_STATES:,}")
+        share = sum(states <= UNCOMPILED_PROOF_STATES for states in needs) / len(needs)
+        print(f"{share:.1%} of {len(needs):,} {name} take at most {UNCOMPILED_PROOF_STATES:,}")
 
 
 if __name__ == "__main__":

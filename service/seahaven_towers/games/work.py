@@ -9,7 +9,8 @@ from ..solver.verdicts import DEFAULT_STATES
 
 Found = TypeVar("Found")
 
-PROOF_STATES = PAR_STATES if COMPILED else 50_000
+UNCOMPILED_PROOF_STATES = 50_000
+PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
 """The budget of a request that asks for the fewest moves. Either takes a few seconds at most."""
 
 
