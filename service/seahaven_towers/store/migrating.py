@@ -23,15 +23,15 @@ def migrate(database: Database) -> bool:
     try:
         # Asked first too, since beginning a migration already changes an SQLite file.
         with database.inspection() as connection:
-            _refuse_if_newer(connection, config, database)
+            _refuse_if_newer(_revisions(connection), config, database)
         with database.migration() as connection:
-            _refuse_if_newer(connection, config, database)
-            config.attributes["connection"] = connection
             before = _revisions(connection)
+            _refuse_if_newer(before, config, database)
+            config.attributes["connection"] = connection
             command.upgrade(config, "head")
             # Shows a read-only database up now, and not at the first move.
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
-            return before not in ((), _revisions(connection))
+            return bool(before) and before != _revisions(connection)
     except (DBAPIError, OSError) as error:
         raise OperatorError(f"Cannot use the database at {database}: {cause_of(error)}") from error
 
@@ -47,9 +47,9 @@ def _revisions(connection: Connection) -> tuple[str, ...]:
     return MigrationContext.configure(connection).get_current_heads()
 
 
-def _refuse_if_newer(connection: Connection, config: Config, database: Database) -> None:
+def _refuse_if_newer(revisions: tuple[str, ...], config: Config, database: Database) -> None:
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    for revision in _revisions(connection):
+    for revision in revisions:
         if revision not in known:
             raise OperatorError(
                 f"The database at {database} comes from a newer release (schema {revision})"
