@@ -740,6 +740,9 @@ paths:
                   foundations: {C: 0, D: 0, H: 0, S: 0}
                 steps: []
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -1162,6 +1165,10 @@ paths:
                 - {card: 2H, from: 'cell:0', to: 'cell:3', count: 1}
                 - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
+          headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
         '400':
           description: '`malformed_json`'
           content:
@@ -1382,6 +1389,9 @@ paths:
                 steps:
                 - {card: 6D, from: 'column:0', to: 'cell:2', auto: false}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -1623,6 +1633,9 @@ paths:
                 steps:
                 - {card: 6D, from: 'cell:2', to: 'column:0', auto: false}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -1775,6 +1788,9 @@ paths:
                 steps:
                 - {card: 6D, from: 'column:0', to: 'cell:2', auto: false}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -1938,6 +1954,9 @@ paths:
                 - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                 steps: []
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -2073,6 +2092,9 @@ paths:
                 legal_moves: []
                 steps: []
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -2243,6 +2265,9 @@ paths:
                 - {card: 6D, from: 'column:0', to: 'cell:2', auto: false}
                 - {card: 6D, from: 'cell:2', to: 'column:0', auto: false}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -3202,7 +3227,7 @@ paths:
       summary: Take a hint
       description: |-
         Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
-        moves on during the search, the hint is refused with `stale_version` and is not counted.
+        moves on during the search, the hint is for its new position, or with `version` is refused.
       security:
       - bearer: []
       parameters:
@@ -3349,6 +3374,9 @@ paths:
                   - {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
                   - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -4616,7 +4644,7 @@ paths:
     delete:
       operationId: strikeEntry
       tags: [moderation]
-      summary: Strike a leaderboard entry
+      summary: Remove a leaderboard entry
       description: |-
         For good, and from the standings too. The game stays, with `ranked` false, and the player gets
         no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
@@ -4921,6 +4949,9 @@ paths:
                 - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -4986,6 +5017,9 @@ paths:
                 - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
             Idempotent-Replayed:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
@@ -5056,8 +5090,9 @@ paths:
       tags: [records]
       summary: Export a whole history
       description: |-
-        Streams one `GameRecord` a line, for the games that `listGames` would list. If the database
-        fails part-way, the last line is a `Problem`, which has a `code` and no `format`.
+        Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
+        on, as when the database fails or the token ends, the last line is a `Problem`, which has a
+        `code` and no `format`.
       security:
       - bearer: []
       parameters:
@@ -6449,7 +6484,8 @@ components:
       name: Idempotency-Key
       in: header
     If-Match:
-      description: An `ETag` from reading the game. If it no longer holds, the answer is 412.
+      description: The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds,
+        the answer is 412.
       schema: {type: string}
       name: If-Match
       in: header

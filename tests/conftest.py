@@ -1,5 +1,6 @@
 import shutil
 from contextlib import ExitStack, closing
+from functools import cache
 
 import httpx
 import pytest
@@ -13,6 +14,7 @@ from seahaven_towers.store.migrating import migrate
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api  # noqa: E402
+from tests.support.front import FrontTransport  # noqa: E402
 from tests.support.servers import Server  # noqa: E402
 from tests.support.services import PostgreSQL, Redis  # noqa: E402
 
@@ -72,14 +74,25 @@ def database_url(request, sqlite_url):
     return request.getfixturevalue("postgresql").new_database()
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "seahaven.db"
+    with closing(database_at(f"sqlite:///{path}")) as database:
+        migrate(database)
+    return path
+
+
 @pytest.fixture
-def open_database():
-    """Opens the database at a URL, and migrates it."""
+def open_database(migrated_sqlite):
+    """Opens and migrates the database at a URL. A new SQLite one is a copy, for speed."""
     with ExitStack() as stack:
 
         def open_migrated(url):
             database = stack.enter_context(closing(database_at(url)))
-            migrate(database)
+            if database.exists():
+                migrate(database)
+            else:
+                shutil.copy(migrated_sqlite, database.file)
             return database
 
         yield open_migrated
@@ -90,14 +103,21 @@ def database(open_database, database_url):
     return open_database(database_url)
 
 
+@pytest.fixture(scope="session")
+def fronts():
+    return cache(lambda limited: FrontTransport(limited=limited))
+
+
 @pytest.fixture
-def open_api():
+def open_api(fronts):
     """Gives a client, without a token, of an application in this process."""
     with ExitStack() as stack:
 
-        def open_client(database, **settings):
-            app = build_app(Settings(**{"rate_limit": None, **settings}), database)
-            http = httpx.Client(transport=httpx.WSGITransport(app), base_url="http://127.0.0.1")
+        def open_client(database, *, front=False, rate_limit=None, **settings):
+            app = build_app(Settings(rate_limit=rate_limit, **settings), database)
+            transport = fronts(rate_limit is not None) if front else httpx.WSGITransport(app)
+            transport.app, transport.database = app, database
+            http = httpx.Client(transport=transport, base_url="http://127.0.0.1")
             return Api(stack.enter_context(http))
 
         yield open_client

@@ -2,16 +2,18 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from .rules import Move, Position, Rules, Step
 
 # No "-" or "_", so that an id is one word in a chat message and never looks like a flag.
 _ID_ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 PUBLIC_ID = re.compile(r"[0-9A-Za-z]{14}")
+
+Result = TypeVar("Result")
 
 
 def new_public_id() -> str:
@@ -21,6 +23,10 @@ def new_public_id() -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def has_expired(expires_at: datetime | None) -> bool:
+    return expires_at is not None and expires_at <= now()
 
 
 class Status(StrEnum):
@@ -55,11 +61,71 @@ Owner = tuple[Literal["player_id", "application_id"], int]
 
 class Player(NamedTuple):
     id: int
+    """The row's number; 0 until the player is stored."""
     public_id: str
     name: str | None = None
     application_id: int | None = None
     """None for a guest."""
     external_id: str | None = None
+
+
+class Credentials(NamedTuple):
+    secret_hash: bytes
+    is_key: bool = False
+    external_id: str | None = None
+    """The player whom an application's key acts as."""
+
+
+class Caller(NamedTuple):
+    """A player with a token, or an application's key with or without a player to act as."""
+
+    credentials: Credentials
+    application_id: int | None
+    player: Player | None
+    """None for a key that names no player, or one who is yet to be made."""
+    scope: Scope
+    expires_at: datetime | None
+
+    @property
+    def has_key(self) -> bool:
+        return self.credentials.is_key
+
+    @property
+    def external_id(self) -> str | None:
+        return self.player.external_id if self.player else self.credentials.external_id
+
+    @property
+    def is_whole_application(self) -> bool:
+        return self.has_key and self.external_id is None
+
+    @property
+    def owner(self) -> Owner | None:
+        """Whose games are the caller's to read. None for a player who is yet to be made."""
+        if self.is_whole_application and self.application_id:
+            return "application_id", self.application_id
+        return self.player and ("player_id", self.player.id)
+
+    def new_player(self) -> Player:
+        """The player whom a key names, as they would be made."""
+        return Player(0, new_public_id(), None, self.application_id, self.external_id)
+
+    def speaks_for(self, player: Player) -> bool:
+        return self.owner in (("player_id", player.id), ("application_id", player.application_id))
+
+
+class Change(NamedTuple):
+    """Something that the feed has to report: a game, a deleted game or an erased player."""
+
+    type: ChangeType
+    public_id: str
+    owner: Player
+
+
+class Written(NamedTuple, Generic[Result]):
+    """What a write gives its caller, and what it changed."""
+
+    result: Result
+    changes: Sequence[Change] = ()
 
 
 class Event(NamedTuple):

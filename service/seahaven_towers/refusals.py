@@ -44,3 +44,15 @@ class Refusal(Exception):
 
 def invalid_field(field: str, message: str) -> Refusal:
     return Refusal(Code.INVALID_REQUEST, f"{field}: {message}", errors={field: [message]})
+
+
+def unknown_secret() -> Refusal:
+    return Refusal(Code.UNAUTHENTICATED, "That token or key is unknown, expired or revoked.")
+
+
+def no_such_game() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "You have no such game.")
+
+
+def no_such_player() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such player.")

@@ -40,9 +40,14 @@ def _rate(text: str) -> str | None:
 
 def _rate_storage(text: str) -> str:
     if text != "memory://":
-        from redis.connection import parse_url  # Slow to import, and seldom needed.
+        from redis import ConnectionPool, RedisError  # Slow to import, and seldom needed.
 
-        if "host" not in parse_url(text):  # type: ignore[no-untyped-call]
+        try:
+            pool = ConnectionPool.from_url(text)
+            pool.make_connection()  # Checks the options, and does not connect.
+        except (TypeError, AttributeError, RedisError):
+            raise ValueError from None
+        if "host" not in pool.connection_kwargs:
             raise ValueError
     return text
 

@@ -9,6 +9,7 @@ from seahaven_towers import solver
 from seahaven_towers.api import limits
 from seahaven_towers.games import starts
 from seahaven_towers.rules import Position, deal, read_board
+from tests.support.callers import once_before
 from tests.support.reference import DATA, VERDICTS, layout
 
 UNWINNABLE_DEAL = 21
@@ -146,16 +147,10 @@ def test_a_lost_position_says_how_far_to_go_back(guest):
     assert (hopeless["verdict"], hopeless["undos_to_winnable"]) == ("unwinnable", None)
 
 
-def test_a_hint_is_refused_and_not_counted_if_the_game_moves_on_meanwhile(guest, monkeypatch):
-    game, search = guest.new_game(deal=1), solver.hint
-
-    def search_while_a_move_is_made(*arguments, **options):
-        # This would wait in vain if the search held the write lock.
-        guest.post(f"{game}/moves", {"card": "6D"})
-        return search(*arguments, **options)
-
-    monkeypatch.setattr(solver, "hint", search_while_a_move_is_made)
-    problem = guest.refused("POST", f"{game}/hint")
+def test_a_hint_for_a_version_is_not_counted_if_the_game_moves_on_meanwhile(guest, monkeypatch):
+    game = guest.new_game(deal=1)
+    once_before(monkeypatch, solver, "hint", lambda: guest.post(f"{game}/moves", {"card": "6D"}))
+    problem = guest.refused("POST", f"{game}/hint", {"version": 0})
     assert (problem["code"], problem["game"]["counts"]["hints"]) == ("stale_version", 0)
 
 

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from seahaven_towers.games import commands, feed, starts, writes
-from seahaven_towers.players import accounts, applications
-from seahaven_towers.players.callers import identify
-from seahaven_towers.rules import Rules
-from seahaven_towers.store import copies, database_at, marks
+from seahaven_towers.games import erasure, feed
+from seahaven_towers.players import applications
+from seahaven_towers.players.transactions import commit
+from seahaven_towers.store import copies, database_at, outbox
+from tests.support.callers import caller_of
 from tests.support.contract import OPERATIONS
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
@@ -82,14 +82,6 @@ def test_every_route_that_writes_keeps_each_follower_exact(api, bot):
     assert walked == {(m, p) for m, p in OPERATIONS if m != "GET" and p not in changes_no_game}
 
 
-def test_a_game_cannot_be_changed_behind_the_feeds_back(guest, database):
-    player = identify(database, guest.secret, None).player
-    deal = commands.Deal(starts.numbered(1), Rules(), False, {})
-    with pytest.raises(KeyError):
-        database.write(lambda connection: deal.apply(connection, player))
-    assert guest.every("/v1/games") == []
-
-
 def test_what_alters_no_row_is_no_change(guest):
     game, other_deal = guest.new_game(deal=1), guest.new_game(deal=2)
     guest.post(f"{guest.new_game(deal=1)}/resign")
@@ -124,10 +116,10 @@ def test_a_cursor_outlives_tokens_and_keys_and_may_come_before_its_player(api, b
 
 
 def test_a_player_who_is_made_while_the_request_runs_is_not_missed(bot, database):
-    caller = identify(database, bot.secret, "user")
+    caller = caller_of(database, bot.acting_as("user"))
     game = bot.acting_as("user").new_game()
-    page, awaited = feed.page(database, caller, None, 10)
-    assert ([item.id for item in page.items], awaited) == ([id_of(game)], None)
+    page, subscription = feed.page(database, caller, None, 10)
+    assert ([item.id for item in page.items], subscription) == ([id_of(game)], None)
 
 
 def test_a_cursor_is_good_for_no_one_else(api, bot, database):
@@ -157,22 +149,21 @@ def test_a_cursor_from_before_an_erasure_is_refused(bot):
 
 
 def test_an_erasure_in_parts_leaves_one_item(bot, database, monkeypatch):
-    monkeypatch.setattr(accounts, "GAMES_ERASED_AT_ONCE", 2)
-    monkeypatch.setattr(accounts, "ROWS_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 2)
     user, mirror = bot.acting_as("user"), Mirror(bot)
     for _ in range(7):
         user.new_game()
     player = user.get("/v1/me")["id"]
     mirror.check()
-    caller = identify(database, bot.secret, "user")
-    assert not writes.run(database, caller, accounts.EraseSome())
+    assert not commit(database, caller_of(database, user), erasure.erase_some)
     assert [kind for kind, _ in mirror.check()] == ["game_deleted"] * 2
     user.delete("/v1/me")
     assert mirror.check() == Mirror(bot).check() == [("player_erased", player)]
 
 
-def test_marks_are_numbered_though_no_one_asks(guest, database, monkeypatch):
-    monkeypatch.setattr(marks, "NUMBER_EVERY", 3)
+def test_pending_changes_are_numbered_though_no_one_asks(guest, database, monkeypatch):
+    monkeypatch.setattr(outbox, "SEQUENCE_EVERY", 3)
     for _ in range(10):
         guest.new_game(deal=1)
     assert sum(number is None for *_, number in all_rows(database)["changes"]) < 3
@@ -180,34 +171,32 @@ def test_marks_are_numbered_though_no_one_asks(guest, database, monkeypatch):
 
 def test_a_backlog_is_numbered_in_parts(guest, monkeypatch):
     games = [guest.new_game(deal=1) for _ in range(5)]
-    monkeypatch.setattr(marks, "NUMBERED_AT_ONCE", 2)
+    monkeypatch.setattr(outbox, "SEQUENCED_AT_ONCE", 2)
     assert Mirror(guest).check() == [("game", id_of(game)) for game in games]
 
 
-@pytest.mark.parametrize("marked_before", [False, True])
+@pytest.mark.parametrize("pending_before", [False, True])
 def test_a_transaction_that_is_held_open_while_later_ones_commit(
-    postgresql, open_database, open_api, monkeypatch, marked_before
+    postgresql, open_database, open_api, monkeypatch, pending_before
 ):
-    monkeypatch.setattr(marks, "NUMBER_EVERY", 10**9)
+    monkeypatch.setattr(outbox, "SEQUENCE_EVERY", 10**9)
     database = open_database(postgresql.new_database())
     bot = open_api(database).with_token(applications.create(database, "bot"))
     slow, mirror = id_of(bot.acting_as("slow").new_game(deal=1)), Mirror(bot)
-    if not marked_before:
+    if not pending_before:
         mirror.check()
-    marked, release = threading.Event(), threading.Event()
+    added, release, add = threading.Event(), threading.Event(), outbox.add
 
-    def render(change):
-        marked.set()
+    def add_and_wait(*arguments):
+        monkeypatch.setattr(outbox, "add", add)
+        add(*arguments)
+        added.set()
         release.wait(20)
-        return b"{}"
 
-    caller = identify(database, bot.secret, "slow")
-    amend = commands.Amend(commands.OwnGame(slow), True, {})
+    monkeypatch.setattr(outbox, "add", add_and_wait)
     with ThreadPoolExecutor(1) as pool:
-        held = pool.submit(
-            writes.run, database, caller, amend, (writes.IdempotencyKey("k", b""), render)
-        )
-        assert marked.wait(20)
+        held = pool.submit(bot.acting_as("slow").patch, f"/v1/games/{slow}", {"public": True})
+        assert added.wait(20)
         later = id_of(bot.acting_as("quick").new_game())
         assert mirror.catch_up() == [("game", later)]
         release.set()
@@ -246,7 +235,8 @@ def test_a_cursor_holds_through_a_transfer(open_database, open_api, sqlite_url, 
     assert mirror.check() == [("game_deleted", id_of(doomed)), ("game", id_of(game))]
 
 
-def test_without_the_front_wait_answers_at_once(guest):
+def test_without_the_front_wait_answers_at_once(open_api, database):
+    guest = open_api(database).guest()
     assert guest.get("/v1/changes", wait=30)["items"] == []
     assert guest.get(f"{guest.new_game()}/events", after=0, wait=30)["items"] == []
 

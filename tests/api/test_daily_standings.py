@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from seahaven_towers.api import limits
-from seahaven_towers.games import commands, pars, starts, writes
+from seahaven_towers.games import commands, pars, starts
 from seahaven_towers.players import moderation
 from seahaven_towers.rules import deal
 from seahaven_towers.solver import par, solve
@@ -36,8 +36,9 @@ def win(monkeypatch):
 
     def win_at(player, day, after=HOUR, shortest=True, **more):
         moment = datetime(day.year, day.month, day.day, tzinfo=UTC) + after
-        monkeypatch.setattr(commands, "now", lambda: moment)
+        monkeypatch.setattr(commands, "now", lambda: moment - TICK)
         game = player.new_game(deal=deal_of(day), **more)
+        monkeypatch.setattr(commands, "now", lambda: moment)
         return player.post(f"{game}/batch", {"actions": solution(day, shortest)})
 
     return win_at
@@ -66,7 +67,7 @@ def live_a_while(api, bot, database, win, chance):
             play(guest, name, day)
             if chance.random() < 0.4:
                 member = moderation.find(database, guest.get("/v1/me")["id"])
-                writes.run(database, member.player, moderation.Moderate({"hidden": True}))
+                moderation.update(database, member.player, {"hidden": True})
                 entries.pop((name, day), None)
             user.post("/v1/me/merge", {"token": guest.secret})
         elif act < 0.3 and entry:

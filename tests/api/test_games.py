@@ -191,4 +191,5 @@ def test_times_never_run_backwards_when_a_clock_does(guest, monkeypatch):
     game = guest.new_game(deal=1)
     monkeypatch.setattr(commands, "now", lambda: MOMENT - timedelta(days=9999))
     resigned = guest.post(f"{game}/resign")
-    assert resigned["finished_at"] == resigned["created_at"]
+    began, ended = (datetime.fromisoformat(resigned[at]) for at in ("created_at", "finished_at"))
+    assert ended - began == timedelta(microseconds=1)

@@ -23,7 +23,7 @@ def test_every_write_to_a_game_heeds_it(guest, database, method, route):
     current, stored = tag_of(guest, game), all_rows(database)
     request = method, route.replace("/v1/games/{id}", game), BODIES.get(route.rpartition("/")[2])
 
-    for false in (stale, f"W/{current}", "", "nonsense"):
+    for false in (stale, f"W/{stale}", "", "nonsense"):
         problem = guest.refused(*request, headers={"If-Match": false})
         assert (problem["code"], problem["game"]) == ("precondition_failed", guest.get(game))
     assert all_rows(database) == stored
@@ -46,3 +46,26 @@ def test_it_comes_after_a_replay_and_before_the_version(guest, route):
     guest.post(f"{game}/restart")
     assert guest.post(*request, headers=matching, key="k") == first
     assert guest.refused("POST", *request, headers=matching)["code"] == "precondition_failed"
+
+
+def test_a_tag_that_a_compressing_proxy_made_weak_holds(guest):
+    game = guest.new_game(deal=1)
+    assert guest.send("DELETE", game, headers={"If-Match": f"W/{tag_of(guest, game)}"}).is_success
+
+
+def test_each_write_gives_the_tag_for_the_next(guest):
+    dealt = guest.send("POST", "/v1/games", {"deal": 1, "metadata": {"b": "é", "a": "2"}}, key="k")
+    game, tag = dealt.headers["Location"], dealt.headers["ETag"]
+    for method, path, body in [
+        ("POST", "/moves", {"card": "6D"}),
+        ("POST", "/hint", {}),
+        ("PATCH", "", {"metadata": {"c": "3"}}),
+        ("POST", "/batch", {"actions": [{"type": "undo"}]}),
+        ("POST", "/resign", {}),
+    ]:
+        tag = guest.send(method, game + path, body, headers={"If-Match": tag}).headers["ETag"]
+        assert tag == tag_of(guest, game)
+    imported = guest.send("POST", "/v1/games/import", guest.get(f"{game}/record")).headers
+    assert imported["ETag"] == tag_of(guest, imported["Location"])
+    again = guest.send("POST", "/v1/games", content=dealt.request.content, key="k")
+    assert again.headers["ETag"] == dealt.headers["ETag"]

@@ -185,3 +185,11 @@ def test_under_any_server_a_body_short_of_its_length_changes_nothing(
 def test_flask_builds_whole_addresses(database):
     with build_app(Settings(), database).test_request_context(base_url="https://site.example/sea"):
         assert url_for("getMe", _external=True) == "https://site.example/sea/v1/me"
+
+
+@pytest.mark.parametrize("path", ["/v1/deals/1/board.png", "/v1/deals/1/board.svg", "/web/main.js"])
+def test_a_cache_keeps_what_it_got_without_cors_from_a_later_fetch(api, path):
+    answer = api.send("GET", path)
+    unchanged = api.send("GET", path, headers={"If-None-Match": answer.headers["ETag"]})
+    assert "Access-Control-Allow-Origin" not in answer.headers
+    assert all("Origin" in each.headers["Vary"] for each in (answer, unchanged))

@@ -4,20 +4,33 @@ from datetime import timedelta
 
 import pytest
 
-from seahaven_towers.games import imports, merging, writes
+from seahaven_towers import model
+from seahaven_towers.games import erasure, imports, merging, writes
 from seahaven_towers.model import now
-from seahaven_towers.players import accounts
-from seahaven_towers.players.callers import identify
-from seahaven_towers.players.credentials import hash_of
-from seahaven_towers.store import tokens
+from seahaven_towers.store import DatabaseUnavailable
+from tests.support.callers import caller_of
+from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
 from tests.support.mirror import Mirror
 
 
 @pytest.fixture(params=["guest", "application's player"])
-def heir(request, api, bot):
-    return api.guest() if request.param == "guest" else bot.acting_as("heir")
+def target(request, api, bot):
+    return api.guest() if request.param == "guest" else bot.acting_as("target")
+
+
+class FailingAfter:
+    def __init__(self, steps):
+        self.steps = steps
+
+    def expect(self, **_):
+        pass
+
+    def give_way(self):
+        self.steps -= 1
+        if not self.steps:
+            raise DatabaseUnavailable("gone")
 
 
 @pytest.fixture
@@ -25,154 +38,171 @@ def interrupt(database, monkeypatch):
     """Runs only the first steps of a merge, as a crash would leave it."""
     monkeypatch.setattr(merging, "MOVED_AT_ONCE", 2)
 
-    def run(heir, guest, steps=1):
-        caller = identify(database, heir.secret, heir.headers.get("Seahaven-Player"))
-        player = identify(database, guest.secret, None).player
-        step = merging.MergeSome(hash_of(guest.secret))
-        assert not any(writes.run(database, caller, step, guest=player) for _ in range(steps))
+    def run(target, guest, steps=1):
+        with pytest.raises(DatabaseUnavailable):
+            merging.merge(database, caller_of(database, target), guest.secret, FailingAfter(steps))
 
     return run
 
 
-def merge(heir, guest):
-    return heir.post("/v1/me/merge", {"token": guest.secret})["games"]
+def merge(target, guest):
+    return target.post("/v1/me/merge", {"token": guest.secret})["games"]
 
 
-def refused_token(heir, secret):
-    return heir.refused("POST", "/v1/me/merge", {"token": secret})["errors"]["token"][0]
+def refused_token(target, secret):
+    return target.refused("POST", "/v1/me/merge", {"token": secret})["errors"]["token"][0]
 
 
 def ownerless(player):
     return [row | {"player": None} for row in player.every("/v1/games")]
 
 
-def test_the_games_the_streak_and_the_leaderboard_row_come_along(guest, heir, database):
+def test_the_games_the_streak_and_the_leaderboard_row_come_along(guest, target, database):
     won = guest.win(guest.new_game(daily="today", metadata={"club": "north"}))
     unfinished = guest.new_game(deal=1)
     games, stats, guest_id = ownerless(guest), guest.get("/v1/me/stats"), won["player"]["id"]
-    assert merge(heir, guest) == 2
+    assert merge(target, guest) == 2
 
-    assert (ownerless(heir), heir.get("/v1/me/stats")) == (games, stats)
-    assert [row["id"] for row in heir.every("/v1/games", metadata="club:north")] == [won["id"]]
-    board = heir.get(f"/v1/deals/{won['deal']}/leaderboard", metadata="club:north")
+    assert (ownerless(target), target.get("/v1/me/stats")) == (games, stats)
+    assert [row["id"] for row in target.every("/v1/games", metadata="club:north")] == [won["id"]]
+    board = target.get(f"/v1/deals/{won['deal']}/leaderboard", metadata="club:north")
     assert board["items"] == [board["me"]]
-    assert heir.win(unfinished)["ranked"]
+    assert target.win(unfinished)["ranked"]
     assert guest.refused("GET", "/v1/me")["code"] == "unauthenticated"
-    assert "merged already" in refused_token(heir, guest.secret)
+    assert "merged already" in refused_token(target, guest.secret)
     assert guest_id not in repr(all_rows(database))
 
 
 def test_an_entry_leaves_the_guests_leaderboard_for_the_applications(api, guest, bot):
     guest.win(guest.new_game(deal=1))
-    merge(bot.acting_as("heir"), guest)
+    merge(bot.acting_as("target"), guest)
     assert api.guest().every("/v1/deals/1/leaderboard") == []
     assert len(bot.every("/v1/deals/1/leaderboard")) == len(bot.every("/v1/games")) == 1
 
 
-def test_the_heirs_own_first_try_stands(guest, heir):
+def test_the_targets_own_first_try_stands(guest, target):
     guest.win(guest.new_game(deal=1))
     guest.post(f"{guest.new_game(deal=2)}/moves", {"card": "3H"})
     for deal in (1, 2):
-        tried = heir.new_game(deal=deal)
-        heir.post(f"{tried}/hint")
-    heir.delete(tried)
-    merge(heir, guest)
-    assert [row["ranked"] for row in heir.every("/v1/games")] == [False] * 3
-    assert heir.every("/v1/deals/1/leaderboard") == []
-    assert heir.get("/v1/me/stats")["won"] == 1
+        tried = target.new_game(deal=deal)
+        target.post(f"{tried}/hint")
+    target.delete(tried)
+    merge(target, guest)
+    assert [row["ranked"] for row in target.every("/v1/games")] == [False] * 3
+    assert target.every("/v1/deals/1/leaderboard") == []
+    assert target.get("/v1/me/stats")["won"] == 1
 
 
-def test_a_try_that_the_guest_deleted_stays_spent(guest, heir):
+def test_a_try_that_the_guest_deleted_stays_spent(guest, target):
     tried = guest.new_game(deal=1)
     guest.post(f"{tried}/hint")
     guest.delete(tried)
-    waiting, mirror = heir.new_game(deal=1), Mirror(heir)
+    waiting, mirror = target.new_game(deal=1), Mirror(target)
     mirror.check()
-    assert merge(heir, guest) == 0
+    assert merge(target, guest) == 0
     assert len(mirror.check()) == 1
-    assert not heir.win(waiting)["ranked"]
+    assert not target.win(waiting)["ranked"]
 
 
-@pytest.mark.parametrize("deleted_by", [(), ("guest",), ("heir",), ("guest", "heir")])
-def test_a_record_that_both_imported_counts_once(api, guest, heir, deleted_by):
+@pytest.mark.parametrize("deleted_by", [(), ("guest",), ("target",), ("guest", "target")])
+def test_a_record_that_both_imported_counts_once(api, guest, target, deleted_by):
     donor = api.guest()
     record = donor.get(f"/v1/games/{donor.win(donor.new_game(deal=1))['id']}/record")
-    for name, player in {"guest": guest, "heir": heir}.items():
+    for name, player in {"guest": guest, "target": target}.items():
         game = player.post("/v1/games/import", record, counted=True)
         if name in deleted_by:
             player.delete(f"/v1/games/{game['id']}")
-    merge(heir, guest)
-    rows = heir.every("/v1/games")
+    merge(target, guest)
+    rows = target.every("/v1/games")
     counted = [row["id"] for row in rows if row["counted"]]
     assert len(rows) == 2 - len(deleted_by)
-    assert heir.get("/v1/me/stats")["won"] == len(counted) == min(len(rows), 1)
-    again = heir.send("POST", "/v1/games/import", record, counted=True)
+    assert target.get("/v1/me/stats")["won"] == len(counted) == min(len(rows), 1)
+    again = target.send("POST", "/v1/games/import", record, counted=True)
     assert (again.status_code, again.json().get("id")) == ((200, *counted) if rows else (404, None))
 
 
 def test_tokens_that_will_not_do(api, guest, bot, database, monkeypatch):
-    heir = api.guest()
+    target = api.guest()
     members = bot.acting_as("member").post("/v1/me/tokens")["token"]
     playing = guest.post("/v1/me/tokens", {"scope": "play"})["token"]
     expired = guest.post("/v1/me/tokens", {"expires_in": 60})["token"]
-    monkeypatch.setattr(tokens, "now", lambda: now() + timedelta(seconds=61))
+    monkeypatch.setattr(model, "now", lambda: now() + timedelta(seconds=61))
     before = all_rows(database)
     for secret, cause in {
         "": "unknown",
         bot.secret: "unknown",
         expired: "expired",
-        heir.secret: "another guest's",
+        target.secret: "another guest's",
         members: "another guest's",
         playing: "scope",
     }.items():
-        assert cause in refused_token(heir, secret)
+        assert cause in refused_token(target, secret)
     assert refused_token(bot.acting_as("never-made"), members)
     assert all_rows(database) == before
 
 
 @pytest.mark.parametrize("steps", [1, 3, 5])
 def test_an_interrupted_merge_is_finished_by_its_caller_alone(
-    api, guest, heir, interrupt, monkeypatch, steps
+    api, guest, target, interrupt, monkeypatch, steps
 ):
     for deal in (1, 1, 2, 3, 4, 5, 6):
         guest.post(f"{guest.new_game(deal=deal)}/hint")
-    games, mirror = ownerless(guest), Mirror(heir)
+    games, mirror = ownerless(guest), Mirror(target)
     guest = api.with_token(guest.post("/v1/me/tokens", {"expires_in": 60})["token"])
-    interrupt(heir, guest, steps)
+    interrupt(target, guest, steps)
     mirror.check()
     assert guest.refused("POST", "/v1/games")["code"] == "unauthenticated"
     assert refused_token(api.guest(), guest.secret)
-    monkeypatch.setattr(tokens, "now", lambda: now() + timedelta(seconds=61))
-    assert merge(heir, guest) == 7
-    assert ownerless(heir) == games
+    monkeypatch.setattr(model, "now", lambda: now() + timedelta(seconds=61))
+    assert merge(target, guest) == 7
+    assert ownerless(target) == games
     mirror.check()
 
 
-def test_erasing_the_heir_erases_a_guest_who_is_half_merged(api, database, interrupt):
+def test_erasing_the_target_erases_a_guest_who_is_half_merged(api, database, interrupt):
     before = all_rows(database)
-    guest, heir = api.guest(), api.guest()
+    guest, target = api.guest(), api.guest()
     for _ in range(5):
         guest.new_game()
-    interrupt(heir, guest)
-    heir.delete("/v1/me")
+    interrupt(target, guest)
+    target.delete("/v1/me")
     assert all_rows(database) | {"numberers": []} == before
 
 
-def test_merging_the_heir_brings_a_half_merged_guest_along(api, guest, heir, interrupt):
+def test_the_operator_can_erase_a_guest_who_is_half_merged(
+    api, guest, target, database, database_url, interrupt
+):
+    guest_id, between = guest.get("/v1/me")["id"], api.guest()
+    for deal in range(1, 6):
+        guest.post(f"{guest.new_game(deal=deal)}/hint")
+    interrupt(between, guest)
+    interrupt(target, between, steps=2)
+    for command in ("hide", "erase"):
+        assert invoke("players", command, guest_id, database_url=database_url).returncode == 0
+    assert guest_id not in repr(all_rows(database))
+    assert (
+        merge(target, between)
+        == len(target.every("/v1/games"))
+        == len(all_rows(database)["games"])
+        == 2
+    )
+
+
+def test_merging_the_target_brings_a_half_merged_guest_along(api, guest, target, interrupt):
     between = api.guest()
     for deal in range(1, 6):
         guest.post(f"{guest.new_game(deal=deal)}/hint")
     interrupt(between, guest)
-    assert merge(heir, between) == len(heir.every("/v1/games")) == 5
-    assert not any(heir.post("/v1/games", {"deal": deal})["ranked"] for deal in range(1, 6))
+    assert merge(target, between) == len(target.every("/v1/games")) == 5
+    assert not any(target.post("/v1/games", {"deal": deal})["ranked"] for deal in range(1, 6))
 
 
-def test_an_import_that_never_ended_is_not_moved(guest, heir, database, monkeypatch):
+def test_an_import_that_never_ended_is_not_moved(guest, target, database, monkeypatch):
     record = long_record(guest, events=400)
-    monkeypatch.setattr(accounts, "ROWS_ERASED_AT_ONCE", 1)
-    monkeypatch.setattr(imports._DropIfUnfinished, "apply", lambda *_: None)
-    monkeypatch.setattr("seahaven_towers.api.resources.records.write", lambda *_: 1 / 0)
+    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 1)
+    monkeypatch.setattr(imports.Import, "close", lambda _: None)
+    monkeypatch.setattr(writes, "commit", lambda *_: 1 / 0)
     assert guest.http.post("/v1/games/import", json=record, headers=guest.headers).is_error
     assert all_rows(database)["games"]
-    assert merge(heir, guest) == 0
+    assert merge(target, guest) == 0
     assert all_rows(database)["games"] == all_rows(database)["changes"] == []

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from seahaven_towers.players import accounts, applications
+from seahaven_towers.games import erasure
+from seahaven_towers.players import applications
 from tests.support.databases import all_rows
 
 ODD_TEXT = [
@@ -110,13 +111,13 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
         player.post("/v1/me/tokens")
         player.get("/v1/changes")
 
-    monkeypatch.setattr(accounts, "GAMES_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 2)
     leave_traces(bot.acting_as("stays"))
     before = all_rows(database)
     player = api.guest() if kind == "guest" else bot.acting_as("goes")
     leave_traces(player)
     untouched = {name for name, rows in all_rows(database).items() if rows == before[name]}
-    assert untouched == {"alembic_version", "applications"}
+    assert untouched == {"alembic_version", "applications", "partial_imports"}
     player_id = player.get("/v1/me")["id"]
     player.delete("/v1/me")
     after = all_rows(database)

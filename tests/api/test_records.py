@@ -1,9 +1,12 @@
 import json
+from datetime import timedelta
 
 import pytest
 
-from seahaven_towers.games import imports, records
+from seahaven_towers.api import limits, present
+from seahaven_towers.games import imports, records, writes
 from seahaven_towers.store import DatabaseUnavailable, events
+from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
 from tests.support.reference import DATA, layout
@@ -57,7 +60,7 @@ def test_an_export_takes_the_history_filters(guest):
 
 def test_an_export_that_breaks_off_says_so(guest, monkeypatch):
     guest.new_game(), guest.new_game()
-    read, calls = events.after, []
+    read, calls = events.between, []
 
     def fail_the_second_time(*arguments):
         if calls:
@@ -65,10 +68,42 @@ def test_an_export_that_breaks_off_says_so(guest, monkeypatch):
         calls.append(arguments)
         return read(*arguments)
 
-    monkeypatch.setattr(events, "after", fail_the_second_time)
+    monkeypatch.setattr(events, "between", fail_the_second_time)
     lines = guest.http.get("/v1/export", headers=guest.headers).text.splitlines()
     assert [json.loads(line).get("code") for line in lines] == [None, "unavailable"]
     assert guest.refused("GET", "/v1/export")["code"] == "unavailable"
+
+
+@pytest.mark.parametrize("records_read", [1, 2])
+@pytest.mark.parametrize("end", ["merged", "revoked", "erased"])
+def test_an_export_whose_caller_ends_stops_and_says_so(
+    api, guest, bot, monkeypatch, end, records_read
+):
+    owner = bot.acting_as("ann") if end == "erased" else guest
+    reader = api.with_token(guest.post("/v1/me/tokens")["token"]) if end == "revoked" else owner
+    owner.new_game(), owner.new_game()
+    act = {
+        "merged": lambda: bot.acting_as("secret").post("/v1/me/merge", {"token": guest.secret}),
+        "revoked": lambda: guest.delete("/v1/me/tokens"),
+        "erased": lambda: owner.delete("/v1/me"),
+    }[end]
+    with monkeypatch.context() as patch:  # The export is the only heavy work, so that none waits.
+        patch.setattr(limits.RateLimiter, "queue_as_heavy", lambda _: None)
+        show, shown = present.record, []
+
+        def show_and_act(record):
+            shown.append(record)
+            if len(shown) == records_read:
+                act()
+            return show(record)
+
+        patch.setattr(present, "record", show_and_act)
+        text = reader.http.get("/v1/export", headers=reader.headers).text
+    code = "not_found" if end == "erased" else "unauthenticated"
+    assert [json.loads(line).get("code") for line in text.splitlines()] == [None] * records_read + [
+        code
+    ]
+    assert "secret" not in text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -125,17 +160,20 @@ def in_parts(guest, monkeypatch):
     record = long_record(guest, events=10)
     record["hints"] = [{"version": 0, "at": record["events"][0]["at"]}] * 7
     monkeypatch.setattr(imports, "PART", 3)
-    run = imports.writes.run
+    commit = imports.commit
 
     def between_parts(act):
-        def act_and_run(database, caller, command, *once):
-            if isinstance(command, imports.StorePart) and command.game.id:
-                monkeypatch.setattr(imports.writes, "run", run)
-                act()
-                monkeypatch.setattr(imports.writes, "run", act_and_run)
-            return run(database, caller, command, *once)
+        def act_and_commit(database, who, write):
+            part = getattr(write, "__self__", None)
+            if write.__module__ == writes.__name__ or getattr(part, "first", 0):
+                with monkeypatch.context() as plainly:
+                    for module in (imports, writes):
+                        plainly.setattr(module, "commit", commit)
+                    act()
+            return commit(database, who, write)
 
-        monkeypatch.setattr(imports.writes, "run", act_and_run)
+        for module in (imports, writes):
+            monkeypatch.setattr(module, "commit", act_and_commit)
 
     return record, between_parts
 
@@ -159,6 +197,29 @@ def test_an_import_that_fails_part_way_leaves_nothing(guest, database, in_parts)
     between_parts(fail)
     assert guest.refused("POST", "/v1/games/import", record)["code"] == "unavailable"
     assert all_rows(database) == before
+
+
+@pytest.mark.parametrize("cleared_by", ["another import", "prune"])
+def test_what_a_crash_leaves_of_an_import_is_cleared_later(
+    api, guest, database, database_url, in_parts, monkeypatch, cleared_by
+):
+    record, other = in_parts[0], api.guest()
+    with monkeypatch.context() as crash:
+        crash.setattr(imports.Import, "close", lambda _: None)
+        crash.setattr(writes, "commit", lambda *_: 1 / 0)
+        assert guest.http.post(IMPORT, json=record, headers=guest.headers).is_error
+
+    def unseen_games():
+        if cleared_by == "prune":
+            invoke("players", "prune", "--idle-days", 30, database_url=database_url)
+        else:
+            other.post(IMPORT, record)
+        return len(all_rows(database)["games"]) - len(other.every("/v1/games"))
+
+    assert unseen_games() == 1, "it may still be under way"
+    monkeypatch.setattr(imports, "ABANDONED_AFTER", timedelta(0))
+    assert unseen_games() == 0
+    assert len(all_rows(database)["events"]) == 11 * len(other.every("/v1/games"))
 
 
 def test_an_import_that_its_own_retry_overtakes_makes_one_game(guest, database, in_parts):

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from seahaven_towers.games.commands import Play
 from seahaven_towers.model import now
 from seahaven_towers.store import idempotency_keys
 from tests.support.contract import routes_that_take
@@ -120,30 +119,3 @@ def test_keys_from_a_clock_that_was_ahead_keep_no_others_from_expiring(
     keep_keys(365, 4 * idempotency_keys.SWEEP_EVERY)
     keep_keys(0, 1)
     assert keep_keys(2, idempotency_keys.SWEEP_EVERY) == {"365", "2"}
-
-
-def test_a_batch_that_races_its_own_first_try_is_replayed(guest, monkeypatch):
-    game, rehearse = guest.new_game(deal=1), Play.rehearsed
-    batch, first = {"actions": [{"card": "6D"}], "version": 0}, []
-
-    def let_the_first_through(*arguments):
-        monkeypatch.undo()
-        first.append(guest.post(f"{game}/batch", batch, key="k"))
-        return rehearse(*arguments)
-
-    monkeypatch.setattr(Play, "rehearsed", let_the_first_through)
-    assert [guest.post(f"{game}/batch", batch, key="k")] == first
-
-
-def test_a_batch_applies_to_the_game_as_it_is_when_the_lock_is_taken(guest, monkeypatch):
-    game, rehearse = guest.new_game(deal=1), Play.rehearsed
-
-    def move_meanwhile(*arguments):
-        rehearsed = rehearse(*arguments)
-        guest.post(f"{game}/moves", {"card": "8C"})
-        return rehearsed
-
-    monkeypatch.setattr(Play, "rehearsed", move_meanwhile)
-    played = guest.post(f"{game}/batch", {"actions": [{"card": "6D"}]})
-    both = guest.post("/v1/validate", {"deal": 1, "moves": [{"card": "8C"}, {"card": "6D"}]})
-    assert (played["version"], played["position"]) == (2, both["position"])

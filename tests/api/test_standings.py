@@ -260,6 +260,7 @@ def test_an_import_neither_ranks_nor_takes_the_first_try(api, guest):
 def test_a_tie_goes_to_who_finished_first(api, clock):
     early, late = api.guest(name="early"), api.guest(name="late")
     games = [late.new_game(deal=1), early.new_game(deal=1)]
+    clock.time += timedelta(seconds=1)
     early.win(games[1])
     clock.time += timedelta(microseconds=1)
     late.win(games[0])

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from seahaven_towers import model
 from seahaven_towers.model import now
 from seahaven_towers.store import tokens
 from tests.support.databases import all_rows
@@ -20,9 +21,10 @@ def test_a_token_ends_when_it_says(api, guest, database, monkeypatch):
     assert guest.post("/v1/me/tokens")["expires_at"] is None
 
     short = api.with_token(minted["token"])
-    monkeypatch.setattr(tokens, "now", lambda: ends - timedelta(microseconds=1))
+    monkeypatch.setattr(model, "now", lambda: ends - timedelta(microseconds=1))
     assert short.get("/v1/me") == guest.get("/v1/me")
-    monkeypatch.setattr(tokens, "now", lambda: ends)
+    for module in (model, tokens):
+        monkeypatch.setattr(module, "now", lambda: ends)
     assert "expired" in short.refused("GET", "/v1/me")["detail"]
     guest.post("/v1/me/tokens")
     assert len(all_rows(database)["tokens"]) == 3, "minting clears out the expired one"

@@ -8,7 +8,6 @@ from sqlalchemy import update
 
 from seahaven_towers.games import erasure, merging
 from seahaven_towers.model import now
-from seahaven_towers.players import accounts
 from seahaven_towers.store import tables
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
@@ -65,7 +64,7 @@ def test_pruning_spares_whoever_has_done_anything(api, bot, database, run):
     old_record = record | {"events": [record["events"][0] | {"at": "2020-01-01T00:00:00Z"}]}
     acts = {
         "move": lambda guest, game: guest.post(f"{game}/moves", {"card": "6D"}),
-        "amend": lambda guest, game: guest.patch(game, {"public": True}),
+        "patch": lambda guest, game: guest.patch(game, {"public": True}),
         "delete": lambda guest, game: guest.delete(game),
         "import": lambda guest, _: guest.post("/v1/games/import", old_record),
         "merge": lambda guest, _: guest.post("/v1/me/merge", {"token": merged.secret}),
@@ -92,7 +91,7 @@ def test_pruning_spares_whoever_has_done_anything(api, bot, database, run):
 
 def test_pruning_goes_in_parts_and_leaves_no_row(api, database, run, monkeypatch):
     monkeypatch.setattr(erasure, "GUESTS_AT_ONCE", 3)
-    monkeypatch.setattr(accounts, "ROWS_ERASED_AT_ONCE", 12)
+    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 12)
     for events in (0, 1, 1, 30, 6, 6, 6):
         guest = api.guest()
         for number in range(2 if events else 0):
@@ -100,8 +99,7 @@ def test_pruning_goes_in_parts_and_leaves_no_row(api, database, run, monkeypatch
             guest.post(f"{game}/batch", {"actions": (TO_AND_FRO * 15)[:events]}, key=str(number))
     guest.win(guest.new_game(deal=2, metadata={"a": "b"}))
     with monkeypatch.context() as patch:  # A merge that never got beyond its first step.
-        patch.setattr(merging, "_move_some", lambda *_: False)
-        patch.setattr("seahaven_towers.api.limits.Meter.share_turn", lambda _: 1 / 0)
+        patch.setattr(merging, "_merge_some", lambda *_: 1 / 0)
         with pytest.raises(AssertionError):
             api.guest().post("/v1/me/merge", {"token": api.guest().secret})
     assert run("prune", "--idle-days", "0").stdout.startswith("Erased 8 of ")

@@ -11,7 +11,7 @@ from seahaven_towers import solver
 from seahaven_towers.api import limits
 from seahaven_towers.api.counters import Counters
 from seahaven_towers.api.limits import QUICK_STATES
-from seahaven_towers.players import accounts
+from seahaven_towers.games import erasure
 from seahaven_towers.rules import read_board
 from seahaven_towers.store import games
 from tests.support.hogs import HARDEST_BOARD, LARGEST_METADATA, TO_AND_FRO, long_record
@@ -159,8 +159,8 @@ def test_an_erasure_removes_only_so_many_rows_at_a_time(guest, monkeypatch):
     for events in (1, 1, 1, 30, 1):
         guest.post(f"{guest.new_game(deal=1)}/batch", {"actions": (TO_AND_FRO * 15)[:events]})
     remove, removed = games.remove, []
-    monkeypatch.setattr(accounts, "ROWS_ERASED_AT_ONCE", 5)
-    monkeypatch.setattr(games, "remove", lambda *given: (removed.append(given[-1]), remove(*given)))
+    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 5)
+    monkeypatch.setattr(games, "remove", lambda *given: removed.append(given[-1]) or remove(*given))
     guest.delete("/v1/me")
     assert sorted(number for ids in removed for number in ids) == [1, 2, 3, 4, 5]
     assert [4] in removed

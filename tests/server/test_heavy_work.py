@@ -1,8 +1,6 @@
-"""The queue for heavy work."""
+"""Heavy work on a real server."""
 
-import asyncio
 import json
-import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,50 +8,15 @@ from functools import partial
 
 import pytest
 
-from seahaven_towers.server.lanes import HEAVY_PLACES, Deferred, HeavyLane, Lane, Turn
+from seahaven_towers.api.heavy_work import MOST_HEAVY
 from seahaven_towers.solver import COMPILED
 from tests.support import filling
-from tests.support.hogs import HARDEST_BOARD, LONGEST_PROOF, long_record
+from tests.support.hogs import HARDEST_BOARD, long_record
 
 
 def all_at_once(send, times):
     with ThreadPoolExecutor(times) as pool:
         return list(pool.map(lambda _: send(), range(times)))
-
-
-def test_callers_take_turns_however_much_one_has_queued():
-    async def order_of_work():
-        lane, order, go = Lane(threads=1, jobs_a_caller=1), [], threading.Event()
-        jobs = [lane.run("hog", go.wait)]
-        jobs += [lane.run(name, partial(order.append, name)) for name in ("hog", "hog", "a", "b")]
-        queued = asyncio.gather(*jobs)
-        await asyncio.sleep(0)
-        go.set()
-        await queued
-        return order
-
-    assert asyncio.run(order_of_work()) == ["a", "b", "hog", "hog"]
-
-
-def test_places_are_bounded_for_a_caller_a_group_and_all():
-    lane, turns = HeavyLane(limited=True), []
-
-    def places_got(names):
-        before = len(turns)
-        for caller, group in names:
-            turn = Turn(lane)
-            try:
-                turn.wait(caller, group)
-            except Deferred:
-                turns.append(turn)
-        return len(turns) - before
-
-    assert places_got([("hog", "a")] * 200) == HEAVY_PLACES["caller"]
-    assert places_got((f"b{n}", "b") for n in range(200)) == HEAVY_PLACES["group"]
-    places_got((f"c{n}", f"c{n}") for n in range(200))
-    assert len(turns) == HEAVY_PLACES["all"]
-    turns.pop(0).close()
-    assert places_got([("hog", "a")] * 200) == 1
 
 
 @pytest.mark.slow
@@ -69,7 +32,7 @@ def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
         (each.status_code, each.headers.get("Retry-After")) for each in flood.result()
     )
     assert answers.keys() == {(201, None), (429, "1")}
-    assert len(hog.every("/v1/games")) == answers[201, None] >= HEAVY_PLACES["caller"]
+    assert len(hog.every("/v1/games")) == answers[201, None] >= MOST_HEAVY["caller"]
     imports = [line for line in server.logged_requests() if line["route"] == "/v1/games/import"]
     assert len(imports) == 13
 
@@ -99,13 +62,14 @@ def test_without_limits_it_queues(new_server):
 @pytest.mark.slow
 def test_one_heavy_request_gets_through_the_smallest_limits(new_server, what):
     unlimited = new_server().start().api.guest()
-    path, body = {
-        "solve": ("/v1/solve", {"board": HARDEST_BOARD}),
-        "shortest": ("/v1/solve", {"board": LONGEST_PROOF, "shortest": True}),
-        "hint": (f"{unlimited.new_game(board=HARDEST_BOARD)}/hint", {}),
-        "import": ("/v1/games/import", long_record(unlimited, events=1000)),
+    path, body, field, value = {
+        "solve": ("/v1/solve", {"board": HARDEST_BOARD}, "verdict", "unwinnable"),
+        # Its proof takes 521,139 states.
+        "shortest": ("/v1/solve", {"deal": 81123, "shortest": True}, "shortest", True),
+        "hint": (f"{unlimited.new_game(board=HARDEST_BOARD)}/hint", {}, "verdict", "unwinnable"),
+        "import": ("/v1/games/import", long_record(unlimited, events=1000), "version", 1000),
     }[what]
     server = new_server(rate_limit="1/hour", search_rate_limit="1/hour").start()
-    guest = server.api.with_token(unlimited.headers["Authorization"].split()[1])
-    assert guest.post(path, body).get("verdict") != "unknown"
+    guest = server.api.with_token(unlimited.secret)
+    assert guest.post(path, body)[field] == value
     assert guest.refused("POST", path, body)["code"] == "rate_limited"

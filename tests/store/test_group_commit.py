@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from seahaven_towers.model import Player, new_public_id
 from seahaven_towers.store import DatabaseUnavailable, players, sqlite_writer
 from tests.support.databases import all_rows
 from tests.support.services import wait_until
@@ -21,7 +22,7 @@ def names(database):
 
 
 def add(name):
-    return lambda connection: players.add(connection, name=name).name
+    return lambda connection: players.add(connection, Player(0, new_public_id(), name)).name
 
 
 def as_one_group(database, *works):

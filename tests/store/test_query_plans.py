@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 from sqlalchemy import event, insert, inspect
 
-from seahaven_towers.games import erasure, news
+from seahaven_towers.games import erasure, notifications
 from seahaven_towers.model import now
 from seahaven_towers.store import database_at, idempotency_keys, tables
 from seahaven_towers.store.migrating import migrate
@@ -51,13 +51,15 @@ FILTERS = [
     ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
 ]
 
-# These sort few rows whatever the table holds: one game's line, and one round of marks.
+# These sort few rows whatever the table holds: one game's line, and one round of pending changes.
 SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
 # Standings have to sort the entries of their days.
 STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
+NOT_TABLES = "CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
+ALIASES = {"first_pair": "game_metadata", "caller": "players"}
 
 
 class Read(NamedTuple):
@@ -100,10 +102,9 @@ def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
     elif match := re.match(
-        r"(SCAN|SEARCH) (?!CONSTANT|oldest|in_line|wins|totals|picked|anon_)(\w+)(?:.*? \((.*)\))?",
-        line,
+        rf"(SCAN|SEARCH) (?!{NOT_TABLES})(\w+)(?:.*? \((.*)\))?", line
     ):
-        table = match[2].replace("first_pair", "game_metadata")
+        table = ALIASES.get(match[2], match[2])
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
         columns += [column for index, column in ENDS.items() if index in line]
@@ -190,7 +191,8 @@ def pad(database):
         },
     }
     timeless = {
-        tables.numberers: lambda n: {"tag": n, "last_number": n},
+        tables.sequencers: lambda n: {"tag": n, "last_number": n},
+        tables.partial_imports: lambda n: {"game_id": n, "updated_at": now() + timedelta(days=1)},
         tables.counted_imports: lambda n: {
             "player_id": n % ENTRANTS + 1,
             "record_hash": b"%d" % n,
@@ -346,20 +348,20 @@ def follow_changes(send):
         seek = read("changes", f"{owner} number")
         first = send("GET /v1/changes", who, needs=seek, limit=5)
         send("GET /v1/changes", who, needs=seek, limit=5, cursor=first["cursor"])
-    with send.recording("news", read("changes", "number")):
-        assert news.since(send.database, GAMES).topics
+    with send.recording("notifications", read("changes", "number")):
+        assert notifications.since(send.database, GAMES).topics
 
 
 def sign_in(send):
     token = send("POST /v1/players")["token"]
     guest = {"Authorization": f"Bearer {token}"}
-    for who, headers, deals in ((None, guest, (1, 2)), ("heir", {}, (1,))):
+    for who, headers, deals in ((None, guest, (1, 2)), ("target", {}, (1,))):
         for deal in deals:
             path = f"/v1/games/{send('POST /v1/games', who, {'deal': deal}, headers=headers)['id']}"
             send(f"POST {path}/hint", who, headers=headers)
             record = send(f"GET {path}/record", who, headers=headers) | {"id": str(deal)}
             send("POST /v1/games/import", who, record, headers=headers, counted="true")
-    assert send("POST /v1/me/merge", "heir", {"token": token}) == {"games": 4}
+    assert send("POST /v1/me/merge", "target", {"token": token}) == {"games": 4}
 
 
 def erase_and_sweep(send):

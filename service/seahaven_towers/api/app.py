@@ -1,6 +1,7 @@
 """Puts the Flask application together."""
 
 import re
+from contextlib import closing
 from functools import partial
 from wsgiref.types import WSGIApplication
 
@@ -9,7 +10,7 @@ from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import BaseConverter
 
-from ..players.callers import PLAYER_HEADER
+from ..players.credentials import PLAYER_HEADER
 from ..settings import Settings
 from ..store import Database, database_at
 from ..store.migrating import migrate
@@ -29,10 +30,11 @@ class _IdConverter(BaseConverter):
 def create_app() -> Flask:
     """The WSGI application, set up from the environment, on a database that it has migrated."""
     settings = Settings.from_environment()
-    database = database_at(settings.database_url)
-    migrate(database)
-    database.wipe_log_soon()  # An earlier process may have ended before it could.
-    return build_app(settings, database)
+    # Closed again, since a server may fork now, and no thread or connection would survive that.
+    with closing(database_at(settings.database_url)) as database:
+        migrate(database)
+        database.wipe_log_soon()  # An earlier process may have ended before it could.
+    return build_app(settings, database_at(settings.database_url))
 
 
 def build_app(settings: Settings, database: Database) -> Flask:

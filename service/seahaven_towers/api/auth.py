@@ -4,11 +4,11 @@ from enum import Enum, auto
 
 from flask import request
 
-from ..model import Scope
-from ..players.callers import PLAYER_HEADER, Caller, identify
+from ..games.loading import Loader
+from ..model import Caller, Credentials, Scope
+from ..players.credentials import EXTERNAL_ID, KEY_PREFIX, PLAYER_HEADER, hash_of
 from ..refusals import Code, Refusal, invalid_field
 from ..settings import Settings
-from ..store import Database
 
 
 class Access(Enum):
@@ -35,14 +35,23 @@ class Access(Enum):
 _AS_A_PLAYER = (Access.PLAYER, Access.GAME_KEEPER, Access.ACCOUNT_HOLDER)
 
 
-def authenticate(database: Database) -> Caller | None:
-    authorization = request.headers.get("Authorization")
+def authenticate(loader: Loader) -> None:
+    """Load the caller, and with them all else that the loader was asked for."""
+    authorization, named = request.headers.get("Authorization"), request.headers.get(PLAYER_HEADER)
     if authorization is None:
-        return None
+        return loader.load()
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() != "bearer" or not secret.isascii():
         raise Refusal(Code.UNAUTHENTICATED, "The Authorization header must be: Bearer TOKEN")
-    return identify(database, secret.strip(), request.headers.get(PLAYER_HEADER))
+    is_key = (secret := secret.strip()).startswith(KEY_PREFIX)
+    external_id = named if is_key and named and EXTERNAL_ID.fullmatch(named) else None
+    loader.credentials = Credentials(hash_of(secret), is_key, external_id)
+    loader.load()
+    if named == external_id:
+        return None
+    if is_key:
+        raise invalid_field(PLAYER_HEADER, "Must be 1 to 255 visible ASCII characters.")
+    raise Refusal(Code.FORBIDDEN, f"Only an application key may send {PLAYER_HEADER}.")
 
 
 def authorize(caller: Caller | None, access: Access, settings: Settings) -> None:

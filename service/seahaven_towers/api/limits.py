@@ -1,24 +1,26 @@
-"""Fair shares: a request counts against its caller's limits, and so does the work that it does.
+"""The rate limiter: a request counts against its caller's limits, and so does its work.
 
 Work is charged on credit. It can use a limit up for later requests, but never refuses its own.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from enum import Enum
 from functools import cache
-from typing import Protocol
 
 from flask import request
 from limits import RateLimitItem, parse_many
 
+from ..games.notifications import Subscription
 from ..games.work import Found
-from ..players.callers import Caller
+from ..model import Caller
 from ..refusals import Code, Refusal
 from ..settings import Settings
 from ..solver import COMPILED, Budget
 from ..solver.verdicts import DEFAULT_STATES
 from .addresses import subscriber
 from .counters import Counters
+from .heavy_work import HEAVY_WORK, HeavyWork
+from .long_polling import LONG_POLL, LongPoll
 
 # How much of each kind of work counts as one more request.
 EVENTS_A_REQUEST = 20
@@ -31,24 +33,11 @@ BYTES_KEPT_A_REQUEST = 2 * 1024
 PICTURE_COST = 5
 
 HEAVY_COST = 10
-"""Work that counts as more requests than this has to wait its turn."""
+"""Work that counts as more requests than this is heavy, and has to queue."""
 QUICK_STATES = 50_000 if COMPILED else 2000
 """A search that needs more is heavy too."""
 
-TURN = "seahaven.turn"
-"""Where `serve` puts a `Turn` in the WSGI environment. Other servers do heavy work at once."""
-
 _parse_rates = cache(parse_many)
-
-
-class Turn(Protocol):
-    held: bool
-
-    def wait(self, caller: str, group: str) -> None:
-        """Abandon the request, to start it afresh in its turn. Returns only if there is no room."""
-
-    def share(self) -> None:
-        """Do the same if the turn has lasted long, so that others get theirs."""
 
 
 class Limit(Enum):
@@ -68,27 +57,30 @@ _USED_UP = {
 }
 
 
-def kept_between_runs(name: str, first: Found) -> Found:
-    """A value as it was in a request's first run, when the request is started afresh."""
-    kept: Found = request.environ.setdefault(f"seahaven.kept.{name}", first)
-    return kept
+class RateLimiter:
+    """Holds one request to its caller's share. It is the `Work` that the game logic reports to."""
 
-
-class Meter:
-    """Holds one request to its caller's share."""
-
-    def __init__(self, settings: Settings, counters: Counters, caller: Caller | None) -> None:
-        self._settings, self._counters = settings, counters
-        self._turn: Turn | None = request.environ.get(TURN)
-        self._admitted: set[Limit] = kept_between_runs("admitted", set())
+    def __init__(
+        self,
+        settings: Settings,
+        counters: Counters,
+        caller: Caller | None,
+        reload: Callable[[], None],
+    ) -> None:
+        self._settings, self._counters, self._caller = settings, counters, caller
+        self._reload = reload
+        self._heavy: HeavyWork | None = request.environ.get(HEAVY_WORK)
+        self.long_poll: LongPoll | None = request.environ.get(LONG_POLL)
+        is_repeat = self.long_poll and self.long_poll.deadline
+        self._admitted = {Limit.GENERAL} if is_repeat else set()
         # An unknown token counts as its address, so inventing tokens earns nothing.
-        address = who = searcher = self.group = f"address:{subscriber(request.remote_addr or '')}"
+        address = who = searcher = self._group = f"address:{subscriber(request.remote_addr or '')}"
         if caller and caller.application_id:
-            self.group = f"application:{caller.application_id}"
-            who = searcher = f"{self.group}:{caller.external_id or ''}"
+            self._group = f"application:{caller.application_id}"
+            who = searcher = f"{self._group}:{caller.external_id or ''}"
         elif caller and caller.player:  # Anyone can make guests, so they earn no searches.
             who = f"guest:{caller.player.id}"
-        self.who = who
+        self._who = who
         self._keys = {
             Limit.GENERAL: who,
             Limit.GUESTS: f"guests:{address}",
@@ -104,61 +96,56 @@ class Meter:
                     detail = f"{_USED_UP[limit].format(rate)} Try again in {seconds} s."
                     raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
 
-    def events(self, count: int) -> None:
-        self._expect(count // EVENTS_A_REQUEST)
+    def expect(
+        self, *, events: int = 0, dailies: int = 0, entries: int = 0, pictures: int = 0
+    ) -> None:
+        cost = events // EVENTS_A_REQUEST + dailies // DAILIES_A_REQUEST
+        cost += entries // ENTRIES_A_REQUEST + pictures * PICTURE_COST
+        if cost > HEAVY_COST:
+            self.queue_as_heavy()
+        self._charge(Limit.GENERAL, cost)
 
-    def dailies(self, count: int) -> None:
-        self._expect(count // DAILIES_A_REQUEST)
+    def games(self, count: int) -> None:
+        self._charge(Limit.GENERAL, count // GAMES_A_REQUEST)
+        if count // GAMES_A_REQUEST >= HEAVY_COST:  # There is more to come.
+            self.queue_as_heavy()
+            self.give_way()
 
-    def entries(self, count: int) -> None:
-        self._expect(count // ENTRIES_A_REQUEST)
-
-    def picture(self) -> None:
-        self._expect(PICTURE_COST)
-
-    def body(self, size: int) -> None:
-        self._expect(size // BYTES_SENT_A_REQUEST)
+    def expect_body(self, size: int) -> None:
+        """Before it is read, so that a large one waits on disk."""
+        if size // BYTES_SENT_A_REQUEST > HEAVY_COST:
+            self.queue_as_heavy()
 
     def spent(self, *, bytes_sent: int = 0, bytes_kept: int = 0) -> None:
         cost = bytes_sent // BYTES_SENT_A_REQUEST + bytes_kept // BYTES_KEPT_A_REQUEST
         self._charge(Limit.GENERAL, cost)
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        if not (self._turn and self._turn.held and Limit.SEARCHES in self._admitted):
-            found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)
-            if quick.states:
-                return found
-            self.admit(Limit.SEARCHES)
-            self.take_turn()
+        found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)
+        if quick.states:
+            return found
+        self.admit(Limit.SEARCHES)
+        self.queue_as_heavy()
         return self._search(run, Budget(states), Limit.SEARCHES)
 
-    def in_parts(self, parts: Generator[int, None, Found]) -> Found:
-        parts = kept_between_runs("parts", parts)
-        while True:
-            try:
-                cost = next(parts) // GAMES_A_REQUEST
-            except StopIteration as end:
-                found: Found = end.value
-                return found
-            self._charge(Limit.GENERAL, cost)
-            if cost >= HEAVY_COST:  # There is more to come.
-                self.take_turn()
-                self.share_turn()
+    def queue_as_heavy(self) -> None:
+        if self._heavy and not self._heavy.running:
+            self._heavy.acquire({"caller": self._who, "group": self._group, "all": ""})
+            self._reload()  # The token may have ended meanwhile, and the game moved on.
 
-    def take_turn(self) -> None:
-        if self._turn and not self._turn.held:
-            self._turn.wait(self.who, self.group)
-            detail = "Too many heavy requests are waiting. Try again in a second."
-            raise Refusal(Code.RATE_LIMITED, detail)
+    def give_way(self) -> None:
+        if self._heavy and self._heavy.time_is_up:
+            self._heavy.release()
+            self.queue_as_heavy()
 
-    def share_turn(self) -> None:
-        if self._turn:
-            self._turn.share()
-
-    def _expect(self, cost: int) -> None:
-        if cost > HEAVY_COST:
-            self.take_turn()
-        self._charge(Limit.GENERAL, cost)
+    def wait_for(self, subscription: Subscription | None, seconds: int | None) -> None:
+        """Make this request a long poll, if there is something to wait for and time to do so."""
+        group = "application" if self._caller and self._caller.application_id else "address"
+        holders = {"caller": self._who, group: self._group, "all": ""}
+        if self._caller and self._caller.has_key:
+            holders = {"key": self._group}
+        if self.long_poll and subscription and seconds:
+            self.long_poll.hold(subscription, seconds, holders)
 
     def _search(self, run: Callable[[Budget], Found], budget: Budget, limit: Limit) -> Found:
         states, found = budget.states, run(budget)

@@ -7,15 +7,24 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import orjson
-from prometheus_client import REGISTRY, CollectorRegistry, Histogram, generate_latest, multiprocess
+from cachetools.func import ttl_cache
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Histogram,
+    generate_latest,
+    multiprocess,
+    values,
+)
 
 from ..model import PUBLIC_ID, now
 from .addresses import read_address
-from .waiting import is_held
+from .long_polling import is_held
 
 REQUEST_ID_HEADER = "X-Request-Id"
 
@@ -23,6 +32,20 @@ REQUEST_ID_HEADER = "X-Request-Id"
 _USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _AS_A_LINE = orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE
+
+
+@ttl_cache(ttl=1)
+def _file_suffix(directory: str, process: int) -> str:
+    """Changes if the directory is cleared away, which has prometheus_client begin new files."""
+    stamp = Path(directory, "stamp")
+    with suppress(FileExistsError):
+        stamp.parent.mkdir(0o700, parents=True, exist_ok=True)
+        stamp.touch(exist_ok=False)
+    return f"{process}-{stamp.stat().st_mtime_ns}"
+
+
+if _SHARED := os.environ.get("PROMETHEUS_MULTIPROC_DIR", ""):
+    values.ValueClass = values.MultiProcessValue(lambda: _file_suffix(_SHARED, os.getpid()))  # type: ignore[no-untyped-call]
 
 _DURATION = Histogram(
     "seahaven_request_duration_seconds",
@@ -65,7 +88,8 @@ def request_id(environ: WSGIEnvironment) -> str:
 def metrics_text() -> bytes:
     """The metrics of all workers, which `serve` has share a directory."""
     registry = REGISTRY
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+    if _SHARED:
+        Path(_SHARED).mkdir(0o700, parents=True, exist_ok=True)
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return generate_latest(registry)

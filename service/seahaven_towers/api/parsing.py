@@ -13,8 +13,8 @@ from flask import request
 from marshmallow import Schema, ValidationError, fields
 from werkzeug.exceptions import ClientDisconnected
 
-from ..games.writes import IdempotencyKey
 from ..refusals import Code, Refusal, invalid_field
+from ..store.idempotency_keys import IdempotencyKey
 from .schemas.fields import UNSTORABLE
 
 KEY_HEADER = "Idempotency-Key"

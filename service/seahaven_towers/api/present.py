@@ -8,7 +8,6 @@ import orjson
 
 from ..games import feed
 from ..games.analysis import Advice, Review
-from ..games.commands import Change
 from ..games.records import FORMAT, Record
 from ..model import Event, Game, Origin, Player, Start
 from ..rules import Move, Outcome, Position, Rules, Step, is_stuck, legal_moves
@@ -97,16 +96,12 @@ def game(value: Game, *, private: bool = True) -> Json:
     return shown
 
 
-def changed_game(change: Change) -> Json:
-    return game(change.game)
+def played_game(value: Game, events: Iterable[Event]) -> Json:
+    return game(value) | {"steps": steps(step for event in events for step in event.steps)}
 
 
-def played_game(change: Change) -> Json:
-    return game(change.game) | {"steps": steps(s for event in change.events for s in event.steps)}
-
-
-def new_game(start: Position, change: Change) -> Json:
-    return game(change.game) | {"start": start.to_dict(), "steps": steps(change.game.head.steps)}
+def new_game(value: Game, start: Position) -> Json:
+    return game(value) | {"start": start.to_dict(), "steps": steps(value.head.steps)}
 
 
 def changes(page: feed.Page) -> Json:
@@ -198,16 +193,16 @@ def _outlook(value: AnalysedMove | NextMove) -> Json:
     return {"move": value.move.to_dict(), "verdict": value.verdict, **figures}
 
 
-def hint(advice: Advice, change: Change) -> Json:
+def hint(advice: Advice, hinted: Game) -> Json:
     return {
-        "version": advice.version,
+        "version": hinted.head.version,
         "verdict": advice.hint.verdict,
         "move": advice.hint.move and advice.hint.move.to_dict(),
         "moves": [
             {"move": each.to_dict(), "verdict": verdict} for each, verdict in advice.hint.moves
         ],
         "undos_to_winnable": advice.undos_to_winnable,
-        "game": game(change.game),
+        "game": game(hinted),
     }
 
 

@@ -33,7 +33,8 @@ def respond_if_changed(
 ) -> Response:
     """With `render`, `data` is only what the body follows from."""
     tag = etag_of(data)
-    headers = {"ETag": f'"{tag}"', **headers}
+    # An <img> gets no CORS headers, so a cache must not give its copy to a later `fetch`.
+    headers = {"ETag": f'"{tag}"', "Vary": "Accept, Origin", **headers}
     if request.if_none_match.contains_weak(tag):
         return Response(status=304, headers=headers)
     return respond(render() if render else data, 200, headers, media_type)

@@ -8,15 +8,16 @@ from typing import Any
 from flask import Response, request
 from marshmallow import Schema
 
-from ..games.writes import IdempotencyKey
-from ..players.callers import Caller
+from ..games.loading import Loader, visible_game
+from ..model import PUBLIC_ID, Caller, Game
 from ..refusals import Code, Refusal
 from ..settings import Settings
 from ..store import Database, DatabaseUnavailable
+from ..store.idempotency_keys import IdempotencyKey
 from . import parsing
 from .auth import Access, authenticate, authorize
 from .counters import Counters
-from .limits import Limit, Meter
+from .limits import Limit, RateLimiter
 from .schemas.base import EmptyRequest, PathParameters
 
 MAX_BODY = 256 * 1024
@@ -31,17 +32,25 @@ class Call:
     operation: "Operation"
     settings: Settings
     database: Database
-    viewer: Caller | None
-    meter: Meter
+    loader: Loader
+    limiter: RateLimiter
     query: dict[str, Any] = field(default_factory=dict)
     body: dict[str, Any] = field(default_factory=dict)
     key: IdempotencyKey | None = None
 
     @property
+    def viewer(self) -> Caller | None:
+        return self.loader.loaded.caller
+
+    @property
     def caller(self) -> Caller:
-        """The caller of an operation that needs one."""
-        assert self.viewer is not None
-        return self.viewer
+        return self.loader.caller
+
+    @property
+    def game(self) -> Game:
+        """The game in the path, as it was loaded, if the caller may see it."""
+        if_public = self.operation.access is Access.VIEWER
+        return visible_game(self.viewer, self.loader.loaded.game, if_public=if_public)
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,7 @@ class Operation:
     access: Access
     tag: str
     view: View
-    """Takes a `Call` and the path's parameters. Its name and docstring go into the spec."""
+    """Takes a `Call` and the path's other parameters. Its name and docstring go into the spec."""
     limits: Sequence[Limit] = (Limit.GENERAL,)
     in_path: type[Schema] = PathParameters
     query: type[Schema] | None = None
@@ -79,31 +88,52 @@ class Operation:
         self, settings: Settings, database: Database, counters: Counters, /, **path: str
     ) -> Response:
         """Checks in the promised order: who is asking, their limits, then the request's form."""
+        loader = self._loader(database, path)
         try:
-            caller = authenticate(database) if self.limits else None
+            if self.limits:
+                authenticate(loader)
         except (Refusal, DatabaseUnavailable):
-            caller = None
+            loader = Loader(database)
             if self.access is not Access.OPEN:
-                Meter(settings, counters, None).admit(*self.limits)
+                RateLimiter(settings, counters, None, loader.load).admit(*self.limits)
                 raise
-        call = Call(self, settings, database, caller, Meter(settings, counters, caller))
-        call.meter.admit(*self.limits)
-        authorize(caller, self.access, settings)
+        if self.access is Access.OPEN:
+            loader.credentials = None  # They only decide whose limits count, and may end.
+        limiter = RateLimiter(settings, counters, loader.loaded.caller, loader.load)
+        call = Call(self, settings, database, loader, limiter)
+        limiter.admit(*self.limits)
+        authorize(call.viewer, self.access, settings)
         self._read_request(call)
-        response = self.view(call, **parsing.read_path(_instance(self.in_path), path))
+        arguments = parsing.read_path(_instance(self.in_path), path)
+        arguments.pop("game_id", None)  # The view has the game itself.
+        response = self.view(call, **arguments)
         if self.limits:
-            call.meter.spent(bytes_sent=response.content_length or 0)
+            limiter.spent(bytes_sent=response.content_length or 0)
         return response
+
+    def _loader(self, database: Database, path: dict[str, str]) -> Loader:
+        """An id or a key of the wrong form is left out here, and refused in its due order."""
+        loader = Loader(database)
+        if self.path.startswith("/v1/games/{id}") and PUBLIC_ID.fullmatch(path["id"]):
+            loader.game_id = path["id"]
+        if self.takes_idempotency_key:
+            key = request.headers.get(parsing.KEY_HEADER, "")
+            loader.idempotency_key = key if parsing.KEY_PATTERN.fullmatch(key) else None
+        return loader
 
     def _read_request(self, call: Call) -> None:
         if self.query or request.query_string:
             call.query = parsing.read_query(_instance(self.query or EmptyRequest))
+        if self.body and (size := request.content_length or 0) <= self.max_body:
+            call.limiter.expect_body(size)
         # A write that takes no body must still arrive whole.
         data = b"" if self.method == "GET" else parsing.read_body(self.max_body)
         if self.body:
-            call.meter.body(len(data))
+            call.limiter.spent(bytes_sent=len(data))
             sent = parsing.read_json(data)
-            call.meter.events(sum(len(each) for each in sent.values() if isinstance(each, list)))
+            call.limiter.expect(
+                events=sum(len(each) for each in sent.values() if isinstance(each, list))
+            )
             call.body = parsing.load(_instance(self.body), sent)
             if self.takes_idempotency_key:
                 call.key = parsing.read_idempotency_key(sent, call.query)

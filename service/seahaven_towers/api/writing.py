@@ -1,19 +1,19 @@
-"""The HTTP side of a write to a game: `If-Match` and `Idempotency-Key`."""
+"""The HTTP side of a write to a game: `If-Match`, `Idempotency-Key` and the reply's headers."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from functools import wraps
+from typing import Any
 
 import orjson
 from flask import Response, request, url_for
 
-from ..games import writes
-from ..games.commands import Change
-from ..games.visibility import OwnGame, private_game
-from ..refusals import Refusal
+from ..games import timeline, writes
+from ..games.loading import visible_game
+from ..model import Game
+from ..refusals import Code, Refusal
+from ..store import games
 from . import present
-from .responses import etag_of, respond, to_json
-from .routing import Call, View
+from .responses import etag_of, no_content, respond, to_json
+from .routing import Call
 
 REPLAYED_HEADER = "Idempotent-Replayed"
 
@@ -21,72 +21,46 @@ _METADATA_COPIES = 6
 """It takes up about so many times its size, in two tables and their indexes."""
 
 
-def own_game(call: Call, game_id: str) -> OwnGame:
-    """The game that a write is for. An ETag comes from a body, so it is matched here."""
-    states = None
-    if "If-Match" in request.headers and not request.if_match.star_tag:
-        with call.database.read() as connection, suppress(Refusal):
-            states = []
-            game = OwnGame(game_id).load(connection, call.caller.player)
-            if etag_of(to_json(present.game(game))) in request.if_match:
-                states.append(game)
-    return OwnGame(game_id, call.body.get("version"), states)
+def own_game(call: Call) -> Game:
+    """The game in the path, if the request's conditions hold for it."""
+    game = call.game
+    # A proxy that compresses the game makes its tag weak, though it is still the same tag.
+    if "If-Match" in request.headers and not request.if_match.contains_weak(
+        etag_of(to_json(present.game(game)))
+    ):
+        detail = "The game does not have the ETag that If-Match names."
+        raise Refusal(Code.PRECONDITION_FAILED, detail, game=game)
+    timeline.require_version(game, call.body.get("version"))
+    return game
 
 
 def write(
-    call: Call, command: writes.Command[Change], show: Callable[[Change], object]
+    call: Call,
+    decide: Callable[[], writes.Decided],
+    show: Callable[[writes.Decided], object] = lambda decision: present.game(decision.game),
 ) -> Response:
-    def render(change: Change) -> bytes:
-        return to_json(show(change))
-
-    if call.key:
-        reply = writes.run(call.database, call.caller, command, (call.key, render))
-    else:
-        change = writes.run(call.database, call.caller, command)
-        reply = writes.Reply(change.game.public_id, render(change), change.existed)
-    if not reply.replayed:
-        metadata = _METADATA_COPIES * len(to_json(call.body.get("metadata")))
-        call.meter.spent(bytes_kept=reply.bytes_kept + metadata)
-    return _answer(call, reply)
-
-
-def replays_first(view: View) -> View:
-    """For a view with slow work to do before it writes, which a repeated request is spared."""
-
-    @wraps(view)
-    def checked(call: Call, **path: object) -> Response:
-        def replay() -> Response | None:
-            reply = call.key and writes.earlier_reply(call.database, call.caller, call.key)
-            return _answer(call, reply) if reply else None
-
-        if response := replay():
-            return response
-        try:
-            return view(call, **path)
-        except Refusal:
-            if response := replay():  # The first request got through in the meantime.
-                return response
-            raise
-
-    return checked
-
-
-def _answer(call: Call, reply: writes.Reply) -> Response:
-    body, headers = reply.body, {}
+    """`decide` is called again if another write comes before the commit."""
+    reply = writes.run(call.loader, call.key, decide, lambda decision: to_json(show(decision)))
+    if call.operation.status == 204:
+        return no_content()
+    body, headers = orjson.loads(reply.body), {}
+    game = body.get("game", body)
     if reply.replayed:
-        body, headers[REPLAYED_HEADER] = _with_newer_fields(call, reply), "true"
+        _add_newer_fields(call, game)
+        headers[REPLAYED_HEADER] = "true"
+    else:
+        metadata = _METADATA_COPIES * len(to_json(call.body.get("metadata")))
+        call.limiter.spent(bytes_kept=reply.bytes_kept + metadata)
+    as_read = {name: value for name, value in game.items() if name not in ("start", "steps")}
+    headers["ETag"] = f'"{etag_of(to_json(as_read))}"'
     if call.operation.status == 201:
-        headers["Location"] = url_for("getGame", id=reply.game_id)
+        headers["Location"] = url_for("getGame", id=game["id"])
     return respond(body, 200 if reply.existed else call.operation.status, headers)
 
 
-def _with_newer_fields(call: Call, reply: writes.Reply) -> bytes:
+def _add_newer_fields(call: Call, shown: dict[str, Any]) -> None:
     """A reply that release 1.0.0 kept lacks these, and would not fit the spec."""
-    body = orjson.loads(reply.body)
-    shown = body.get("game", body)
-    if "counted" in shown:
-        return reply.body
-    with call.database.read() as connection:
-        game = private_game(connection, call.caller, reply.game_id)
-    shown |= present.rating(game.origin) | {"counted": game.counted}
-    return to_json(body)
+    if "counted" not in shown:
+        with call.database.read() as connection:
+            game = visible_game(call.caller, games.find(connection, shown["id"]))
+        shown |= present.rating(game.origin) | {"counted": game.counted}

@@ -75,7 +75,7 @@ def prune(idle_days: int, dry_run: bool) -> None:
 
     Play goes on meanwhile. If it is interrupted, run it again.
     """
-    from ..games import erasure
+    from ..games import erasure, imports
 
     examined = idle = 0
     with (
@@ -85,15 +85,16 @@ def prune(idle_days: int, dry_run: bool) -> None:
         for batch in erasure.prune(database, now() - timedelta(days=idle_days), dry_run=dry_run):
             examined, idle = examined + batch.examined, idle + batch.idle
             advance(batch.examined)
+        if not dry_run:
+            imports.remove_abandoned(database)
     click.echo(f"{'Would erase' if dry_run else 'Erased'} {idle:,} of {examined:,} guests.")
 
 
 def _set_hidden(player_id: str, hidden: bool) -> None:
-    from ..games import writes
-    from ..players.moderation import Moderate
+    from ..players import moderation
 
     with _opened_with(player_id) as (database, player):
-        writes.run(database, player, Moderate({"hidden": hidden}))
+        moderation.update(database, player, {"hidden": hidden})
 
 
 @contextmanager
@@ -107,6 +108,4 @@ def _opened_with(player_id: str) -> Iterator[tuple["Database", Player]]:
         try:
             yield database, found.player
         except Refusal:
-            raise OperatorError(
-                f"{player_id} is being merged into another player, or is gone."
-            ) from None
+            raise OperatorError(f"{player_id} has just been erased or merged.") from None

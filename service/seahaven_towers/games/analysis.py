@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 from .. import solver
 from ..model import Event, Game
-from ..players.callers import Caller
 from ..refusals import Code, Refusal
 from ..rules import Move, Rules
 from ..solver import Budget, Verdict
 from ..solver.analyses import judge_line
 from ..store import Database, events
-from . import timeline
-from .visibility import OwnGame, private_game
 from .work import PROOF_STATES, Work
 
 
 class Advice(NamedTuple):
-    version: int
     hint: solver.Hint
     undos_to_winnable: int | None
 
@@ -29,29 +25,23 @@ class Review(NamedTuple):
     better_move: Move | None = None
 
 
-def advise(database: Database, caller: Caller, wanted: OwnGame, work: Work) -> Advice:
-    with database.read() as connection:
-        game = wanted.load(connection, caller.player)
-    timeline.require_hint_allowed(game)
-
+def advise(database: Database, game: Game, work: Work) -> Advice:
     def search(budget: Budget) -> Advice:
         hint = solver.hint(game.head.position, game.rules, budget=budget)
-        undos = None
         if hint.verdict is Verdict.UNWINNABLE:
-            # If the game has moved on by now this is another line, but then the hint is refused.
-            line = _line(database, caller, game, work)
+            line = _line(database, game, work)
             if lost := _first_lost(line, budget):
-                undos = len(line) - lost
-        return Advice(game.head.version, hint, undos)
+                return Advice(hint, len(line) - lost)
+        return Advice(hint, None)
 
     return work.search(search)
 
 
-def review(database: Database, caller: Caller, game_id: str, work: Work) -> Review:
-    game = _finished_game(database, caller, game_id)
+def review(database: Database, game: Game, work: Work) -> Review:
+    _require_finished(game)
     if game.head.position.won:
         return Review(Verdict.WINNABLE)
-    return work.search(partial(review_of, _line(database, caller, game, work), game.rules))
+    return work.search(partial(review_of, _line(database, game, work), game.rules))
 
 
 def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
@@ -63,12 +53,10 @@ def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
     return Review(verdict, line[lost], better)
 
 
-def analyse(
-    database: Database, caller: Caller, game_id: str, work: Work
-) -> tuple[solver.Analysis, list[Event]]:
+def analyse(database: Database, game: Game, work: Work) -> tuple[solver.Analysis, list[Event]]:
     """The analysis of a game's final line, and the event of each move on it."""
-    game = _finished_game(database, caller, game_id)
-    line = _line(database, caller, game, work)
+    _require_finished(game)
+    line = _line(database, game, work)
     return work.search(partial(analysis_of, line, game.rules), PROOF_STATES), line[1:]
 
 
@@ -79,19 +67,15 @@ def analysis_of(line: Sequence[Event], rules: Rules, budget: Budget) -> solver.A
     return found if found.par is None else found._replace(par=found.par + deal.card_moves)
 
 
-def _finished_game(database: Database, caller: Caller, game_id: str) -> Game:
-    with database.read() as connection:
-        game = private_game(connection, caller, game_id)
+def _require_finished(game: Game) -> None:
     if game.playing:
         raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed or analysed once it is over.")
-    return game
 
 
-def _line(database: Database, caller: Caller, game: Game, work: Work) -> list[Event]:
+def _line(database: Database, game: Game, work: Work) -> list[Event]:
     """The deal, then each move of the current line."""
-    work.events(game.head.moves)
-    with database.snapshot() as connection:
-        game = private_game(connection, caller, game.public_id)
+    work.expect(events=game.head.moves)
+    with database.read() as connection:
         deal = events.at_version(connection, game, 0)
         return [deal, *events.line(connection, game, 1, game.head.moves)]
 

@@ -5,16 +5,28 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
-from ..model import Player
-from ..players import accounts
-from ..players.callers import Caller
+from ..model import Caller, Player, Written
+from ..players.transactions import commit
 from ..refusals import Refusal
-from ..store import Connection, Database, DatabaseUnavailable, changes, idle_guests
-from . import writes
+from ..store import (
+    Connection,
+    Database,
+    DatabaseUnavailable,
+    changes,
+    games,
+    idempotency_keys,
+    idle_guests,
+    merges,
+    players,
+)
 
 GUESTS_AT_ONCE = 100
+GAMES_ERASED_AT_ONCE = 50
+ROWS_ERASED_AT_ONCE = 2000
+"""Or one game, however long."""
 
 
 class Progress(NamedTuple):
@@ -26,14 +38,33 @@ def erase(database: Database, who: Caller | Player, between_parts: Callable[[], 
     """Erase a player, or a caller's. After an outage, calling again goes on with what is left."""
     player = who.player if isinstance(who, Caller) else who
     assert player
-    while not writes.run(database, who, accounts.EraseSome()):
+    while not commit(database, who, erase_some):
         between_parts()
     database.wipe_log_soon()
     # What is left of the player's feed only says that their games are gone.
-    forget_some = partial(changes.forget_some, player=player, limit=accounts.ROWS_ERASED_AT_ONCE)
+    forget_some = partial(changes.forget_some, player=player, limit=ROWS_ERASED_AT_ONCE)
     with suppress(DatabaseUnavailable):
         while not database.write(forget_some):
             pass
+
+
+def erase_some(connection: Connection, player: Player) -> Written[bool]:
+    """One short step of an erasure, which says whether the player is gone."""
+    if unfinished := merges.innermost(connection, player):  # Those games are the player's too.
+        return Written(False, erase_some_of_merged(connection, unfinished[0]).changes)
+    if sizes := games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE):
+        fitting = sum(rows <= ROWS_ERASED_AT_ONCE for rows in accumulate(sizes.values()))
+        return Written(False, games.remove(connection, player, list(sizes)[: max(fitting, 1)]))
+    if not idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE):
+        return Written(False)
+    changes.forget_some(connection, player, ROWS_ERASED_AT_ONCE)
+    return Written(True, players.remove(connection, player))
+
+
+def erase_some_of_merged(connection: Connection, guest: Player) -> Written[bool]:
+    """No one can read this guest's feed, so it can go first."""
+    forgotten = changes.forget_some(connection, guest, ROWS_ERASED_AT_ONCE)
+    return erase_some(connection, guest) if forgotten else Written(False)
 
 
 def count_guests(database: Database) -> int:
@@ -59,7 +90,7 @@ def _parts(sizes: Mapping[Player, int]) -> Iterator[dict[Player, int]]:
     """As many guests as one transaction should remove, or one who is larger than that."""
     part: dict[Player, int] = {}
     for guest, size in sizes.items():
-        if part and sum(part.values()) + size > accounts.ROWS_ERASED_AT_ONCE:
+        if part and sum(part.values()) + size > ROWS_ERASED_AT_ONCE:
             yield part
             part = {}
         part[guest] = size
@@ -70,7 +101,7 @@ def _parts(sizes: Mapping[Player, int]) -> Iterator[dict[Player, int]]:
 def _prune(database: Database, since: datetime, part: Mapping[Player, int]) -> int:
     def remove(connection: Connection) -> tuple[int, Sequence[Player]]:
         idle = idle_guests.shut_out(connection, [guest.id for guest in part], since)
-        too_large = sum(part.values()) > accounts.ROWS_ERASED_AT_ONCE
+        too_large = sum(part.values()) > ROWS_ERASED_AT_ONCE
         return len(idle), idle if too_large else idle_guests.remove_whole(connection, idle)
 
     count, left = database.write(remove)

@@ -4,12 +4,11 @@ import hashlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..model import ChangeType, Game
-from ..players.callers import Caller
+from ..model import Caller, ChangeType, Game
 from ..refusals import Code, Refusal, invalid_field
-from ..store import Connection, Database, changes, games, players
+from ..store import Connection, Database, callers, changes, games
 from ..store.changes import Entry, Point
-from .news import Awaited, feed_topic, number_changes
+from .notifications import Subscription, feed_topic, sequence_changes
 
 
 class Cursor(NamedTuple):
@@ -17,7 +16,7 @@ class Cursor(NamedTuple):
     """From who the caller is, which holds before their player is made and under any token."""
     player_id: int
     """0 for an application, or for a player who was yet to be made."""
-    numberer: int
+    sequencer: int
     number: int
 
 
@@ -35,13 +34,13 @@ class Page(NamedTuple):
 
 def page(
     database: Database, caller: Caller, cursor: Cursor | Literal["now"] | None, limit: int
-) -> tuple[Page, Awaited | None]:
+) -> tuple[Page, Subscription | None]:
     """A page, and what to wait for if it is empty."""
-    head = number_changes(database)
+    head = sequence_changes(database)
     with database.read() as connection:
         if caller.owner is None:  # They may have been made just now, with a change below `head`.
-            named = players.by_key(connection, caller.secret_hash, caller.external_id)
-            caller = caller._replace(player=named and named[1])
+            loaded = callers.load(connection, caller.credentials)
+            caller = (loaded and loaded.caller) or caller
         point = head if cursor == "now" else _point_of(connection, caller, cursor)
         found = []
         if (owner := caller.owner) and point.number < head.number:
@@ -50,8 +49,8 @@ def page(
     if found:
         point = head._replace(number=found[:limit][-1].number)
     given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *point)
-    awaited = None if found else Awaited(feed_topic(caller), head.number)
-    return Page(items, given, len(found) > limit), awaited
+    subscription = None if found else Subscription(feed_topic(caller), head.number)
+    return Page(items, given, len(found) > limit), subscription
 
 
 def _point_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Point:
@@ -59,7 +58,7 @@ def _point_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> 
         return Point()
     if cursor.reader != _reader(caller):
         raise invalid_field("cursor", "This cursor was given to another player or application.")
-    point = Point(cursor.numberer, cursor.number)
+    point = Point(cursor.sequencer, cursor.number)
     if not changes.has_reached(connection, point):
         detail = "The database has gone back to before this cursor. Start again without one."
         raise Refusal(Code.CURSOR_AHEAD, detail)

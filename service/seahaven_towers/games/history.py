@@ -1,12 +1,11 @@
 """Reading the past: a caller's games, and the events of one."""
 
-from ..model import Event, Game, Owner
-from ..players.callers import Caller
+from ..model import Caller, Event, Game
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, changes, events, history, members
-from ..store.history import Bookmark, Filters
-from .news import Awaited, game_topic
-from .visibility import visible_game
+from ..store import Database, changes, events, games, history, members
+from ..store.history import Filters, SortKey
+from .loading import visible_game
+from .notifications import Subscription, game_topic
 
 
 def games_page(
@@ -14,53 +13,48 @@ def games_page(
     caller: Caller,
     player_id: str | None,
     filters: Filters,
-    after: Bookmark | None,
+    after: SortKey | None,
     limit: int,
 ) -> list[Game]:
     with database.read() as connection:
-        owner = _owner(connection, caller, player_id)
+        owner = caller.owner
+        if player_id is not None:
+            found = members.find(connection, player_id)
+            owner = (
+                ("player_id", found.player.id)
+                if found and caller.speaks_for(found.player)
+                else None
+            )
         return history.page(connection, owner, filters, after, limit) if owner else []
 
 
-def line_page(
-    database: Database, caller: Caller | None, game_id: str, after: int, limit: int
-) -> list[Event]:
+def line_page(database: Database, game: Game, after: int, limit: int) -> list[Event]:
     """Moves of the current line, from the one after number `after`."""
-    with database.snapshot() as connection:
-        game = visible_game(connection, caller, game_id)
-        if after >= game.head.moves:
-            return []
+    with database.read() as connection:
         return events.line(connection, game, after + 1, after + limit)
 
 
 def events_page(
-    database: Database, caller: Caller | None, game_id: str, after: int, limit: int
-) -> tuple[list[Event], Awaited | None]:
+    database: Database, caller: Caller | None, game: Game, after: int, limit: int
+) -> tuple[list[Event], Subscription | None]:
     """Events after a version. If there are none yet but may be, what to wait for too."""
-    with database.read() as connection:
-        seen = changes.head(connection).number  # First, so that no move can slip in between.
-        game = visible_game(connection, caller, game_id)
-        missed = game.head.version - after
-        if missed > 1:
-            return events.after(connection, game, after, min(limit, missed)), None
-    if missed == 1:  # As for each watcher of a move.
+    if game.head.version == after + 1:  # As for each watcher of a move.
         return [game.head], None
-    return [], Awaited(game_topic(game_id), seen) if game.playing else None
+    with database.read() as connection:
+        if game.head.version <= after:
+            seen = changes.head(connection).number
+            # Read again, since a move that came before `seen` would wake no one.
+            game = visible_game(caller, games.find(connection, game.public_id), if_public=True)
+            if game.playing and game.head.version <= after:
+                return [], Subscription(game_topic(game.public_id), seen)
+        return events.between(connection, game, after + 1, after + limit), None
 
 
-def event_at(database: Database, caller: Caller | None, game_id: str, version: int | None) -> Event:
+def event_at(database: Database, game: Game, version: int | None) -> Event:
     """The event of a version, or the newest."""
-    with database.snapshot() as connection:
-        game = visible_game(connection, caller, game_id)
-        if version is None:
-            return game.head
-        if version > game.head.version:
-            raise Refusal(Code.NOT_FOUND, f"The game is only at version {game.head.version}.")
+    if version is None:
+        return game.head
+    if version > game.head.version:
+        raise Refusal(Code.NOT_FOUND, f"The game is only at version {game.head.version}.")
+    with database.read() as connection:
         return events.at_version(connection, game, version)
-
-
-def _owner(connection: Connection, caller: Caller, player_id: str | None) -> Owner | None:
-    if player_id is None:
-        return caller.owner
-    found = members.find(connection, player_id)
-    return ("player_id", found.player.id) if found and caller.speaks_for(found.player) else None

@@ -1,16 +1,16 @@
-"""Bringing a record in as a new game."""
+"""Bringing a record in as a new game. A long one is stored in parts, and appears with the last."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
 
-from ..model import Event, EventType, Game, Player, Start, TakenHint, now
-from ..players.callers import Caller
-from ..refusals import Code, Refusal, invalid_field
-from ..rules import Position
+from ..model import Event, Game, Player, Written, now
+from ..players.transactions import commit
+from ..refusals import Code, Refusal, invalid_field, no_such_game
 from ..store import (
+    Conflict,
     Connection,
     Database,
     DatabaseUnavailable,
@@ -18,99 +18,113 @@ from ..store import (
     events,
     games,
     idle_guests,
+    partial_imports,
 )
 from ..store.counted_imports import Hashes
 from ..store.packing import pack_move, pack_position
-from . import starts, timeline, writes
-from .commands import Change
+from .decisions import Decision
+from .loading import Loader
 from .records import Record
-from .visibility import no_such_game
+from .replaying import replay
 
 PART = 300
 """How many events, and how many hints, one transaction stores."""
+ABANDONED_AFTER = timedelta(minutes=10)
 
-_CLOCK_SKEW = timedelta(hours=1)
 _EARLIEST_COUNTED = datetime(1900, 1, 1, tzinfo=UTC)
 """Statistics turn each time into a local date, which fails near the year 1."""
-_NO_ONE = Player(id=0, public_id="")
 
 
-class StorePart(NamedTuple):
-    """A part of an imported game. The last holds its newest event, which makes it visible."""
-
-    game: Game
-    start: Position
+@dataclass(frozen=True)
+class Part(Decision):
+    record: Record
     log: Sequence[Event]
-    hints: Sequence[TakenHint]
-    first_hint: int
+    first: int
     counted_as: Hashes | None
 
-    def apply(self, connection: Connection, player: Player) -> Change:
-        if self.counted_as and (first := _first_import(connection, player, self.counted_as)):
-            return Change(first, existed=True)
-        game = self.game._replace(player=player)
-        if game.id:
-            _require_row(connection, game)
-        else:
-            game = games.add(connection, game, self.start)
-        events.append(connection, game, self.log)
-        events.append_hints(connection, game, self.first_hint, self.hints)
-        if game.head in self.log:
-            idle_guests.note_activity(connection, player)
-            if self.counted_as:
-                counted_imports.add(connection, game, self.counted_as)
-        return Change(game)
+    @property
+    def is_last(self) -> bool:
+        return self.first + PART >= max(len(self.log) - 1, len(self.record.hints))
+
+    def save(self, connection: Connection, player: Player) -> Written[Game]:
+        game, part = self.game._replace(player=player), slice(self.first, self.first + PART)
+        if self.counted_as and _first_import(connection, player, self.counted_as):
+            raise Conflict
+        if not game.id:
+            game = games.add(connection, game, self.record.start)
+            partial_imports.add(connection, game)
+        elif not partial_imports.renew(connection, game):  # Its player has been erased meanwhile.
+            raise no_such_game()
+        events.append(connection, game, self.log[:-1][part])
+        events.append_hints(connection, game, self.first + 1, self.record.hints[part])
+        if not self.is_last:
+            return Written(game)
+        events.append(connection, game, [game.head])
+        partial_imports.finish(connection, game)
+        idle_guests.note_activity(connection, player)
+        if self.counted_as:
+            counted_imports.add(connection, game, self.counted_as)
+        return Written(game, [games.change_of(game)])
 
 
-class _FindFirstImport(NamedTuple):
-    counted_as: Hashes
+class AlreadyImported(Decision):
+    existed = True
 
-    def apply(self, connection: Connection, player: Player) -> Change:
-        if first := _first_import(connection, player, self.counted_as):
-            return Change(first, existed=True)
-        raise no_such_game()  # Its player has been erased meanwhile.
+    def save(self, connection: Connection, player: Player) -> Written[Game]:
+        return Written(self.game, games.save(connection, self.game, self.game))
 
 
-class _DropIfUnfinished(NamedTuple):
-    game: Game
+class Import:
+    """Close it, so that the parts of an import that failed or was overtaken are removed."""
 
-    def apply(self, connection: Connection, player: Player) -> None:
-        _require_row(connection, self.game)
-        games.remove_unseen(connection, self.game)
+    def __init__(self, loader: Loader, record: Record, counted: bool) -> None:
+        self._loader, self._record, self._counted = loader, record, counted
+        self._stored: Game | None = None
+        self._first = 0
+
+    def last_part(self) -> Decision:
+        """Check the record, and store all but the last part, unless an earlier call has."""
+        database, caller, record = self._loader.database, self._loader.caller, self._record
+        player = caller.player or caller.new_player()
+        game, log = replay(record, player)
+        if self._counted and not record.id:
+            message = "A counted import needs one, to tell it from the player's others."
+            raise invalid_field("id", message)
+        if self._counted and game.created_at < _EARLIEST_COUNTED:
+            raise invalid_field("events.0.at", "A counted game must be from 1900 or later.")
+        hashes = _hashes(record) if self._counted else None
+        with database.read() as connection:
+            if hashes and (earlier := _first_import(connection, player, hashes)):
+                return AlreadyImported(earlier)
+        remove_abandoned(database, limit=2)  # More than this one can leave behind.
+        while True:
+            game = (self._stored or game)._replace(player=player, counted=self._counted)
+            part = Part(game, record, log, self._first, hashes)
+            if part.is_last:
+                return part
+            self._stored = commit(database, caller, part.save)
+            self._first, player = self._first + PART, self._stored.player
+
+    def close(self) -> None:
+        if self._stored:
+            _remove(self._loader.database, self._stored.player, self._stored.id)
 
 
-@contextmanager
-def last_part(
-    database: Database, caller: Caller, record: Record, *, counted: bool
-) -> Iterator[writes.Command[Change]]:
-    """Check a record, store all but its last part, and give the command that ends the import."""
-    game, (*log, head) = _replay(record)
-    if counted and not record.id:
-        raise invalid_field(
-            "id", "A counted import needs one, to tell it from the player's others."
-        )
-    if counted and game.created_at < _EARLIEST_COUNTED:
-        raise invalid_field("events.0.at", "A counted game must be from 1900 or later.")
-    game, hashes = game._replace(counted=counted), _hashes(record) if counted else None
+def remove_abandoned(database: Database, limit: int | None = None) -> None:
+    """Clear away what imports left that met a crash or a full disk."""
+    with database.read() as connection:
+        found = partial_imports.abandoned(connection, now() - ABANDONED_AFTER, limit)
+    for game_id, player in found.items():
+        _remove(database, player, game_id)
 
-    def part(first: int, *more: Event) -> StorePart:
-        share = slice(first, first + PART)
-        some = [*log[share], *more]
-        return StorePart(game, record.start, some, record.hints[share], first + 1, hashes)
 
-    *early, last = range(0, max(len(log), len(record.hints), 1), PART)
-    try:
-        for first in early:
-            stored = writes.run(database, caller, part(first))
-            if hashes and stored.existed:
-                yield _FindFirstImport(hashes)
-                return
-            game = stored.game
-        yield part(last, head)
-    finally:
-        if game.id:  # The last part may have failed, or lost a race with its own retry.
-            with suppress(Refusal, DatabaseUnavailable):
-                writes.run(database, caller, _DropIfUnfinished(game))
+def _remove(database: Database, player: Player, game_id: int) -> None:
+    def write(connection: Connection, _player: Player) -> Written[None]:
+        partial_imports.remove_with_game(connection, game_id)
+        return Written(None)
+
+    with suppress(Refusal, DatabaseUnavailable):  # The player is gone, or a later call will do it.
+        commit(database, player, write)
 
 
 def _first_import(connection: Connection, player: Player, hashes: Hashes) -> Game | None:
@@ -131,60 +145,3 @@ def _hashes(record: Record) -> Hashes:
     for kind, move, at in record.events:
         played.update(f"{kind} {at.isoformat()} ".encode() + (pack_move(move) if move else b""))
     return Hashes(hashlib.sha256(record.id.encode()).digest(), played.digest())
-
-
-def _require_row(connection: Connection, game: Game) -> None:
-    if not games.is_stored(connection, game):  # Its player has been erased meanwhile.
-        raise no_such_game()
-
-
-def _replay(record: Record) -> tuple[Game, list[Event]]:
-    """Play a record through the rules, trusting nothing in it. The game has no player yet."""
-    dealt, *actions = record.events
-    if dealt.type is not EventType.DEAL:
-        raise invalid_field("events.0.type", "The first event must be the deal.")
-    _check_times(record)
-    start = _checked_start(record)
-    game = timeline.open_game(_NO_ONE, start, dealt.at, record.rules, record.metadata)
-    log = [game.head]
-    for index, event in enumerate(actions, 1):
-        if event.type is EventType.DEAL:
-            raise invalid_field(f"events.{index}.type", "Only the first event can be the deal.")
-        with timeline.refusing_at(index):
-            game = timeline.advance(game, event.move or event.type, event.at, log.__getitem__)
-        log.append(game.head)
-
-    if game.head.position != record.position:
-        raise invalid_field("position", "The record's events do not lead to this position.")
-    if game.status is not record.status:
-        raise invalid_field("status", f"The record's events leave the game {game.status}.")
-    for index, hint in enumerate(record.hints):
-        if hint.version > game.head.version:
-            raise invalid_field(f"hints.{index}.version", "The game never had this version.")
-    updated_at = max([game.updated_at, *(hint.at for hint in record.hints)])
-    game = game._replace(imported=True, timed=False, hints=len(record.hints), updated_at=updated_at)
-    return game, log
-
-
-def _checked_start(record: Record) -> Start:
-    day = record.daily
-    if day and not (starts.has_begun(day) and starts.daily_origin(day).deal == record.deal):
-        raise invalid_field("daily", "The record's deal is not the deal of that day.")
-    if record.deal is None:
-        return Start(record.start)
-    start = starts.numbered(record.deal, record.daily)
-    if start.position != record.start:
-        raise invalid_field("start", f"This is not the layout of deal {record.deal}.")
-    return start
-
-
-def _check_times(record: Record) -> None:
-    latest = now() + _CLOCK_SKEW
-    times = {"events": [e.at for e in record.events], "hints": [h.at for h in record.hints]}
-    for field, series in times.items():
-        previous = record.events[0].at
-        for index, at in enumerate(series):
-            if not previous <= at <= latest:
-                message = "Times must be in order from the deal on, and not in the future."
-                raise invalid_field(f"{field}.{index}.at", message)
-            previous = at

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from ..model import Event, EventType, Game, Status, TakenHint
-from ..players.callers import Caller
+from ..model import Caller, Event, EventType, Game, Status, TakenHint
+from ..refusals import no_such_player
 from ..rules import Move, Position, Rules
 from ..store import Connection, Database, events, games
 from ..store.history import Filters
 from . import history
-from .visibility import private_game
+from .loading import Loader
 from .work import Work
 
 FORMAT = 1
@@ -40,28 +40,31 @@ class Record:
     position: Position
 
 
-def record_of(database: Database, caller: Caller, game_id: str, work: Work) -> Record:
+def record_of(database: Database, game: Game, work: Work) -> Record:
+    work.expect(events=game.head.version + game.hints)
     with database.snapshot() as connection:
-        game = private_game(connection, caller, game_id)
-        work.events(game.head.version + game.hints)
         return _read(connection, game)
 
 
 def export(
     database: Database, caller: Caller, player_id: str | None, filters: Filters
 ) -> Iterator[Record]:
-    """One record at a time. No connection is held while the reader has its turn."""
+    """One record at a time, with no connection held between two. It fails if the caller ends."""
+
+    def read(game_id: str | None) -> Record | None:
+        with database.snapshot() as connection:
+            current, game, _ = Loader(database, caller.credentials, game_id).read(connection)
+            if caller.player and current and current.owner != caller.owner:
+                raise no_such_player()
+            return game and _read(connection, game)  # It may have moved on, or gone.
+
     after = None
     while page := history.games_page(database, caller, player_id, filters, after, _EXPORT_PAGE):
-        after = filters.bookmark(page[-1])
+        after = filters.sort_key(page[-1])
         game_ids = [listed.public_id for listed in page]
         page.clear()  # A slow reader would keep it all in memory.
-        for game_id in game_ids:
-            with database.snapshot() as connection:
-                game = games.find(connection, game_id)  # It may have moved on, or gone.
-                record = game and _read(connection, game)
-            if record:
-                yield record
+        yield from filter(None, map(read, game_ids))
+    read(None)  # A merge or an erasure may be why the list has ended.
 
 
 def as_record(
@@ -83,6 +86,8 @@ def as_record(
 
 
 def _read(connection: Connection, game: Game) -> Record:
-    log = events.after(connection, game, -1, game.head.version + 1)
-    hints = events.hints_of(connection, game) if game.hints else []
+    log, hints = (
+        events.between(connection, game, 0, game.head.version),
+        events.hints_of(connection, game),
+    )
     return as_record(game, games.start_of(connection, game), log, hints)

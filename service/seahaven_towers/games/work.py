@@ -1,6 +1,6 @@
 """How something that may take long says so first, so that its caller can be held to a share."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from ..solver import COMPILED, Budget
@@ -15,22 +15,16 @@ PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
 
 
 class Work(Protocol):
-    """Any method may refuse the request or start it afresh, so call them before any write."""
+    """Any method may wait for the heavy work of others, or refuse, so hold no connection."""
 
-    def events(self, count: int) -> None:
-        """So many events are about to be read, replayed or stored."""
-
-    def dailies(self, count: int) -> None:
-        """The deals of so many dates are about to be found."""
-
-    def entries(self, count: int) -> None:
-        """So many leaderboard entries are about to be added up."""
+    def expect(self, *, events: int = 0, dailies: int = 0, entries: int = 0) -> None:
+        """So many events are about to be handled, daily deals found, or entries added up."""
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
         """Run a search, again with a budget of so many states if a small one will not do."""
 
-    def in_parts(self, parts: Generator[int, None, Found]) -> Found:
-        """Run a job that pauses after each part, and says how many games that read."""
+    def games(self, count: int) -> None:
+        """One part of a job has read so many games."""
 
-    def share_turn(self) -> None:
-        """Let others go first. This one is for between writes that go on where they left off."""
+    def give_way(self) -> None:
+        """Between the parts of a job: let others go first, if it has run for long."""

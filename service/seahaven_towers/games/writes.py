@@ -1,115 +1,78 @@
-"""The write path. Whatever a request changes, it changes through `run`."""
+"""Every write to a game: load, decide, commit, with optimistic concurrency."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeVar, overload
+from contextlib import suppress
+from typing import NamedTuple, NoReturn, TypeVar
 
-from ..model import Player
-from ..players.callers import Caller, lock_player
-from ..players.moderation import no_such_player
-from ..refusals import Code, Refusal
-from ..store import Connection, Database, idempotency_keys, marks, merges, players
-from .commands import Change
-from .visibility import no_such_game
+from ..model import Player, Written
+from ..players.transactions import commit
+from ..refusals import Code, Refusal, no_such_game
+from ..store import Conflict, Connection, idempotency_keys
+from ..store.callers import Loaded
+from ..store.idempotency_keys import IdempotencyKey, UsedKey
+from .decisions import Decision
+from .loading import Loader
 
-Result = TypeVar("Result", covariant=True)
-
-
-class Command(Protocol[Result]):
-    def apply(self, connection: Connection, player: Player) -> Result:
-        """Make the change, in a transaction that has locked the player."""
-
-
-class IdempotencyKey(NamedTuple):
-    text: str
-    fingerprint: bytes
-    """Tells the request that came with the key from any other."""
+Decided = TypeVar("Decided", bound=Decision)
 
 
 class Reply(NamedTuple):
-    game_id: str
     body: bytes
     existed: bool
     replayed: bool = False
     bytes_kept: int = 0
 
 
-Once = tuple[IdempotencyKey, Callable[[Change], bytes]]
-"""A key, and what renders the reply to keep under it."""
-
-
-@overload
 def run(
-    database: Database,
-    caller: Caller | Player | None,
-    command: Command[Result],
-    *,
-    guest: Player | None = None,
-) -> Result: ...
-@overload
-def run(database: Database, caller: Caller, command: Command[Change], once: Once) -> Reply: ...
-def run(
-    database: Database,
-    caller: Caller | Player | None,
-    command: Command[object],
-    once: Once | None = None,
-    *,
-    guest: Player | None = None,
-) -> object:
-    """Apply a command. With a key it happens only once, and the result is the kept reply.
-
-    A `Player` in the caller's place is one whom a moderator acts on. `guest` is a second player
-    to lock, for a merge.
-    """
-
-    def work(connection: Connection) -> object:
-        player = _lock(connection, caller, guest)
-        if once and (reply := _replay(connection, player, once[0])):
-            return reply
-        with marks.marking(connection):
-            result = command.apply(connection, player)
-        if once is None:
-            return result
-        assert isinstance(result, Change)
-        return _keep(connection, result, *once)
-
-    return database.write(work)
-
-
-def earlier_reply(database: Database, caller: Caller, key: IdempotencyKey) -> Reply | None:
-    """What `run` would replay, for a write that has slow work to do before it gets there."""
-    with database.read() as connection:
-        return caller.player and _replay(connection, caller.player, key)
-
-
-def _lock(connection: Connection, caller: Caller | Player | None, guest: Player | None) -> Player:
-    if isinstance(caller, Player):
-        if player := players.lock(connection, caller.id):
-            return player
-        raise no_such_player()
-    if guest is None:
-        return lock_player(connection, caller)
-    # The older first, or two guests who merge each other could each wait for the other.
-    if caller and caller.player and caller.player.id < guest.id:
-        lock_player(connection, caller)
-    merges.lock(connection, guest)
-    return lock_player(connection, caller)
-
-
-def _keep(
-    connection: Connection, change: Change, key: IdempotencyKey, render: Callable[[Change], bytes]
+    loader: Loader,
+    key: IdempotencyKey | None,
+    decide: Callable[[], Decided],
+    render: Callable[[Decided], bytes],
 ) -> Reply:
-    body = render(change)
-    kept = idempotency_keys.keep(connection, change.game, *key, body, change.existed)
-    return Reply(change.game.public_id, body, change.existed, bytes_kept=kept)
+    """Decide on what is loaded, and commit. If another write came between, load and try again."""
+    while True:
+        loaded = loader.loaded
+        if key and loaded.used_key:
+            return _replay(key, loaded.used_key)
+        with suppress(Conflict):
+            try:
+                decision = decide()
+            except Refusal as refusal:
+                _confirm(loader, loaded, refusal)
+            return _commit(loader, decision, render(decision), key)
+        loader.load()
 
 
-def _replay(connection: Connection, player: Player, key: IdempotencyKey) -> Reply | None:
-    used = idempotency_keys.find(connection, player, key.text)
-    if used is None:
-        return None
+def _commit(loader: Loader, decision: Decision, body: bytes, key: IdempotencyKey | None) -> Reply:
+    shown, packed = decision.game.player, idempotency_keys.pack(body) if key else b""
+
+    def write(connection: Connection, player: Player) -> Written[Reply]:
+        if (player.public_id, player.name) != (shown.public_id, shown.name):
+            raise Conflict
+        game, changes = decision.save(connection, player)
+        if key:
+            idempotency_keys.add(connection, game, key, packed, decision.existed)
+        return Written(Reply(body, decision.existed, bytes_kept=len(packed)), changes)
+
+    return commit(loader.database, loader.caller._replace(player=shown), write)
+
+
+def _confirm(loader: Loader, loaded: Loaded, refusal: Refusal) -> NoReturn:
+    """A refusal waits for the lock too, since the write ahead of it may make it untrue."""
+
+    def check(connection: Connection, _player: Player) -> Written[None]:
+        _, game, used_key = loader.read(connection)
+        raise refusal if (game, used_key) == (loaded.game, loaded.used_key) else Conflict
+
+    if loaded.game:
+        commit(loader.database, loader.caller, check)
+    raise refusal
+
+
+def _replay(key: IdempotencyKey, used: UsedKey) -> Reply:
     if used.fingerprint != key.fingerprint:
         detail = "This Idempotency-Key was already used for a different request."
         raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
-    if used.game_id is None:
+    if used.packed_reply is None:
         raise no_such_game()
-    return Reply(used.game_id, used.reply, used.existed, replayed=True)
+    return Reply(idempotency_keys.unpack(used.packed_reply), used.existed, replayed=True)

@@ -1,128 +1,71 @@
-"""What can be done to an account. `games.writes.run` applies each, with the player locked."""
+"""What players do with their own accounts: names and tokens."""
 
 from datetime import datetime, timedelta
-from itertools import accumulate
-from typing import NamedTuple
 
-from ..model import Player, Scope, now
+from ..model import Caller, Player, Scope, Written, new_public_id, now
 from ..refusals import Code, Refusal
-from ..store import (
-    Connection,
-    changes,
-    games,
-    idempotency_keys,
-    idle_guests,
-    members,
-    merges,
-    players,
-    tokens,
-)
+from ..store import Connection, Database, idle_guests, members, players, tokens
 from .credentials import TOKEN_PREFIX, hash_of, new_secret
-
-GAMES_ERASED_AT_ONCE = 50
-ROWS_ERASED_AT_ONCE = 2000
-"""Or one game, however long."""
+from .transactions import commit
 
 
-class Welcome(NamedTuple):
-    """Name a new guest, and give them with their token."""
+def create_guest(database: Database, name: str | None) -> tuple[Player, str]:
+    """Gives the guest and their token."""
+    token = new_secret(TOKEN_PREFIX)
 
-    name: str | None
+    def write(connection: Connection) -> Player:
+        guest = players.add(connection, Player(0, new_public_id(), name))
+        assert guest
+        tokens.add(connection, guest, hash_of(token), Scope.FULL, None)
+        return guest
 
-    def apply(self, connection: Connection, player: Player) -> tuple[Player, str]:
-        token = _issue_token(connection, player, Scope.FULL, None)
-        members.change(connection, player, name=self.name)
-        return player._replace(name=self.name), token
-
-
-class Register:
-    """Changes nothing itself. Locking an application's new player is what makes them."""
-
-    def apply(self, connection: Connection, player: Player) -> Player:
-        return player
+    return database.write(write), token
 
 
-class Rename(NamedTuple):
-    name: str | None
-    by_key: bool
+def player_of(database: Database, caller: Caller) -> Player:
+    """An application's new player is made by locking them."""
+    return caller.player or commit(database, caller, lambda _, player: Written(player))
 
-    def apply(self, connection: Connection, player: Player) -> Player:
-        member = None if self.by_key else members.find(connection, player.public_id)
+
+def rename(database: Database, caller: Caller, name: str | None) -> Player:
+    def write(connection: Connection, player: Player) -> Written[Player]:
+        member = None if caller.has_key else members.find(connection, player.public_id)
         if member and member.name_locked:
             raise Refusal(Code.FORBIDDEN, "The application has locked this player's name.")
-        members.change(connection, player, name=self.name)
-        return player._replace(name=self.name)
+        members.change(connection, player, name=name)
+        return Written(player._replace(name=name))
+
+    return commit(database, caller, write)
 
 
-class MintToken(NamedTuple):
-    """Gives a new token, and when it expires."""
+def mint_token(
+    database: Database, caller: Caller, scope: Scope, lifetime: timedelta | None
+) -> tuple[str, datetime | None]:
+    """Gives a new token, and when it expires, which is no later than the caller's does."""
+    token = new_secret(TOKEN_PREFIX)
+    ends = (caller.expires_at, now() + lifetime if lifetime else None)
+    expires_at = min(filter(None, ends), default=None)
 
-    scope: Scope = Scope.FULL
-    lifetime: timedelta | None = None
-    latest: datetime | None = None
-    """When the token that asks expires, and with it this one at the latest."""
-
-    def apply(self, connection: Connection, player: Player) -> tuple[str, datetime | None]:
-        ends = (self.latest, now() + self.lifetime if self.lifetime else None)
-        expires_at = min(filter(None, ends), default=None)
+    def write(connection: Connection, player: Player) -> Written[str]:
         tokens.remove_expired(connection, player)
         idle_guests.note_activity(connection, player)
-        return _issue_token(connection, player, self.scope, expires_at), expires_at
+        tokens.add(connection, player, hash_of(token), scope, expires_at)
+        return Written(token)
+
+    return commit(database, caller, write), expires_at
 
 
-class SignOut(NamedTuple):
-    token_hash: bytes
+def revoke_own_token(database: Database, caller: Caller) -> None:
+    def write(connection: Connection, _player: Player) -> Written[None]:
+        tokens.remove(connection, caller.credentials.secret_hash)
+        return Written(None)
 
-    def apply(self, connection: Connection, player: Player) -> None:
-        tokens.remove(connection, self.token_hash)
-
-
-class RevokeTokens(NamedTuple):
-    kept_hash: bytes
-
-    def apply(self, connection: Connection, player: Player) -> None:
-        tokens.remove_all(connection, player, but=self.kept_hash)
+    commit(database, caller, write)
 
 
-class EraseSome:
-    """One short step of an erasure, which says whether the player is gone."""
+def revoke_other_tokens(database: Database, caller: Caller) -> None:
+    def write(connection: Connection, player: Player) -> Written[None]:
+        tokens.remove_all(connection, player, but=caller.credentials.secret_hash)
+        return Written(None)
 
-    def apply(self, connection: Connection, player: Player) -> bool:
-        if unfinished := innermost_merge(connection, player):  # Those games are the player's too.
-            erase_some_of_merged(connection, unfinished[0])
-            return False
-        return _erase_some(connection, player)
-
-
-def innermost_merge(connection: Connection, heir: Player) -> tuple[Player, Player] | None:
-    """The guest and heir of an unfinished merge that has to end before this player does."""
-    found = None
-    while guest := merges.unfinished(connection, heir):
-        found, heir = (guest, heir), guest
-    return found
-
-
-def erase_some_of_merged(connection: Connection, guest: Player) -> bool:
-    """No one can read this guest's feed, so it can go first."""
-    forgotten = changes.forget_some(connection, guest, ROWS_ERASED_AT_ONCE)
-    return forgotten and _erase_some(connection, guest)
-
-
-def _issue_token(
-    connection: Connection, player: Player, scope: Scope, expires_at: datetime | None
-) -> str:
-    token = new_secret(TOKEN_PREFIX)
-    tokens.add(connection, player, hash_of(token), scope, expires_at)
-    return token
-
-
-def _erase_some(connection: Connection, player: Player) -> bool:
-    if sizes := games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE):
-        fitting = sum(rows <= ROWS_ERASED_AT_ONCE for rows in accumulate(sizes.values()))
-        games.remove(connection, player, list(sizes)[: max(fitting, 1)])
-        return False
-    if not idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE):
-        return False
-    changes.forget_some(connection, player, ROWS_ERASED_AT_ONCE)
-    players.remove(connection, player)
-    return True
+    commit(database, caller, write)

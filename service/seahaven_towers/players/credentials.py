@@ -1,10 +1,13 @@
 """Tokens and application keys. Only their hashes are stored."""
 
 import hashlib
+import re
 import secrets
 
 TOKEN_PREFIX = "seahaven_token_"
 KEY_PREFIX = "seahaven_key_"
+PLAYER_HEADER = "Seahaven-Player"
+EXTERNAL_ID = re.compile(r"[!-~]{1,255}")
 
 
 def new_secret(prefix: str) -> str:

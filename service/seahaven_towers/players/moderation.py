@@ -1,28 +1,28 @@
 """What an application, or the server's operator, can find out about players and do to them."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
-from ..model import Player
-from ..refusals import Code, Refusal
+from ..model import Player, Written
+from ..refusals import no_such_player
 from ..store import Connection, Database, members
-from ..store.history import Bookmark
+from ..store.history import SortKey
 from ..store.members import Member
+from .transactions import commit
 
 _LISTED_AT_ONCE = 1000
 
 
-class Moderate(NamedTuple):
+def update(database: Database, player: Player, values: Mapping[str, object]) -> Member:
     """Change any of `name`, `name_locked` and `hidden`."""
 
-    changes: Mapping[str, object]
-
-    def apply(self, connection: Connection, player: Player) -> Member:
-        if self.changes:
-            members.change(connection, player, **self.changes)
+    def write(connection: Connection, player: Player) -> Written[Member]:
+        if values:
+            members.change(connection, player, **values)
         changed = members.find(connection, player.public_id)
         assert changed
-        return changed
+        return Written(changed)
+
+    return commit(database, player, write)
 
 
 def find(database: Database, public_id: str) -> Member | None:
@@ -42,18 +42,18 @@ def page(
     database: Database,
     application_id: int | None,
     external_id: str | None,
-    before: Bookmark | None,
+    before: SortKey | None,
     limit: int,
 ) -> list[Member]:
     with database.read() as connection:
         if external_id is None:
             return members.page(connection, application_id, before, limit)
         found = members.named(connection, application_id, external_id)
-    return [member for member in found if not before or member.bookmark < before]
+    return [member for member in found if not before or member.sort_key < before]
 
 
 def everyone(database: Database) -> Iterator[Member]:
-    """Newest first, guests too. No connection is held while the reader has its turn."""
+    """Newest first, guests too. No connection is held between pages."""
     before = None
     while True:
         with database.read() as connection:
@@ -62,7 +62,3 @@ def everyone(database: Database) -> Iterator[Member]:
             return
         yield from found
         before = found[-1].player.id
-
-
-def no_such_player() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "There is no such player.")

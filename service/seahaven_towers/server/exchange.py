@@ -65,7 +65,7 @@ class Exchange:
         self.finished = False
 
     def begin(self) -> bytes:
-        """Ask the application, afresh if it was asked before, and give the first piece."""
+        """Ask the application, again for a long poll, and give the first piece."""
         self.close()
         self.finished = False
         self._body.rewind()
@@ -75,9 +75,10 @@ class Exchange:
         return self.next_piece()
 
     def next_piece(self) -> bytes:
-        piece, deadline = b"", time.monotonic() + PIECE_SECONDS
+        piece, deadline = b"", 0.0
         for chunk in self._chunks:
             piece += chunk
+            deadline = deadline or time.monotonic() + PIECE_SECONDS  # It may have had to queue.
             if len(piece) == self._length:  # It came in one, so there is no need to come back.
                 break
             if len(piece) >= PIECE_BYTES or time.monotonic() > deadline:

@@ -1,80 +1,74 @@
 """The ASGI application that stands between the connections and Flask.
 
-It does all the waiting, for slow senders, slow readers, changes and heavy work's turn, so that a
-thread is taken only while there is something to do.
+It does the waiting for slow senders, slow readers and long polls, so that they take no thread.
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from ..api.limits import TURN
-from ..api.waiting import SEAT
+from ..api.heavy_work import HEAVY_WORK, HeavyQueue, HeavyWork
+from ..api.long_polling import LONG_POLL, MOST_LONG_POLLS, LongPoll
+from ..api.slots import Slots
 from .bodies import Body, Message, Receive
+from .change_listener import ChangeListener
 from .exchange import PIECE_BYTES, Exchange, environ_of
-from .lanes import Deferred, HeavyLane, Job, Lane, Turn
-from .waiting_room import Seat, WaitingRoom
+from .thread_pool import Job, ThreadPool
 
 STALLED_READER_SECONDS = 60
+CLOSING_SECONDS = 1
+"""Repeating thousands of long polls would outlast a shutdown, so after this none is repeated."""
 
 Send = Callable[[Message], Awaitable[None]]
 Run = Callable[[Job], Awaitable[bytes]]
 
 
 class Front:
-    def __init__(self, app: WSGIApplication, room: WaitingRoom, *, limited: bool) -> None:
-        self._app, self._room = app, room
+    def __init__(self, app: WSGIApplication, listener: ChangeListener, *, limited: bool) -> None:
+        self._app, self._listener, self._limited = app, listener, limited
         # Apart, so that reads go on while writes wait for the disk or a lock.
-        self._reads = Lane(threads=4, jobs_a_caller=3)
-        self._writes = Lane(threads=6, jobs_a_caller=3)
-        self._heavy = HeavyLane(limited=limited)
+        self._reads = ThreadPool(threads=4, jobs_a_caller=3)
+        self._writes = ThreadPool(threads=6, jobs_a_caller=3)
+        self._heavy_queue = HeavyQueue(limited=limited)
+        self._long_polls = Slots(MOST_LONG_POLLS)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
-        turn = environ[TURN] = Turn(self._heavy)
-        seat = environ[SEAT] = Seat(self._room)
-        lane = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
-        run: Run = partial(lane.run, _claimed_identity(environ))
-        with closing(Body()) as body, closing(turn), closing(seat):
+        pool = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
+        heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave)
+        poll = environ[LONG_POLL] = LongPoll(self._long_polls, limited=self._limited)
+        caller = _claimed_identity(environ)
+
+        def run(job: Job) -> Awaitable[bytes]:
+            return pool.run(caller, partial(heavy.run, job))
+
+        with closing(Body()) as body, closing(heavy), closing(poll):
             whole = await body.receive(environ, receive)
             with closing(Exchange(self._app, environ, body)) as exchange:
-                try:
-                    piece = await run(exchange.begin)
-                except Deferred:
-                    run = turn.run
-                    piece = await _begin_in_turn(exchange, turn, receive)
-                if seat.awaited:
-                    piece = await _hold(exchange, piece, seat, run, receive)
+                piece = await run(exchange.begin)
+                if poll.subscription:
+                    piece = await self._hold(exchange, piece, poll, run, receive)
                 if not whole:  # What is left of the body would be read as the next request.
                     exchange.headers.append((b"connection", b"close"))
                 await _send_answer(exchange, piece, run, receive, send)
 
+    async def _hold(
+        self, exchange: Exchange, piece: bytes, poll: LongPoll, run: Run, receive: Receive
+    ) -> bytes:
+        def repeat() -> bytes:
+            too_late = time.monotonic() > self._listener.closed_at + CLOSING_SECONDS
+            return piece if too_late or gone.done() else exchange.begin()
 
-async def _hold(exchange: Exchange, piece: bytes, seat: Seat, run: Run, receive: Receive) -> bytes:
-    def ask_again() -> bytes:
-        return exchange.begin() if seat.has_time_to_ask_again and not gone.done() else piece
-
-    with _watching(receive) as gone:
-        while seat.awaited:
-            await seat.wait(gone)
-            piece = await run(ask_again)
-    return piece
-
-
-async def _begin_in_turn(exchange: Exchange, turn: Turn, receive: Receive) -> bytes:
-    begun = False
-    with _watching(receive) as gone:
-
-        def begin() -> bytes:
-            nonlocal begun
-            begun = begun or not gone.done()  # What has begun, such as an erasure, is finished.
-            return exchange.begin() if begun else b""
-
-        while True:
-            with suppress(Deferred):
-                return await turn.run(begin)
+        with _watching(receive) as gone:
+            while poll.subscription and poll.deadline:
+                subscription, poll.subscription = poll.subscription, None
+                await self._listener.wait(subscription, poll.deadline - time.monotonic(), gone)
+                poll.deadline = min(poll.deadline, self._listener.closed_at)
+                piece = await run(repeat)
+        return piece
 
 
 async def _send_answer(
@@ -117,6 +111,6 @@ def _watching(receive: Receive) -> Iterator[asyncio.Task[None]]:
 
 
 def _claimed_identity(environ: WSGIEnvironment) -> tuple[str | None, str | None]:
-    """Unchecked, and only for taking turns."""
+    """Unchecked, and only for sharing the threads."""
     who = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_X_FORWARDED_FOR")
     return who or environ["REMOTE_ADDR"], environ.get("HTTP_SEAHAVEN_PLAYER")

@@ -23,11 +23,11 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
-from ..games import news
+from ..games import notifications
 from ..operator_error import OperatorError
 from ..settings import Settings
 from ..store import Database, database_at
-from .waiting_room import WaitingRoom
+from .change_listener import ChangeListener
 
 if sys.platform != "win32":
     import resource
@@ -159,11 +159,11 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
     from .front import Front  # Not before now, for the same reason as in `load_api`.
 
     settings = Settings.from_environment()
-    database, limited = database_at(settings.database_url), settings.rate_limit is not None
-    database.wipe_log_soon()  # An earlier worker may have ended before it could.
-    room = WaitingRoom(partial(news.since, database), limited=limited)
-    asyncio.get_event_loop().call_soon(_also_on_sigterm, room.close)
-    front = Front(load(settings, database), room, limited=limited)
+    database = database_at(settings.database_url)
+    database.start_threads()
+    listener = ChangeListener(partial(notifications.since, database))
+    asyncio.get_event_loop().call_soon(_also_on_sigterm, listener.close)
+    front = Front(load(settings, database), listener, limited=settings.rate_limit is not None)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
     return front

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from ..games import pars, starts
 from ..games.work import Work
-from ..players.callers import Caller
+from ..model import Caller
 from ..refusals import Code, Refusal
 from ..store import Database, standings
 from ..store.history import Pair
@@ -30,7 +30,7 @@ def page(
     """A page of the caller's community's standings, and the caller's own."""
     first, last = dates
     days = [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
-    work.dailies(len(days))
+    work.expect(dailies=len(days))
     rounds = [
         Round(Board(starts.daily_origin(day).deal, caller.application_id, metadata), *period)
         for day in days
@@ -41,7 +41,7 @@ def page(
             return [], None
         size = standings.count_entries(connection, rounds, _COUNTED_AHEAD)
     known = {each.board.deal: _par(each.board.deal, work) for each in rounds}
-    work.entries(size)
+    work.expect(entries=size)
     with database.snapshot() as connection:
         return standings.page(
             connection,

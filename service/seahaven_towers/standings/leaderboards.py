@@ -1,11 +1,10 @@
-"""Reading a deal's leaderboard, and striking an entry from it."""
+"""Reading a deal's leaderboard, and removing an entry from it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..games.commands import next_moment
-from ..model import Player
-from ..players.callers import Caller
+from ..model import Caller, Player, Written
+from ..players.transactions import commit
 from ..refusals import Code, Refusal
 from ..store import Connection, Database, first_tries, games, leaderboards
 from ..store.history import Pair
@@ -14,17 +13,18 @@ from ..store.leaderboards import Board, Entry, Score
 Ranked = tuple[int, Entry]
 
 
-class Strike(NamedTuple):
+def remove_entry(database: Database, player: Player, deal: int) -> None:
     """The game stays, unranked, and the player's first try stays spent."""
 
-    deal: int
-
-    def apply(self, connection: Connection, player: Player) -> None:
-        game_id = first_tries.remove_entry(connection, player, self.deal)
+    def write(connection: Connection, player: Player) -> Written[None]:
+        game_id = first_tries.remove_entry(connection, player, deal)
         game = games.find(connection, game_id) if game_id else None
         if game is None:
             raise Refusal(Code.NOT_FOUND, "That player has no entry on this leaderboard.")
-        games.save(connection, game, game._replace(first_try=False, updated_at=next_moment(game)))
+        unranked = game._replace(first_try=False, updated_at=next_moment(game))
+        return Written(None, games.save(connection, game, unranked))
+
+    commit(database, player, write)
 
 
 def page(

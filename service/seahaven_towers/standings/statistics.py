@@ -1,12 +1,13 @@
 """Statistics of a player's games, or of an application's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from ..games.work import Work
 from ..model import Owner, Status, seconds_played
 from ..store import Database, results
 from ..store.history import Filters, Pair
@@ -95,10 +96,7 @@ class Statistics:
                 tally.seconds.add(seconds)
 
 
-def gather(
-    database: Database, owner: Owner | None, question: Question
-) -> Generator[int, None, Statistics]:
-    """Pauses after each part, with no connection held, and says how many games that read."""
+def gather(database: Database, owner: Owner | None, question: Question, work: Work) -> Statistics:
     statistics = Statistics(question.tz)
     since, until = question.finished_since, question.finished_until
     ever = datetime.min.replace(tzinfo=UTC)
@@ -115,8 +113,8 @@ def gather(
             for result in found:
                 if result.counts:
                     statistics.count(result)
-            yield len(found)
+            work.games(len(found))
             if len(found) < GAMES_AT_ONCE:
                 break
-            after = filters.bookmark(found[-1])
+            after = filters.sort_key(found[-1])
     return statistics

@@ -2,12 +2,12 @@
 
 from sqlalchemy import Connection
 
-from .database import Database
+from .database import Conflict, Database
 from .outages import DatabaseUnavailable
 from .postgresql import PostgreSQL
 from .sqlite import SQLite
 
-__all__ = ["Connection", "Database", "DatabaseUnavailable", "database_at"]
+__all__ = ["Conflict", "Connection", "Database", "DatabaseUnavailable", "database_at"]
 
 
 def database_at(url: str) -> Database:

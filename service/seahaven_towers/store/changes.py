@@ -5,13 +5,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select
 
 from ..model import ChangeType, Owner, Player
-from .tables import changes, numberers, players
+from .tables import changes, players, sequencers
 
-_HEAD = select(numberers).order_by(numberers.c.last_number.desc()).limit(1)
-_LAST_NUMBER = select(numberers.c.last_number).where(numberers.c.tag == bindparam("tag"))
+_HEAD = select(sequencers).order_by(sequencers.c.last_number.desc()).limit(1)
+_LAST_NUMBER = select(sequencers.c.last_number).where(sequencers.c.tag == bindparam("tag"))
 _STATE = select(
     select(func.min(changes.c.marked_at)).where(changes.c.marked_at.is_not(None)).scalar_subquery(),
-    *(_HEAD.with_only_columns(column).scalar_subquery() for column in numberers.c),
+    *(_HEAD.with_only_columns(column).scalar_subquery() for column in sequencers.c),
 )
 _AFTER = (
     select(*changes.c["number", "type", "public_id"])
@@ -30,9 +30,9 @@ _OF_ANYONE = _AFTER.add_columns(
 
 
 class Point(NamedTuple):
-    """A point in the feed: a change's number, and a numberer that had given out that or a later."""
+    """A point in the feed: a sequence number, and a connection that gave out that or a later."""
 
-    numberer: int = 0
+    sequencer: int = 0
     number: int = 0
 
 
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
     public_id: str
 
 
-class Notice(NamedTuple):
+class Notification(NamedTuple):
     """An entry, and whom it concerns."""
 
     number: int
@@ -54,7 +54,7 @@ class Notice(NamedTuple):
 
 
 class State(NamedTuple):
-    has_marks: bool
+    has_pending: bool
     head: Point
 
 
@@ -68,8 +68,8 @@ def head(connection: Connection) -> Point:
 
 
 def has_reached(connection: Connection, point: Point) -> bool:
-    """False for a point from a time that a restore has undone, whatever has been written since."""
-    return point.number <= (connection.scalar(_LAST_NUMBER, {"tag": point.numberer}) or 0)
+    """False for a point that a restore from a backup has undone, whatever was written since."""
+    return point.number <= (connection.scalar(_LAST_NUMBER, {"tag": point.sequencer}) or 0)
 
 
 def page(connection: Connection, owner: Owner, after: int, last: int, limit: int) -> list[Entry]:
@@ -77,9 +77,9 @@ def page(connection: Connection, owner: Owner, after: int, last: int, limit: int
     return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values).all()))
 
 
-def notices(connection: Connection, after: int, last: int, limit: int) -> list[Notice]:
+def notifications(connection: Connection, after: int, last: int, limit: int) -> list[Notification]:
     values = {"after": after, "last": last, "limit": limit}
-    return list(map(Notice._make, connection.execute(_OF_ANYONE, values).all()))
+    return list(map(Notification._make, connection.execute(_OF_ANYONE, values).all()))
 
 
 def forget_some(connection: Connection, player: Player, limit: int) -> bool:

@@ -1,19 +1,22 @@
 """Connections and transactions, as both kinds of database give them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from sqlalchemy import URL, Connection, create_engine, event, select
 
-from .outages import Breaker
+from ..model import Result
+from .outages import CircuitBreaker
 from .tables import applications
 
 LOCK_TIMEOUT = 2
 """Seconds to wait for a lock or a connection before the database counts as unavailable."""
 
-Result = TypeVar("Result")
+
+class Conflict(Exception):
+    """What a write was decided on has changed since it was loaded."""
 
 
 class Database(ABC):
@@ -26,7 +29,7 @@ class Database(ABC):
         self.engine = create_engine(
             url,
             isolation_level="AUTOCOMMIT",
-            pool_size=12,  # As many as `serve` has threads.
+            pool_size=12,  # As many as `serve` has threads that can use one at once.
             pool_timeout=LOCK_TIMEOUT,
             pool_use_lifo=True,  # The connection used last has the warmest cache.
             hide_parameters=True,  # Errors are logged, and parameters hold users' text.
@@ -34,7 +37,7 @@ class Database(ABC):
         )
         event.listen(self.engine, "connect", self._set_up)
         # Apart, because a locked or full database can still be read.
-        self._reads, self._writes = Breaker(), Breaker()
+        self._reads, self._writes = CircuitBreaker(), CircuitBreaker()
 
     def __str__(self) -> str:
         """The URL without its password or options."""
@@ -55,9 +58,12 @@ class Database(ABC):
             yield connection
             connection.commit()  # At a rollback, psycopg would drop its prepared statements.
 
-    def write(self, work: Callable[[Connection], Result]) -> Result:
-        """Do `work` in a transaction, which is on disk when this returns, or undone if it fails."""
-        with self._writes.attempt():
+    def write(self, work: Callable[[Connection], Result], player: Hashable = None) -> Result:
+        """Do `work` in a transaction, which is on disk when this returns, or undone if it fails.
+
+        `player` stands for whose rows it locks.
+        """
+        with self._writes.attempt(player):
             return self._commit(work)
 
     def exists(self) -> bool:
@@ -79,8 +85,10 @@ class Database(ABC):
     def migration(self) -> AbstractContextManager[Connection]:
         """A transaction that no other migration overlaps, and that has no time limit."""
 
-    @abstractmethod
-    def wipe_log_soon(self) -> None:
+    def start_threads(self) -> None:  # noqa: B027
+        """Threads that start on demand would inherit the low priority of heavy work."""
+
+    def wipe_log_soon(self) -> None:  # noqa: B027
         """After an erasure, rid the database's log of the erased text, where that can be done."""
 
     @abstractmethod

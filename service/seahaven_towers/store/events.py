@@ -1,34 +1,38 @@
-"""A game's log of events, which is only ever appended to, and its hints."""
+"""A game's log of events, and its hints.
+
+Both are only ever appended to, so a game that was loaded earlier can be read as it stood then.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, Select, bindparam, func, insert, select
 
-from ..model import ChangeType, Event, EventType, Game, TakenHint
-from . import marks
+from ..model import Event, EventType, Game, TakenHint
+from ..refusals import no_such_game
 from .tables import events, hints
 
 EVENT_COLUMNS = tuple(events.c[Event._fields])
 
-_OF_GAME = select(*EVENT_COLUMNS).where(events.c.game_id == bindparam("game_id"))
-_AT_VERSION = _OF_GAME.where(events.c.version == bindparam("version"))
-_AFTER = (
-    _OF_GAME.where(events.c.version > bindparam("after"))
+_OF_GAME = (
+    select(*EVENT_COLUMNS)
+    .where(events.c.game_id == bindparam("game_id"))
     .order_by(events.c.version)
-    .limit(bindparam("limit"))
 )
+_BETWEEN = _OF_GAME.where(events.c.version.between(bindparam("first"), bindparam("last")))
 # A new move drops every line but its own, so move N of the current line is the newest move N.
 _NEWEST_OF_EACH_NUMBER = (
     select(func.max(events.c.version))
     .where(
         events.c.game_id == bindparam("game_id"),
+        events.c.version <= bindparam("head"),
         events.c.type == EventType.MOVE,
         events.c.moves.between(bindparam("first"), bindparam("last")),
     )
     .group_by(events.c.moves)
     .correlate(None)
 )
-_LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER)).order_by(events.c.version)
+_LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER))
 _APPEND = insert(events)
 _HINTS = (
     select(hints.c.version, hints.c.at)
@@ -38,30 +42,36 @@ _HINTS = (
 
 
 def at_version(connection: Connection, game: Game, version: int) -> Event:
-    values = {"game_id": game.id, "version": version}
-    return Event(**connection.execute(_AT_VERSION, values).mappings().one())
+    return between(connection, game, version, version)[0]
 
 
-def after(connection: Connection, game: Game, version: int, limit: int) -> list[Event]:
-    values = {"game_id": game.id, "after": version, "limit": limit}
-    return [Event(**row) for row in connection.execute(_AFTER, values).mappings()]
+def between(connection: Connection, game: Game, first: int, last: int) -> list[Event]:
+    return _read(connection, _BETWEEN, game, first, min(last, game.head.version))
 
 
 def line(connection: Connection, game: Game, first: int, last: int) -> list[Event]:
     """The moves numbered `first` to `last` on the current line, whose first move is 1."""
-    values = {"game_id": game.id, "first": first, "last": min(last, game.head.moves)}
-    return [Event(**row) for row in connection.execute(_LINE, values).mappings()]
+    return _read(connection, _LINE, game, first, min(last, game.head.moves))
+
+
+def _read(
+    connection: Connection, query: Select[Any], game: Game, first: int, last: int
+) -> list[Event]:
+    values = {"game_id": game.id, "head": game.head.version, "first": first, "last": last}
+    found = list(map(Event._make, connection.execute(query, values))) if first <= last else []
+    if len(found) <= last - first:  # It has been deleted since.
+        raise no_such_game()
+    return found
 
 
 def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:
     if new:
         connection.execute(_APPEND, [{"game_id": game.id, **event._asdict()} for event in new])
-        if new[-1] == game.head:  # The newest event is what makes a new game visible.
-            marks.note(connection, ChangeType.GAME, game.public_id, game.player)
 
 
 def hints_of(connection: Connection, game: Game) -> list[TakenHint]:
-    return [TakenHint(**row) for row in connection.execute(_HINTS, {"game_id": game.id}).mappings()]
+    rows = connection.execute(_HINTS, {"game_id": game.id}) if game.hints else ()
+    return list(map(TakenHint._make, rows))[: game.hints]
 
 
 def append_hints(connection: Connection, game: Game, first: int, new: Sequence[TakenHint]) -> None:

@@ -4,15 +4,15 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select
 
-from ..model import Game, Player
-from .games import note_tried
+from ..model import Change, Game, Player
+from .games import unranked_by_tries
 from .tables import first_tries, games, leaderboard_metadata
 from .tables import leaderboard_entries as entries
 
 
-def take(connection: Connection, player: Player, deal: int) -> None:
+def take(connection: Connection, player: Player, deal: int) -> list[Change]:
     connection.execute(insert(first_tries), {"player_id": player.id, "deal": deal})
-    note_tried(connection, player, [deal])
+    return unranked_by_tries(connection, player, [deal])
 
 
 def enter(connection: Connection, game: Game) -> None:

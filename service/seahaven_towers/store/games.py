@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    select,
+    update,
+)
 
-from ..model import ChangeType, Event, Game, Origin, Player, Status
+from ..model import Change, ChangeType, Event, Game, Origin, Player, Status
 from ..rules import Position, Rules
-from . import marks
+from .database import Conflict
 from .events import EVENT_COLUMNS
 from .players import PLAYER_COLUMNS, player_from
 from .tables import (
@@ -27,19 +38,17 @@ _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""
 _event_fields, _origin_fields = attrgetter(*Event._fields), attrgetter(*Origin._fields)
 
-WHOLE_GAMES = select(
+_COLUMNS = (
     *PLAYER_COLUMNS,
     *EVENT_COLUMNS,
     *games.c[*Origin._fields, "sequence_moves", "autoplay"],
     *games.c[_OWN_NAMES],
     first_tries.c.player_id.is_not(None).label("deal_tried"),
-).select_from(
-    games.join(players_table)
-    .join(events, head_of_game)
-    .outerjoin(
-        first_tries,
-        (first_tries.c.player_id == games.c.player_id) & (first_tries.c.deal == games.c.deal),
-    )
+)
+_try_of_game = (first_tries.c.player_id == games.c.player_id) & (first_tries.c.deal == games.c.deal)
+
+WHOLE_GAMES = select(*_COLUMNS).select_from(
+    games.join(players_table).join(events, head_of_game).outerjoin(first_tries, _try_of_game)
 )
 """Selects the rows that `game_from` takes."""
 
@@ -47,7 +56,13 @@ _BY_PUBLIC_ID = WHOLE_GAMES.where(games.c.public_id == bindparam("public_id"))
 _BY_PUBLIC_IDS = WHOLE_GAMES.where(games.c.public_id.in_(bindparam("public_ids")))
 _START = select(games.c.start).where(games.c.id == bindparam("game_id"))
 _ADD = insert(games).returning(games.c.id)
-_CHANGE = update(games).where(games.c.id == bindparam("game_id"))
+# Every change to a game raises its `updated_at`, but for a merge and another game's first try.
+_SAVE_IF_UNCHANGED = update(games).where(
+    games.c.id == bindparam("game_id"),
+    unindexed(games.c.player_id == bindparam("loaded_player")),
+    games.c.updated_at == bindparam("loaded_time"),
+    exists().where(_try_of_game) == bindparam("loaded_tried"),
+)
 _TRIED = select(first_tries.c.player_id).where(
     first_tries.c.player_id == bindparam("player_id"), first_tries.c.deal == bindparam("deal")
 )
@@ -69,6 +84,19 @@ def game_from(row: Row[*tuple[Any, ...]]) -> Game:
     )
 
 
+def joined_to(
+    query: Select[*tuple[Any, ...]], public_id: ColumnElement[str]
+) -> Select[*tuple[Any, ...]]:
+    """Adds the columns that `game_from` takes. They are null if there is no such game."""
+    return (
+        query.outerjoin(games, games.c.public_id == public_id)
+        .outerjoin(players_table, players_table.c.id == games.c.player_id)
+        .outerjoin(events, head_of_game)
+        .outerjoin(first_tries, _try_of_game)
+        .add_columns(*_COLUMNS)
+    )
+
+
 def find(connection: Connection, public_id: str) -> Game | None:
     row = connection.execute(_BY_PUBLIC_ID, {"public_id": public_id}).first()
     return None if row is None else game_from(row)
@@ -81,9 +109,8 @@ def find_all(connection: Connection, public_ids: Sequence[str]) -> dict[str, Gam
     return {row.public_id: game_from(row) for row in rows}
 
 
-def is_stored(connection: Connection, game: Game) -> bool:
-    """Whether the game has a row, with all its events or not."""
-    return bool(connection.scalar(select(exists().where(games.c.id == game.id))))
+def has_tried(connection: Connection, player: Player, origin: Origin | None) -> bool:
+    return bool(origin and connection.scalar(_TRIED, {"player_id": player.id, "deal": origin.deal}))
 
 
 def start_of(connection: Connection, game: Game) -> Position:
@@ -92,7 +119,7 @@ def start_of(connection: Connection, game: Game) -> Position:
 
 
 def add(connection: Connection, game: Game, start: Position) -> Game:
-    """Store a new game, less its events, and return it as `find` would."""
+    """Store a new game, less its events, and return it with its row number."""
     row = {
         "player_id": game.player.id,
         "application_id": game.player.application_id,
@@ -103,53 +130,56 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
         "hinted": game.hints > 0,
         "played": game.total_moves > 0,
         **{name: getattr(game, name) for name in _OWN_NAMES if name != "id"},
+        **(game.origin._asdict() if game.origin else {}),
     }
-    tried = None
-    if origin := game.origin:
-        row.update(origin._asdict())
-        tried = connection.scalar(_TRIED, {"player_id": game.player.id, "deal": origin.deal})
-    game = game._replace(id=connection.execute(_ADD, row).scalar_one(), deal_tried=bool(tried))
+    game = game._replace(id=connection.execute(_ADD, row).scalar_one())
     _index_metadata(connection, game)
     return game
 
 
-def save(connection: Connection, before: Game, after: Game) -> None:
-    """Write what differs. SQLite rewrites the index of every column that an UPDATE names."""
-    fields = zip(Game._fields, before, after, strict=True)
-    changes: dict[str, Any] = {
+def change_of(game: Game) -> Change:
+    return Change(ChangeType.GAME, game.public_id, game.player)
+
+
+def save(connection: Connection, loaded: Game, game: Game) -> list[Change]:
+    """Write what differs, or raise `Conflict` if the stored game is no longer as it was loaded."""
+    # SQLite rewrites the index of every column that an UPDATE names.
+    fields = zip(Game._fields, loaded, game, strict=True)
+    values: dict[str, Any] = {
         name: new for name, old, new in fields if new != old and name in _OWN_NAMES
     }
-    changes["version"] = after.head.version
-    if "hints" in changes:
-        changes["hinted"] = True
-    if after.total_moves and not before.total_moves:
-        changes["played"] = True
-    connection.execute(_CHANGE, {"game_id": after.id, **changes})
-    marks.note(connection, ChangeType.GAME, after.public_id, after.player)
-    if "metadata" in changes:
-        connection.execute(delete(game_metadata).where(game_metadata.c.game_id == after.id))
-        _index_metadata(connection, after)
+    if "hints" in values:
+        values["hinted"] = True
+    if game.total_moves and not loaded.total_moves:
+        values["played"] = True
+    values |= {
+        "version": game.head.version,
+        "game_id": game.id,
+        "loaded_player": loaded.player.id,
+        "loaded_time": loaded.updated_at,
+        "loaded_tried": loaded.deal_tried,
+    }
+    if not connection.execute(_SAVE_IF_UNCHANGED, values).rowcount:
+        raise Conflict
+    if "metadata" in values:
+        connection.execute(delete(game_metadata).where(game_metadata.c.game_id == game.id))
+        _index_metadata(connection, game)
+    return [change_of(game)] if "updated_at" in values else []
 
 
-def note_tried(connection: Connection, player: Player, deals: Sequence[int]) -> None:
+def unranked_by_tries(connection: Connection, player: Player, deals: Sequence[int]) -> list[Change]:
     """A first try ends `ranked` on the player's other games of its deal."""
-    for public_id in connection.scalars(_HOPING_TO_RANK, {"player_id": player.id, "deals": deals}):
-        marks.note(connection, ChangeType.GAME, public_id, player)
+    found = connection.scalars(_HOPING_TO_RANK, {"player_id": player.id, "deals": deals})
+    return [Change(ChangeType.GAME, public_id, player) for public_id in found]
 
 
-def remove(connection: Connection, player: Player, game_ids: Sequence[int]) -> None:
+def remove(connection: Connection, player: Player, game_ids: Sequence[int]) -> list[Change]:
     replies = update(idempotency_keys).where(idempotency_keys.c.game_id.in_(game_ids))
     connection.execute(replies.values(game_id=None, reply=None))
     imports = update(counted_imports).where(counted_imports.c.game_id.in_(game_ids))
     connection.execute(imports.values(game_id=None, events_hash=None))
     gone = delete(games).where(games.c.id.in_(game_ids)).returning(games.c.public_id)
-    for public_id in connection.scalars(gone):
-        marks.note(connection, ChangeType.GAME_DELETED, public_id, player)
-
-
-def remove_unseen(connection: Connection, game: Game) -> None:
-    """Drop a game that never got its newest event, and so is in no feed."""
-    connection.execute(delete(games).where(games.c.id == game.id, ~exists().where(head_of_game)))
+    return [Change(ChangeType.GAME_DELETED, each, player) for each in connection.scalars(gone)]
 
 
 def sizes_of_some(connection: Connection, player: Player, limit: int) -> dict[int, int]:

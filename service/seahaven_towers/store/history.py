@@ -12,8 +12,8 @@ from .games import WHOLE_GAMES, game_from
 from .tables import game_metadata, games, unindexed
 
 Pair = tuple[str, str]
-Bookmark = tuple[datetime, int]
-"""A game's place in history: the time that orders the list, then its row number."""
+SortKey = tuple[datetime, int]
+"""What orders a list, and so what its cursors hold: a time, then the row number."""
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
 _BY_VALUE = ("daily", "deal", "status", "difficulty", "hinted", "played")
@@ -43,18 +43,18 @@ class Filters:
     def ordered_by(self) -> Literal["created_at", "finished_at"]:
         return "finished_at" if self.finished_since or self.finished_until else "created_at"
 
-    def bookmark(self, game: _Numbered) -> Bookmark:
+    def sort_key(self, game: _Numbered) -> SortKey:
         return getattr(game, self.ordered_by), game.id
 
 
 def page(
-    connection: Connection, owner: Owner, filters: Filters, after: Bookmark | None, limit: int
+    connection: Connection, owner: Owner, filters: Filters, after: SortKey | None, limit: int
 ) -> list[Game]:
     query = in_order(WHOLE_GAMES, owner, filters, after).limit(limit)
     return [game_from(row) for row in connection.execute(query)]
 
 
-def in_order(query: Query, owner: Owner, filters: Filters, after: Bookmark | None) -> Query:
+def in_order(query: Query, owner: Owner, filters: Filters, after: SortKey | None) -> Query:
     """Narrow and sort a query over games."""
     source, number, pairs = games, games.c.id, list(filters.metadata)
     leading = _leading_filter(filters)
@@ -77,13 +77,13 @@ def in_order(query: Query, owner: Owner, filters: Filters, after: Bookmark | Non
             query = query.where(unindexed(games.c.created_at < filters.until))
         query = query.where(games.c.finished_at.is_not(None))
         period = filters.finished_since, filters.finished_until
-    place, descending = (source.c[filters.ordered_by], number), filters.order == "desc"
+    sort_key, descending = (source.c[filters.ordered_by], number), filters.order == "desc"
     lower, upper = _bounds(*period, after, descending)
     if lower:
-        query = query.where(tuple_(*place) > lower)
+        query = query.where(tuple_(*sort_key) > lower)
     if upper:
-        query = query.where(tuple_(*place) < upper)
-    return query.order_by(*(column.desc() if descending else column.asc() for column in place))
+        query = query.where(tuple_(*sort_key) < upper)
+    return query.order_by(*(column.desc() if descending else column.asc() for column in sort_key))
 
 
 def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[ColumnElement[Any]]:
@@ -112,8 +112,8 @@ def _leading_filter(filters: Filters) -> str | None:
 
 
 def _bounds(
-    since: datetime | None, until: datetime | None, after: Bookmark | None, descending: bool
-) -> tuple[Bookmark | None, Bookmark | None]:
+    since: datetime | None, until: datetime | None, after: SortKey | None, descending: bool
+) -> tuple[SortKey | None, SortKey | None]:
     """One exclusive bound at each end. Given two, SQLite may seek by the looser one."""
     # No game is numbered 0, so `since` takes in its own instant and `until` leaves it out.
     lower = [(since, 0)] if since else []

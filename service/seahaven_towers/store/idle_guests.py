@@ -35,7 +35,7 @@ def idle_among(connection: Connection, ids: Sequence[int], since: datetime) -> d
     rows = func.coalesce(logs.scalar_subquery(), 0) + keys.scalar_subquery() + 1
     query = select(*PLAYER_COLUMNS, rows.label("size")).where(
         players.c.id.in_(ids),
-        players.c.merging_into.is_(None),  # Theirs is the heir's to finish.
+        players.c.merging_into.is_(None),  # The merge's target may yet finish it.
         func.coalesce(players.c.active_at, players.c.created_at) < since,
         ~exists().where(tokens.c.player_id == players.c.id, tokens.c.created_at >= since),
         ~exists().where(own_games, games.c.updated_at >= since),
@@ -54,8 +54,8 @@ def shut_out(connection: Connection, ids: Sequence[int], since: datetime) -> lis
 def remove_whole(connection: Connection, guests: Sequence[Player]) -> list[Player]:
     """Gives back those with an unfinished merge. The feed is not told: theirs has no reader."""
     ids = {guest.id for guest in guests}
-    heirs = select(players.c.merging_into).where(players.c.merging_into.in_(ids))
-    ids -= set(connection.scalars(heirs))
+    targets = select(players.c.merging_into).where(players.c.merging_into.in_(ids))
+    ids -= set(connection.scalars(targets))
     connection.execute(delete(changes).where(changes.c.player_id.in_(ids)))
     connection.execute(delete(players).where(players.c.id.in_(ids)))
     return [guest for guest in guests if guest.id not in ids]

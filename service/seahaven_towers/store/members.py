@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, select, tuple_, update
 
 from ..model import Player
-from .history import Bookmark
+from .history import SortKey
 from .players import PLAYER_COLUMNS, player_from
 from .tables import applications, players
 
@@ -26,7 +26,7 @@ class Member(NamedTuple):
     """Its name; None for a guest."""
 
     @property
-    def bookmark(self) -> Bookmark:
+    def sort_key(self) -> SortKey:
         return self.created_at, self.player.id
 
 
@@ -40,14 +40,14 @@ def named(connection: Connection, application_id: int | None, external_id: str) 
 
 
 def page(
-    connection: Connection, application_id: int | None, before: Bookmark | None, limit: int
+    connection: Connection, application_id: int | None, before: SortKey | None, limit: int
 ) -> list[Member]:
     """An application's players, newest first."""
-    place = players.c["created_at", "id"]
+    sort_key = players.c["created_at", "id"]
     query = _MEMBERS.where(players.c.application_id == application_id)
     if before:
-        query = query.where(tuple_(*place) < before)
-    return _read(connection, query.order_by(*(part.desc() for part in place)).limit(limit))
+        query = query.where(tuple_(*sort_key) < before)
+    return _read(connection, query.order_by(*(part.desc() for part in sort_key)).limit(limit))
 
 
 def page_of_everyone(connection: Connection, before: int | None, limit: int) -> list[Member]:

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Connection, Row, bindparam, delete, select
 
-from ..model import ChangeType, Player, new_public_id, now
-from . import marks
-from .tables import applications, players
+from ..model import Change, ChangeType, Player, now
+from .tables import players, upsert
 
 PLAYER_COLUMNS = (
     players.c.id.label("player_id"),
@@ -16,20 +14,11 @@ PLAYER_COLUMNS = (
 )
 """The columns that `player_from` reads."""
 
-_PLAYERS = select(*PLAYER_COLUMNS)
-_NAMED = players.c.external_id == bindparam("external_id")
-_BY_KEY = (
-    select(applications.c.id.label("key_owner"), *PLAYER_COLUMNS)
-    .outerjoin(players, (players.c.application_id == applications.c.id) & _NAMED)
-    .where(applications.c.key_hash == bindparam("hash"), applications.c.revoked_at.is_(None))
+LOCK = (
+    select(*PLAYER_COLUMNS)
+    .where(players.c.id == bindparam("id"), players.c.merging_into.is_(None))
+    .with_for_update()
 )
-_LOCK = _PLAYERS.where(
-    players.c.id == bindparam("id"), players.c.merging_into.is_(None)
-).with_for_update()
-_LOCK_NAMED = _PLAYERS.where(
-    players.c.application_id == bindparam("application_id"), _NAMED
-).with_for_update()
-_ADD = insert(players).returning(*PLAYER_COLUMNS)
 
 
 def player_from(row: Row[*tuple[Any, ...]]) -> Player:
@@ -38,42 +27,25 @@ def player_from(row: Row[*tuple[Any, ...]]) -> Player:
     )
 
 
-def by_key(
-    connection: Connection, key_hash: bytes, external_id: str | None
-) -> tuple[int, Player | None] | None:
-    """The id of the key's application, and its player of that name if there is one yet."""
-    row = connection.execute(_BY_KEY, {"hash": key_hash, "external_id": external_id}).first()
-    return None if row is None else (row.key_owner, player_from(row) if row.player_id else None)
-
-
-def lock(connection: Connection, player_id: int) -> Player | None:
-    """Hold off the player's other writes until this transaction ends. None if they are gone."""
-    return _find(connection, _LOCK, id=player_id)
-
-
-def lock_or_add(connection: Connection, application_id: int, external_id: str) -> Player:
-    """Like `lock`, for an application's player, who is made if need be."""
-    identity = {"application_id": application_id, "external_id": external_id}
-    if player := _find(connection, _LOCK_NAMED, **identity):
-        return player
-    try:
-        with connection.begin_nested():
-            return add(connection, **identity)
-    except IntegrityError:  # A racing request made the player first.
-        return _find(connection, _LOCK_NAMED, **identity) or add(connection, **identity)
-
-
-def add(connection: Connection, **values: object) -> Player:
-    row = {"public_id": new_public_id(), "created_at": now(), **values}
-    return player_from(connection.execute(_ADD, row).one())
-
-
-def remove(connection: Connection, player: Player) -> None:
-    connection.execute(delete(players).where(players.c.id == player.id))
-    if player.application_id:  # A guest's feed has no reader left.
-        marks.note(connection, ChangeType.PLAYER_ERASED, player.public_id, player)
-
-
-def _find(connection: Connection, query: Select[Any], **values: object) -> Player | None:
-    row = connection.execute(query, values).first()
+def find(connection: Connection, player_id: int) -> Player | None:
+    row = connection.execute(select(*PLAYER_COLUMNS).where(players.c.id == player_id)).first()
     return None if row is None else player_from(row)
+
+
+def lock(connection: Connection, player: Player) -> bool:
+    """Hold off their other writes until the transaction ends. False if gone, or being merged."""
+    return connection.execute(LOCK, {"id": player.id}).first() is not None
+
+
+def add(connection: Connection, player: Player) -> Player | None:
+    """None if a concurrent request has just made this player of an application."""
+    row = {**player._asdict(), "created_at": now()}
+    del row["id"]
+    added = connection.scalar(upsert(connection.dialect.name, players).returning(players.c.id), row)
+    return player._replace(id=added) if added else None
+
+
+def remove(connection: Connection, player: Player) -> list[Change]:
+    connection.execute(delete(players).where(players.c.id == player.id))
+    erased = Change(ChangeType.PLAYER_ERASED, player.public_id, player)
+    return [erased] if player.application_id else []  # A guest's feed has no reader left.

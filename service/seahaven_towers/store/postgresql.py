@@ -1,23 +1,23 @@
 """How PostgreSQL is opened, written and migrated."""
 
 import re
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc, make_url
 from sqlalchemy.engine import ExceptionContext
-from sqlalchemy.pool import ConnectionPoolEntry
 
+from ..model import Result
 from ..operator_error import OperatorError
-from .database import LOCK_TIMEOUT, Database, Result, transaction
+from .database import LOCK_TIMEOUT, Database, transaction
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _MIGRATION_LOCK = 0x5EA_4A7E
 _READ_ONLY_TRANSACTION = "25006"
 _PING_AFTER_SECONDS = 1
-_SEVERAL_HOSTS = re.compile(r"[^/]*//([^/]*@)?[^/@?]*(:\d+|\]),[^/@?]*([/?]|$)")
+# Several hosts, or a socket's directory with %2F. SQLAlchemy would misread these.
+_IN_LIBPQS_FORM = re.compile(r"[^/]*//([^/]*@)?[^/@?]*[,%][^/@?]*([/?].*)?")
 
 
 class PostgreSQL(Database):
@@ -31,19 +31,33 @@ class PostgreSQL(Database):
 
     def __init__(self, url: str) -> None:
         try:
-            from .postgresql_connection import TimedConnection
+            from .postgresql_watchdog import note_use
         except ImportError:
             raise OperatorError(
                 "PostgreSQL needs its driver. In a clone, run: pip install '.[postgresql]'"
-                " (or anywhere: pip install 'psycopg[binary]~=3.3.6')"
+                " (or anywhere: pip install 'psycopg[binary]')"
             ) from None
         super().__init__(_read_url(url), max_overflow=8)
-        event.listen(self.engine, "checkout", self._ping_if_idle)
-        event.listen(self.engine, "handle_error", _drop_read_only_connections)
+        engine = self.engine
+        event.listen(engine, "handle_error", _drop_read_only_connections)
 
-        @event.listens_for(self.engine, "do_connect")
-        def connect(_dialect: object, _record: object, arguments: Any, options: Any) -> Any:
-            return TimedConnection.connect(*arguments, **options)
+        @event.listens_for(engine, "connect", insert=True)
+        def watch_connection(connection: Any, _record: object) -> None:
+            note_use(connection)
+
+        @event.listens_for(engine, "do_execute")
+        @event.listens_for(engine, "do_executemany")
+        def watch_statement(cursor: Any, *_: object) -> None:
+            note_use(cursor.connection)
+
+        @event.listens_for(engine, "checkout")
+        def ping_if_idle(connection: Any, *_: object) -> None:
+            """Finds a connection that a restart has broken, at no cost to a busy server."""
+            if note_use(connection) > _PING_AFTER_SECONDS:
+                try:
+                    engine.dialect.do_ping(connection)
+                except engine.dialect.loaded_dbapi.Error as error:
+                    raise exc.InvalidatePoolError(str(error)) from error
 
     def inspection(self) -> Connection:
         url = self.engine.url
@@ -53,22 +67,9 @@ class PostgreSQL(Database):
         lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
         return transaction(self.inspection(), "SET lock_timeout = '10min'", _BEGIN, lock)
 
-    def wipe_log_soon(self) -> None:
-        """PostgreSQL's log is for its operator to keep or recycle."""
-
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
         with transaction(self.engine.connect(), _BEGIN) as connection:
             return work(connection)
-
-    def _ping_if_idle(self, connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
-        """Finds a connection that a restart has broken, at no cost to a busy server."""
-        now = time.monotonic()
-        last_used, record.info["last_used"] = record.info.get("last_used", now), now
-        if now - last_used > _PING_AFTER_SECONDS:
-            try:
-                self.engine.dialect.do_ping(connection)
-            except self.engine.dialect.loaded_dbapi.Error as error:
-                raise exc.InvalidatePoolError(str(error)) from error
 
 
 def _drop_read_only_connections(context: ExceptionContext) -> None:
@@ -83,10 +84,10 @@ def _read_url(text: str) -> URL:
 
     defaults = {"connect_timeout": str(LOCK_TIMEOUT), "client_encoding": "utf8"}
     try:
-        if _SEVERAL_HOSTS.match(text):  # libpq's own form, which SQLAlchemy cannot read.
+        if _IN_LIBPQS_FORM.fullmatch(text):
             parts: dict[str, Any] = conninfo_to_dict(text.replace("+psycopg:", ":", 1))
             named = {"host": parts["host"], "database": parts.pop("dbname", None)}
-            url = URL.create("", query={"target_session_attrs": "read-write", **parts}, **named)
+            url = URL.create("", query=parts, **named)
         else:
             url = make_url(text)
     except (exc.ArgumentError, ProgrammingError, ValueError):
@@ -94,4 +95,6 @@ def _read_url(text: str) -> URL:
             "The database's URL cannot be read. SEAHAVEN_DATABASE_URL and `transfer` take"
             " postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
         ) from None
+    if "," in ",".join(url.normalized_query.get("host", ())):
+        defaults["target_session_attrs"] = "read-write"
     return url.set(drivername="postgresql+psycopg", query={**defaults, **url.query})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, and_, select
 
 from ..model import Owner, Status
-from .history import Bookmark, Filters, Pair, has_pairs, in_order
+from .history import Filters, Pair, SortKey, has_pairs, in_order
 from .tables import events, games, head_of_game
 
 
@@ -30,7 +30,7 @@ def page(
     owner: Owner,
     filters: Filters,
     metadata: Sequence[Pair],
-    after: Bookmark | None,
+    after: SortKey | None,
     limit: int,
 ) -> list[GameResult]:
     """Games that do not count come too, so that `limit` bounds the work however few do."""

@@ -8,10 +8,11 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine, make_url
 from sqlalchemy.exc import DBAPIError
 
+from ..model import Result
 from ..operator_error import OperatorError
-from .database import LOCK_TIMEOUT, Database, Result, transaction
+from .database import LOCK_TIMEOUT, Database, transaction
 from .sqlite_log import LogWiper
-from .sqlite_writer import Writer, turn_to_write
+from .sqlite_writer import Writer, write_lock
 
 # A commit is on the disk itself before it returns. On macOS that takes the second too.
 DURABLE = ("PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
@@ -53,10 +54,14 @@ class SQLite(Database):
         # Alembic alters a table by rebuilding it, which foreign keys would cascade to its children.
         begin = "PRAGMA journal_mode = WAL", "PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE"
         with (
-            turn_to_write(self.file),
+            write_lock(self.file),
             transaction(self._connect("rwc"), *DURABLE, *begin) as opened,
         ):
             yield opened
+
+    def start_threads(self) -> None:
+        self.writer.start()
+        self.wipe_log_soon()  # An earlier process may have ended before it could.
 
     def wipe_log_soon(self) -> None:
         self._log_wiper.wipe_soon()
@@ -66,13 +71,13 @@ class SQLite(Database):
         super().close()
 
     def _wipe_log(self) -> bool:
-        """Writers wait only for the last few pages, and at most 20 ms for readers to move on."""
+        """Writers wait for the checkpoint, and at most 20 ms for readers to move on."""
         try:
-            with self._connect("rw") as connection:
-                for statement in (*DURABLE, "PRAGMA busy_timeout = 20", "PRAGMA wal_checkpoint"):
+            # Beside a writer, a checkpoint can lose a commit: SQLite's WAL-reset bug, up to 3.51.2.
+            with write_lock(self.file), self._connect("rw") as connection:
+                for statement in (*DURABLE, "PRAGMA busy_timeout = 20"):
                     connection.exec_driver_sql(statement).close()
-                with turn_to_write(self.file):
-                    busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
         except (DBAPIError, OSError):
             return False
         return not busy
@@ -84,7 +89,7 @@ class SQLite(Database):
     def _transaction(self) -> Iterator[Connection]:
         # A plain BEGIN that reads and then writes fails at once if another writer came between.
         with (
-            turn_to_write(self.file),
+            write_lock(self.file),
             transaction(self.engine.connect(), "BEGIN IMMEDIATE") as opened,
         ):
             yield opened

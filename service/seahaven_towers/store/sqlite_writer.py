@@ -1,4 +1,4 @@
-"""SQLite's one writer: a thread that runs a process's waiting writes in one commit, and one fsync.
+"""Group commit for SQLite: one thread runs a process's waiting writes in one commit, and one fsync.
 
 Each has a savepoint of its own, so each succeeds or is refused alone. None is answered before the
 commit, not even with a refusal, since it may have seen the others' work.
@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from .database import LOCK_TIMEOUT, Result
+from ..model import Result
+from .database import LOCK_TIMEOUT
 
 if sys.platform != "win32":
     import fcntl
@@ -36,6 +37,9 @@ class Writer:
         self._begin = begin
         self.waiting: deque[_Job] = deque()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+
+    def start(self) -> None:
+        self._thread.submit(self._commit_group)
 
     def run(self, work: Callable[[Connection], Result]) -> Result:
         outcome: Future[Result] = Future()
@@ -87,7 +91,7 @@ def _attempt(job: _Job, connection: Connection) -> Callable[[], None]:
 
 
 @contextmanager
-def turn_to_write(database_file: Path) -> Iterator[None]:
+def write_lock(database_file: Path) -> Iterator[None]:
     """Queue behind other processes. SQLite would sleep and try again, with no order."""
     descriptor = os.open(f"{database_file}-lock", os.O_RDONLY | os.O_CREAT, 0o644)
     try:

@@ -1,5 +1,6 @@
 """The tables as queries see them. Only the migrations create or change them."""
 
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -10,6 +11,7 @@ from sqlalchemy import (
     Date,
     ForeignKey,
     Index,
+    Insert,
     Integer,
     LargeBinary,
     MetaData,
@@ -20,6 +22,7 @@ from sqlalchemy import (
     text,
     true,
 )
+from sqlalchemy.dialects import postgresql, sqlite
 
 from .column_types import (
     ChangeTypeName,
@@ -300,6 +303,13 @@ counted_imports = Table(
     sqlite_with_rowid=False,
 )
 
+partial_imports = Table(
+    "partial_imports",
+    schema,
+    _belongs_to("game", primary_key=True, autoincrement=False),
+    Column("updated_at", Time, nullable=False, index=True),
+)
+
 # The feed. It is apart from `games`, where a new number would make PostgreSQL write every index.
 changes = Table(
     "changes",
@@ -308,7 +318,7 @@ changes = Table(
     Column("type", ChangeTypeName, nullable=False),
     Column("player_id", RowNumber, nullable=False),
     Column("application_id", RowNumber),
-    Column("marked_at", Time),  # Set while the newest change waits for its number.
+    Column("marked_at", Time),  # Set while the newest change is pending, with no number yet.
     Column("number", BigInteger, index=True),
     _sparse_index("ix_changes_marked_at", "marked_at"),
     Index("ix_changes_player", "player_id", "number"),
@@ -316,9 +326,10 @@ changes = Table(
     sqlite_with_rowid=False,
 )
 
-# The last number that each connection gave out, under a random tag. No connection outlives a
-# restore, so a number beyond its tag's last is from a time that was lost.
-numberers = Table(
+# The last sequence number that each connection gave out, under a random tag. No connection
+# outlives a restore from a backup, so a cursor with a number beyond its tag's last is newer than
+# the backup, and is refused.
+sequencers = Table(
     "numberers",
     schema,
     Column("tag", BigInteger, primary_key=True, autoincrement=False),
@@ -332,3 +343,16 @@ head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.v
 def unindexed(condition: ColumnElement[bool]) -> ColumnElement[bool]:
     """No index serves `(a = b) IS TRUE`, which keeps the planner to the one that is meant."""
     return condition.is_(true())
+
+
+@cache
+def upsert(dialect: str, table: Table, *changing: str) -> Insert:
+    """Inserts a row, or writes these columns of the one that is there.
+
+    With no columns it leaves that row alone, and its `rowcount` is then 0.
+    """
+    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if not changing:
+        return statement.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    values = {name: statement.excluded[name] for name in changing}
+    return statement.on_conflict_do_update(index_elements=table.primary_key, set_=values)

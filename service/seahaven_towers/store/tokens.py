@@ -7,12 +7,12 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from ..model import Player, Scope, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import applications, players, tokens
+from .tables import players, tokens
 
 _BY_HASH = (
     select(*PLAYER_COLUMNS, tokens.c.scope, tokens.c.expires_at, players.c.merging_into)
-    .select_from(tokens.join(players).outerjoin(applications))
-    .where(tokens.c.hash == bindparam("hash"), applications.c.revoked_at.is_(None))
+    .select_from(tokens.join(players))
+    .where(tokens.c.hash == bindparam("hash"))
 )
 
 
@@ -23,18 +23,10 @@ class Token(NamedTuple):
     merging_into: int | None
     """The row number of the player who has begun to take over this guest's games."""
 
-    @property
-    def works(self) -> bool:
-        return self.merging_into is None and (self.expires_at is None or now() < self.expires_at)
-
 
 def find(connection: Connection, token_hash: bytes) -> Token | None:
     row = connection.execute(_BY_HASH, {"hash": token_hash}).first()
-    return (
-        None
-        if row is None
-        else Token(player_from(row), row.scope, row.expires_at, row.merging_into)
-    )
+    return None if row is None else Token(player_from(row), *row[-3:])
 
 
 def add(

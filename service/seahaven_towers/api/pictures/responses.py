@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from ..limits import Meter
+from ..limits import RateLimiter
 from ..responses import BYTES, PLAIN_TEXT, own_type_or, respond_if_changed
 from .drawing import Drawing
 from .png import as_png
@@ -11,18 +11,14 @@ SVG, PNG = "image/svg+xml", "image/png"
 
 
 def respond_with_svg(drawing: Drawing, caching: str) -> Response:
-    headers = {"Content-Security-Policy": "default-src 'none'", **_cached(caching)}
+    headers = {"Content-Security-Policy": "default-src 'none'", "Cache-Control": caching}
     return respond_if_changed(drawing.svg().encode(), headers, own_type_or(PLAIN_TEXT, SVG))
 
 
-def respond_with_png(drawing: Drawing, caching: str, meter: Meter) -> Response:
+def respond_with_png(drawing: Drawing, caching: str, limiter: RateLimiter) -> Response:
     def render() -> bytes:
-        meter.picture()
+        limiter.expect(pictures=1)
         return as_png(drawing)
 
-    media_type = own_type_or(BYTES, PNG)
-    return respond_if_changed(drawing.svg().encode(), _cached(caching), media_type, render)
-
-
-def _cached(caching: str) -> dict[str, str]:
-    return {"Cache-Control": caching, "Vary": "Accept"}
+    headers, media_type = {"Cache-Control": caching}, own_type_or(BYTES, PNG)
+    return respond_if_changed(drawing.svg().encode(), headers, media_type, render)

@@ -1,9 +1,8 @@
-from functools import partial
-
 from flask import Response
 
 from ... import solver
 from ...games import analysis, commands, timeline
+from ...games.decisions import Update
 from ...games.work import PROOF_STATES
 from ...refusals import Code
 from ...solver.verdicts import DEFAULT_STATES
@@ -20,7 +19,7 @@ from ..schemas.starts import (
     ValidateRequestSchema,
     ValidationSchema,
 )
-from ..writing import own_game, replays_first, write
+from ..writing import own_game, write
 
 resource = Resource("analysis", "The rules and the solver, for a game or for any position.")
 
@@ -64,7 +63,7 @@ def solve_start(call: Call) -> Response:
     def solve(budget: solver.Budget) -> solver.Solution:
         return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
 
-    solution = call.meter.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
+    solution = call.limiter.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
     return respond(present.solution(solution, start, rules))
 
 
@@ -85,7 +84,7 @@ def analyse_moves(call: Call) -> Response:
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
     timeline.try_out(start, rules, moves)
-    found = call.meter.search(
+    found = call.limiter.search(
         lambda budget: solver.analyse(start, moves, rules, budget=budget), PROOF_STATES
     )
     return respond(present.analysis(found))
@@ -101,16 +100,21 @@ def analyse_moves(call: Call) -> Response:
     returns=HintSchema,
     errors=[Code.STALE_VERSION, Code.GAME_OVER, Code.GAME_TOO_LONG],
 )
-@replays_first
-def take_hint(call: Call, game_id: str) -> Response:
+def take_hint(call: Call) -> Response:
     """Take a hint
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
-    moves on during the search, the hint is refused with `stale_version` and is not counted.
+    moves on during the search, the hint is for its new position, or with `version` is refused.
     """
-    game = own_game(call, game_id)
-    advice = analysis.advise(call.database, call.caller, game, call.meter)
-    return write(call, commands.CountHint(game, advice.version), partial(present.hint, advice))
+    found: dict[int, analysis.Advice] = {}  # By version, so that a patch costs no second search.
+
+    def decide() -> Update:
+        timeline.require_hint_allowed(game := own_game(call))
+        if game.head.version not in found:
+            found[game.head.version] = analysis.advise(call.database, game, call.limiter)
+        return commands.count_hint(game)
+
+    return write(call, decide, lambda hint: present.hint(found[hint.game.head.version], hint.game))
 
 
 @resource.route(
@@ -120,12 +124,12 @@ def take_hint(call: Call, game_id: str) -> Response:
     returns=ReviewSchema,
     errors=[Code.GAME_NOT_FINISHED],
 )
-def review_game(call: Call, game_id: str) -> Response:
+def review_game(call: Call) -> Response:
     """Review a finished game
 
     Names the move that lost the game, if one did, and a better one.
     """
-    return respond(present.review(analysis.review(call.database, call.caller, game_id, call.meter)))
+    return respond(present.review(analysis.review(call.database, call.game, call.limiter)))
 
 
 @resource.route(
@@ -135,11 +139,11 @@ def review_game(call: Call, game_id: str) -> Response:
     returns=GameAnalysisSchema,
     errors=[Code.GAME_NOT_FINISHED],
 )
-def analyse_game(call: Call, game_id: str) -> Response:
+def analyse_game(call: Call) -> Response:
     """Analyse a finished game
 
     Gives what each move of the final line wasted, and the best move in its place. Moves that were
     undone are not on that line.
     """
-    found, events = analysis.analyse(call.database, call.caller, game_id, call.meter)
+    found, events = analysis.analyse(call.database, call.game, call.limiter)
     return respond(present.game_analysis(found, events))

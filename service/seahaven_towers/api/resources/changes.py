@@ -4,11 +4,9 @@ from ...games import feed
 from ...refusals import Code
 from .. import present
 from ..auth import Access
-from ..limits import kept_between_runs
 from ..responses import respond
 from ..routing import Call, Resource
 from ..schemas.changes import ChangePageSchema, ChangesQuery
-from ..waiting import wait_for
 
 resource = Resource("changes", "Keeping a device, a bot or a warehouse in step.")
 
@@ -33,10 +31,10 @@ def list_changes(call: Call) -> Response:
     `invalid_request`, and so is one from before the player was erased. One from a time that a
     restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
     """
-    query = kept_between_runs("query", call.query)
-    cursor = query.get("cursor")
-    page, awaited = feed.page(call.database, call.caller, cursor, query["limit"])
-    if cursor == "now":
-        query["cursor"] = page.cursor  # It must not move on while the request waits.
-    wait_for(call, awaited)
+    poll = call.limiter.long_poll
+    cursor = (poll and poll.cursor) or call.query.get("cursor")
+    page, subscription = feed.page(call.database, call.caller, cursor, call.query["limit"])
+    if poll and cursor == "now":
+        poll.cursor = page.cursor
+    call.limiter.wait_for(subscription, call.query.get("wait"))
     return respond(present.changes(page))

@@ -34,7 +34,7 @@ def get_deal_par(call: Call, deal: int) -> Response:
     Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
     estimated, and is the same under every rule option.
     """
-    return respond(present.deal_par(deal, pars.of_deal(deal, call.meter)))
+    return respond(present.deal_par(deal, pars.of_deal(deal, call.limiter)))
 
 
 @resource.route(
@@ -56,7 +56,7 @@ def get_deal_png(call: Call, deal: int) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.meter)
+    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.limiter)
 
 
 @resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)

@@ -1,15 +1,14 @@
-from functools import partial
 from typing import Any
 
 from flask import Response
 
-from ...games import commands, history, starts, writes
-from ...games.visibility import visible_game
+from ...games import commands, history, starts
+from ...games.decisions import Deletion
 from ...model import Start
 from ...store.history import Filters
 from .. import paging, present
 from ..auth import Access, require_full_scope
-from ..responses import WHILE_UNCHANGED, no_content, respond, respond_if_changed, to_json
+from ..responses import WHILE_UNCHANGED, respond, respond_if_changed, to_json
 from ..routing import Call, Resource
 from ..schemas.games import (
     CreateGameRequestSchema,
@@ -42,8 +41,12 @@ def create_game(call: Call) -> Response:
     """
     _check_metadata_allowed(call)
     body, start = call.body, _choose_start(call.body)
-    deal = commands.Deal(start, body["rules"], body.get("public", False), body.get("metadata", {}))
-    return write(call, deal, partial(present.new_game, start.position))
+    public, metadata = body.get("public", False), body.get("metadata", {})
+    return write(
+        call,
+        lambda: commands.deal(call.database, call.caller, start, body["rules"], public, metadata),
+        lambda dealt: present.new_game(dealt.game, start.position),
+    )
 
 
 @resource.route("GET", "/v1/games", Access.READER, query=HistoryQuery, returns=GamePageSchema)
@@ -57,20 +60,19 @@ def list_games(call: Call) -> Response:
     limit, after, player = query.pop("limit"), query.pop("cursor", None), query.pop("player", None)
     filters = Filters(**query)
     found = history.games_page(call.database, call.caller, player, filters, after, limit + 1)
-    return respond(paging.GAMES.page(found, limit, present.game_summary, filters.bookmark))
+    return respond(paging.GAMES.page(found, limit, present.game_summary, filters.sort_key))
 
 
 @resource.route(
     "GET", "/v1/games/{id}", Access.VIEWER, takes_if_none_match=True, returns=GameSchema
 )
-def get_game(call: Call, game_id: str) -> Response:
+def get_game(call: Call) -> Response:
     """Read a game
 
     A public game needs no token, and is shown to others without its `metadata` and `external_id`.
     To watch a game, use `listEvents` with `wait`.
     """
-    with call.database.read() as connection:
-        game = visible_game(connection, call.viewer, game_id)
+    game = call.game
     private = call.viewer is not None and call.viewer.speaks_for(game.player)
     body = to_json(present.game(game, private=private))
     return respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
@@ -84,26 +86,24 @@ def get_game(call: Call, game_id: str) -> Response:
     takes_if_match=True,
     returns=GameSchema,
 )
-def update_game(call: Call, game_id: str) -> Response:
+def update_game(call: Call) -> Response:
     """Change a game's labels or who may see it
 
     Works on finished games too, and does not raise `version`.
     """
     _check_metadata_allowed(call)
     public, metadata = call.body.get("public"), call.body.get("metadata", {})
-    amend = commands.Amend(own_game(call, game_id), public, metadata)
-    return write(call, amend, present.changed_game)
+    return write(call, lambda: commands.patch(own_game(call), public, metadata))
 
 
 @resource.route("DELETE", "/v1/games/{id}", Access.GAME_KEEPER, takes_if_match=True, status=204)
-def delete_game(call: Call, game_id: str) -> Response:
+def delete_game(call: Call) -> Response:
     """Erase a game
 
     Removes it from history, statistics and its leaderboard. If it was the player's first try at
     its deal, they get no other.
     """
-    writes.run(call.database, call.caller, commands.Delete(own_game(call, game_id)))
-    return no_content()
+    return write(call, lambda: Deletion(own_game(call)))
 
 
 def _check_metadata_allowed(call: Call) -> None:

@@ -18,7 +18,6 @@ from ..schemas.logs import (
     LineQuery,
     PictureQuery,
 )
-from ..waiting import wait_for
 
 resource = Resource("log", "A game's past. For a public game, none of this needs a token.")
 
@@ -26,21 +25,21 @@ resource = Resource("log", "A game's past. For a public game, none of this needs
 @resource.route(
     "GET", "/v1/games/{id}/moves", Access.VIEWER, query=LineQuery, returns=LinePageSchema
 )
-def list_moves(call: Call, game_id: str) -> Response:
+def list_moves(call: Call) -> Response:
     """List the current line
 
     The moves that lead from the deal to the game's position, without those that were undone or
     that came before a restart.
     """
     limit, (after,) = call.query["limit"], call.query.get("cursor", (0,))
-    found = history.line_page(call.database, call.viewer, game_id, after, limit + 1)
+    found = history.line_page(call.database, call.game, after, limit + 1)
     return respond(paging.MOVES.page(found, limit, present.line_move, lambda e: (e.moves,)))
 
 
 @resource.route(
     "GET", "/v1/games/{id}/events", Access.VIEWER, query=EventsQuery, returns=EventPageSchema
 )
-def list_events(call: Call, game_id: str) -> Response:
+def list_events(call: Call) -> Response:
     """List the whole log
 
     Everything that happened, from the deal at version 0. To follow a game step by step, ask in a
@@ -49,29 +48,31 @@ def list_events(call: Call, game_id: str) -> Response:
     """
     limit = call.query["limit"]
     after = max(call.query.get("after", -1), *call.query.get("cursor", (-1,)))
-    found, awaited = history.events_page(call.database, call.viewer, game_id, after, limit + 1)
-    wait_for(call, awaited)
+    found, subscription = history.events_page(
+        call.database, call.viewer, call.game, after, limit + 1
+    )
+    call.limiter.wait_for(subscription, call.query.get("wait"))
     return respond(paging.EVENTS.page(found, limit, present.event, lambda e: (e.version,)))
 
 
 @resource.route("GET", "/v1/games/{id}/events/{version}", Access.VIEWER, returns=EventSchema)
-def get_event(call: Call, game_id: str, version: int) -> Response:
+def get_event(call: Call, version: int) -> Response:
     """Read one event
 
     Gives the position that the game had at any version.
     """
-    return respond(present.event(history.event_at(call.database, call.viewer, game_id, version)))
+    return respond(present.event(history.event_at(call.database, call.game, version)))
 
 
 @resource.route(
     "GET", "/v1/games/{id}/board.txt", Access.VIEWER, query=BoardQuery, media_type="text/plain"
 )
-def get_board_text(call: Call, game_id: str) -> Response:
+def get_board_text(call: Call) -> Response:
     """Read the position as text
 
     In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
     """
-    text = write_board(_event(call, game_id).position)
+    text = write_board(_event(call).position)
     return respond(text.encode(), media_type=PLAIN_TEXT)
 
 
@@ -83,12 +84,12 @@ def get_board_text(call: Call, game_id: str) -> Response:
     takes_if_none_match=True,
     media_type=SVG,
 )
-def get_board_picture(call: Call, game_id: str) -> Response:
+def get_board_picture(call: Call) -> Response:
     """Draw the position
 
     A self-contained picture with a text alternative, readable at the width of a chat message.
     """
-    return respond_with_svg(_drawing(call, game_id), WHILE_UNCHANGED)
+    return respond_with_svg(_drawing(call), WHILE_UNCHANGED)
 
 
 @resource.route(
@@ -99,19 +100,19 @@ def get_board_picture(call: Call, game_id: str) -> Response:
     takes_if_none_match=True,
     media_type=PNG,
 )
-def get_board_png(call: Call, game_id: str) -> Response:
+def get_board_png(call: Call) -> Response:
     """Draw the position as a PNG
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(_drawing(call, game_id), WHILE_UNCHANGED, call.meter)
+    return respond_with_png(_drawing(call), WHILE_UNCHANGED, call.limiter)
 
 
-def _drawing(call: Call, game_id: str) -> Drawing:
-    event = _event(call, game_id)
+def _drawing(call: Call) -> Drawing:
+    event = _event(call)
     moved = {step.card for step in event.steps} if "highlight" in call.query else set()
     return draw(event.position, moved)
 
 
-def _event(call: Call, game_id: str) -> Event:
-    return history.event_at(call.database, call.viewer, game_id, call.query.get("version"))
+def _event(call: Call) -> Event:
+    return history.event_at(call.database, call.game, call.query.get("version"))

@@ -2,7 +2,7 @@ from functools import partial
 
 from flask import Response
 
-from ...games import erasure, writes
+from ...games import erasure
 from ...players import moderation
 from ...standings import leaderboards
 from ...store.members import Member
@@ -37,7 +37,7 @@ def list_players(call: Call) -> Response:
     limit, before = call.query["limit"], call.query.get("cursor")
     named = call.query.get("external_id")
     found = moderation.page(call.database, call.caller.application_id, named, before, limit + 1)
-    return respond(paging.PLAYERS.page(found, limit, present.member, lambda each: each.bookmark))
+    return respond(paging.PLAYERS.page(found, limit, present.member, lambda each: each.sort_key))
 
 
 @_route("GET", "/v1/players/{id}", returns=MemberSchema)
@@ -57,7 +57,7 @@ def update_player(call: Call, player_id: str) -> Response:
     un-hiding restores every entry.
     """
     player = _member(call, player_id).player
-    changed = writes.run(call.database, player, moderation.Moderate(call.body))
+    changed = moderation.update(call.database, player, call.body)
     return respond(present.member(changed))
 
 
@@ -70,19 +70,19 @@ def erase_player(call: Call, player_id: str) -> Response:
     that it is done.
     """
     player = _member(call, player_id).player
-    call.meter.take_turn()
-    erasure.erase(call.database, player, call.meter.share_turn)
+    call.limiter.queue_as_heavy()
+    erasure.erase(call.database, player, call.limiter.give_way)
     return no_content()
 
 
 @_route("DELETE", "/v1/deals/{deal}/leaderboard/{player_id}", in_path=EntryPath, status=204)
 def strike_entry(call: Call, deal: int, player_id: str) -> Response:
-    """Strike a leaderboard entry
+    """Remove a leaderboard entry
 
     For good, and from the standings too. The game stays, with `ranked` false, and the player gets
     no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
     """
-    writes.run(call.database, _member(call, player_id).player, leaderboards.Strike(deal))
+    leaderboards.remove_entry(call.database, _member(call, player_id).player, deal)
     return no_content()
 
 

@@ -1,9 +1,9 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flask import Response
 from marshmallow import Schema
 
-from ...games.commands import Play
+from ...games import commands
 from ...games.timeline import Action
 from ...model import EventType
 from ...refusals import Code
@@ -13,7 +13,7 @@ from ..auth import Access
 from ..routing import Call, Resource, View
 from ..schemas.games import PlayedGameSchema
 from ..schemas.play import BatchRequestSchema, PlayMoveRequestSchema, VersionRequestSchema
-from ..writing import own_game, replays_first, write
+from ..writing import own_game, write
 
 resource = Resource("play", "Moves, and the other actions that raise a game's version.")
 
@@ -32,7 +32,7 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
 
 
 @_action("moves", PlayMoveRequestSchema, Code.GAME_TOO_LONG, Code.ILLEGAL_MOVE)
-def play_move(call: Call, game_id: str) -> Response:
+def play_move(call: Call) -> Response:
     """Make a move
 
     Send an entry of `legal_moves`, just a card, or a card and the card to go onto. The move and the
@@ -40,44 +40,44 @@ def play_move(call: Call, game_id: str) -> Response:
     whatever could be redone.
     """
     move = MoveRequest(**{name: value for name, value in call.body.items() if name != "version"})
-    return _play(call, game_id, move)
+    return _play(call, [move])
 
 
 @_action("undo", VersionRequestSchema, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO)
-def undo_move(call: Call, game_id: str) -> Response:
+def undo_move(call: Call) -> Response:
     """Undo a move
 
     Goes back to the exact position before the last move on the current line.
     """
-    return _play(call, game_id, EventType.UNDO)
+    return _play(call, [EventType.UNDO])
 
 
 @_action("redo", VersionRequestSchema, Code.GAME_TOO_LONG, Code.NOTHING_TO_REDO)
-def redo_move(call: Call, game_id: str) -> Response:
+def redo_move(call: Call) -> Response:
     """Redo a move
 
     Makes the move that was undone last again.
     """
-    return _play(call, game_id, EventType.REDO)
+    return _play(call, [EventType.REDO])
 
 
 @_action("restart", VersionRequestSchema, Code.GAME_TOO_LONG)
-def restart_game(call: Call, game_id: str) -> Response:
+def restart_game(call: Call) -> Response:
     """Restart a game
 
     Goes back to the position of version 0, with nothing to undo or redo. It stays the same game,
     and its log keeps everything.
     """
-    return _play(call, game_id, EventType.RESTART)
+    return _play(call, [EventType.RESTART])
 
 
 @_action("resign", VersionRequestSchema)
-def resign_game(call: Call, game_id: str) -> Response:
+def resign_game(call: Call) -> Response:
     """Resign a game
 
     Ends the game for good. It counts as a loss only if a move was made in it.
     """
-    return _play(call, game_id, EventType.RESIGN)
+    return _play(call, [EventType.RESIGN])
 
 
 @_action(
@@ -85,17 +85,19 @@ def resign_game(call: Call, game_id: str) -> Response:
     BatchRequestSchema,
     *(Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO, Code.ILLEGAL_MOVE),
 )
-@replays_first
-def play_batch(call: Call, game_id: str) -> Response:
+def play_batch(call: Call) -> Response:
     """Apply many actions at once
 
     All of them happen, each as an event of its own, or none does and the refusal has the `index`
     of the one at fault. Use it for a solution, for play made offline, or for several undos. A game
     whose first move comes in a batch has no time in statistics and on leaderboards.
     """
-    batch = Play(own_game(call, game_id), call.body["actions"], batch=True)
-    return write(call, batch.rehearsed(call.database, call.caller.player), present.played_game)
+    return _play(call, call.body["actions"], batch=True)
 
 
-def _play(call: Call, game_id: str, action: Action) -> Response:
-    return write(call, Play(own_game(call, game_id), [action]), present.played_game)
+def _play(call: Call, actions: Sequence[Action], *, batch: bool = False) -> Response:
+    return write(
+        call,
+        lambda: commands.play(call.database, own_game(call), actions, batch=batch),
+        lambda played: present.played_game(played.game, played.events),
+    )

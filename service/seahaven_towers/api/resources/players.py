@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from flask import Response
 
-from ...games import erasure, merging, writes
-from ...model import Player, Scope
+from ...games import erasure, merging
+from ...model import Scope
 from ...players import accounts
 from ...refusals import Code
 from .. import present
@@ -41,7 +41,7 @@ def create_guest(call: Call) -> Response:
     to the guest's games. A server that takes no guests answers `forbidden`.
     """
     require_guests(call.settings)
-    player, token = writes.run(call.database, None, accounts.Welcome(call.body.get("name")))
+    player, token = accounts.create_guest(call.database, call.body.get("name"))
     return respond(present.player(player, private=False) | {"token": token}, 201)
 
 
@@ -52,7 +52,7 @@ def get_me(call: Call) -> Response:
     The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
     To look for a player without making one, use `listPlayers`.
     """
-    return respond(present.player(_player(call)))
+    return respond(present.player(accounts.player_of(call.database, call.caller)))
 
 
 @resource.route("PATCH", "/v1/me", Access.PLAYER, body=NameRequestSchema, returns=PlayerSchema)
@@ -63,9 +63,8 @@ def update_me(call: Call) -> Response:
     the name, a token gets `forbidden`.
     """
     if "name" not in call.body:
-        return respond(present.player(_player(call)))
-    rename = accounts.Rename(call.body["name"], by_key=call.caller.has_key)
-    return respond(present.player(writes.run(call.database, call.caller, rename)))
+        return respond(present.player(accounts.player_of(call.database, call.caller)))
+    return respond(present.player(accounts.rename(call.database, call.caller, call.body["name"])))
 
 
 @resource.route("DELETE", "/v1/me", Access.ACCOUNT_HOLDER, status=204)
@@ -77,8 +76,8 @@ def delete_me(call: Call) -> Response:
     player, only the key may do this.
     """
     if call.caller.player:
-        call.meter.take_turn()
-        erasure.erase(call.database, call.caller, call.meter.share_turn)
+        call.limiter.queue_as_heavy()
+        erasure.erase(call.database, call.caller, call.limiter.give_way)
     return no_content()
 
 
@@ -101,7 +100,7 @@ def merge_guest(call: Call) -> Response:
     guest's token first.
     """
     token = call.body["token"].strip()
-    return respond({"games": merging.merge(call.database, call.caller, token, call.meter)})
+    return respond({"games": merging.merge(call.database, call.caller, token, call.limiter)})
 
 
 @resource.route(
@@ -120,8 +119,8 @@ def create_token(call: Call) -> Response:
     minted by another expires no later than that one.
     """
     lifetime = timedelta(seconds=call.body["expires_in"]) if "expires_in" in call.body else None
-    mint = accounts.MintToken(call.body.get("scope", Scope.FULL), lifetime, call.caller.expires_at)
-    token, expires_at = writes.run(call.database, call.caller, mint)
+    scope = call.body.get("scope", Scope.FULL)
+    token, expires_at = accounts.mint_token(call.database, call.caller, scope, lifetime)
     return respond({"token": token, "expires_at": expires_at}, 201)
 
 
@@ -133,7 +132,7 @@ def revoke_tokens(call: Call) -> Response:
     the key may do this, and it ends them all. A guest who asks with a token that expires
     loses their games when it does.
     """
-    writes.run(call.database, call.caller, accounts.RevokeTokens(call.caller.secret_hash))
+    accounts.revoke_other_tokens(call.database, call.caller)
     return no_content()
 
 
@@ -144,9 +143,5 @@ def sign_out(call: Call) -> Response:
     Ends the token in this request, and no other. A guest who ends their last token can never reach
     their games again.
     """
-    writes.run(call.database, call.caller, accounts.SignOut(call.caller.secret_hash))
+    accounts.revoke_own_token(call.database, call.caller)
     return no_content()
-
-
-def _player(call: Call) -> Player:
-    return call.caller.player or writes.run(call.database, call.caller, accounts.Register())

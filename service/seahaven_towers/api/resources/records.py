@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain, islice
 
 from flask import Response, request
@@ -10,12 +11,13 @@ from ...store.history import Filters
 from .. import present
 from ..auth import Access
 from ..errors import as_refusal, problem
+from ..limits import RateLimiter
 from ..monitoring import request_id
 from ..responses import PLAIN_TEXT, own_type_or, respond, to_json
 from ..routing import Call, Resource
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema, ImportQuery
-from ..writing import replays_first, write
+from ..writing import write
 
 NDJSON = "application/x-ndjson"
 
@@ -23,12 +25,12 @@ resource = Resource("records", "Taking games out, and bringing them in.")
 
 
 @resource.route("GET", "/v1/games/{id}/record", Access.READER, returns=GameRecordSchema)
-def get_record(call: Call, game_id: str) -> Response:
+def get_record(call: Call) -> Response:
     """Export one game
 
     The whole game, finished or not, in a form that any server of this or a later release imports.
     """
-    record = records.record_of(call.database, call.caller, game_id, call.meter)
+    record = records.record_of(call.database, call.game, call.limiter)
     return respond(present.record(record))
 
 
@@ -48,7 +50,6 @@ def get_record(call: Call, game_id: str) -> Response:
         *(Code.ILLEGAL_MOVE, Code.ALREADY_IMPORTED),
     ],
 )
-@replays_first
 def import_game(call: Call) -> Response:
     """Import one game
 
@@ -62,31 +63,32 @@ def import_game(call: Call) -> Response:
     was deleted.
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
-    counted = call.query.get("counted", False)
-    with imports.last_part(call.database, call.caller, record, counted=counted) as command:
-        return write(call, command, present.changed_game)
+    with closing(imports.Import(call.loader, record, call.query.get("counted", False))) as job:
+        return write(call, job.last_part)
 
 
 @resource.route("GET", "/v1/export", Access.READER, query=HistoryFilters, media_type=NDJSON)
 def export_games(call: Call) -> Response:
     """Export a whole history
 
-    Streams one `GameRecord` a line, for the games that `listGames` would list. If the database
-    fails part-way, the last line is a `Problem`, which has a `code` and no `format`.
+    Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
+    on, as when the database fails or the token ends, the last line is a `Problem`, which has a
+    `code` and no `format`.
     """
-    call.meter.take_turn()
+    call.limiter.queue_as_heavy()
     filters = dict(call.query)
     player = filters.pop("player", None)
     found = records.export(call.database, call.caller, player, Filters(**filters))
     first = list(islice(found, 1))  # Read now, while a failure can still set the status.
-    lines = _lines(chain(first, found), request_id(request.environ))
+    lines = _lines(chain(first, found), call.limiter, request_id(request.environ))
     media_type = own_type_or(PLAIN_TEXT, NDJSON)
     return Response(lines, headers={"Cache-Control": "no-store"}, content_type=media_type)
 
 
-def _lines(found: Iterator[Record], request_id: str) -> Iterator[bytes]:
+def _lines(found: Iterator[Record], limiter: RateLimiter, request_id: str) -> Iterator[bytes]:
     try:
         for record in found:
             yield to_json(present.record(record))
+            limiter.queue_as_heavy()  # Again, if the front has had to wait for the reader.
     except Exception as error:  # Otherwise an export that broke off would look whole.
         yield to_json(problem(as_refusal(error, request_id)))

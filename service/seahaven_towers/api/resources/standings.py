@@ -63,7 +63,7 @@ def get_leaderboard(call: Call, deal: int) -> Response:
 
     Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
     """
-    par = pars.if_there_is_room(deal, call.meter)
+    par = pars.if_there_is_room(deal, call.limiter)
     pairs = call.query.get("metadata", [])
     found, me = leaderboards.page(call.database, call.caller, deal, pairs, **_wanted_page(call))
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
@@ -84,7 +84,7 @@ def get_standings(call: Call) -> Response:
     """
     dates, pairs = (call.query["first"], call.query["last"]), call.query.get("metadata", [])
     wanted = _wanted_page(call)
-    found, me = dailies.page(call.database, call.caller, dates, pairs, call.meter, **wanted)
+    found, me = dailies.page(call.database, call.caller, dates, pairs, call.limiter, **wanted)
     show = partial(present.standing, private=call.caller.has_key)
     page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
     return respond(page | {"me": me and show(me)})
@@ -98,4 +98,4 @@ def _wanted_page(call: Call) -> dict[str, Any]:
 
 def _gather(call: Call) -> statistics.Statistics:
     question = statistics.Question(**call.query)
-    return call.meter.in_parts(statistics.gather(call.database, call.caller.owner, question))
+    return statistics.gather(call.database, call.caller.owner, question, call.limiter)

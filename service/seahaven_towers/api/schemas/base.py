@@ -6,9 +6,8 @@ from typing import Any
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
-from ...games.visibility import no_such_game
 from ...model import PUBLIC_ID
-from ...refusals import Refusal
+from ...refusals import Refusal, no_such_game
 from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
 
 _MOST_FIELDS = 100

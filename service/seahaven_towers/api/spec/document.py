@@ -15,7 +15,7 @@ import orjson
 import yaml
 from apispec import APISpec
 
-from ...players.callers import EXTERNAL_ID, PLAYER_HEADER
+from ...players.credentials import EXTERNAL_ID, PLAYER_HEADER
 from ...refusals import Code
 from ..auth import Access
 from ..errors import MEDIA_TYPE, STATUSES
@@ -49,7 +49,8 @@ _HEADER_PARAMETERS = {
         "schema": {"type": "string", "pattern": f"^{KEY_PATTERN.pattern}$"},
     },
     "If-Match": _header(
-        "An `ETag` from reading the game. If it no longer holds, the answer is 412."
+        "The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds,"
+        " the answer is 412."
     ),
     "If-None-Match": _header("An `ETag` from before. The answer is 304 if it still holds."),
 }
@@ -151,8 +152,10 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
                 "OK. `Accept: text/plain` gets the same bytes labelled as text."
             )
             success["content"]["text/plain"] = {"schema": {"type": "string"}}
+    if (operation.takes_idempotency_key or operation.takes_if_match) and operation.returns:
+        success["headers"] = {"ETag": _header("The game's, as reading it would then have given.")}
     if operation.takes_idempotency_key:
-        success["headers"] = {REPLAYED_HEADER: _header("`true` if this repeats an earlier reply.")}
+        success["headers"][REPLAYED_HEADER] = _header("`true` if this repeats an earlier reply.")
         if operation.status == 201:
             success["headers"]["Location"] = _header("The game's path.")
     responses = {str(operation.status): success}

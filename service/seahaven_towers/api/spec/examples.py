@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from ... import solver
 from ...games import analysis, feed, records, starts, timeline
-from ...games.commands import Change
 from ...games.timeline import Action
 from ...model import ChangeType, Event, EventType, Game, Player, seconds_played
 from ...refusals import Refusal
@@ -49,7 +48,7 @@ class _Played:
             self.log.append(self.game.head)
 
     def reply(self, actions: int = 1) -> present.Json:
-        return present.played_game(Change(self.game, self.log[-actions:]))
+        return present.played_game(self.game, self.log[-actions:])
 
 
 def examples() -> dict[str, Example]:
@@ -105,7 +104,7 @@ def _of_games() -> dict[str, Example]:
     return {
         "listChanges": Example(present.changes(feed.Page(items, feed.Cursor(1, 1, 1, 2), False))),
         "createGame": Example(
-            present.new_game(start, Change(dealt.game)), {"deal": "1", "metadata": _METADATA}
+            present.new_game(dealt.game, start), {"deal": "1", "metadata": _METADATA}
         ),
         "listGames": Example(_page(present.game_summary(game))),
         "getGame": Example(present.game(game)),
@@ -148,8 +147,8 @@ def _of_the_solver() -> dict[str, Example]:
     dealt = _Played()
     start = dealt.start.position
     solution = solver.solve(start, shortest=True)
-    advice = analysis.Advice(0, solver.hint(dealt.game.head.position), None)
-    hinted = Change(dealt.game._replace(hints=1))
+    advice = analysis.Advice(solver.hint(dealt.game.head.position), None)
+    hinted = dealt.game._replace(hints=1)
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
     assert won.origin

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seahaven_towers.api.waiting import WAITING_PLACES
+from seahaven_towers.api.long_polling import MOST_LONG_POLLS
 from seahaven_towers.players import applications
 from tests.support.services import wait_until
 from tests.support.waiters import answer_on, waiting_requests
@@ -58,7 +58,7 @@ def test_a_player_who_is_yet_to_be_made_can_be_waited_for(server, open_database,
     assert len(held_through(newcomer.new_game, newcomer, "/v1/changes").json()["items"]) == 1
 
 
-def test_other_news_does_not_end_a_wait_and_it_is_counted_and_logged_once(new_server):
+def test_another_change_does_not_end_a_wait_and_it_is_counted_and_logged_once(new_server):
     server = new_server(rate_limit="7/hour").start()
     guest, other = server.api.guest(), server.api.guest()
     game = guest.new_game(deal=1)
@@ -130,12 +130,12 @@ def test_waiting_holds_no_thread_and_shutdown_answers_all(server):
 @pytest.mark.slow
 def test_one_caller_may_hold_only_so_many_and_a_key_more(new_server, sqlite_url, open_database):
     server = new_server(database_url=sqlite_url, rate_limit=None).start()
-    guest, most = server.api.guest(), WAITING_PLACES["caller"]
+    guest, most = server.api.guest(), MOST_LONG_POLLS["caller"]
     bot = server.api.with_token(applications.create(open_database(sqlite_url), "bot"), "user")
 
     def statuses(client):
         with waiting_requests(server.port, [("/v1/changes?limit=1", client)] * (most + 5)) as held:
-            server.api.guest().get("/v1/changes", wait=2)  # Time for them all to be seated.
+            server.api.guest().get("/v1/changes", wait=2)  # Time for them all to arrive.
             client.new_game()
             return Counter(answer_on(each).status for each in held)
 

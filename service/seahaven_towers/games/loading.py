@@ -1,0 +1,46 @@
+"""A request's first step: one statement reads its caller, its game and its idempotency key."""
+
+from dataclasses import dataclass
+
+from ..model import Caller, Credentials, Game
+from ..refusals import Code, Refusal, no_such_game, unknown_secret
+from ..store import Connection, Database, callers, games
+from ..store.callers import Loaded
+
+
+@dataclass(slots=True)
+class Loader:
+    database: Database
+    credentials: Credentials | None = None
+    game_id: str | None = None
+    idempotency_key: str | None = None
+    loaded: Loaded = Loaded()  # noqa: RUF009
+    """What `load` found last."""
+
+    @property
+    def caller(self) -> Caller:
+        """The caller of an operation that needs one."""
+        assert self.loaded.caller
+        return self.loaded.caller
+
+    def load(self) -> None:
+        if self.credentials or self.game_id:
+            with self.database.read() as connection:
+                self.loaded = self.read(connection)
+
+    def read(self, connection: Connection) -> Loaded:
+        """Refuses a token or key that does not work."""
+        if self.credentials is None:
+            return Loaded(game=games.find(connection, self.game_id or ""))
+        if found := callers.load(connection, self.credentials, self.game_id, self.idempotency_key):
+            return found
+        raise unknown_secret()
+
+
+def visible_game(caller: Caller | None, game: Game | None, *, if_public: bool = False) -> Game:
+    """A game that is not the caller's to see looks like one that is not there."""
+    if game and ((if_public and game.public) or (caller and caller.speaks_for(game.player))):
+        return game
+    if caller is None:
+        raise Refusal(Code.NOT_FOUND, "There is no such public game. A private one needs a token.")
+    raise no_such_game()

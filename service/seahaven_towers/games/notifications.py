@@ -1,0 +1,63 @@
+"""What a long poll can subscribe to, and finding out which of those topics have changed."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..model import Caller
+from ..store import Database, changes, outbox
+from ..store.changes import Notification, Point
+
+_NOTIFICATIONS_AT_ONCE = 5000
+
+Topic = tuple[str | int | None, ...]
+
+
+class Subscription(NamedTuple):
+    """A change on a topic, with a number above `after`."""
+
+    topic: Topic
+    after: int
+
+
+class ChangedTopics(NamedTuple):
+    topics: dict[Topic, int]
+    """The number of the newest change on each topic that has one."""
+    last_number: int
+
+
+def game_topic(game_id: str) -> Topic:
+    return "game", game_id
+
+
+def feed_topic(caller: Caller) -> Topic:
+    return caller.owner or ("external_id", caller.application_id, caller.external_id)
+
+
+def sequence_changes(database: Database) -> Point:
+    """Put what has been committed so far into the feed, and give its end."""
+    with database.read() as connection:
+        state = changes.state(connection)
+    if not state.has_pending:
+        return state.head
+    while (head := database.write(outbox.sequence_some)) is None:
+        pass
+    return head
+
+
+def since(database: Database, after: int) -> ChangedTopics:
+    """When nothing has changed this is one statement, as it is asked many times a second."""
+    last = sequence_changes(database).number
+    if last <= after:
+        return ChangedTopics({}, after)
+    with database.read() as connection:
+        found = changes.notifications(connection, after, last, _NOTIFICATIONS_AT_ONCE)
+    topics = {topic: change.number for change in found for topic in _topics_of(change)}
+    return ChangedTopics(topics, found[-1].number if len(found) == _NOTIFICATIONS_AT_ONCE else last)
+
+
+def _topics_of(change: Notification) -> Iterator[Topic]:
+    yield game_topic(change.public_id)
+    yield "player_id", change.player_id
+    if change.application_id:
+        yield "application_id", change.application_id
+        yield "external_id", change.application_id, change.external_id

@@ -1,0 +1,56 @@
+"""A thread pool that callers share fairly, and that a thread can leave in the middle of a job."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from weakref import WeakValueDictionary
+
+Job = Callable[[], bytes]
+
+
+class ThreadPool:
+    """First come, first served, but only so many of one caller's jobs are in it at once."""
+
+    def __init__(self, threads: int, jobs_a_caller: int) -> None:
+        self._jobs: SimpleQueue[tuple[Job, Future[bytes], Future[None]]] = SimpleQueue()
+        self._jobs_a_caller = jobs_a_caller
+        self._callers: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+        self._current = threading.local()
+        for _ in range(threads):
+            self._add_thread()
+
+    async def run(self, caller: Hashable, job: Job) -> bytes:
+        outcome: Future[bytes] = Future()
+        out_of_pool: Future[None] = Future()
+        for future in (outcome, out_of_pool):
+            future.set_running_or_notify_cancel()  # A job that was handed over will run.
+        async with self._callers.setdefault(caller, asyncio.Semaphore(self._jobs_a_caller)):
+            self._jobs.put((job, outcome, out_of_pool))
+            await asyncio.wrap_future(out_of_pool)
+        return outcome.result() if outcome.done() else await asyncio.wrap_future(outcome)
+
+    def leave(self) -> None:
+        """Have a new thread replace this one, which finishes its job at a low priority and ends."""
+        if not self._current.out_of_pool.done():
+            self._add_thread()
+            self._current.out_of_pool.set_result(None)
+            if sys.platform == "linux":  # Elsewhere this would lower the whole process's priority.
+                os.nice(10)
+
+    def _add_thread(self) -> None:
+        threading.Thread(target=self._work, name="request", daemon=True).start()
+
+    def _work(self) -> None:
+        while True:
+            job, outcome, self._current.out_of_pool = self._jobs.get()
+            try:
+                outcome.set_result(job())
+            except BaseException as error:
+                outcome.set_exception(error)
+            if self._current.out_of_pool.done():
+                return
+            self._current.out_of_pool.set_result(None)

@@ -1,0 +1,24 @@
+"""For tests that call below the API."""
+
+from seahaven_towers.games.loading import Loader
+from seahaven_towers.model import Credentials
+from seahaven_towers.players.credentials import KEY_PREFIX, hash_of
+
+
+def caller_of(database, client):
+    secret, named = client.secret, client.headers.get("Seahaven-Player")
+    loader = Loader(database, Credentials(hash_of(secret), secret.startswith(KEY_PREFIX), named))
+    loader.load()
+    return loader.caller
+
+
+def once_before(monkeypatch, owner, name, act):
+    """Has `act` run just before the next call of a function, as a concurrent request might."""
+    function = getattr(owner, name)
+
+    def act_and_call(*arguments, **options):
+        monkeypatch.setattr(owner, name, function)
+        act()
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, act_and_call)

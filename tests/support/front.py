@@ -1,0 +1,33 @@
+"""The front of `serve` in this process, so that a test can patch the application behind it."""
+
+import asyncio
+import threading
+
+import httpx
+
+from seahaven_towers.games import notifications
+from seahaven_towers.server.change_listener import ChangeListener
+from seahaven_towers.server.front import Front
+
+
+class FrontTransport(httpx.BaseTransport):
+    """Its threads last as long as the process, so keep one and give it each test's application."""
+
+    def __init__(self, *, limited):
+        self.app = self.database = None
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        listener = ChangeListener(lambda after: notifications.since(self.database, after))
+        front = Front(lambda *request: self.app(*request), listener, limited=limited)
+        self._asgi = httpx.ASGITransport(front)
+
+    def handle_request(self, request):
+        async def exchange():
+            response = await self._asgi.handle_async_request(sent)
+            content = await response.aread()
+            return httpx.Response(response.status_code, headers=response.headers, content=content)
+
+        sent = httpx.Request(
+            request.method, request.url, headers=request.headers, content=request.read()
+        )
+        return asyncio.run_coroutine_threadsafe(exchange(), self._loop).result(60)
