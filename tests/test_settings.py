@@ -24,7 +24,8 @@ BAD = {
     "SEAHAVEN_SEARCH_RATE_LIMIT": _BAD_RATES,
     "SEAHAVEN_RATE_LIMIT_STORAGE": [
         *("", "redis://", "memcached://cache", "redis://:hunter2@cache:port"),
-        "redis://cache?socket_timeout=soon",
+        *("redis://cache?socket_timeout=soon", "redis://cache?no_such_option=1"),
+        *("redis://cache?protocol=9", "redis://cache?ssl_cert_reqs=none"),
     ],
     "SEAHAVEN_TRUSTED_PROXIES": ["", "-1", "1.5", "yes", "²"],
 }
@@ -65,7 +66,9 @@ def test_every_setting_is_documented_with_its_default():
 
 
 def commands(group, prefix=""):
-    for name, command in group.commands.items():
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
         if isinstance(command, click.Group):
             yield from commands(command, f"{name} ")
         else:

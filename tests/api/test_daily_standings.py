@@ -176,7 +176,7 @@ def test_standings_wait_only_for_the_pars_that_they_need(open_api, database, win
     guest = open_api(database, rate_limit="100/hour", search_rate_limit="1/hour").guest()
     win(guest, DAYS[0])
     guest.get("/v1/daily")
-    pars._found.cache_clear()
+    pars.of_deal.cache_clear()
     monkeypatch.setattr(limits, "QUICK_STATES", 10)
     assert guest.refused("GET", "/v1/standings", **WEEK)["code"] == "unavailable"
     assert guest.get("/v1/standings", **WEEK | {"from": "2026-03-03"})["items"] == []

@@ -16,9 +16,9 @@ RULES = [
 
 @pytest.fixture(autouse=True)
 def forgetful():
-    pars._found.cache_clear()
+    pars.of_deal.cache_clear()
     yield
-    pars._found.cache_clear()
+    pars.of_deal.cache_clear()
 
 
 def shortest(api, **start):

@@ -43,8 +43,10 @@ def _command_names(prefix, command):
     yield prefix
     for option in (each for each in command.params if isinstance(each, click.Option)):
         yield from (f"{prefix} {flag}" for flag in option.opts)
-    for name, child in getattr(command, "commands", {}).items():
-        yield from _command_names(f"{prefix} {name}", child)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from _command_names(f"{prefix} {name}", command.get_command(context, name))
 
 
 def _python_names(prefix, value):

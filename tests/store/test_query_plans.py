@@ -101,9 +101,7 @@ def plan_of(connection, statement, parameters):
 def sqlite_reads(line):
     if "TEMP B-TREE" in line:
         yield SORT
-    elif match := re.match(
-        rf"(SCAN|SEARCH) (?!{NOT_TABLES})(\w+)(?:.*? \((.*)\))?", line
-    ):
+    elif match := re.match(rf"(SCAN|SEARCH) (?!{NOT_TABLES})(\w+)(?:.*? \((.*)\))?", line):
         table = ALIASES.get(match[2], match[2])
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []

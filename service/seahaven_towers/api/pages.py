@@ -1,9 +1,6 @@
 """What is served for people rather than programs: the game, the reference and the spec."""
 
-from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
-from pathlib import PurePosixPath
+from pathlib import Path
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, redirect, request
@@ -13,6 +10,7 @@ from flask_swagger_ui import get_swaggerui_blueprint
 from .responses import respond, respond_if_changed, to_json
 from .spec import spec, spec_yaml
 
+_WEB = Path(__file__).parents[1] / "web"
 # Not `mimetypes`: on Windows it can call a script plain text, and browsers then refuse the module.
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -32,7 +30,8 @@ _PAGE_HEADERS = {
 
 def register(app: Flask) -> None:
     # A request's path is only ever a key here, so it cannot reach any other file.
-    assets = dict(_assets(files("seahaven_towers.web")))
+    found = (file for file in _WEB.rglob("[!._]*") if file.suffix in _MEDIA_TYPES)
+    assets = {file.relative_to(_WEB).as_posix(): file for file in found}
     index = assets.pop("index.html")
 
     @app.get("/")
@@ -72,19 +71,8 @@ def _servers() -> list[dict[str, str]]:
     return [{"url": quote(request.script_root)}]
 
 
-def _assets(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
-    for entry in folder.iterdir():
-        if entry.name.startswith((".", "_")):
-            continue
-        if entry.is_dir():
-            yield from _assets(entry, f"{prefix}{entry.name}/")
-        elif PurePosixPath(entry.name).suffix in _MEDIA_TYPES:
-            yield prefix + entry.name, entry
-
-
-def _serve(file: Traversable) -> Response:
-    media_type = _MEDIA_TYPES[PurePosixPath(file.name).suffix]
-    return respond_if_changed(file.read_bytes(), _PAGE_HEADERS, media_type)
+def _serve(file: Path) -> Response:
+    return respond_if_changed(file.read_bytes(), _PAGE_HEADERS, _MEDIA_TYPES[file.suffix])
 
 
 def _tidy_reference_request() -> ResponseReturnValue | None:
@@ -95,7 +83,7 @@ def _tidy_reference_request() -> ResponseReturnValue | None:
 
 
 def _with_media_type(response: Response) -> Response:
-    media_type = _MEDIA_TYPES.get(PurePosixPath(request.path).suffix)
+    media_type = _MEDIA_TYPES.get(Path(request.path).suffix)
     if media_type and response.status_code == 200:
         response.content_type = media_type
     return response

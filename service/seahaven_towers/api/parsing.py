@@ -80,19 +80,6 @@ def read_idempotency_key(sent: dict[str, Any], query: Mapping[str, Any]) -> Idem
     return IdempotencyKey(text, hashlib.sha256(canonical.encode()).digest()[:16])
 
 
-def read_path(schema: Schema, parameters: Mapping[str, str]) -> dict[str, Any]:
-    """Goes field by field, which takes a tenth of the time that the whole schema would."""
-    values = {}
-    for argument, field in schema.fields.items():
-        if (name := field.data_key or argument) not in parameters:
-            continue
-        try:
-            values[argument] = field.deserialize(parameters[name])
-        except ValidationError as error:
-            raise invalid_field(name, " ".join(error.messages)) from None
-    return values
-
-
 def read_query(schema: Schema) -> dict[str, Any]:
     try:
         found = parse_qs(

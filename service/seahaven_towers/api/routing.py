@@ -104,7 +104,7 @@ class Operation:
         limiter.admit(*self.limits)
         authorize(call.viewer, self.access, settings)
         self._read_request(call)
-        arguments = parsing.read_path(_instance(self.in_path), path)
+        arguments = parsing.load(_instance(self.in_path), path)
         arguments.pop("game_id", None)  # The view has the game itself.
         response = self.view(call, **arguments)
         if self.limits:

@@ -1,22 +1,26 @@
-"""The `seahaven-towers` command.
+"""The `seahaven-towers` command."""
 
-Commands import Flask and SQLAlchemy only when they run, so that `solve` starts at once.
-"""
-
+from importlib import import_module
 from typing import Any
 
 import click
 
 from ..operator_error import OperatorError
-from .apps import apps
-from .database import backup, migrate, transfer
-from .players import players
-from .serve import serve
-from .solve import solve
-from .survey import survey
+
+_MODULES = {name: name for name in ("serve", "apps", "players", "solve", "survey", "openapi")}
+_MODULES |= dict.fromkeys(("migrate", "backup", "transfer"), "database")
 
 
 class _Commands(click.Group):
+    """Imports a command when it is asked for, so that `solve` loads no Flask or SQLAlchemy."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = _MODULES.get(cmd_name)
+        return getattr(import_module(f".{module}", __name__), cmd_name) if module else None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -24,18 +28,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.command()
-def openapi() -> None:
-    """Print the OpenAPI spec as YAML."""
-    from ..api.spec import spec_yaml
-
-    click.echo(spec_yaml().encode(), nl=False)
-
-
-@click.group(
-    cls=_Commands,
-    commands=[serve, migrate, backup, transfer, apps, players, solve, survey, openapi],
-)
+@click.group(cls=_Commands)
 @click.version_option(package_name="seahaven-towers")
 def main() -> None:
     """Seahaven Towers as a service. Settings come from SEAHAVEN_* environment variables."""

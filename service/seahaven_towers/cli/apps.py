@@ -2,6 +2,7 @@
 
 import click
 
+from ..players import applications
 from .database import open_database
 
 
@@ -23,8 +24,6 @@ def apps() -> None:
 @_name
 def create(name: str) -> None:
     """Make an application and print its key, which is not shown again."""
-    from ..players import applications
-
     with open_database() as database:
         click.echo(applications.create(database, name))
 
@@ -33,8 +32,6 @@ def create(name: str) -> None:
 @_name
 def rotate(name: str) -> None:
     """Print a new key, and end the old one at once. Players' tokens go on working."""
-    from ..players import applications
-
     with open_database() as database:
         click.echo(applications.rotate(database, name))
 
@@ -43,8 +40,6 @@ def rotate(name: str) -> None:
 @_name
 def revoke(name: str) -> None:
     """End the key and all the players' tokens, for good. The games stay stored."""
-    from ..players import applications
-
     with open_database() as database:
         applications.revoke(database, name)
     click.echo(f"Revoked {name}.")
@@ -53,8 +48,6 @@ def revoke(name: str) -> None:
 @apps.command("list")
 def list_apps() -> None:
     """List the applications, with their numbers of players."""
-    from ..players import applications
-
     with open_database() as database:
         found = applications.every(database)
     width = max([len("NAME"), *(len(each.name) for each in found)])

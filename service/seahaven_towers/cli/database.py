@@ -3,22 +3,17 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ..operator_error import OperatorError
-
-if TYPE_CHECKING:
-    from ..store import Database
+from ..settings import Settings
+from ..store import Database, DatabaseUnavailable, copies, database_at, migrating
 
 
 @contextmanager
-def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator["Database"]:
+def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator[Database]:
     """The database at `url`, or the one in the settings."""
-    from ..settings import Settings
-    from ..store import DatabaseUnavailable, database_at, migrating
-
     with closing(database_at(url or Settings.from_environment().database_url)) as database:
         if migrated:
             is_new = not database.exists()
@@ -43,8 +38,6 @@ def migrate() -> None:
 @click.argument("file", type=click.Path(path_type=Path))
 def backup(file: Path) -> None:
     """Copy the SQLite database to a new FILE, while play goes on."""
-    from ..store import copies
-
     with open_database(migrated=False) as database:
         copies.back_up(database, file)
         click.echo(f"Backed up {database} to {file}.")
@@ -57,8 +50,6 @@ def transfer(url: str) -> None:
 
     Stop the server first: what is played during the copy stays behind.
     """
-    from ..store import copies, migrating
-
     if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise click.BadParameter("It must be postgresql://USER@HOST/DATABASE.", param_hint="URL")
     with open_database(migrated=False) as source:

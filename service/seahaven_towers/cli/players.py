@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 import click
 
+from ..games import erasure, imports
 from ..model import PUBLIC_ID, Player, now
 from ..operator_error import OperatorError
+from ..players import moderation
 from ..refusals import Refusal
+from ..store import Database
 from .database import open_database
 from .progress import progress_bar
-
-if TYPE_CHECKING:
-    from ..store import Database
 
 _id = click.argument("player_id", metavar="ID")
 
@@ -27,8 +26,6 @@ def players() -> None:
 @players.command("list")
 def list_players() -> None:
     """List all players, newest first."""
-    from ..players import moderation
-
     row = "{:14}  {:10}  {:6}  {:16}  {:20}  {}".format
     with open_database() as database:
         click.echo(row("ID", "CREATED", "HIDDEN", "APPLICATION", "EXTERNAL ID", "NAME"))
@@ -60,8 +57,6 @@ def show(player_id: str) -> None:
 @_id
 def erase(player_id: str) -> None:
     """Remove a player for good, with all their games."""
-    from ..games import erasure
-
     with _opened_with(player_id) as (database, player):
         erasure.erase(database, player, erasure.give_way)
     click.echo(f"Erased {player_id}.")
@@ -75,8 +70,6 @@ def prune(idle_days: int, dry_run: bool) -> None:
 
     Play goes on meanwhile. If it is interrupted, run it again.
     """
-    from ..games import erasure, imports
-
     examined = idle = 0
     with (
         open_database() as database,
@@ -91,16 +84,12 @@ def prune(idle_days: int, dry_run: bool) -> None:
 
 
 def _set_hidden(player_id: str, hidden: bool) -> None:
-    from ..players import moderation
-
     with _opened_with(player_id) as (database, player):
         moderation.update(database, player, {"hidden": hidden})
 
 
 @contextmanager
-def _opened_with(player_id: str) -> Iterator[tuple["Database", Player]]:
-    from ..players import moderation
-
+def _opened_with(player_id: str) -> Iterator[tuple[Database, Player]]:
     with open_database() as database:
         found = moderation.find(database, player_id) if PUBLIC_ID.fullmatch(player_id) else None
         if found is None:

@@ -2,6 +2,8 @@
 
 import click
 
+from ..server.workers import free_address, load_api, run
+from ..settings import unknown_variables
 from ..solver import COMPILED
 from .database import open_database
 
@@ -14,9 +16,6 @@ from .database import open_database
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
-    from ..server.workers import free_address, load_api, run
-    from ..settings import unknown_variables
-
     address = free_address(host, port)
     with open_database() as database:
         origin = _origin(address, port)

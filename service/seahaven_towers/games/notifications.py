@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..model import Caller
 from ..store import Database, changes, outbox
-from ..store.changes import Notification, Point
+from ..store.changes import Entry, Point
 
 _NOTIFICATIONS_AT_ONCE = 5000
 
@@ -36,11 +36,9 @@ def feed_topic(caller: Caller) -> Topic:
 def sequence_changes(database: Database) -> Point:
     """Put what has been committed so far into the feed, and give its end."""
     with database.read() as connection:
-        state = changes.state(connection)
-    if not state.has_pending:
-        return state.head
-    while (head := database.write(outbox.sequence_some)) is None:
-        pass
+        head = changes.head_unless_pending(connection)
+    while head is None:
+        head = database.write(outbox.sequence_some)
     return head
 
 
@@ -50,12 +48,12 @@ def since(database: Database, after: int) -> ChangedTopics:
     if last <= after:
         return ChangedTopics({}, after)
     with database.read() as connection:
-        found = changes.notifications(connection, after, last, _NOTIFICATIONS_AT_ONCE)
+        found = changes.page(connection, None, after, last, _NOTIFICATIONS_AT_ONCE)
     topics = {topic: change.number for change in found for topic in _topics_of(change)}
     return ChangedTopics(topics, found[-1].number if len(found) == _NOTIFICATIONS_AT_ONCE else last)
 
 
-def _topics_of(change: Notification) -> Iterator[Topic]:
+def _topics_of(change: Entry) -> Iterator[Topic]:
     yield game_topic(change.public_id)
     yield "player_id", change.player_id
     if change.application_id:

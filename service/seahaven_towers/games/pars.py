@@ -1,6 +1,9 @@
 """The par of numbered deals, which a process works out once."""
 
-from functools import lru_cache, partial
+import threading
+from functools import partial
+
+from cachetools import LRUCache, cached
 
 from ..refusals import Code, Refusal
 from ..rules import deal
@@ -8,11 +11,9 @@ from ..solver.pars import Finding, judge_with_par
 from .work import PROOF_STATES, Work
 
 
+@cached(LRUCache(10_000), key=lambda number, _work: number, lock=threading.Lock())
 def of_deal(number: int, work: Work) -> Finding:
-    found = _found(number)
-    if not found:
-        found.append(work.search(partial(judge_with_par, deal(number)), PROOF_STATES))
-    return found[0]
+    return work.search(partial(judge_with_par, deal(number)), PROOF_STATES)
 
 
 def if_there_is_room(number: int, work: Work) -> int | None:
@@ -23,9 +24,3 @@ def if_there_is_room(number: int, work: Work) -> int | None:
         if refusal.code is not Code.RATE_LIMITED:
             raise
         return None
-
-
-@lru_cache(maxsize=10_000)
-def _found(number: int) -> list[Finding]:
-    """Where a deal's result is kept. The search itself cannot be cached, as it is some caller's."""
-    return []

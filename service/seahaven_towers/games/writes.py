@@ -1,5 +1,6 @@
 """Every write to a game: load, decide, commit, with optimistic concurrency."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, NoReturn, TypeVar
@@ -44,7 +45,7 @@ def run(
 
 
 def _commit(loader: Loader, decision: Decision, body: bytes, key: IdempotencyKey | None) -> Reply:
-    shown, packed = decision.game.player, idempotency_keys.pack(body) if key else b""
+    shown, packed = decision.game.player, zlib.compress(body, level=1) if key else b""
 
     def write(connection: Connection, player: Player) -> Written[Reply]:
         if (player.public_id, player.name) != (shown.public_id, shown.name):
@@ -75,4 +76,4 @@ def _replay(key: IdempotencyKey, used: UsedKey) -> Reply:
         raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
     if used.packed_reply is None:
         raise no_such_game()
-    return Reply(idempotency_keys.unpack(used.packed_reply), used.existed, replayed=True)
+    return Reply(zlib.decompress(used.packed_reply), used.existed, replayed=True)

@@ -46,10 +46,7 @@ def page(
     limit: int,
 ) -> list[Member]:
     with database.read() as connection:
-        if external_id is None:
-            return members.page(connection, application_id, before, limit)
-        found = members.named(connection, application_id, external_id)
-    return [member for member in found if not before or member.sort_key < before]
+        return members.page(connection, application_id, external_id, before, limit)
 
 
 def everyone(database: Database) -> Iterator[Member]:

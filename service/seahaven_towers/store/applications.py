@@ -3,11 +3,10 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, insert, select, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Connection, func, select, update
 
 from ..model import now
-from .tables import applications, players
+from .tables import applications, players, upsert
 
 
 class Application(NamedTuple):
@@ -20,12 +19,7 @@ class Application(NamedTuple):
 def add(connection: Connection, name: str, key_hash: bytes) -> bool:
     """False if the name is taken."""
     row = {"name": name, "key_hash": key_hash, "created_at": now()}
-    try:
-        with connection.begin_nested():
-            connection.execute(insert(applications), row)
-    except IntegrityError:
-        return False
-    return True
+    return connection.execute(upsert(connection.dialect.name, applications), row).rowcount == 1
 
 
 def change(connection: Connection, name: str, **values: Any) -> bool:

@@ -13,19 +13,13 @@ _STATE = select(
     select(func.min(changes.c.marked_at)).where(changes.c.marked_at.is_not(None)).scalar_subquery(),
     *(_HEAD.with_only_columns(column).scalar_subquery() for column in sequencers.c),
 )
+_EXTERNAL_ID = select(players.c.external_id).where(players.c.id == changes.c.player_id)
 _AFTER = (
-    select(*changes.c["number", "type", "public_id"])
+    select(*changes.c["number", "type", "public_id", "player_id", "application_id"])
+    .add_columns(_EXTERNAL_ID.scalar_subquery())
     .where(changes.c.number > bindparam("after"), changes.c.number <= bindparam("last"))
     .order_by(changes.c.number)
     .limit(bindparam("limit"))
-)
-_OF_OWNER = {
-    name: _AFTER.where(changes.c[name] == bindparam("owner"))
-    for name in ("player_id", "application_id")
-}
-_EXTERNAL_ID = select(players.c.external_id).where(players.c.id == changes.c.player_id)
-_OF_ANYONE = _AFTER.add_columns(
-    *changes.c["player_id", "application_id"], _EXTERNAL_ID.scalar_subquery().label("external_id")
 )
 
 
@@ -40,27 +34,15 @@ class Entry(NamedTuple):
     number: int
     type: ChangeType
     public_id: str
-
-
-class Notification(NamedTuple):
-    """An entry, and whom it concerns."""
-
-    number: int
-    type: ChangeType
-    public_id: str
     player_id: int
     application_id: int | None
     external_id: str | None
 
 
-class State(NamedTuple):
-    has_pending: bool
-    head: Point
-
-
-def state(connection: Connection) -> State:
+def head_unless_pending(connection: Connection) -> Point | None:
+    """The end of the feed, or None if some changes have yet to get their numbers."""
     marked_at, tag, last_number = connection.execute(_STATE).one()
-    return State(marked_at is not None, Point(tag or 0, last_number or 0))
+    return None if marked_at else Point(tag or 0, last_number or 0)
 
 
 def head(connection: Connection) -> Point:
@@ -72,14 +54,13 @@ def has_reached(connection: Connection, point: Point) -> bool:
     return point.number <= (connection.scalar(_LAST_NUMBER, {"tag": point.sequencer}) or 0)
 
 
-def page(connection: Connection, owner: Owner, after: int, last: int, limit: int) -> list[Entry]:
-    values = {"owner": owner[1], "after": after, "last": last, "limit": limit}
-    return list(map(Entry._make, connection.execute(_OF_OWNER[owner[0]], values).all()))
-
-
-def notifications(connection: Connection, after: int, last: int, limit: int) -> list[Notification]:
+def page(
+    connection: Connection, owner: Owner | None, after: int, last: int, limit: int
+) -> list[Entry]:
+    """Without an owner, everyone's."""
+    query = _AFTER.where(changes.c[owner[0]] == owner[1]) if owner else _AFTER
     values = {"after": after, "last": last, "limit": limit}
-    return list(map(Notification._make, connection.execute(_OF_ANYONE, values).all()))
+    return list(map(Entry._make, connection.execute(query, values).all()))
 
 
 def forget_some(connection: Connection, player: Player, limit: int) -> bool:

@@ -1,6 +1,5 @@
 """Idempotency keys, each with the reply that it first got."""
 
-import zlib
 from datetime import timedelta
 from itertools import count
 from typing import NamedTuple
@@ -40,15 +39,6 @@ class UsedKey(NamedTuple):
     """None once the game is deleted."""
     existed: bool
     """The request would have made a game, but found it there already."""
-
-
-unpack = zlib.decompress
-
-
-def pack(reply: bytes) -> bytes:
-    # A small window and table, as setting up the usual ones takes longer than a reply does.
-    packer = zlib.compressobj(level=1, wbits=12, memLevel=4)
-    return packer.compress(reply) + packer.flush()
 
 
 def add(

@@ -34,19 +34,20 @@ def find(connection: Connection, public_id: str) -> Member | None:
     return next(iter(_read(connection, _MEMBERS.where(players.c.public_id == public_id))), None)
 
 
-def named(connection: Connection, application_id: int | None, external_id: str) -> list[Member]:
-    ours = _MEMBERS.where(players.c.application_id == application_id)
-    return _read(connection, ours.where(players.c.external_id == external_id))
-
-
 def page(
-    connection: Connection, application_id: int | None, before: SortKey | None, limit: int
+    connection: Connection,
+    application_id: int | None,
+    external_id: str | None,
+    before: SortKey | None,
+    limit: int,
 ) -> list[Member]:
     """An application's players, newest first."""
     sort_key = players.c["created_at", "id"]
     query = _MEMBERS.where(players.c.application_id == application_id)
     if before:
         query = query.where(tuple_(*sort_key) < before)
+    if external_id is not None:
+        return _read(connection, query.where(players.c.external_id == external_id))
     return _read(connection, query.order_by(*(part.desc() for part in sort_key)).limit(limit))
 
 
