@@ -88,9 +88,9 @@ def test_twelve_users_play_and_everything_agrees_after_moderation(server, key, c
     assert ranked(said) == order
 
     cursor = bot.get("/v1/changes", cursor="now")["cursor"]
-    hidden, struck, erased = (bot.get("/v1/players", external_id=u)["items"][0] for u in order[:3])
+    hidden, removed, erased = (bot.get("/v1/players", external_id=u)["items"][0] for u in order[:3])
     bot.patch(f"/v1/players/{hidden['id']}", {"hidden": True})
-    bot.delete(f"/v1/deals/{deal}/leaderboard/{struck['id']}")
+    bot.delete(f"/v1/deals/{deal}/leaderboard/{removed['id']}")
     bot.delete(f"/v1/players/{erased['id']}")
 
     said = chat(f"{order[-1]}: top", f"{order[-1]}: week")
@@ -100,7 +100,7 @@ def test_twelve_users_play_and_everything_agrees_after_moderation(server, key, c
         order[3:]
     )
     unranked, gone = bot.get("/v1/changes", cursor=cursor)["items"]
-    assert (unranked["game"]["player"]["id"], unranked["game"]["ranked"]) == (struck["id"], False)
+    assert (unranked["game"]["player"]["id"], unranked["game"]["ranked"]) == (removed["id"], False)
     assert gone == {"type": "player_erased", "id": erased["id"]}
 
     def on_disk(user):

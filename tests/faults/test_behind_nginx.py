@@ -119,7 +119,9 @@ def test_what_the_proxy_passes_on_and_what_it_answers_itself(site, nodes):
     ids = {response.headers["X-Request-Id"] for response in made}
     assert all(ids & each for each in logged)
 
-    assert site.http.get("/metrics").status_code == 404
+    for path in ("/metrics", "/seahaven/metrics", "/seahaven/%6detrics?a"):
+        hidden = site.http.get(path)
+        assert (hidden.status_code, "X-Request-Id" in hidden.headers) == (404, False)
     guest = site.with_token(made[0].json()["token"])
     for size, code in ((4 * 2**20, "invalid_request"), (6 * 2**20, "body_too_large")):
         assert guest.refused("POST", "/v1/games/import", content="{}".ljust(size))["code"] == code
@@ -129,3 +131,8 @@ def test_what_the_proxy_passes_on_and_what_it_answers_itself(site, nodes):
     response = guest.send("GET", "/v1/me")
     assert (response.json()["code"], response.headers["Retry-After"]) == ("unavailable", "1")
     assert response.headers["Access-Control-Allow-Origin"] == "*"
+    asked = {"Access-Control-Request-Headers": "authorization,idempotency-key"}
+    preflight = site.http.options("/v1/me", headers=asked)
+    assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (204, "*")
+    assert preflight.headers["Access-Control-Allow-Headers"] == "authorization,idempotency-key"
+    assert "DELETE" in preflight.headers["Access-Control-Allow-Methods"]

@@ -74,7 +74,7 @@ def check_one_try_a_deal(player):
 def test_a_merge_races_with_the_guests_play_and_another_merge(nodes, key):
     api = nodes[0].api
     guest = guest_with_tries(api, range(1, 61))
-    heirs = [nodes[-n].api.with_token(key, f"heir-{n}") for n in range(2)]
+    targets = [nodes[-n].api.with_token(key, f"target-{n}") for n in range(2)]
     games = {row["id"] for row in guest.every("/v1/games")}
 
     def play(player, deals):
@@ -89,16 +89,16 @@ def test_a_merge_races_with_the_guests_play_and_another_merge(nodes, key):
 
     with ThreadPoolExecutor(5) as pool:
         players = [pool.submit(play, guest, range(61, 2000))]
-        players += [pool.submit(play, heir, range(60, 40, -1)) for heir in heirs]
+        players += [pool.submit(play, target, range(60, 40, -1)) for target in targets]
         wait_until(lambda: len(games) > 125, "play to begin")
         body = {"token": guest.secret}
-        merges = [pool.submit(heir.send, "POST", "/v1/me/merge", body) for heir in heirs]
+        merges = [pool.submit(target.send, "POST", "/v1/me/merge", body) for target in targets]
     assert [player.result() for player in players] == [None] * 3
     assert sorted(merge.result().status_code for merge in merges) == [200, 422]
     assert {row["id"] for row in api.with_token(key).every("/v1/games")} == games
-    assert sorted(len(heir.every("/v1/games")) for heir in heirs) == [20, len(games) - 20]
-    for heir in heirs:
-        check_one_try_a_deal(heir)
+    assert sorted(len(target.every("/v1/games")) for target in targets) == [20, len(games) - 20]
+    for target in targets:
+        check_one_try_a_deal(target)
 
 
 def test_two_guests_who_merge_each_other_leave_one_with_everything(nodes):
@@ -106,8 +106,8 @@ def test_two_guests_who_merge_each_other_leave_one_with_everything(nodes):
         pair = [guest_with_tries(nodes[-n].api, [1]) for n in range(2)]
         with ThreadPoolExecutor(2) as pool:
             merges = [
-                pool.submit(heir.send, "POST", "/v1/me/merge", {"token": guest.secret})
-                for heir, guest in (pair, pair[::-1])
+                pool.submit(target.send, "POST", "/v1/me/merge", {"token": guest.secret})
+                for target, guest in (pair, pair[::-1])
             ]
         statuses = [merge.result().status_code for merge in merges]
         assert sorted(statuses) in ([200, 401], [200, 422])
@@ -118,20 +118,20 @@ def test_two_guests_who_merge_each_other_leave_one_with_everything(nodes):
 @pytest.mark.slow
 def test_a_merge_that_a_crash_cuts_off_is_finished_by_repeating_it(nodes, key):
     node = nodes[0]
-    guest, heir = guest_with_tries(node.api, range(1, 301)), node.api.with_token(key, "heir")
-    heir.post("/v1/me/merge", {"token": guest_with_tries(node.api, range(1, 11)).secret})
-    mirror, body = Mirror(heir), {"token": guest.secret}
+    guest, target = guest_with_tries(node.api, range(1, 301)), node.api.with_token(key, "target")
+    target.post("/v1/me/merge", {"token": guest_with_tries(node.api, range(1, 11)).secret})
+    mirror, body = Mirror(target), {"token": guest.secret}
     mirror.check()
     with ThreadPoolExecutor(1) as pool:
-        merging = pool.submit(heir.post, "/v1/me/merge", body)
+        merging = pool.submit(target.post, "/v1/me/merge", body)
         mirror.read_page(limit=1, wait=30)
         node.kill()
         with suppress(httpx.TransportError):
             pytest.fail(f"the merge ended before the crash: {merging.result()}")
     node.start()
-    assert 20 < len(heir.every("/v1/games")) < 620
+    assert 20 < len(target.every("/v1/games")) < 620
     assert node.api.guest().refused("POST", "/v1/me/merge", body)["status"] == 422
-    assert heir.post("/v1/me/merge", body) == {"games": 600}
+    assert target.post("/v1/me/merge", body) == {"games": 600}
     mirror.check()
     assert len(mirror.games) == 620
-    check_one_try_a_deal(heir)
+    check_one_try_a_deal(target)

@@ -68,10 +68,10 @@ def test_a_locked_database_refuses_writes_and_serves_reads(new_server, database_
 
 
 @pytest.mark.slow
-def test_a_process_that_hangs_in_its_turn_to_write(new_server, sqlite_url):
+def test_a_process_that_hangs_while_it_holds_the_write_lock(new_server, sqlite_url):
     guest, game = start_a_game(new_server, sqlite_url)
-    with Path(sqlite_url.removeprefix("sqlite:///") + "-lock").open() as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)
+    with Path(sqlite_url.removeprefix("sqlite:///") + "-lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         with writers_refused(guest, game):
             assert guest.get(game)["version"] == 0
     check_recovery(guest, game)

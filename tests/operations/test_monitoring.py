@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 
 from prometheus_client.parser import text_string_to_metric_families
@@ -44,6 +45,20 @@ def test_metrics_add_up_across_workers_and_outlive_them(new_server):
     wait_until(lambda: not set(victims) & set(server.worker_pids()), "the workers to end")
     server.wait_until_up()
     assert counts(server.api) == expected
+
+
+def test_metrics_go_on_once_their_directory_is_cleared_away(new_server, tmp_path):
+    api = new_server().start().api
+    api.guest()
+    (directory,) = tmp_path.glob("seahaven-metrics-*")
+    shutil.rmtree(directory)
+    assert api.send("GET", "/metrics").status_code == 200
+
+    def counts_again():
+        api.get("/v1/deals/1")
+        return ("GET", "/v1/deals/{deal}", "200") in counts(api)
+
+    wait_until(counts_again, "new metrics")
 
 
 def test_the_log_has_a_line_a_request_and_never_a_secret(new_server, open_database, sqlite_url):

@@ -179,3 +179,20 @@ def test_threads_that_count_at_once_lose_no_count():
     finally:
         sys.setswitchinterval(usual)
     assert counters.count(rate, "k", 1) > 0
+
+
+def test_counting_one_caller_does_not_look_at_the_others():
+    looked_at = []
+
+    class Key(str):
+        def __hash__(self):
+            looked_at.append(str(self))
+            return super().__hash__()
+
+    counters, rate = Counters("memory://"), parse("10/hour")
+    for number in range(2000):
+        counters.count(rate, Key(number), 1)
+    looked_at.clear()
+    waits = [counters.count(rate, Key("busy"), 1) for _ in range(11)]
+    assert [bool(seconds) for seconds in waits] == [False] * 10 + [True]
+    assert set(looked_at) == {"busy"}

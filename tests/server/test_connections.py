@@ -151,8 +151,11 @@ def test_a_reader_that_stalls_for_good_is_given_up(hasty_server, new_server, con
     for _ in range(300):
         unlimited.new_game(deal=1, metadata=LARGEST_METADATA)
     reader = connect(hasty_server, "GET /v1/export", unlimited)
-    time.sleep(4)
+    port = reader.getsockname()[1]
+    assert reader.recv(1, socket.MSG_PEEK)
+    assert hasty_server.sockets(peer=port)
+    wait_until(lambda: not hasty_server.sockets(peer=port), "the server to close its socket")
     with HTTPResponse(reader) as response:
         response.begin()
-        with pytest.raises(IncompleteRead):
+        with pytest.raises((IncompleteRead, ConnectionResetError)):
             response.read()

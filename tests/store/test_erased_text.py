@@ -1,12 +1,16 @@
 """After an erasure, SQLite's files no longer hold what was erased."""
 
+import fcntl
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
+from sqlalchemy import Engine, event
 
 from tests.support.commands import invoke
+from tests.support.servers import environment
 
 TEXTS = {"name": "Erasmus Leaver", "external_id": "leaver-4711", "value": "a private note"}
 
@@ -80,3 +84,51 @@ def test_a_command_has_done_so_when_it_ends(guest, sqlite_url, on_disk, command)
     arguments = ["erase", player_id] if command == "erase" else ["prune", "--idle-days", "0"]
     result = invoke("players", *arguments, database_url=sqlite_url)
     assert (result.returncode, result.stderr, on_disk()) == (0, "", set())
+
+
+def test_every_checkpoint_runs_under_the_write_lock(guest, database):
+    """Beside a writer, one can lose a commit in SQLite up to 3.51.2."""
+    lock_was_held = []
+
+    def try_the_lock(_connection, _cursor, statement, *_):
+        if "wal_checkpoint" in statement:
+            with Path(f"{database.file}-lock").open() as lock:
+                try:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    lock_was_held.append(False)
+                except BlockingIOError:
+                    lock_was_held.append(True)
+
+    event.listen(Engine, "before_cursor_execute", try_the_lock)
+    try:
+        guest.delete("/v1/me")
+        database.close()
+    finally:
+        event.remove(Engine, "before_cursor_execute", try_the_lock)
+    assert set(lock_was_held) == {True}
+
+
+PRELOADED = """
+import os, sys
+from seahaven_towers.api import create_app
+
+client = create_app().test_client()
+if os.fork():
+    os._exit(os.waitstatus_to_exitcode(os.wait()[1]))
+token = client.post("/v1/players", json={"name": sys.argv[1]}).json["token"]
+input("made\\n")
+erased = client.delete("/v1/me", headers={"Authorization": f"Bearer {token}"})
+print(erased.status_code, flush=True)
+sys.stdin.read()
+"""
+
+
+def test_a_server_may_fork_after_loading_the_application(sqlite_url, on_disk):
+    command, pipe = [sys.executable, "-c", PRELOADED, TEXTS["name"]], subprocess.PIPE
+    settings = environment(database_url=sqlite_url)
+    with subprocess.Popen(command, env=settings, stdin=pipe, stdout=pipe, text=True) as server:
+        assert server.stdout.readline() == "made\n"
+        assert on_disk() == {TEXTS["name"]}
+        print(file=server.stdin, flush=True)
+        assert server.stdout.readline() == "204\n"
+        assert soon(lambda: not on_disk())

@@ -1,12 +1,14 @@
 """What only PostgreSQL can do to us."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import psycopg
 import pytest
 
-from seahaven_towers.store import DatabaseUnavailable
-from tests.support.services import free_port
+from seahaven_towers.store import DatabaseUnavailable, database_at
+from tests.support.services import free_port, wait_until
 
 
 def test_writes_come_back_after_a_read_only_spell(postgresql, open_database, open_api):
@@ -48,3 +50,37 @@ def test_a_url_may_name_several_hosts(postgresql, open_database, open_api, hosts
     assert open_api(database).guest().post("/v1/games", {})["version"] == 0
     assert name in str(database)
     assert "hunter" not in str(database)
+
+
+@pytest.mark.parametrize("hosts", ["127.0.0.1,localhost", "127.0.0.1:{port},localhost:{port}"])
+def test_of_several_hosts_only_one_that_takes_writes_is_used(postgresql, monkeypatch, hosts):
+    url = postgresql.new_database()
+    name, hosts = url.rpartition("/")[2], hosts.format(port=postgresql.port)
+    with psycopg.connect(url, autocommit=True) as operator:
+        operator.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+    monkeypatch.setenv("PGPORT", str(postgresql.port))
+    database = database_at(f"postgresql://seahaven@{hosts}/{name}")
+    with pytest.raises(DatabaseUnavailable, match="read-only"), database.read():
+        pass
+
+
+def test_a_url_may_name_the_directory_of_a_socket(postgresql, open_database):
+    name, host = postgresql.new_database().rpartition("/")[2], quote(str(postgresql.directory), "")
+    database = open_database(f"postgresql://seahaven@{host}:{postgresql.port}/{name}")
+    with database.read() as connection:
+        where = connection.exec_driver_sql("SELECT current_database(), inet_server_addr()").one()
+    assert where == (name, None)
+
+
+def test_a_token_that_ends_while_its_write_waits_for_the_lock(postgresql, open_database, open_api):
+    url = postgresql.new_database()
+    guest = open_api(open_database(url)).guest()
+    with psycopg.connect(url) as revoking, ThreadPoolExecutor(1) as pool:
+        revoking.execute("SELECT 1 FROM players FOR UPDATE")
+        minting = pool.submit(guest.send, "POST", "/v1/me/tokens")
+        waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
+        wait_until(lambda: revoking.execute(waiting).fetchone(), "the write to wait")
+        revoking.execute("DELETE FROM tokens")
+        revoking.commit()
+        assert minting.result().status_code == 401
+        assert revoking.execute("SELECT count(*) FROM tokens").fetchone() == (0,)

@@ -32,9 +32,9 @@ class Mirror:
 
     def check(self):
         """Catch up, and hold the copy to what history lists."""
-        news = self.catch_up()
+        changes = self.catch_up()
         assert _nameless(self.games.values()) == _nameless(self.api.every("/v1/games"))
-        return news
+        return changes
 
 
 def _nameless(rows):

@@ -69,7 +69,7 @@ class Server:
 
     def worker_pids(self):
         """The workers that accept connections. Each has a listening socket of its own."""
-        pids, listening = children_of(self.process.pid), self._sockets(peer=0)
+        pids, listening = children_of(self.process.pid), self.sockets(peer=0)
         return [pid for pid in pids if listening & open_files_of(pid)]
 
     def wait_for_workers(self):
@@ -86,7 +86,7 @@ class Server:
                 limits = httpx.Limits(keepalive_expiry=None)
                 http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, limits=limits)
                 stream = stack.enter_context(http).get("/healthz").extensions["network_stream"]
-                accepted = self._sockets(peer=stream.get_extra_info("client_addr")[1])
+                accepted = self.sockets(peer=stream.get_extra_info("client_addr")[1])
                 found.update({pid: Api(http) for pid in pids if accepted & open_files_of(pid)})
                 return len(found) == len(pids)
 
@@ -113,7 +113,7 @@ class Server:
         if self.process:
             self.kill()
 
-    def _sockets(self, peer):
+    def sockets(self, peer):
         """The sockets between this port and another. A listening one has the peer 0."""
         rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
         ends = (f"{self.port:04X}", f"{peer:04X}")

@@ -156,13 +156,14 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    from .front import Front  # Not before now, for the same reason as in `load_api`.
+    from .front import STALLED_READER_SECONDS, Front  # Late, for `load_api`'s reason.
 
     settings = Settings.from_environment()
     database = database_at(settings.database_url)
     database.start_threads()
     listener = ChangeListener(partial(notifications.since, database))
     asyncio.get_event_loop().call_soon(_also_on_sigterm, listener.close)
+    asyncio.get_event_loop().call_soon(_drop_stalled_readers, STALLED_READER_SECONDS)
     front = Front(load(settings, database), listener, limited=settings.rate_limit is not None)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
@@ -179,6 +180,14 @@ def _also_on_sigterm(action: Callable[[], None]) -> None:
         loop.call_soon_threadsafe(action)
 
     signal.signal(signal.SIGTERM, handle)
+
+
+def _drop_stalled_readers(seconds: int) -> None:
+    """granian has no time limit on writing, so the kernel's is set on the socket that it opened."""
+    for name in os.listdir("/dev/fd") if sys.platform == "linux" else ():  # noqa: PTH208
+        with suppress(OSError), socket.fromfd(int(name), socket.AF_INET, 0) as copy:
+            if copy.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN):
+                copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, seconds * 1000)
 
 
 def _end_with(master_pid: int, metrics: str) -> None:
