@@ -5,7 +5,7 @@ Usage: python -m benchmarks.budget
 
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.solver import metered
+from benchmarks.solver import measured
 from seahaven_towers import solver
 from seahaven_towers.games.work import UNCOMPILED_PROOF_STATES
 from seahaven_towers.rules import deal
@@ -17,7 +17,7 @@ LONGEST, ORDINARY = 30, 2000
 
 def states_for_par(number: int) -> int | None:
     """None for a deal that cannot be won."""
-    _, states, finding = metered(solver.Budget(PAR_STATES), judge_with_par, deal(number))
+    _, states, finding = measured(solver.Budget(PAR_STATES), judge_with_par, deal(number))
     if finding.verdict is solver.Verdict.UNWINNABLE:
         return None
     assert finding.par
@@ -27,7 +27,7 @@ def states_for_par(number: int) -> int | None:
 def states_for_analysis(number: int) -> int:
     start = deal(number)
     moves = solver.solve(start).moves
-    return metered(solver.Budget(PAR_STATES), solver.analyse, start, moves).states
+    return measured(solver.Budget(PAR_STATES), solver.analyse, start, moves).states
 
 
 def main() -> None:

@@ -62,7 +62,7 @@ def wait_until_idle(nodes: list[Server]) -> None:
 
 
 @contextmanager
-def seated(nodes: list[Server], key: str, games: list[str]) -> Iterator[list]:
+def long_polls(nodes: list[Server], key: str, games: list[str]) -> Iterator[list]:
     """Half wait on a quiet game, and half on the feed of that game's player.
 
     Each names its player, since the key's own requests would soon pass its rate limit.
@@ -136,7 +136,7 @@ def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
         ]
         games = [ends[n % 2].with_token(key, str(n)).new_game(deal=1) for n in range(500)]
         memory = used(nodes)[0]
-        with seated(nodes, key, games) as waiting:
+        with long_polls(nodes, key, games) as waiting:
             began = used(nodes)[1]
             time.sleep(IDLE_SECONDS)
             megabytes, seconds = used(nodes)
@@ -145,17 +145,17 @@ def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
                 each.settimeout(60)  # These are left to run out their whole wait.
             assert {answer_on(each).status for each in waiting} == {200}
             ending = used(nodes)[1] - seconds
-        with seated(nodes, key, games) as waiting:
+        with long_polls(nodes, key, games) as waiting:
             times = times_to_a_watcher(ends[0].guest(), ends[1])
             require_unanswered(waiting)
-        with seated(nodes, key, games) as waiting:
+        with long_polls(nodes, key, games) as waiting:
             crowd = time_to_a_crowd(nodes)
             require_unanswered(waiting)
         limited = [megabytes - memory, 100 * (seconds - began) / IDLE_SECONDS]
         figures |= zip(MOST, [*limited, quantiles(times, n=20)[-1], crowd], strict=False)
         figures["a move to its watcher, median, ms"] = median(times)
         figures["CPU to answer one whose time is up, ms"] = 1000 * ending / WAITERS
-        with seated(nodes, key, games) as waiting:
+        with long_polls(nodes, key, games) as waiting:
             began = time.perf_counter()
             for node in nodes:
                 node.process.terminate()

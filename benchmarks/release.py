@@ -6,10 +6,11 @@ import sys
 from tests.support.reference import ROOT
 
 FIRST_RELEASE = "f95429c"
+LAST_RELEASE = "d700cf6"
 BEFORE_THE_FEED = "c3c354a"
 
 
-def command(commit: str = FIRST_RELEASE) -> str:
+def command(commit: str) -> str:
     """The path of its `seahaven-towers`. The first call installs it under build/."""
     home = ROOT / "build" / f"release-{commit}"
     installed = home / ".venv/bin/seahaven-towers"

@@ -69,7 +69,7 @@ def main() -> int:
 def measure_memory(solver, search, name: str, allowed: int) -> float:
     """The tables double as they fill, and these boards take them to a full budget's size."""
     board = read_board((BOARDS / name).read_text())
-    seconds, states, _ = metered(solver.Budget(allowed), search, board)
+    seconds, states, _ = measured(solver.Budget(allowed), search, board)
     assert states > 0.55 * allowed
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
@@ -90,10 +90,10 @@ def measure_deals(solver, deals: range) -> tuple[float, float]:
         batch = deals[offset : offset + 50]
         judging += timed(examine, batch, False)[0]
         proving += timed(examine, batch, True)[0]
-        verdicts += [metered(solver.Budget(), judge_deal, number) for number in batch]
+        verdicts += [measured(solver.Budget(), judge_deal, number) for number in batch]
         for number, (_, _, verdict) in zip(batch, verdicts[offset:], strict=True):
             if verdict == "winnable":
-                pars[number] = metered(solver.Budget(PAR_STATES), solver.par, deal(number))
+                pars[number] = measured(solver.Budget(PAR_STATES), solver.par, deal(number))
                 if pars[number].found is None:
                     sys.exit(f"Deal {number} has no par within the budget.")
         for number, (_, _, verdict) in zip(batch, verdicts[offset:], strict=True):
@@ -148,7 +148,7 @@ def measure_hints(solver, count: int) -> float:
         for _ in range(chance.randrange(3)):
             if legal := legal_moves(position):
                 position = play(position, chance.choice(legal)).position
-        hints.append(metered(solver.Budget(), solver.hint, position))
+        hints.append(measured(solver.Budget(), solver.hint, position))
     print(f"hints on {count} mid-game positions: {spread(hints)}")
     return percentile([each.seconds for each in hints], 99)
 
@@ -160,7 +160,9 @@ def measure_analyses(solver, first: int, count: int) -> float:
     analyses, number = [], first
     while len(analyses) < count:
         if moves := solver.solve(deal(number)).moves:
-            analyses.append(metered(solver.Budget(PAR_STATES), solver.analyse, deal(number), moves))
+            analyses.append(
+                measured(solver.Budget(PAR_STATES), solver.analyse, deal(number), moves)
+            )
         number += 1
     lines = [each.found.line for each in analyses]
     moves = sum(map(len, lines)) / count
@@ -175,7 +177,7 @@ class Run(NamedTuple):
     found: object
 
 
-def metered(budget, search, *arguments) -> Run:
+def measured(budget, search, *arguments) -> Run:
     allowed = budget.states
     seconds, found = timed(search, *arguments, budget=budget)
     return Run(seconds, allowed - budget.states, found)

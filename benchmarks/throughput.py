@@ -1,4 +1,4 @@
-"""Requests a second through real servers, over release 1.0.0's in the same run.
+"""Requests a second through real servers, over release 1.1.0's in the same run.
 
 Usage: python -m benchmarks.throughput [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below what is required.
@@ -28,8 +28,8 @@ CONNECTIONS = 64
 GAMES = {"SQLite": 2000, "PostgreSQL": 1000}
 ROUNDS = 5
 SECONDS = 4
-REQUIRED = {"SQLite": 1.0, "PostgreSQL": 2.0}
 ACTIONS = {"read a game": Workload.reads, "make a move with a key": Workload.moves}
+REQUIRED = {"read a game": 1.15, "make a move with a key": 1.05}
 
 
 class Load(NamedTuple):
@@ -84,7 +84,7 @@ def serving(
 def compare(scratch: Path, name: str, old_url: str, new_url: str) -> bool:
     with (
         bare_server() as bare,
-        serving(scratch, release.command(), old_url, GAMES[name]) as old,
+        serving(scratch, release.command(release.LAST_RELEASE), old_url, GAMES[name]) as old,
         serving(scratch, COMMAND, new_url, GAMES[name]) as new,
     ):
         # The cases take turns, so that a slow spell of the machine falls on all of them.
@@ -95,17 +95,17 @@ def compare(scratch: Path, name: str, old_url: str, new_url: str) -> bool:
                 for side, (server, work) in {"old": old, "new": new}.items():
                     loads[side, action].append(load(scratch, server.port, requests(work)))
 
-        print(f"\n{name:24}{'1.0.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
-        ratios = [
-            report(action, loads["old", action], loads["new", action], loads["bare"])
-            for action in ACTIONS
+        print(f"\n{name:24}{'1.1.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
+        met = [
+            report(action, loads["old", action], loads["new", action], loads["bare"]) >= required
+            for action, required in REQUIRED.items()
         ]
         failures = sum(run.failures for runs in loads.values() for run in runs)
         print(f"The bare route: {median(run.rate for run in loads['bare']):,.0f} a second")
         print(f"Failed requests: {failures}")
         print(f"Memory of a worker: {new[0].most_megabytes():.0f} MB")
         print(f"A move in a very long game: {long_game_against_new(new[0].api):.2f} of a new one's")
-    return not failures and min(ratios) >= REQUIRED[name]
+    return not failures and all(met)
 
 
 def long_game_against_new(api: Api) -> float:
@@ -138,7 +138,7 @@ def report(action: str, old: list[Load], new: list[Load], bare: list[Load]) -> f
 
 
 def main() -> int:
-    wanted, met = sys.argv[1:] or REQUIRED, []
+    wanted, met = sys.argv[1:] or GAMES, []
     with TemporaryDirectory() as name, ExitStack() as stack:
         scratch = Path(name)
         for kind in wanted:

@@ -50,7 +50,7 @@ def report(name: str, url: str, kept: Callable[[], int]) -> None:
 
 
 def main() -> None:
-    old = Path(release.command())
+    old = Path(release.command(release.FIRST_RELEASE))
     with TemporaryDirectory() as name:
         scratch, cluster = Path(name), PostgreSQL(fsync="on")
         file, url = scratch / "seahaven.db", cluster.new_database()

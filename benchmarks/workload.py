@@ -14,7 +14,7 @@ GAMES_A_PLAYER = 10
 
 
 @dataclass
-class Seat:
+class Game:
     """A game, and the moves that win it from the deal."""
 
     player: Api
@@ -29,41 +29,41 @@ class Workload:
         The players are guests, or with a key that application's.
         """
         self.key = key
-        chance, self.seats = random.Random(1), []
+        chance, self.games = random.Random(1), []
         solutions = ((number, solve(deal(number)).moves) for number in count(1))
         for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
-            if len(self.seats) % GAMES_A_PLAYER == 0:
+            if len(self.games) % GAMES_A_PLAYER == 0:
                 player = _member(api, key, str(number)) if key else api.guest()
-            seat = Seat(player, player.new_game(deal=number), [each.to_dict() for each in moves])
-            opening = seat.solution[: chance.randrange(len(moves) // 2)]
-            player.post(f"{seat.path}/batch", {"actions": opening})
-            self.seats.append(seat)
-        chance.shuffle(self.seats)
+            game = Game(player, player.new_game(deal=number), [each.to_dict() for each in moves])
+            opening = game.solution[: chance.randrange(len(moves) // 2)]
+            player.post(f"{game.path}/batch", {"actions": opening})
+            self.games.append(game)
+        chance.shuffle(self.games)
 
     def reads(self) -> list[str]:
-        return [raw_request("GET", seat.path, seat.player.headers) for seat in self.seats]
+        return [raw_request("GET", game.path, game.player.headers) for game in self.games]
 
     def moves(self) -> list[str]:
         """Each game's next moves, with a version and an `Idempotency-Key` each.
 
         The games take turns, so that a game's move is answered long before its next is sent.
         """
-        turns = zip_longest(*(self._moves_of(seat) for seat in self.seats))
+        turns = zip_longest(*(self._moves_of(game) for game in self.games))
         return [request for turn in turns for request in turn if request]
 
-    def _moves_of(self, seat: Seat) -> list[str]:
-        game = seat.player.get(seat.path)
-        if game["counts"]["moves"] > len(seat.solution) // 2:
-            game = seat.player.post(f"{seat.path}/restart")
+    def _moves_of(self, game: Game) -> list[str]:
+        state = game.player.get(game.path)
+        if state["counts"]["moves"] > len(game.solution) // 2:
+            state = game.player.post(f"{game.path}/restart")
         return [
             raw_request(
                 "POST",
-                f"{seat.path}/moves",
-                seat.player.headers | {"Idempotency-Key": str(uuid4())},
+                f"{game.path}/moves",
+                game.player.headers | {"Idempotency-Key": str(uuid4())},
                 move | {"version": version},
             )
             for version, move in enumerate(
-                seat.solution[game["counts"]["moves"] : -1], game["version"]
+                game.solution[state["counts"]["moves"] : -1], state["version"]
             )
         ]
 
