@@ -6,6 +6,9 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL_INPUTS := pyproject.toml constraints.txt $(wildcard setup.py) \
 	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
 
+# The tests start many servers, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-long lint spec
 
 run: .venv/installed

@@ -78,6 +78,8 @@ def test_transfer_moves_a_whole_installation(
     guest.post("/v1/games/import", guest.get(f"{guest.new_game()}/record"), counted=True)
     guest.get("/v1/changes")
     keyed = guest.post("/v1/games", {"deal": 2}, key="once")
+    with source.migration() as connection:
+        connection.exec_driver_sql("INSERT INTO partial_imports SELECT max(id), 0 FROM games")
     assert all(all_rows(source).values()), "every table should have something to copy"
 
     url = postgresql.new_database()

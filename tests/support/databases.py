@@ -15,14 +15,15 @@ def all_rows(database):
 
 
 def copy_to_postgresql(source, target):
-    """Of each game's events only the newest is copied, for speed."""
+    """For speed, only the first player's dailies keep more events than their newest."""
     with source.read() as reader, target.migration() as writer:
         stored = MetaData()
         stored.reflect(reader, only=lambda name, _: name != "alembic_version")
         for table in stored.sorted_tables:
             rows, games = select(table), stored.tables["games"]
             if table.name == "events":
-                rows = rows.join(games).where(table.c.version == games.c.version)
+                whole = games.c.daily.is_not(None) & (games.c.player_id == 1)
+                rows = rows.join(games).where(whole | (table.c.version == games.c.version))
             command = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"
             with writer.connection.cursor() as cursor, cursor.copy(command) as copy:
                 for row in reader.execute(rows):
