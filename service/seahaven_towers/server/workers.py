@@ -1,9 +1,11 @@
 """Starts, replaces and stops the worker processes, through granian."""
 
 import asyncio
+import ctypes
 import gc
 import multiprocessing
 import os
+import platform
 import shutil
 import signal
 import socket
@@ -41,6 +43,7 @@ SHUTDOWN_SECONDS = 10
 
 Load = Callable[[Settings, Database], WSGIApplication]
 
+_M_MMAP_THRESHOLD = -3
 _OTHER_FILES = 2000
 """For bodies, assets and the database."""
 
@@ -158,6 +161,7 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
     from .front import STALLED_READER_SECONDS, Front  # Late, for `load_api`'s reason.
 
+    _give_large_blocks_back()
     settings = Settings.from_environment()
     database = database_at(settings.database_url)
     database.start_threads()
@@ -168,6 +172,12 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
     return front
+
+
+def _give_large_blocks_back() -> None:
+    """Left to adapt, glibc would keep a search's tables for each thread that has made one."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
 
 
 def _also_on_sigterm(action: Callable[[], None]) -> None:
