@@ -52,14 +52,15 @@ def test_a_url_may_name_several_hosts(postgresql, open_database, open_api, hosts
     assert "hunter" not in str(database)
 
 
-@pytest.mark.parametrize("hosts", ["127.0.0.1,localhost", "127.0.0.1:{port},localhost:{port}"])
-def test_of_several_hosts_only_one_that_takes_writes_is_used(postgresql, monkeypatch, hosts):
+@pytest.mark.parametrize(
+    "hosts", ["127.0.0.1,localhost/{}?port={}", "127.0.0.1:{1},localhost:{1}/{0}"]
+)
+def test_of_several_hosts_only_one_that_takes_writes_is_used(postgresql, hosts):
     url = postgresql.new_database()
-    name, hosts = url.rpartition("/")[2], hosts.format(port=postgresql.port)
+    name = url.rpartition("/")[2]
     with psycopg.connect(url, autocommit=True) as operator:
         operator.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
-    monkeypatch.setenv("PGPORT", str(postgresql.port))
-    database = database_at(f"postgresql://seahaven@{hosts}/{name}")
+    database = database_at(f"postgresql://seahaven@{hosts.format(name, postgresql.port)}")
     with pytest.raises(DatabaseUnavailable, match="read-only"), database.read():
         pass
 

@@ -16,7 +16,7 @@ from .work import Work
 
 FORMAT = 1
 
-_EXPORT_PAGE = 100
+_EXPORT_PAGE = 20
 
 
 class RecordedEvent(NamedTuple):
