@@ -86,6 +86,8 @@ def _read_url(text: str) -> URL:
     try:
         if _IN_LIBPQS_FORM.fullmatch(text):
             parts: dict[str, Any] = conninfo_to_dict(text.replace("+psycopg:", ":", 1))
+            if "," not in parts.get("port", ","):  # Unlike libpq, SQLAlchemy wants one a host.
+                parts["port"] = ",".join(parts["port"] for _ in parts["host"].split(","))
             named = {"host": parts["host"], "database": parts.pop("dbname", None)}
             url = URL.create("", query=parts, **named)
         else:
