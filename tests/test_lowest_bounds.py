@@ -9,6 +9,7 @@ import tomllib
 import pytest
 
 from tests.support.contract import SPEC
+from tests.support.kit import modules_behind
 from tests.support.reference import ROOT
 
 
@@ -18,7 +19,8 @@ def test_it_plays_on_both_databases_and_gives_the_same_spec(new_server, postgres
     wanted = [*project["dependencies"], *project["optional-dependencies"]["postgresql"]]
     lowest = [re.sub(r">=([\d.]+).*", r"==\1", each) for each in wanted]
     source, venv = tmp_path / "source", tmp_path / "venv"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "tests", "*.so"))
+    left_out = shutil.ignore_patterns(".*", "build", "node_modules", "tests", "*.so")
+    shutil.copytree(ROOT, source, ignore=left_out)
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     subprocess.run([venv / "bin/pip", "install", "--quiet", source, *lowest], check=True)
 
@@ -31,4 +33,7 @@ def test_it_plays_on_both_databases_and_gives_the_same_spec(new_server, postgres
         assert guest.get("/openapi.json") == SPEC
         assert guest.send("GET", "/docs").is_success
         assert guest.send("GET", "/metrics").is_success
+        assert all(
+            each.is_success for each in modules_behind(guest.http, "/kit/seahaven.js").values()
+        )
         assert "Traceback" not in server.log.read_text()

@@ -21,6 +21,7 @@ from seahaven_towers.cli import main
 from seahaven_towers.refusals import Code
 from seahaven_towers.rules import Reason
 from seahaven_towers.settings import Settings
+from tests.compatibility.kit_names import kit_names
 from tests.support.mirror import Mirror
 from tests.support.reference import DATA, ROOT, layout
 from tests.support.servers import Server, run_command
@@ -36,7 +37,7 @@ def public_names():
     for module in map(import_module, (f"seahaven_towers.{m}" for m in ("rules", "solver", "api"))):
         for name in module.__all__:
             names |= set(_python_names(f"{module.__name__}.{name}", getattr(module, name)))
-    return names
+    return names | kit_names()
 
 
 def _command_names(prefix, command):

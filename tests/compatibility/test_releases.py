@@ -138,6 +138,11 @@ def test_its_names_are_all_still_there(release):
     assert set((release / "names.txt").read_text().splitlines()) - public_names() == set()
 
 
+def test_the_kits_names_are_all_still_there():
+    listed = (RELEASES.parent / "kit-names.txt").read_text().splitlines()
+    assert set(listed) - public_names() == set()
+
+
 def test_its_migrations_are_unedited(release):
     assert (
         json.loads((release / "migrations.json").read_text()).items() <= migration_digests().items()

@@ -48,7 +48,9 @@ def check_examples(text, server, database_url, directory, spec=ROOT / "openapi.y
         if program in script and not shutil.which(program):
             pytest.skip(f"{program} is not installed")
     shutil.copy(spec, directory)
-    shutil.copytree(ROOT / "examples", directory / "examples")
+    shutil.copytree(
+        ROOT / "examples", directory / "examples", ignore=shutil.ignore_patterns("node_modules")
+    )
 
     result = subprocess.run(
         ["bash", "-euo", "pipefail", "-c", script.replace("http://127.0.0.1:8000", server.url)],

@@ -14,7 +14,7 @@ from ..players.credentials import PLAYER_HEADER
 from ..settings import Settings
 from ..store import Database, database_at
 from ..store.migrating import migrate
-from . import errors, pages
+from . import errors, kit, pages
 from .counters import Counters
 from .monitoring import REQUEST_ID_HEADER, Monitored
 from .parsing import KEY_HEADER
@@ -48,6 +48,7 @@ def build_app(settings: Settings, database: Database) -> Flask:
         view = partial(operation.handle, settings, database, counters)
         app.add_url_rule(rule, operation.id, view, methods=[operation.method])
     pages.register(app)
+    kit.register(app)
     app.register_error_handler(Exception, errors.handle)
     _allow_origins(app, settings.cors_origins)
     wsgi_app: WSGIApplication = Monitored(app.wsgi_app)

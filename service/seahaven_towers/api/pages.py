@@ -7,6 +7,7 @@ from flask import Flask, Response, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from flask_swagger_ui import get_swaggerui_blueprint
 
+from .kit import JAVASCRIPT
 from .responses import respond, respond_if_changed, to_json
 from .spec import spec, spec_yaml
 
@@ -15,7 +16,7 @@ _WEB = Path(__file__).parents[1] / "web"
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
+    ".js": JAVASCRIPT,
     ".svg": "image/svg+xml",
 }
 _PAGE_HEADERS = {

@@ -1,0 +1,47 @@
+"""The JavaScript kit under /kit/.
+
+Each of its three named addresses only points into a folder that is named after the kit's content.
+So that folder can be cached for good, and an upgrade never mixes old modules with new.
+"""
+
+import gzip
+import re
+from functools import cache
+from pathlib import Path
+
+from flask import Flask, Response, abort, request
+
+from .responses import FOR_GOOD, etag_of, respond_if_changed
+
+JAVASCRIPT = "text/javascript; charset=utf-8"
+
+_KIT = Path(__file__).parents[1] / "kit"
+_NAMED = ("seahaven.js", "rules.js", "client.js")
+_UNUSED = re.compile(rb"/\*\*?\s(?s:.*?)\*/|^ *//.*|^ +", re.MULTILINE)
+
+
+def register(app: Flask) -> None:
+    modules = _modules()
+
+    @app.get("/kit/<path:name>")
+    def kit(name: str) -> Response:
+        plain, compressed = modules.get(name) or abort(404)
+        caching = "no-cache" if name in _NAMED else FOR_GOOD
+        headers = {"Cache-Control": caching, "Vary": "Accept-Encoding, Origin"}
+        if not request.accept_encodings["gzip"]:
+            return respond_if_changed(plain, headers, JAVASCRIPT)
+        return respond_if_changed(compressed, headers | {"Content-Encoding": "gzip"}, JAVASCRIPT)
+
+
+@cache
+def _modules() -> dict[str, tuple[bytes, bytes]]:
+    files = {each.relative_to(_KIT).as_posix(): _code_of(each) for each in _KIT.rglob("*.js")}
+    folder = etag_of(repr(sorted(files.items())).encode())[:12]
+    modules = {f"{folder}/{name}": text for name, text in files.items()}
+    modules |= {name: f'export * from "./{folder}/{name}";\n'.encode() for name in _NAMED}
+    return {name: (text, gzip.compress(text, mtime=0)) for name, text in modules.items()}
+
+
+def _code_of(file: Path) -> bytes:
+    """A browser has no use for comments or indents. Line breaks stay, so lines keep numbers."""
+    return _UNUSED.sub(lambda found: b"\n" * found[0].count(b"\n"), file.read_bytes())

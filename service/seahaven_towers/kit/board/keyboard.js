@@ -1,0 +1,100 @@
+// Play by keyboard. The focus is the cursor, so a screen reader names each card that it reaches.
+
+/** @import { Hand } from "./hand.js" */
+/** @import { Table } from "./table.js" */
+
+import { cardName } from "../cards.js";
+import { spelled } from "../words.js";
+import { cardsIn, codeOf, isPlayable, pileOf, topOf } from "./piles.js";
+
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+/** @type {(items: HTMLElement[], item: HTMLElement, by: number) => HTMLElement} */
+const cycle = (items, item, by) => items[(items.indexOf(item) + by + items.length) % items.length];
+
+/** @param {HTMLElement} element */
+const focus = (element) => element.focus({ preventScroll: true });
+
+/**
+ * Gives a function that takes a key press, and says whether it meant anything to the table.
+ * @type {(table: Table, hand: Hand, say: (text: string) => void) => (event: KeyboardEvent) => boolean}
+ */
+export function keyboardFor(table, hand, say) {
+  const { root } = table;
+  const [topRow, columns] = [table.piles.slice(0, 8), table.piles.slice(8)];
+  const keyed = [...topRow.slice(0, 4), ...columns];
+  for (const [i, pile] of keyed.entries()) pile.dataset.key = "qwer1234567890"[i];
+  let lastPile = columns[0];
+  let clicking = false;
+
+  // The table is one tab stop, which hands the focus on to a card.
+  root.addEventListener("focusin", () => {
+    const { focused } = table;
+    root.tabIndex = -1;
+    if (focused && focused !== root) lastPile = pileOf(focused);
+    else if (!clicking) focus(topOf(lastPile));
+  });
+  root.addEventListener("focusout", () => hand.enabled && root.setAttribute("tabindex", "0"));
+  // A click brings the keys to the table, but does not move the cursor.
+  root.addEventListener("mousedown", (event) => {
+    if (!hand.enabled) return;
+    event.preventDefault();
+    clicking = true;
+    if (!table.focused) focus(root);
+    clicking = false;
+  });
+
+  /** @type {(cursor: HTMLElement, key: string) => HTMLElement} */
+  function browse(cursor, key) {
+    const pile = pileOf(cursor);
+    const [row, otherRow] = columns.includes(pile) ? [columns, topRow] : [topRow, columns];
+    if (key === "ArrowLeft" || key === "ArrowRight") return topOf(cycle(row, pile, ARROWS[key]));
+    const cards = row === columns ? cardsIn(pile) : [];
+    const neighbour = cards[cards.indexOf(cursor) + ARROWS[key]];
+    if (neighbour) return neighbour;
+    if ((row === columns) === (key === "ArrowDown")) return cursor;
+    const gap = (/** @type {HTMLElement} */ other) => Math.abs(other.offsetLeft - pile.offsetLeft);
+    return topOf(otherRow.reduce((best, other) => (gap(other) < gap(best) ? other : best)));
+  }
+
+  /** @param {HTMLElement} card */
+  function pickUp(card) {
+    const piles = hand.destinations(card);
+    if (!piles.length) return hand.tap(card);
+    hand.lift(card);
+    focus(topOf(piles[piles.length - 1]));
+    say(`Holding the ${cardName(codeOf(card))}: ${spelled(piles.length, "place")} to go.`);
+  }
+
+  /** @type {(card: HTMLElement, pile: HTMLElement | null) => void} */
+  function putDown(card, pile) {
+    hand.lift(null);
+    focus(card);
+    if (pile && pile !== pileOf(card)) hand.drop(card, pile);
+    else say("Put back.");
+  }
+
+  return ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+    if (!hand.enabled || ctrlKey || metaKey || altKey) return false;
+    const cursor = table.focused === root ? null : table.focused;
+    const named = keyed.find((pile) => pile.dataset.key === key.toLowerCase());
+    const chooses = key === "Enter" || key === " ";
+    const held = hand.lifted;
+    if (key === "Tab") hand.lift(null);
+
+    if (key in ARROWS) {
+      const piles = held ? hand.destinations(held) : [];
+      if (!cursor) focus(topOf(lastPile));
+      else if (piles.length) focus(topOf(cycle(piles, pileOf(cursor), ARROWS[key])));
+      else focus(browse(cursor, key));
+    } else if (!named && !(cursor && chooses) && !(held && key === "Escape")) return false;
+    else if (repeat) return true;
+    else if (held) putDown(held, named ?? (cursor && chooses ? pileOf(cursor) : null));
+    else {
+      const card = named ? topOf(named) : cursor;
+      if (card && isPlayable(card)) key === " " ? pickUp(card) : hand.tap(card);
+    }
+    return true;
+  };
+}

@@ -1,0 +1,106 @@
+// Every length follows from the board's size, with no script.
+export const STYLES = `
+.size { height: min(100dvh, max(62cqw, 380px)); }
+.table {
+  /* The cards shrink sooner than let a long column hide their ranks. */
+  --fitting: calc((100cqh - 1.2em) / (2.65 + 0.325 * var(--longest)));
+  --longest: 10;
+  --seahaven_width: min(8.9cqw, 16cqh, 9em, var(--fitting));
+  --seahaven_height: calc(var(--seahaven_width) * 1.36);
+  --gap: min(var(--seahaven_width) * 0.16, 1cqw);
+  --seahaven_radius: calc(var(--seahaven_width) * 0.085);
+  --seahaven_fan: calc(var(--seahaven_width) * 0.42);
+  --seahaven_index: calc(var(--seahaven_width) * 0.28);
+  --seahaven_margin: calc(var(--seahaven_width) * 0.055);
+  --glow: var(--seahaven-highlight, #ffbe2e);
+  --target: var(--seahaven-target, #3df08f);
+  position: relative; isolation: isolate; display: grid; justify-content: center;
+  grid-template: var(--seahaven_height) minmax(0, 1fr) / repeat(10, var(--seahaven_width));
+  gap: max(1.1em, var(--seahaven_width) * 0.24) var(--gap);
+  height: 100%; padding: 0.8em 0 0.4em; outline: none;
+  user-select: none; -webkit-user-select: none; touch-action: manipulation;
+}
+.failure:not(:empty) + .table { visibility: hidden; }
+/* Containment keeps a move from laying out the cards that it leaves alone. */
+.pile { position: relative; contain: size; }
+.cell + .foundation { grid-column: 7; }
+.slot, .card {
+  position: absolute; width: var(--seahaven_width); height: var(--seahaven_height); contain: size layout;
+  border-radius: var(--seahaven-radius, var(--seahaven_radius));
+}
+.slot {
+  display: grid; place-items: center; background: #00000022; box-shadow: inset 0 0 0 1.5px;
+  color: color-mix(in srgb, currentColor 20%, transparent);
+}
+.slot svg { width: 46%; fill: currentColor; }
+.column .slot { opacity: 0.6; }
+.column .slot::after { content: "K" / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
+/* A finger on any other card may scroll the page. */
+.card.movable { cursor: grab; touch-action: none; }
+[data-playable].shows-keys [data-key]::before {
+  content: attr(data-key) / ""; position: absolute; inset: auto 0 100%; opacity: 0.8;
+  font-size: 0.7em; line-height: 1.2; text-align: center; text-transform: uppercase;
+}
+
+/* Only suits matter in this game, never red against black, so each has a colour of its own. */
+[data-suit=C] { --ink: var(--seahaven-clubs, #0b7137); }
+[data-suit=D] { --ink: var(--seahaven-diamonds, #1558c0); }
+[data-suit=H] { --ink: var(--seahaven-hearts, #c8182b); }
+[data-suit=S] { --ink: var(--seahaven-spades, #1b1d24); }
+.card {
+  --paper: var(--seahaven-card, #fffdf7);
+  background: linear-gradient(color-mix(in srgb, var(--ink) 11%, var(--paper)), var(--paper) 60%);
+  box-shadow: 0 0 0 1px #0b2b2a59, 0 -1px 4px #0000002e;
+  color: var(--ink); forced-color-adjust: none;
+}
+/* With these fixed, a card that becomes movable restyles none of its pips. */
+.card svg { cursor: auto; touch-action: none; overflow: visible; position: absolute; fill: currentColor; pointer-events: none; }
+.card .rank { top: var(--seahaven_margin); left: var(--seahaven_margin); height: var(--seahaven_index); }
+.card .suit { top: calc(var(--seahaven_margin) + var(--seahaven_index) * 0.03); right: calc(var(--seahaven_margin) * 1.3); width: calc(var(--seahaven_index) * 0.88); }
+.card .middle { bottom: 5%; left: 9%; width: 82%; }
+.card .plain-middle { display: none; bottom: 10%; left: 17%; width: 66%; }
+.card .sky { opacity: 0.1; }
+.card :is(.rank, .waves) { fill: none; stroke: currentColor; stroke-width: 2.2; stroke-linecap: round; stroke-linejoin: round; }
+/* Thirteen shadows on one spot would make a blot. */
+.foundation .card:not(:last-child) { box-shadow: none; }
+
+/* Small cards trade the pattern of pips for larger corners. */
+@container (max-width: 34em) or (max-height: 20em) {
+  .table { --seahaven_index: calc(var(--seahaven_width) * 0.38); --seahaven_margin: calc(var(--seahaven_width) * 0.04); }
+  .card .middle { display: none; }
+  .card .plain-middle { display: block; }
+}
+/* On a phone the cards are narrow, so they grow taller and spread out to make room for a finger. */
+@container (max-width: 34em) {
+  .table {
+    --seahaven_width: min(9.3cqw, 16cqh); --seahaven_height: calc(var(--seahaven_width) * 1.7); --gap: 0.6cqw; --seahaven_radius: 4px;
+    --seahaven_fan: clamp(var(--seahaven_width) * 0.7, 8cqh, var(--seahaven_width) * 1.2); --seahaven_index: calc(var(--seahaven_width) * 0.49);
+  }
+  .card .rank { top: 2px; }
+  .card .suit { top: 3px; width: calc(var(--seahaven_index) * 0.82); }
+  .column .card:not(:last-child, .dragged) .plain-middle { opacity: 0; }
+}
+
+.card.lifted { translate: 0 -3px; }
+.card.dragged { z-index: 1000000; }
+.card:is(.lifted, .dragged) { box-shadow: 0 0 0 1px #0b2b2a59, 0 0.3em 0.9em #0007; }
+.pile:is(.legal, .hinted) > :is(.card, .slot):last-child { box-shadow: 0 0 0 3px var(--target), 0 0 1em 1px var(--target); opacity: 1; }
+.pile.legal.aimed > :is(.card, .slot):last-child { box-shadow: 0 0 0 4px #fff, 0 0 1.5em 5px var(--target); }
+.table .pile .card.card.hinted {
+  background: color-mix(in srgb, var(--glow) 30%, var(--paper));
+  box-shadow: 0 0 0 3px var(--glow), 0 0 1.1em 1px var(--glow);
+}
+:is(.card, .slot):focus-visible { outline: 3px solid var(--seahaven-focus, #ff9d1e); opacity: 1; }
+
+.celebration { position: absolute; inset: 0; z-index: 2000000; pointer-events: none; }
+.celebration > * { position: absolute; opacity: 0; }
+.confetti { width: max(1em, var(--seahaven_width) * 0.25); fill: color-mix(in srgb, var(--ink) 55%, white); }
+`;
+
+/** A registered length is worked out once for the table, and not again for each card. */
+export function registerLengths() {
+  for (const name of ["width", "height", "fan", "index", "margin", "radius"]) {
+    const length = { syntax: "<length>", inherits: true, initialValue: "0px" };
+    CSS.registerProperty?.({ name: `--seahaven_${name}`, ...length });
+  }
+}

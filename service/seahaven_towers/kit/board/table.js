@@ -1,0 +1,164 @@
+// Draws positions. Each card is put in its pile at once, and animation only follows, so there is no
+// queue that could fall behind play.
+
+/** @import { Position, Step } from "#api" */
+
+import { el } from "../dom.js";
+import { glide, ground, hurry } from "./motion.js";
+import {
+  cardsIn,
+  createCard,
+  createPile,
+  DECK,
+  layOut,
+  pileOf,
+  stackFrom,
+  tidy,
+  topOf,
+} from "./piles.js";
+
+const FOUNDATIONS = { C: 0, D: 0, H: 0, S: 0 };
+const EMPTY = { cells: Array(4).fill(null), columns: Array(10).fill([]), foundations: FOUNDATIONS };
+const STEP_MS = 110;
+const ALL_STEPS_MS = 1600;
+const DEAL_MS = 8;
+
+export class Table {
+  #cards = new Map(DECK.map((card) => [card, createCard(card)]));
+  #piles = new Map(layOut(EMPTY).map(([name]) => [name, createPile(name)]));
+  /** @type {{card: HTMLElement, pile: HTMLElement, offset: string} | null} */
+  #drag = null;
+
+  piles = [...this.#piles.values()];
+  root = el("div", { class: "table", role: "group", "aria-label": "Table" }, ...this.piles);
+
+  /** @param {string} card */
+  card(card) {
+    return /** @type {HTMLElement} */ (this.#cards.get(card));
+  }
+
+  /** The API has one foundation, and the table one for each suit. @param {string} place @param {string} [card] */
+  pile(place, card = "") {
+    const name = place === "foundation" ? `foundation:${card[1]}` : place;
+    return /** @type {HTMLElement} */ (this.#piles.get(name));
+  }
+
+  /** The card or slot that has the focus, or else the root if that has it. */
+  get focused() {
+    return /** @type {HTMLElement | null} */ (this.root.parentNode?.querySelector(":focus"));
+  }
+
+  /** @param {boolean} playable */
+  setRoles(playable) {
+    this.root.toggleAttribute("data-playable", playable);
+    for (const each of [...this.#cards.values(), ...this.piles.map((pile) => pile.children[0])]) {
+      each.role = playable ? "button" : "img";
+    }
+    for (const each of [
+      this.root,
+      ...this.#cards.values(),
+      ...this.root.querySelectorAll(".slot"),
+    ]) {
+      if (playable) each.setAttribute("tabindex", each === this.root && !this.focused ? "0" : "-1");
+      else each.removeAttribute("tabindex");
+    }
+  }
+
+  /**
+   * Gives the flights that it began. Without steps there are none.
+   * @param {Position | null} position
+   * @param {Step[]} [steps]
+   */
+  show(position, steps) {
+    const layout = layOut(position ?? EMPTY);
+    const strays = layout.flatMap(([name, cards]) => {
+      const present = cardsIn(this.pile(name));
+      return cards.map((card) => this.card(card)).filter((card, row) => card !== present[row]);
+    });
+    if (position && !strays.length) return [];
+    this.root.querySelector(".celebration")?.remove();
+    hurry(this.root);
+    if (!steps) {
+      strays.forEach(ground);
+      this.#arrange(layout);
+      return [];
+    }
+    const { x, width, bottom } = this.root.getBoundingClientRect();
+    const delays = this.#delays(strays, steps);
+    return glide(delays, () => this.#arrange(layout), { x: x + width / 2, y: bottom });
+  }
+
+  /**
+   * Shows a card, and those on it, this far from their place, for as long as it is in `pile`.
+   * @param {HTMLElement} card @param {HTMLElement} pile @param {number} x @param {number} y
+   */
+  drag(card, pile, x, y) {
+    if (!this.#drag) stackFrom(card).forEach(ground);
+    this.#drag = { card, pile, offset: `${x}px ${y}px` };
+    this.#showDrag();
+  }
+
+  /** Ends the drag, and lets its cards glide back. */
+  release() {
+    const dragged = [...this.#cards.values()].filter((card) => card.matches(".dragged"));
+    glide(new Map(dragged.map((card) => [card, 0])), () => {
+      this.#drag = null;
+      this.#showDrag();
+    });
+  }
+
+  /** Gives these elements a class, and takes it from all others. @param {string} name @param {Element[]} elements */
+  setClass(name, elements = []) {
+    for (const each of [...this.#cards.values(), ...this.piles]) {
+      each.classList.toggle(name, elements.includes(each));
+    }
+  }
+
+  /** The cards of a move go together, and automatic ones one by one. @param {HTMLElement[]} strays @param {Step[]} steps */
+  #delays(strays, steps) {
+    const gap = Math.min(STEP_MS, ALL_STEPS_MS / steps.length);
+    const dealt = strays.filter((card) => !card.isConnected);
+    const delays = new Map(
+      strays.map((card) => [card, Math.max(dealt.indexOf(card), 0) * DEAL_MS]),
+    );
+    const byHand = new Set(steps.filter((step) => !step.auto).map((step) => step.card));
+    let time = 0;
+    for (const [i, { card, auto }] of steps.entries()) {
+      if (i && (auto || steps[i - 1].auto)) time += gap;
+      const follows = !auto || !byHand.has(card);
+      if (follows && delays.has(this.card(card))) delays.set(this.card(card), time);
+    }
+    return new Map([...delays].sort((a, b) => a[1] - b[1]));
+  }
+
+  /** @param {[string, string[]][]} layout */
+  #arrange(layout) {
+    const { focused } = this;
+    const focusedPile = focused && focused !== this.root ? pileOf(focused) : null;
+    for (const [name, cards] of layout) {
+      const pile = this.pile(name);
+      for (const [row, card] of cards.entries()) {
+        const present = pile.children[row + 1] ?? null;
+        if (present !== this.card(card)) pile.insertBefore(this.card(card), present);
+      }
+      for (const extra of cardsIn(pile).slice(cards.length)) extra.remove();
+    }
+    this.piles.forEach(tidy);
+    this.#showDrag();
+    const longest = Math.max(10, ...layout.slice(8).map(([, cards]) => cards.length));
+    this.root.style.setProperty("--longest", `${longest}`);
+    // An element loses the focus when it moves. The focus stays with the pile instead.
+    if (focusedPile && (this.focused !== focused || focused?.ariaHidden === "true")) {
+      topOf(focusedPile).focus({ preventScroll: true });
+    }
+  }
+
+  #showDrag() {
+    const drag = this.#drag;
+    const stack = drag && pileOf(drag.card) === drag.pile ? stackFrom(drag.card) : [];
+    this.setClass("dragged", stack);
+    for (const each of this.#cards.values()) {
+      each.style.translate = drag && stack.includes(each) ? drag.offset : "";
+    }
+  }
+}

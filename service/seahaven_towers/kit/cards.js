@@ -1,0 +1,32 @@
+/** @import { Move, Position } from "#api" */
+
+export const RANKS = "A23456789TJQK";
+/** @type {Record<string, string>} */
+export const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+/** @type {Record<string, string>} */
+const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+
+/** @param {string} card */
+export const rankOf = (card) => RANKS.indexOf(card[0]) + 1;
+
+/** Such as "8 of clubs". @param {string} card */
+export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
+
+/** "column", "cell" or "foundation". @param {string} place */
+export const kindOf = (place) => place.split(":")[0];
+
+/** @param {string} place */
+export const numberOf = (place) => Number(place.split(":")[1]);
+
+/** @param {Position} position */
+export const isWon = ({ foundations }) => Object.values(foundations).every((top) => top === 13);
+
+/**
+ * Whether a legal move only swaps one cell, or one otherwise empty column, for another.
+ * @param {Position} position
+ * @param {Move} move
+ */
+export function isUseless({ columns }, { card, from, to }) {
+  if (kindOf(from) !== kindOf(to)) return false;
+  return kindOf(from) === "cell" || (card[0] === "K" && columns[numberOf(from)][0] === card);
+}

@@ -1,0 +1,88 @@
+// What both elements are built with. Strings become text nodes, never markup.
+
+/**
+ * @typedef {Record<string, string | number | boolean | null | ((event: any) => unknown)>} Attributes
+ * @typedef {Node | string | null} Child
+ */
+
+/** @type {<E extends Element>(element: E, attributes: Attributes, children: Child[]) => E} */
+const fill = (element, attributes, children) => {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== null) element.setAttribute(name, `${value}`);
+  }
+  element.append(...children.filter((child) => child !== null));
+  return element;
+};
+
+/** A function among the attributes is a listener. @type {(tag: string, attributes: Attributes, ...children: Child[]) => HTMLElement} */
+export const el = (tag, attributes, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes: Attributes, ...children: Child[]) => SVGElement} */
+export const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// `all: initial` keeps out what the host page would pass down. Custom properties still come in.
+const COMMON = `
+:host { display: block; position: relative; width: 100%; height: 100%; overflow: hidden; container-type: inline-size; isolation: isolate; }
+:host([hidden]), [hidden] { display: none !important; }
+* { box-sizing: border-box; }
+p { margin: 0; }
+.root {
+  all: initial; position: absolute; inset: 0; container-type: size; contain: strict; direction: ltr; visibility: inherit;
+  background: var(--seahaven-felt, #14504f); color: var(--seahaven-text, #eef8f5);
+  font: medium / 1.4 var(--seahaven-font, system-ui, sans-serif);
+  -webkit-tap-highlight-color: transparent;
+}
+.unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.failure { position: absolute; inset: 0; display: grid; place-content: center; padding: 1em; text-align: center; }
+.failure:empty { display: none; }
+`;
+
+/** @type {Map<string, CSSStyleSheet>} */
+const sheets = new Map();
+
+/** Constructed, so that a Content-Security-Policy needs no `unsafe-inline`. @param {string} css */
+function sheetOf(css) {
+  const sheet = sheets.get(css) ?? new CSSStyleSheet();
+  if (!sheets.has(css)) sheet.replaceSync(COMMON + css);
+  sheets.set(css, sheet);
+  return sheet;
+}
+
+/** So that a server which renders pages can import the kit. @type {typeof HTMLElement} */
+export const Base = globalThis.HTMLElement ?? class {};
+
+/** `.size` gives the element a height where the page gives it none. @type {(host: HTMLElement, css: string, ...children: Child[]) => void} */
+export function attachShadow(host, css, ...children) {
+  const shadow = host.attachShadow({ mode: "open" });
+  shadow.adoptedStyleSheets = [sheetOf(css)];
+  shadow.append(el("div", { class: "size" }), el("div", { class: "root" }, ...children));
+}
+
+/** A property that was set before the element was defined hides its setter. @param {any} host */
+export function takeEarlyProperties(host) {
+  for (const [name, value] of Object.entries(host)) {
+    if (!(name in Object.getPrototypeOf(host))) continue;
+    delete host[name];
+    host[name] = value;
+  }
+}
+
+/** @type {(host: HTMLElement, name: string, detail: unknown) => void} */
+export function emit(host, name, detail) {
+  host.dispatchEvent(new CustomEvent(`seahaven-${name}`, { detail, bubbles: true }));
+}
+
+/** An attribute holds as JSON what its property holds as a value. @param {unknown} value */
+export function parsed(value) {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** For screen readers. A new node each time has the same words read again. @type {(region: Element, text: string) => void} */
+export const announce = (region, text) => region.replaceChildren(el("p", {}, text));

@@ -1,0 +1,3 @@
+/** @param {Table} table */
+export function celebrate(table: Table): void;
+import type { Table } from "./table.js";

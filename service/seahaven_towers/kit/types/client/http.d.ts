@@ -1,0 +1,6 @@
+export function send(url: URL, init: RequestInit, signal?: AbortSignal): Promise<any>;
+export function newKey(): string;
+export function unreachable(more?: Partial<Problem>): Problem;
+export function isPassing({ status }: Problem): boolean;
+export function sleep(seconds: number, ...signals: (AbortSignal | undefined)[]): Promise<any>;
+import { Problem } from "../problem.js";

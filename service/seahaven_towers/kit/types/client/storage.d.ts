@@ -1,0 +1,10 @@
+/** One server's values in `localStorage`. Where that is missing, blocked or full, in memory. */
+export class Storage {
+    /** @param {string} url */
+    constructor(url: string);
+    /** @type {(name: string) => any} */
+    get: (name: string) => any;
+    /** Null removes. @type {(name: string, value: unknown) => void} */
+    set: (name: string, value: unknown) => void;
+    #private;
+}
