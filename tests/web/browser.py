@@ -18,6 +18,28 @@ _READ_TABLE = """table => {
     };
 }"""
 
+_COUNT_REQUESTS = """{
+    const send = fetch;
+    window.asking = 0;
+    window.fetch = (url, options) => {
+        const answer = send(url, options);
+        if (String(url).includes("wait=")) return answer;
+        window.asking++;
+        const done = () => setTimeout(() => window.asking--, 20);
+        answer.then(it => it.clone().arrayBuffer()).then(done, done);
+        return answer;
+    };
+}"""
+_SETTLED = """({current, game}) => !window.asking && (document.body.matches(".closed")
+    || current?.pending === 0 && (current === game || typeof game !== "object" || !game))"""
+
+
+def new_context(browser, **options):
+    context = browser.new_context(**options)
+    context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(_COUNT_REQUESTS)
+    return context
+
 
 def find_chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
@@ -35,16 +57,16 @@ def chromium():
 
 
 class Table:
-    """The playing view of an open page."""
+    """A `<seahaven-game>` on an open page."""
 
-    def __init__(self, page):
-        self.page = page
-        self.root = page.locator("#table")
-        self.notice = page.locator("#notice")
+    def __init__(self, page, selector="seahaven-game"):
+        self.page, self.element = page, page.locator(selector)
+        self.root = self.element.locator(".table")
+        self.notice = self.element.locator("#notice")
 
     def settle(self):
-        """Wait until every request is answered and every step shown."""
-        self.page.wait_for_selector("#table[aria-busy=false]", state="attached")
+        """Wait until every request is answered."""
+        self.page.wait_for_function(_SETTLED, arg=self.element.element_handle())
         return self
 
     def position(self):
@@ -74,6 +96,16 @@ class Table:
         self.pick_up(card)
         self.drop_on(place)
 
+    def win(self, api):
+        """Drags each card of a solution, with no wait for the server."""
+        start = self.settle().element.evaluate(
+            "it => ({position: it.current.position, rules: it.current.confirmed.rules})"
+        )
+        for move in api.post("/v1/solve", start | {"shortest": True})["solution"]:
+            self.drag(move["card"], move["to"])
+        expect(self.element.get_by_role("heading", name="You won!")).to_be_visible()
+        return self.settle().element.evaluate("it => it.current.confirmed")
+
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).filter(visible=True).last.click()
 
@@ -90,7 +122,7 @@ class Table:
 
 
 def win_by_clicks(page, base_url, deal="1"):
-    """Win a deal on a first visit to the server at `base_url`. It needs nothing but HTTP."""
+    """Win a deal on a first visit to the server at `base_url`."""
 
     def ask(route, **body):
         response = page.request.post(f"{base_url}/v1/{route}", data=body)

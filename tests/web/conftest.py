@@ -1,5 +1,9 @@
 import json
+import re
+import threading
 from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -7,7 +11,7 @@ from tests.support.servers import Server
 
 pytest.register_assert_rewrite("tests.web.browser")
 
-from tests.web.browser import PATIENCE_MS, Table, chromium, find_chromium  # noqa: E402
+from tests.web.browser import Table, chromium, find_chromium, new_context  # noqa: E402
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 
@@ -34,8 +38,7 @@ class Visitor:
 
     def __init__(self, browser, server, **options):
         self.server = server
-        self.context = browser.new_context(**DESKTOP | options)
-        self.context.set_default_timeout(PATIENCE_MS)
+        self.context = new_context(browser, **DESKTOP | options)
         self.faults = []
         self.provoked = []
         self.context.on("console", self._logged)
@@ -52,17 +55,22 @@ class Visitor:
         """A tab on a game that was made through the API."""
         token = self.server.api.post("/v1/players", {})["token"]
         game = self.server.api.with_token(token).post("/v1/games", request)
-        stored = {"seahaven.token": json.dumps(token), "seahaven.game": json.dumps(game["id"])}
-        self.context.add_init_script(f"if (location.host) Object.assign(localStorage, {stored})")
+        self.store({f"seahaven {self.server.url} token": token, "seahaven.game": game["id"]})
         return self.open("/")
+
+    def store(self, values):
+        with closing(self.context.new_page()) as page:
+            page.goto(f"{self.server.url}/web/icon.svg")
+            texts = {name: json.dumps(value) for name, value in values.items()}
+            page.evaluate("texts => { Object.assign(localStorage, texts) }", texts)
 
     @property
     def api(self):
-        return self.server.api.with_token(self._stored("token"))
+        return self.server.api.with_token(self._stored(f"seahaven {self.server.url} token"))
 
     @property
     def path(self):
-        return f"/v1/games/{self._stored('game')}"
+        return f"/v1/games/{self._stored('seahaven.game')}"
 
     def game(self):
         return self.api.get(self.path)
@@ -82,11 +90,12 @@ class Visitor:
         return [line for line in self.faults if not provoked(line)]
 
     def _stored(self, name):
-        return json.loads(self.page.evaluate(f"localStorage['seahaven.{name}']"))
+        return json.loads(self.page.evaluate(f"localStorage['{name}']"))
 
     def _logged(self, message):
         # A test may take away the game or the server that a tab is following.
-        if message.type in ("error", "warning") and "wait=" not in message.location["url"]:
+        address = message.location["url"]
+        if message.type in ("error", "warning") and not re.search("wait=|favicon", address):
             self.faults.append(message.text)
 
     def _requested(self, request):
@@ -112,3 +121,23 @@ def new_visitor(browser, server):
 @pytest.fixture
 def visitor(new_visitor):
     return new_visitor()
+
+
+class _StrictSite(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        ours = "http://127.0.0.1:*"
+        policy = f"default-src 'none'; script-src {ours}; style-src 'self'; connect-src {ours}"
+        self.send_header("Content-Security-Policy", f"{policy}; require-trusted-types-for 'script'")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The address of another origin, which serves `tmp_path` with a strict policy."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_StrictSite, directory=tmp_path)) as other:
+        threading.Thread(target=other.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{other.server_port}"
+        other.shutdown()

@@ -48,7 +48,7 @@ def test_undo_redo_restart_and_resign(visitor):
     table.answer("Cancel")
     table.press("Resign")
     table.answer("Resign")
-    expect(table.page.get_by_label("Result")).to_contain_text("could still be won")
+    expect(table.page.get_by_role("region", name="Result")).to_contain_text("could still be won")
     assert visitor.game()["version"] == 5
     table.press("Next deal")
     assert table.position() == visitor.game()["position"]
@@ -75,9 +75,12 @@ def test_a_numbered_game_takes_both_options_and_a_bad_number_costs_nothing(visit
     table.click("6D")
     table.expect_moves(1)
     table.press("New")
+    table.page.get_by_role("radio", name="Number").check()
+    table.answer("Deal")
+    expect(table.page.locator("#new-game-error")).to_contain_text("Type the number of a deal")
     table.page.get_by_label("Deal number").fill("twelve")
     table.answer("Deal")
-    expect(table.page.locator("#new-game-error")).not_to_be_empty()
+    expect(table.page.locator("#new-game-error")).to_contain_text("twelve")
     assert visitor.game()["status"] == "playing"
 
     table.page.get_by_label("Deal number").fill("9" * 20)
@@ -103,10 +106,11 @@ def test_an_open_daily_is_resumed_and_a_hint_in_it_asks_first(visitor):
 
 
 def test_a_shared_link_asks_before_it_ends_a_game(visitor, server):
+    visitor.provokes(422)
     table = visitor.open("/?deal=2")
     table.press("Share")
     link = table.page.get_by_label("Link").input_value()
-    assert link == f"{server.url}/?deal=2"
+    assert link == f"{server.url}/?deal=2&sequence_moves=true&autoplay=true"
 
     table.page.goto(f"{server.url}/?deal=1")
     expect(table.page.locator("#game-name")).to_have_text("Deal 1")
@@ -123,6 +127,86 @@ def test_a_shared_link_asks_before_it_ends_a_game(visitor, server):
     table.answer("Resign and play")
     expect(table.page.locator("#game-name")).to_have_text("Deal 2")
     assert visitor.api.get(mine)["status"] == "resigned"
+
+
+@pytest.mark.parametrize("query", ["daily=2999-01-01", "daily=2026-13-01", "daily=", "deal=0"])
+def test_a_bad_link_says_so_over_a_game(visitor, server, query):
+    visitor.provokes(404, 422)
+    table = visitor.open(f"/?{query}")
+    expect(table.notice).to_contain_text("That link does not hold")
+    expect(table.page).to_have_url(f"{server.url}/")
+    assert table.position() == visitor.game()["position"]
+
+
+def test_a_link_takes_a_number_as_it_is_typed_and_the_rule_options(visitor):
+    visitor.open("/?deal=32,000&sequence_moves=false&autoplay=false")
+    game = visitor.game()
+    assert (game["deal"], game["rules"]) == ("32000", {"sequence_moves": False, "autoplay": False})
+
+
+def test_only_a_first_visit_offers_the_rules(visitor):
+    table = visitor.open()
+    table.notice.get_by_role("button", name="How to play").click()
+    expect(table.page.get_by_role("dialog")).to_contain_text("Par is the fewest")
+    table.page.reload()
+    expect(table.settle().notice).to_be_empty()
+
+
+def test_the_dailys_screen_and_name_say_how_it_stands(visitor):
+    table = visitor.open("/?daily=2025-01-31")
+    page = table.page
+    expect(page.locator("#game-name")).to_have_text("Daily, 31 Jan 2025")
+    new_game(table, "Daily")
+    move = visitor.game()["legal_moves"][0]
+    table.drag(move["card"], move["to"])
+    table.expect_moves(1)
+    table.press("New")
+    expect(page.locator("#new-game-warning")).to_be_visible()
+    page.get_by_role("radio", name="Daily").check()
+    expect(page.locator("#new-game-warning")).to_be_hidden()
+    table.answer("Cancel")
+
+    table.visit("Daily")
+    expect(page.locator(".invitation")).to_contain_text("Your game is under way.")
+    table.press("Continue")
+    table.settle().press("Undo")
+    table.expect_moves(0)
+    made = visitor.api.win(visitor.path)["counts"]["card_moves"]
+    table.visit("Daily")
+    expect(page.locator(".invitation")).to_contain_text(f"You won it in {made} card moves.")
+
+
+def test_a_replay_is_private_until_it_is_shared(visitor, new_visitor, server):
+    table, friend = visitor.open(), new_visitor()
+    visitor.api.win(visitor.path)
+    address = f"/#replay/{visitor.game()['id']}"
+    friend.provokes(404)
+    theirs = friend.open(address).page
+    expect(theirs.locator("#view")).to_contain_text("This replay is private")
+
+    table.page.goto(server.url + address)
+    table.page.locator(".replay").get_by_role("button", name="Share").click()
+    expect(table.page.get_by_role("button", name="Stop sharing")).to_be_visible()
+    assert table.page.get_by_label("Link").input_value() == server.url + address
+    theirs.reload()
+    expect(theirs.locator(".replay")).to_contain_text("Deal 1, played by a guest")
+    table.answer("Stop sharing")
+    expect(table.page.get_by_role("dialog")).to_contain_text("no longer works")
+    assert not visitor.game()["public"]
+
+
+def test_a_replays_keys_work_wherever_the_focus_is(visitor):
+    page = visitor.open().page
+    last = visitor.api.win(visitor.path)["version"]
+    page.goto(f"{page.url}#replay/{visitor.game()['id']}")
+    expect(page.get_by_role("slider")).to_be_visible()
+    page.get_by_role("heading", name="Seahaven Towers").click()
+    for key, step in (("ArrowRight", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)):
+        page.keyboard.press(key)
+        expect(page.get_by_role("slider")).to_have_value(str(step))
+    for label in ("Pause", "Play"):
+        page.keyboard.press("Space")
+        expect(page.get_by_role("button", name=label, exact=True)).to_be_visible()
 
 
 def test_hints_show_the_way_and_the_way_back(visitor):
@@ -178,7 +262,7 @@ def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
 
     expect(page.get_by_title("The losing move")).to_be_visible()
     table.press("Show me")
-    expect(replay.locator(".blamed")).to_have_attribute("data-card", losing["card"])
+    expect(replay.locator(".hinted")).to_have_attribute("data-card", losing["card"])
     expect(page.get_by_role("slider")).to_have_value(str(len(events) - 2))
 
 
@@ -196,7 +280,7 @@ def win_with_a_needless_move(visitor):
 def test_every_screen_gives_card_moves_against_par(visitor):
     table = visitor.open()
     page = table.page
-    expect(page.locator("#game-score")).to_have_text("0 card moves, par 75")
+    expect(page.locator("#game-score")).to_have_text("Par 75: the fewest card moves that win")
     table.click("6D")
     expect(page.locator("#game-score")).to_have_text("1 card move, par 75")
     table.press("Undo")
@@ -204,7 +288,7 @@ def test_every_screen_gives_card_moves_against_par(visitor):
     win_with_a_needless_move(visitor)
     page.reload()
     score = "76 card moves, 1 over par"
-    expect(page.get_by_label("Result")).to_contain_text(score)
+    expect(page.get_by_role("region", name="Result")).to_contain_text(score)
     expect(page.locator("#game-score")).to_have_text(score)
     table.visit("History")
     expect(page.get_by_role("listitem")).to_contain_text(score)
@@ -220,6 +304,8 @@ def test_a_replay_charts_wasted_moves_and_has_the_best_move_at_any_step(visitor)
     expect(bars).to_have_attribute("title", "Step 4 wasted 1 card move")
     bars.click()
     expect(page.locator(".timeline")).to_contain_text("2 of hearts to a cell: wasted 1 card move")
+    expect(page.locator(".best")).to_contain_text("Better: the 6 of diamonds")
+    expect(page.locator(".replay .hinted")).to_have_attribute("data-card", "2H")
 
     # Step 1 was undone, so it is not in the analysis.
     replay = page.get_by_label("Replayed table")
@@ -235,7 +321,7 @@ def test_play_goes_on_in_silence_when_par_cannot_be_had(visitor):
     visitor.provokes(429)
     visitor.context.route("**/par", lambda route: route.fulfill(status=429), times=1)
     table = visitor.open()
-    expect(table.page.locator("#game-score")).to_have_text("0 card moves")
+    expect(table.page.locator("#game-score")).to_be_empty()
     expect(table.page.locator("#connection")).to_be_empty()
     table.click("6D")
     expect(table.page.locator("#game-score")).to_have_text("1 card move, par 75")

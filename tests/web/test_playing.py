@@ -42,7 +42,6 @@ def test_a_run_is_dragged_to_its_marked_destination(new_visitor):
 
 
 def test_a_refused_drop_is_explained_and_taken_back(visitor):
-    visitor.provokes(422)
     table = visitor.open()
     before = table.position()
     table.drag("6D", "column:1")
@@ -50,11 +49,16 @@ def test_a_refused_drop_is_explained_and_taken_back(visitor):
     expect(table.root.locator(".dragged")).to_have_count(0)
     assert table.position() == before
 
+    table.pick_up("6D")
+    table.page.mouse.move(610, 50, steps=3)  # Between the cells and the foundations.
+    table.page.mouse.up()
+    expect(table.notice).to_be_empty()
+
 
 def test_the_keyboard_plays(visitor):
     table = visitor.open_game(position=RUN)
     keys = table.page.keyboard
-    focused = table.page.locator(":focus")
+    focused = table.page.locator(":focus").last
     table.page.get_by_role("button", name="How to play").focus()
     keys.press("Tab")
     expect(focused).to_have_accessible_name("10 of hearts")
@@ -71,7 +75,7 @@ def test_the_keyboard_plays(visitor):
     expect(focused).to_have_accessible_name("Empty cell 3")
     keys.press("Space")
     table.expect_moves(1)
-    expect(table.page.locator("#announcer")).to_have_text("10 of hearts to cell 3.")
+    expect(table.page.locator("#steps")).to_have_text("10 of hearts to cell 3.")
 
     expect(focused).to_have_accessible_name("jack of hearts")
     for key in ("Enter", "e", "u", "u", "y"):
@@ -140,9 +144,11 @@ def test_a_double_click_on_a_dialog_does_not_reach_the_card_behind_it(visitor):
     for second in (0, 0.2):
         click_at(visitor, *point, second)
         expect(table.page.get_by_role("dialog")).to_have_count(0)
-    assert table.page.evaluate("at => !!document.elementFromPoint(...at).closest('.card')", point)
+    assert table.root.evaluate(
+        "(it, at) => it.getRootNode().elementFromPoint(...at).matches('.card')", point
+    )
     table.settle()
-    expect(table.notice).to_be_empty()
+    expect(table.notice).to_contain_text("New to Seahaven Towers?")
     assert visitor.game()["version"] == 0
 
 
@@ -155,6 +161,34 @@ def test_tab_puts_a_held_card_down(visitor):
     expect(table.root.locator(".lifted, .legal")).to_have_count(0)
 
 
+def test_a_piles_key_puts_a_held_card_there(visitor):
+    table = visitor.open()
+    table.root.focus()
+    for key in ("Space", "2", "Space", "r"):
+        table.page.keyboard.press(key)
+    table.expect_moves(1)
+    held = visitor.api.get("/v1/deals/1")["position"]["columns"][0][-1]
+    assert table.position()["cells"][2:] == [None, held]
+
+
+def test_animation_does_not_fall_behind_play(new_visitor):
+    table = new_visitor(reduced_motion="no-preference").open()
+    table.click("6D")
+    table.expect_moves(1)
+    left_ms = table.root.evaluate(
+        """it => {
+            for (const key of "uy".repeat(75) + "u") {
+                document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+            }
+            if (!it.querySelector(".column [data-card='6D']")) return Infinity;
+            const end = each => each.effect.getComputedTiming().endTime - each.currentTime;
+            return Math.max(0, ...it.getAnimations({subtree: true}).map(end));
+        }"""
+    )
+    assert left_ms <= 240
+    table.expect_moves(0)
+
+
 def test_large_text_on_a_phone_overlaps_nothing(new_visitor):
     visitor = new_visitor(**PHONE)
     visitor.provokes("ERR_INTERNET_DISCONNECTED")
@@ -164,7 +198,7 @@ def test_large_text_on_a_phone_overlaps_nothing(new_visitor):
     table.card("6D").tap()
     expect(table.page.locator("#connection")).to_contain_text("No connection")
     banner = table.page.locator("#connection").bounding_box()
-    for control in table.page.locator("nav a, nav button, #tools button").all():
+    for control in table.page.locator("nav a, nav button, #table button:visible").all():
         box = control.bounding_box()
         assert control.evaluate("it => it.scrollWidth <= it.clientWidth + 1")
         assert 0 <= box["x"] <= 361 - box["width"]
@@ -185,6 +219,7 @@ def test_steps_and_the_win_are_animated_unless_motion_is_reduced(new_visitor, mo
     table = visitor.open_game(position=layout("QS KS"))
     table.click("KS")
     expect(table.page.get_by_role("heading", name="You won!")).to_be_visible()
+    expect(table.root.locator(".celebration")).to_have_count(int(animated))
     seen = set(table.page.evaluate("[...animated]"))
     assert seen >= {"KS", "QS", "win"} if animated else not seen
 

@@ -22,11 +22,15 @@ SLOW_NETWORK = """{
         return answer;
     };
 }"""
-_AT_REST = """() => document.querySelector("#table").ariaBusy === "false"
-    && !document.getAnimations().some(each => each.effect.target.closest(".pile"))"""
+_AT_REST = """() => {
+    const {current, shadowRoot} = document.querySelector("#table");
+    const flights = shadowRoot.querySelector("seahaven-board").shadowRoot.getAnimations();
+    return current?.pending === 0 && !flights.some(each => each.effect.target.closest(".pile"));
+}"""
 _BOXES = """() => {
     const box = it => it.getBoundingClientRect().toJSON();
-    const each = (selector) => [...document.querySelectorAll(`#table ${selector}`)];
+    const board = document.querySelector("#table").shadowRoot.querySelector("seahaven-board");
+    const each = (selector) => [...board.shadowRoot.querySelectorAll(selector)];
     return {
         slots: each(".slot").map(box),
         cards: Object.fromEntries(each(".pile .card").map(it => [it.dataset.card, box(it)])),
@@ -86,7 +90,7 @@ def check_screen(visitor):
             assert (box["x"], box["y"]) == pytest.approx(
                 (slot["x"], slot["y"] + row * fan), abs=1
             ), card
-    assert visitor.page.locator("#table :is(.dragged, .lifted, .waiting, .aimed)").count() == 0
+    assert visitor.page.locator("#table :is(.dragged, .lifted, .aimed)").count() == 0
 
 
 def hurry(visitor, finger, chance, plan):
@@ -114,7 +118,6 @@ def hurry(visitor, finger, chance, plan):
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
 def test_seeded_games(new_visitor, pytestconfig, device, late):
     visitor = new_visitor(reduced_motion="no-preference", **device)
-    visitor.provokes(422)
     visitor.context.add_init_script(SLOW_NETWORK)
     table, played = visitor.open(), 0
     finger = Finger(visitor, touch=bool(device))
@@ -141,7 +144,6 @@ def test_seeded_games(new_visitor, pytestconfig, device, late):
 @pytest.mark.parametrize("first", ["tap", "refused drop"])
 def test_a_gesture_begun_before_the_last_is_answered(new_visitor, first):
     visitor = new_visitor(reduced_motion="no-preference")
-    visitor.provokes(422)
     visitor.context.add_init_script(SLOW_NETWORK)
     page = visitor.open().page
     page.wait_for_function(_AT_REST)

@@ -9,13 +9,14 @@ from tests.web.test_games import lose, new_game
 
 pytestmark = pytest.mark.slow
 
-FAILURES = [
-    {"status": 500, "json": {"message": "Oops"}},
-    {"status": 500, "body": "<h1>Oops</h1>", "content_type": "text/html"},
-]
+FAILURE = {
+    "status": 500,
+    "json": {"status": 500, "code": "internal_error", "detail": "The server failed."},
+    "content_type": "application/problem+json",
+}
 
 
-def fail_once(page, address, answer=FAILURES[1]):
+def fail_once(page, address, answer=FAILURE):
     page.route(address, lambda route: route.fulfill(**answer), times=1)
 
 
@@ -71,7 +72,27 @@ def test_queued_moves_outlive_a_reload(visitor, first_got_through):
         "undo",
         "3D",
     ]
-    assert table.page.evaluate("localStorage['seahaven.outbox']") == "[]"
+    assert "queue" not in table.page.evaluate("JSON.stringify(localStorage)")
+
+
+@pytest.mark.parametrize("first_got_through", [False, True])
+def test_what_release_1_1_0_left_in_the_browser_carries_over(visitor, server, first_got_through):
+    guest = server.api.guest()
+    game = guest.post("/v1/games", {"deal": 1})["id"]
+    if first_got_through:
+        guest.post(f"/v1/games/{game}/moves", {"card": "6D", "version": 0}, key="a")
+    outbox = [
+        {"game": game, "action": "moves", "body": {"card": "6D"}, "key": "a", "version": 0},
+        {"game": game, "action": "moves", "body": {"from": "column:6"}, "key": "b"},
+        {"game": game, "action": "undo", "body": {}, "key": "c"},
+    ]
+    visitor.store(
+        {"seahaven.token": guest.secret, "seahaven.game": game, "seahaven.outbox": outbox}
+    )
+    table = visitor.open("/")
+    table.page.reload()
+    table.expect_moves(1)
+    assert (visitor.api.secret, visitor.game()["version"]) == (guest.secret, 3)
 
 
 def test_a_second_tab_follows_and_its_open_question_ends_no_other_game(visitor):
@@ -83,8 +104,7 @@ def test_a_second_tab_follows_and_its_open_question_ends_no_other_game(visitor):
     second.press("Resign")
     new_game(first, "Easy")
     expect(second.page.locator("#game-name")).to_have_text(f"Deal {visitor.game()['deal']}")
-    second.answer("Resign")
-    expect(second.notice).to_contain_text("left as it is")
+    expect(second.page.get_by_role("dialog")).to_have_count(0)
     assert visitor.game()["status"] == "playing"
 
 
@@ -128,7 +148,9 @@ def test_the_dailys_ranked_try_is_not_spent_without_a_word(visitor, new_visitor)
     table.press("Practise")
     expect(page.locator("#game-name")).to_contain_text("(practice)")
     visitor.api.win(visitor.path)
-    expect(page.get_by_label("Result")).to_contain_text("Only your first try at a daily ranks.")
+    expect(page.get_by_role("region", name="Result")).to_contain_text(
+        "Only your first try at a daily ranks."
+    )
 
 
 def test_history_statistics_and_replay_agree(visitor):
@@ -165,7 +187,7 @@ def test_history_says_when_more_cannot_be_had_and_keeps_its_place(visitor):
     expect(page.get_by_role("listitem")).to_have_count(30)
     fail_once(page, "**/games?*")
     table.press("Show more")
-    expect(page.locator("#view .error")).to_contain_text("status 500")
+    expect(page.locator("#view .error")).to_contain_text("The server failed")
     table.press("Show more")
     expect(page.get_by_role("listitem")).to_have_count(32)
     page.get_by_role("link", name="Replay").last.click()
@@ -174,34 +196,39 @@ def test_history_says_when_more_cannot_be_had_and_keeps_its_place(visitor):
     expect(page.get_by_role("listitem").nth(31)).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("answer", FAILURES, ids=["json", "html"])
-def test_a_failure_is_told_and_leaves_a_way_on(visitor, answer):
+def test_a_failure_is_told_and_leaves_a_way_on(visitor):
     visitor.provokes(500)
     table = visitor.open()
     page = table.page
-    fail_once(page, "**/moves", answer)
+    fail_once(page, "**/moves")
     table.click("6D")
-    expect(table.notice).to_contain_text("status 500")
+    expect(table.notice).to_contain_text("The server failed")
     play_a_move(visitor, table)
 
-    fail_once(page, "**/review", answer)
+    fail_once(page, "**/review")
     table.press("Resign")
     table.answer("Resign")
-    expect(page.get_by_label("Result")).to_contain_text("The review cannot be had")
-    fail_once(page, "**/games", answer)
+    expect(page.get_by_role("region", name="Result")).to_contain_text("The review cannot be had")
+    fail_once(page, "**/games")
     table.press("Next deal")
-    expect(table.notice).to_contain_text("status 500")
+    expect(table.notice).to_contain_text("The server failed")
     table.press("Next deal")
     table.expect_moves(0)
 
-    fail_once(page, "**/me", answer)
+    fail_once(page, "**/me")
     table.visit("Daily")
     table.press("Try again")
     expect(page.get_by_role("heading", name="Leaderboard")).to_be_visible()
 
 
-def test_a_networks_own_page_counts_as_no_connection(visitor):
+@pytest.mark.parametrize("status", [200, 500])
+def test_a_networks_own_page_counts_as_no_connection(visitor, status):
+    visitor.provokes(500)
     table = visitor.open()
-    fail_once(table.page, "**/moves", FAILURES[1] | {"status": 200})
+    fail_once(
+        table.page,
+        "**/moves",
+        {"status": status, "body": "<h1>Oops</h1>", "content_type": "text/html"},
+    )
     table.click("6D")
     table.expect_moves(1)

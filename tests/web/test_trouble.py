@@ -1,9 +1,5 @@
 """The page when the network, the server, the browser or another tab gets in the way."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 from playwright.sync_api import expect
 
@@ -42,9 +38,10 @@ def test_a_move_whose_answer_was_lost_is_made_once(visitor):
 def test_a_busy_server_is_waited_for(visitor):
     visitor.provokes(429, 503, 502)
     table = visitor.open()
+    problem = {"content_type": "application/problem+json"}
     answers = [
-        {"status": 429, "json": {"detail": "Slow down."}},
-        {"status": 503, "json": {"detail": "Back soon."}},
+        {"status": 429, "json": {"status": 429, "detail": "Slow down."}, **problem},
+        {"status": 503, "json": {"status": 503, "detail": "Back soon."}, **problem},
         {"status": 502, "body": "<h1>Bad Gateway</h1>"},
     ]
     table.page.route(
@@ -71,7 +68,7 @@ def test_a_second_tab_catches_up_and_loses_nothing(visitor):
 
     # This undo was meant for the 6 of diamonds, so it must not take back the other tab's move.
     first.press("Undo")
-    expect(first.notice).to_contain_text("another tab")
+    expect(first.notice).to_contain_text("moved on elsewhere")
     assert first.position() == second.position() == visitor.game()["position"]
     assert visitor.game()["version"] == 2
 
@@ -132,17 +129,10 @@ def test_the_reference_renders_from_this_server_alone(visitor, server):
     expect(page.locator(".btn.authorize.locked")).to_be_visible()
 
 
-def test_a_page_on_another_origin_can_call_the_api(visitor, server, tmp_path):
+def test_a_page_on_another_origin_can_call_the_api(visitor, server, site):
     visitor.provokes(409)
-    (tmp_path / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
-        threading.Thread(target=other.serve_forever, args=[0.05], daemon=True).start()
-        page = visitor.context.new_page()
-        try:
-            page.goto(f"http://127.0.0.1:{other.server_port}/")
-        finally:
-            other.shutdown()
+    page = visitor.context.new_page()
+    page.goto(site)
 
     seen = page.evaluate(
         """async base => {

@@ -1,6 +1,6 @@
 // Starts the page, and shows the view that the address names.
 
-import { Problem } from "./api/http.js";
+import { Problem } from "../kit/seahaven.js";
 import { wireDialogs } from "./ui/dialogs.js";
 import { button, byId, el, empty } from "./ui/dom.js";
 import { watchForEchoes } from "./ui/echoes.js";
@@ -12,6 +12,7 @@ import { replayView } from "./views/replay.js";
 import { statsView } from "./views/stats.js";
 
 // Each takes what follows the slash in "#name/argument", and resolves to an element.
+// That may have an `onKey`, which says whether it took a key press.
 const VIEWS = new Map([
   ["history", historyView],
   ["replay", replayView],
@@ -56,10 +57,11 @@ function trouble(error) {
 }
 
 function onKey(event) {
-  if (event.altKey || event.target.matches("input") || document.querySelector("dialog[open]"))
-    return;
+  const isTyping = event.target.matches("input:not([type=range])");
+  if (event.altKey || isTyping || document.querySelector("dialog[open]")) return;
+  const view = byId("play").hidden ? byId("view").firstChild : play;
   if (event.key === "?") byId("help").showModal();
-  else if (!byId("play").hidden && play.onKey(event)) event.preventDefault();
+  else if (view?.onKey?.(event)) event.preventDefault();
 }
 
 /** A shared link is kept until it has been answered. After that a reload resumes the game. */

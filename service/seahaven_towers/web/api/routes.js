@@ -1,51 +1,55 @@
-// Every route that the page calls. Each function gives the JSON, or throws a `Problem`.
+// @ts-check
+// The routes that the page calls beside those of play. Each gives the JSON, or throws a `Problem`.
 
-import { sendAsGuest } from "./guest.js";
-import { send } from "./http.js";
+/** @import { Position, Rules } from "../../kit/types/api.js" */
 
-const get = (path, query, more) => sendAsGuest("GET", path, { query, ...more });
-const post = (path, body, more) => sendAsGuest("POST", path, { body, ...more });
+import { client } from "./client.js";
+
+// For what the page can do without: a failure is final, and the player is not told.
+const ONCE = { retries: 0 };
+
+/** @type {(path: string, query?: Record<string, unknown>, more?: object) => Promise<any>} */
+const get = (path, query, more) => client.request("GET", `/v1/${path}`, { query, ...more });
+/** @param {string} id */
 const gamePath = (id) => `games/${encodeURIComponent(id)}`;
 
-export const createGame = (request, signal) => post("games", request, { signal });
-export const getGame = (id, signal) => get(gamePath(id), {}, { signal });
+/** @param {string} id */
+export const getGame = (id) => get(gamePath(id));
+/** @param {Record<string, unknown>} query @param {AbortSignal} [signal] */
 export const listGames = (query, signal) => get("games", query, { signal });
+/** @param {string} id */
 export const getReview = (id) => get(`${gamePath(id)}/review`);
-export const getAnalysis = (id) => get(`${gamePath(id)}/analysis`, {}, { once: true });
+/** @param {string} id */
+export const getAnalysis = (id) => get(`${gamePath(id)}/analysis`, {}, ONCE);
+/** @param {string} id @param {boolean} isPublic */
+export const setPublic = (id, isPublic) =>
+  client.request("PATCH", `/v1/${gamePath(id)}`, { body: { public: isPublic } });
 
-/**
- * `action` is "moves", "undo", "redo", "restart", "resign", "batch" or "hint". With the version,
- * the server refuses to act on a position that the player has not seen.
- */
-export const act = (game, action, body, key) =>
-  post(`${gamePath(game.id)}/${action}`, { ...body, version: game.version }, { key });
-
-/** The next event, in a list that is empty if a while passes without one. */
-export async function waitForEvent(id, after, signal) {
-  const query = { after, wait: 15, limit: 1 };
-  return (await get(`${gamePath(id)}/events`, query, { once: true, signal })).items;
-}
-
+/** @param {string} id */
 export async function allEvents(id) {
   const events = [];
-  let cursor = null;
-  do {
-    const page = await get(`${gamePath(id)}/events`, { limit: 1000, cursor });
-    events.push(...page.items);
-    cursor = page.next_cursor;
-  } while (cursor);
+  for await (const event of client.list(`/v1/${gamePath(id)}/events`, { limit: 1000 })) {
+    events.push(event);
+  }
   return events;
 }
 
-export const getDaily = (date = "today", signal) =>
-  send("GET", `daily/${encodeURIComponent(date)}`, { signal });
-export const getPar = (deal) => send("GET", `deals/${deal}/par`, { once: true });
+/** @param {string} deal */
+export const getDeal = (deal) => get(`deals/${encodeURIComponent(deal)}`);
+export const getDaily = (date = "today") => get(`daily/${encodeURIComponent(date)}`);
+/** @param {string} deal */
+export const getPar = (deal) => get(`deals/${deal}/par`, {}, ONCE);
+/** @param {Position} position @param {Rules} rules */
 export const solveShortest = (position, rules) =>
-  send("POST", "solve", { body: { position, rules, shortest: true }, once: true });
+  client.request("POST", "/v1/solve", { body: { position, rules, shortest: true }, ...ONCE });
+/** @param {string} deal @param {number} limit */
 export const getLeaderboard = (deal, limit) => get(`deals/${deal}/leaderboard`, { limit });
+/** @param {string} from @param {string} to @param {number} limit */
 export const getStandings = (from, to, limit) =>
-  get("standings", { from, to, limit, around: "me" }, { once: true });
+  get("standings", { from, to, limit, around: "me" }, ONCE);
 
 export const getMe = () => get("me");
-export const rename = (name) => sendAsGuest("PATCH", "me", { body: { name } });
+/** @param {string | null} name */
+export const rename = (name) => client.request("PATCH", "/v1/me", { body: { name } });
+/** @param {string} [tz] */
 export const getStats = (tz) => get("me/stats", { tz });

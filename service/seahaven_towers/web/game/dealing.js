@@ -1,59 +1,85 @@
-// Which game is on the table: the remembered one, or a new one. All of these run within a task.
+// @ts-check
+// Which game is on the table: the remembered one, or a new one.
 
+/** @import { Game, GameElement } from "../../kit/seahaven.js" */
+/** @import { CreateGameRequest } from "../../kit/types/api.js" */
+
+import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
-import { recall } from "../api/storage.js";
-import { notify } from "../ui/notices.js";
+import { recall, remember } from "../api/storage.js";
+import { byId } from "../ui/dom.js";
+
+export const table = /** @type {GameElement} */ (byId("table"));
+// Until it is given a game, the element must not deal one of its own.
+table.game = new Promise(() => {});
+
+/** @type {Game | null} */
+export let game = null;
 
 export const preferredRules = () => recall("rules") ?? { sequence_moves: true, autoplay: true };
 
-/** Whether starting another game would resign this one. */
-export const isUnderWay = (game) => game?.status === "playing" && game.counts.total_moves > 0;
+/** @param {CreateGameRequest} start */
+export function isOnTable({ deal, daily, rules }) {
+  if (game?.status !== "playing") return false;
+  const today = new Date().toISOString().slice(0, 10);
+  if (daily) return game.confirmed.daily === (daily === "today" ? today : daily);
+  return game.confirmed.deal === deal && hasRules(game, rules);
+}
 
-/** What ending a game in play would cost beyond the game itself, as a sentence, or "". */
-export const stakeIn = (game) =>
-  isUnderWay(game) && game.daily && game.ranked
+/** The game that a start would resign, if any. @param {CreateGameRequest} start */
+export function resignedBy(start) {
+  const underWay = game?.status === "playing" && game.counts.total_moves > 0;
+  return underWay && !(start.daily && isOnTable(start)) ? game : null;
+}
+
+/** What ending a game would cost beyond the game itself, as a sentence. @param {Game | null} ending */
+export const stakeIn = (ending) =>
+  ending?.confirmed.daily && ending.confirmed.ranked
     ? "It is your one ranked try at this daily, and you will not get another."
     : "";
 
-/** Fetches the game that this browser played last, in any tab. False if there is none. */
-export async function resume(session) {
-  const id = recall("game") ?? session.game?.id;
-  const game = id && (await api.getGame(id).catch(ignoring("not_found")));
-  if (!game) return false;
-  if (game.id !== session.game?.id) session.adopt(game, "resume");
-  else if (game.version !== session.game.version) session.adopt(game, "elsewhere");
+/** By default, the game that this browser played last in any tab. False if it is not there. */
+export async function resume(id = recall("game")) {
+  if (!id || id === game?.id) return Boolean(id);
+  const found = await client.game(id).catch((problem) => {
+    if (problem.code !== "not_found") throw problem;
+  });
+  if (!found || found.readOnly) return false;
+  show(found);
   return true;
 }
 
 /**
- * `start` is `{}`, `{winnable}`, `{difficulty}`, `{daily}` or `{deal}`. `resigning` is the game that
- * the player agreed to end, if any. Until `settled` is called, `signal` can call it all off.
+ * `resigning` is the game that the player agreed to end, if any.
+ * @param {CreateGameRequest} start
+ * @param {{resigning?: Game | null, signal?: AbortSignal}} [options]
  */
-export async function deal(session, start, { resigning, signal, settled } = {}) {
+export async function deal(start, { resigning, signal } = {}) {
+  const { daily, rules = preferredRules() } = start;
+  const [open] = daily ? (await api.listGames({ daily, status: "playing" }, signal)).items : [];
   // The new game comes first, so that a mistyped number does not cost the old one.
-  const open = start.daily && (await openDaily(start.daily, signal));
-  const game = open || (await api.createGame({ ...start, rules: preferredRules() }, signal));
-  settled?.();
-  const old = session.game;
-  if (isUnderWay(old) && old.id === resigning?.id && old.id !== game.id) {
-    // If another tab has played on meanwhile, the game is theirs to finish.
-    await api.act(old, "resign").catch(ignoring("stale_version", "not_found", "game_over"));
-  }
-  session.adopt(game, open ? "resume" : "deal", game.steps);
-  const differs = ([name, on]) => game.rules[name] !== on;
-  if (open && Object.entries(preferredRules()).some(differs)) {
-    notify("You had already begun this daily, so it keeps the rules that it was dealt with.");
+  const next = !open
+    ? await client.deal({ ...start, rules }, { signal })
+    : game?.id === open.id && game?.status === "playing"
+      ? game
+      : await client.game(open.id, { signal });
+  if (resigning && resigning === game && game !== next && game.status === "playing") game.resign();
+  show(next);
+  if (!hasRules(next, rules)) {
+    table.showMessage("You had begun this daily, so it keeps the rules that it was dealt with.");
   }
 }
 
-async function openDaily(day, signal) {
-  const daily = day === "today" ? (await api.getDaily(day, signal)).date : day;
-  const { items } = await api.listGames({ daily, status: "playing", limit: 1 }, signal);
-  return items.length ? api.getGame(items[0].id, signal) : null;
+/** @param {Game} next */
+function show(next) {
+  const old = game;
+  game = table.game = next;
+  remember("game", next.id);
+  if (old !== next) old?.settled().then(() => old.close());
 }
 
-function ignoring(...codes) {
-  return (problem) => {
-    if (!codes.includes(problem.code)) throw problem;
-  };
+/** @param {Game} one @param {CreateGameRequest["rules"]} wanted */
+function hasRules({ confirmed: { rules } }, wanted) {
+  const { sequence_moves, autoplay } = { ...rules, ...wanted };
+  return sequence_moves === rules.sequence_moves && autoplay === rules.autoplay;
 }

@@ -6,9 +6,6 @@ export const byId = (id) => document.getElementById(id);
 export const el = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
 
-export const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
 export const button = (label, onclick, kind = "") =>
   el("button", { type: "button", class: `button ${kind}`, onclick }, label);
 

@@ -1,19 +1,19 @@
 // The second half of a double click must not act on whatever the first half has uncovered:
-// the next card of a column, or a card or button behind a dialog.
+// a button behind a dialog, or one that takes the last card's place.
 
 const DOUBLE = { px: 24, ms: 500 };
-const CONTROL = ".card, button, a, label, input";
+const CONTROL = "button, a, label, input";
 
 const echoes = new WeakSet();
 let press = null;
 let tap = null;
 
-export const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-export const isNear = (later, earlier, { px, ms }) =>
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+const isNear = (later, earlier, { px, ms }) =>
   distance(later, earlier) < px && later.timeStamp - earlier.timeStamp < ms;
 
-/** Whether a `pointerdown` is such a second half. It may still begin a drag. */
-export const isEcho = (down) => echoes.has(down);
+/** Whether a `pointerdown` is such a second half. */
+const isEcho = (down) => echoes.has(down);
 
 export function watchForEchoes() {
   addEventListener("pointerdown", pressed, true);

@@ -1,17 +1,9 @@
 // Ways to tell the player something without interrupting them.
 
-import { connection, retryNow } from "../api/http.js";
+import { client } from "../api/client.js";
 import { button, byId, el } from "./dom.js";
 
-/** The line beside the tools. `actions` maps button labels to functions. */
-export function notify(text, { tone = "info", actions = {} } = {}) {
-  const buttons = Object.entries(actions).map(([label, run]) => button(label, run, "small"));
-  byId("notice").replaceChildren(
-    el("div", { class: `notice ${tone}` }, el("p", {}, text), buttons),
-  );
-}
-
-export const clearNotice = () => byId("notice").replaceChildren();
+const NO_CONNECTION = "No connection. Your moves go through when it is back.";
 
 /** For screen readers only. A new node each time, so that the same words are read again. */
 export const announce = (text) => byId("announcer").replaceChildren(el("p", {}, text));
@@ -19,10 +11,12 @@ export const announce = (text) => byId("announcer").replaceChildren(el("p", {}, 
 export function watchConnection() {
   const banner = byId("connection");
   const words = el("p", {});
-  const retry = button("Try now", retryNow, "small");
+  const retry = button("Try now", () => client.retryNow(), "small");
   const notice = el("div", { class: "notice warning" }, words, retry);
-  connection.addEventListener("restored", () => notice.remove());
-  connection.addEventListener("waiting", ({ detail }) => {
+  addEventListener("online", () => client.retryNow());
+  client.addEventListener("restored", () => notice.remove());
+  client.addEventListener("waiting", ({ detail: problem }) => {
+    const detail = problem.code === "unreachable" ? NO_CONNECTION : problem.detail;
     if (words.textContent !== detail) words.textContent = detail;
     if (!notice.isConnected) banner.append(notice);
   });

@@ -10,12 +10,14 @@ export class Coach {
   #rules;
   #wasted = new Map();
   #best = new Map();
+  #better = new Map();
 
   /** `line` is from the game's analysis, and `events` is its log. */
   constructor(game, events, line) {
     this.#rules = game.rules;
     for (const { version, wasted, best, verdict } of line) {
       if (wasted) this.#wasted.set(version, wasted);
+      if (wasted) this.#better.set(version, best);
       if (best) this.#best.set(key(events[version - 1].position), best);
       if (verdict === "unwinnable") this.#best.set(key(events[version].position), null);
     }
@@ -25,6 +27,11 @@ export class Coach {
   costOf(version) {
     const wasted = this.#wasted.get(version);
     return wasted ? `wasted ${counted(wasted, "card move")}` : null;
+  }
+
+  /** What a wasteful move should have been. */
+  betterThan(version) {
+    return this.#better.get(version);
   }
 
   /** A bar for each wasteful move, and one for the losing move. Each calls `jump(version)`. */

@@ -1,8 +1,9 @@
 // A day's deal and its leaderboard, its week's standings, and the name that the player goes by there.
 
+import { gameName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { button, dataRow, dataTable, el, empty } from "../ui/dom.js";
-import { addDays, dayName, duration, overPar } from "../ui/words.js";
+import { addDays, counted, dayName, duration, overPar } from "../ui/words.js";
 import { switchTo } from "./play.js";
 
 const LEADERS = 25;
@@ -26,9 +27,13 @@ export async function dailyView(date) {
   const [{ items: tries }] = await Promise.all([api.listGames({ deal: daily.deal }), refresh()]);
   const begun = tries.filter(({ counts }) => counts.total_moves || counts.hints);
   const spent = begun.length && !begun.some(({ status, ranked }) => ranked && status === "playing");
-  const terms = spent
-    ? "You have had your ranked try, so another is for practice."
-    : "You get one ranked try.";
+  const won = begun.findLast(({ status }) => status === "won");
+  const open = begun.some((game) => game.status === "playing" && game.daily === daily.date);
+  const terms = [
+    won ? `You won it in ${counted(won.counts.card_moves, "card move")}.` : "",
+    open ? "Your game is under way." : "",
+    spent ? "You have had your ranked try, so another is for practice." : "You get one ranked try.",
+  ].join(" ");
 
   const dayLink = (by, label) =>
     el("a", { class: "button small", href: `#daily/${addDays(daily.date, by)}` }, label);
@@ -39,7 +44,7 @@ export async function dailyView(date) {
     el(
       "header",
       {},
-      el("h2", {}, `Daily, ${dayName(daily.date)}`),
+      el("h2", {}, gameName({ daily: daily.date })),
       dayLink(-1, "Earlier"),
       daily.date < today.date ? dayLink(1, "Later") : null,
     ),
@@ -47,7 +52,7 @@ export async function dailyView(date) {
       "div",
       { class: "invitation" },
       el("p", {}, `Everyone gets this deal. It is ${daily.difficulty}, and can be won. ${terms}`),
-      button(spent ? "Practise" : "Play this deal", play, "primary"),
+      button(open ? "Continue" : spent ? "Practise" : "Play this deal", play, "primary"),
     ),
     el(
       "div",

@@ -1,9 +1,10 @@
 // The player's games, newest first.
 
+import { gameName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { showScore } from "../game/scores.js";
 import { button, el, empty } from "../ui/dom.js";
-import { counted, gameName, timeName } from "../ui/words.js";
+import { counted, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
 
 const PAGE_SIZE = 30;

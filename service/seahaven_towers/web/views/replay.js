@@ -1,12 +1,12 @@
 // Steps through a game's log. Each event has its position and its steps, so no rules are needed.
 
+import { gameName, moveName, Problem } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { showScore } from "../game/scores.js";
-import { Board } from "../table/board.js";
-import { pause } from "../table/motion.js";
 import { byId } from "../ui/dom.js";
-import { capital, gameName, moveName } from "../ui/words.js";
+import { capital } from "../ui/words.js";
 import { Coach } from "./coaching.js";
+import { shareReplay } from "./share.js";
 
 const EVENT_NAMES = {
   deal: "The deal",
@@ -15,8 +15,14 @@ const EVENT_NAMES = {
   restart: "Restart",
   resign: "Resigned",
 };
+const KEYS = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", " ": "run" };
+const PLAY_ICON = "M7 4v16l13-8z";
+const PAUSE_ICON = "M8 5v14M16 5v14";
 const BEAT_MS = 650;
 const LINGER_MS = 200;
+const NOT_SHARED = "This replay is private, or has been deleted. Its player can share it from the replay.";
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The losing move goes by its step in the replay, where undos count too. */
 export function verdictOf(review) {
@@ -30,25 +36,32 @@ export function verdictOf(review) {
 }
 
 export async function replayView(id) {
-  const [game, events] = await Promise.all([api.getGame(id), api.allEvents(id)]);
-  const resigned = game.status === "resigned";
+  const game = await api.getGame(id).catch((problem) => {
+    throw problem.code === "not_found" ? new Problem({ ...problem, detail: NOT_SHARED }) : problem;
+  });
+  const events = await api.allEvents(id);
+  // Only its own player is sent a game's metadata, its review and its analysis.
+  const mine = "metadata" in game;
+  const resigned = mine && game.status === "resigned";
   const review = resigned ? await api.getReview(id).catch(() => null) : null;
   const losing = review?.losing_move;
 
-  const view = byId("replay-template").content.firstElementChild.cloneNode(true);
+  const view = document.importNode(byId("replay-template").content.firstElementChild, true);
   const part = (name) => view.querySelector(`[data-part=${name}]`);
-  const board = new Board(part("table"), { playable: false });
+  const board = part("table");
   const slider = part("slider");
   const last = events.length - 1;
   let version = 0;
   let film = null;
   let coach = null;
+  let landed = null;
 
   function show(wanted) {
     const from = version;
     version = Math.max(0, Math.min(last, wanted));
     const { steps, position } = events[version];
-    board.play(version === from + 1 ? steps : [], position);
+    if (board.position) landed = board.play(version === from + 1 ? steps : [], position);
+    else board.position = position;
     slider.value = version;
     part("count").textContent = `${version} / ${last}`;
     describe();
@@ -62,7 +75,6 @@ export async function replayView(id) {
     const cost = isLosing ? "the losing move" : coach?.costOf(version);
     const caption = cost ? `${words}: ${cost}` : words;
 
-    board.mark("blamed", isLosing ? [board.card(move.card)] : []);
     slider.ariaValueText = `${version} of ${last}: ${caption}`;
     part("caption").textContent = caption;
     part("caption").className = isLosing ? "losing" : cost ? "wasteful" : "";
@@ -70,29 +82,37 @@ export async function replayView(id) {
 
   async function advise() {
     const asked = version;
-    const { position } = events[asked];
-    board.mark("hinted");
-    part("best").textContent = "";
+    const { position, move } = events[asked];
+    const better = asked === losing?.version ? review.better_move : coach?.betterThan(asked);
+    board.classList.toggle("blaming", Boolean(better));
+    board.highlight = better ? [move.card] : null;
+    part("best").textContent = better ? `Better: the ${moveName(better)}` : "";
+    if (better) return;
     // A step that the slider only passes is not worth a search.
     if (coach && !coach.knows(position)) await pause(LINGER_MS);
     const best = asked === version && (await coach?.bestMove(position));
     if (!best || asked !== version) return;
     part("best").textContent = `Best from here: the ${moveName(best)}`;
-    if (!film) board.mark("hinted", [board.card(best.card), board.pile(best.to, best.card)]);
+    if (!film) board.highlight = best;
   }
 
   async function bringCoach() {
     // The replay stands without the analysis.
-    const analysis = await api.getAnalysis(id).catch(() => ({ line: [] }));
-    coach = new Coach(game, events, analysis.line);
+    const analysis = mine ? await api.getAnalysis(id).catch(() => null) : null;
+    coach = new Coach(game, events, analysis?.line ?? []);
     part("costs").replaceChildren(...coach.bars(last, losing, stepInto));
     describe();
     advise();
   }
 
+  function showRunning(running) {
+    part("run").lastChild.textContent = running ? "Pause" : "Play";
+    part("run").querySelector("path").setAttribute("d", running ? PAUSE_ICON : PLAY_ICON);
+  }
+
   function stop() {
     film = null;
-    part("run").ariaPressed = false;
+    showRunning(false);
   }
 
   function jump(wanted) {
@@ -106,17 +126,19 @@ export async function replayView(id) {
   }
 
   async function run() {
-    const mine = (film = Symbol());
-    part("run").ariaPressed = true;
-    while (film === mine && view.isConnected) {
+    const thisRun = (film = Symbol());
+    showRunning(true);
+    while (film === thisRun && view.isConnected) {
       show(version === last ? 0 : version + 1);
       if (version === last) return stop();
-      await board.settled;
+      await landed;
       await pause(BEAT_MS);
     }
   }
 
-  part("name").textContent = `Replay: ${gameName(game)}`;
+  part("name").textContent = mine
+    ? `Replay: ${gameName(game)}`
+    : `${gameName(game)}, played by ${game.player.name ?? "a guest"}`;
   slider.max = last;
   slider.oninput = () => jump(slider.valueAsNumber);
   part("first").onclick = () => jump(0);
@@ -124,9 +146,13 @@ export async function replayView(id) {
   part("run").onclick = () => (film ? stop() : run());
   part("forward").onclick = () => jump(version + 1);
   part("last").onclick = () => jump(last);
-  view.onkeydown = (event) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !event.altKey && event.target !== slider) jump(version + by);
+  part("share").hidden = !mine;
+  part("share").onclick = () => shareReplay(id);
+  view.onKey = ({ key, target, ctrlKey, metaKey }) => {
+    const isNative = key === " " ? target.matches("button") : target === slider;
+    const name = isNative || ctrlKey || metaKey ? null : KEYS[key];
+    if (name) part(name).click();
+    return Boolean(name);
   };
 
   const finished = game.status !== "playing";
