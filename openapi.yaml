@@ -45,6 +45,7 @@ tags:
 - {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
 - {name: deals, description: 'Numbered deals, and the deal of each day.'}
+- {name: races, description: 'Several players on one secret deal, timed by the server.'}
 - {name: standings, description: 'Statistics, leaderboards and standings.'}
 - {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
 - {name: records, description: 'Taking games out, and bringing them in.'}
@@ -642,6 +643,9 @@ paths:
         Starts from a deal number, a position, a text board, a day's deal, or a random deal that is
         winnable or of a difficulty. With none of these it is any random deal, and about one in nine
         of those cannot be won. A start that is already won gives a game that is `won` at version 0.
+
+        With `race`, it enters the caller if they still can, and their clock starts. They have one game
+        in a race, so asking again gives that game, or `not_found` if they have deleted it.
       security:
       - bearer: []
       parameters:
@@ -665,6 +669,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -747,7 +752,101 @@ paths:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
             Location:
-              description: The game's path.
+              description: The path of what was made.
+              schema: {type: string}
+        '200':
+          description: The game that the caller had dealt in that race already, as it stands.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NewGame'}
+              example:
+                id: k3VfN8sYp1HdQ6
+                deal: '1'
+                daily: null
+                race: null
+                winnable: true
+                difficulty: hard
+                rules: {sequence_moves: false, autoplay: true}
+                public: false
+                imported: false
+                counted: true
+                player: {id: Zt4mB7qLw2XcR9, name: Ada, external_id: null}
+                status: playing
+                version: 0
+                stuck: false
+                can_undo: false
+                can_redo: false
+                ranked: true
+                counts: {moves: 0, card_moves: 0, total_moves: 0, undos: 0, restarts: 0, hints: 0}
+                created_at: '2026-01-31T09:30:00Z'
+                updated_at: '2026-01-31T09:30:00Z'
+                finished_at: null
+                metadata: {channel: general}
+                position:
+                  columns:
+                  - [JD, 9S, JS, 4D, 6D]
+                  - [2D, 5S, AS, 7S, 8S]
+                  - [9H, AD, AH, 3S, 8D]
+                  - [JC, QC, 3C, TD, QS]
+                  - [5D, KH, 4C, 4S, 6C]
+                  - [7H, 3H, 5C, TH, 3D]
+                  - [7C, 2S, TS, 8H, 8C]
+                  - [5H, KS, QH, 2C, TC]
+                  - [KD, 9D, 4H, JH, 6S]
+                  - [KC, QD, AC, 7D, 9C]
+                  cells: [2H, 6H, null, null]
+                  foundations: {C: 0, D: 0, H: 0, S: 0}
+                legal_moves:
+                - {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
+                - {card: 6D, from: 'column:0', to: 'cell:3', count: 1}
+                - {card: 8S, from: 'column:1', to: 'cell:2', count: 1}
+                - {card: 8S, from: 'column:1', to: 'cell:3', count: 1}
+                - {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                - {card: 8D, from: 'column:2', to: 'cell:3', count: 1}
+                - {card: QS, from: 'column:3', to: 'cell:2', count: 1}
+                - {card: QS, from: 'column:3', to: 'cell:3', count: 1}
+                - {card: 6C, from: 'column:4', to: 'cell:2', count: 1}
+                - {card: 6C, from: 'column:4', to: 'cell:3', count: 1}
+                - {card: 3D, from: 'column:5', to: 'cell:2', count: 1}
+                - {card: 3D, from: 'column:5', to: 'cell:3', count: 1}
+                - {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                - {card: 8C, from: 'column:6', to: 'cell:2', count: 1}
+                - {card: 8C, from: 'column:6', to: 'cell:3', count: 1}
+                - {card: TC, from: 'column:7', to: 'cell:2', count: 1}
+                - {card: TC, from: 'column:7', to: 'cell:3', count: 1}
+                - {card: 6S, from: 'column:8', to: 'cell:2', count: 1}
+                - {card: 6S, from: 'column:8', to: 'cell:3', count: 1}
+                - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                - {card: 9C, from: 'column:9', to: 'cell:2', count: 1}
+                - {card: 9C, from: 'column:9', to: 'cell:3', count: 1}
+                - {card: 2H, from: 'cell:0', to: 'cell:2', count: 1}
+                - {card: 2H, from: 'cell:0', to: 'cell:3', count: 1}
+                - {card: 6H, from: 'cell:1', to: 'cell:2', count: 1}
+                - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
+                start:
+                  columns:
+                  - [JD, 9S, JS, 4D, 6D]
+                  - [2D, 5S, AS, 7S, 8S]
+                  - [9H, AD, AH, 3S, 8D]
+                  - [JC, QC, 3C, TD, QS]
+                  - [5D, KH, 4C, 4S, 6C]
+                  - [7H, 3H, 5C, TH, 3D]
+                  - [7C, 2S, TS, 8H, 8C]
+                  - [5H, KS, QH, 2C, TC]
+                  - [KD, 9D, 4H, JH, 6S]
+                  - [KC, QD, AC, 7D, 9C]
+                  cells: [2H, 6H, null, null]
+                  foundations: {C: 0, D: 0, H: 0, S: 0}
+                steps: []
+          headers:
+            ETag:
+              description: The game's, as reading it would then have given.
+              schema: {type: string}
+            Idempotent-Replayed:
+              description: '`true` if this repeats an earlier reply.'
+              schema: {type: string}
+            Location:
+              description: The path of what was made.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -766,6 +865,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '404':
           description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`race_closed`, `race_not_started`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -905,6 +1009,7 @@ paths:
                 - id: k3VfN8sYp1HdQ6
                   deal: '1'
                   daily: null
+                  race: null
                   winnable: true
                   difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
@@ -964,6 +1069,7 @@ paths:
       summary: Read a game
       description: |-
         A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+        A race's game is hidden from others until the race is finished. Then its entrants may read it.
         To watch a game, use `listEvents` with `wait`.
       security:
       - bearer: []
@@ -987,6 +1093,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -1116,6 +1223,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -1337,6 +1445,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -1571,6 +1680,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -1736,6 +1846,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -1893,6 +2004,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -2057,6 +2169,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -2202,6 +2315,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -2849,6 +2963,7 @@ paths:
                     id: k3VfN8sYp1HdQ6
                     deal: '1'
                     daily: null
+                    race: null
                     winnable: true
                     difficulty: hard
                     rules: {sequence_moves: false, autoplay: true}
@@ -3314,6 +3429,7 @@ paths:
                   id: k3VfN8sYp1HdQ6
                   deal: '1'
                   daily: null
+                  race: null
                   winnable: true
                   difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
@@ -3401,7 +3517,7 @@ paths:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
         '409':
-          description: '`stale_version`, `game_over`, `game_too_long`'
+          description: '`stale_version`, `game_over`, `game_too_long`, `race_running`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -3977,6 +4093,942 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/races:
+    post:
+      operationId: createRace
+      tags: [races]
+      summary: Make a race
+      description: |-
+        Draws a winnable deal that nobody sees before they deal. A player who makes a race is its host
+        and first entrant. A key alone makes one with no host, and its idempotency keys belong to the
+        application.
+      security:
+      - bearer: []
+      parameters:
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/Idempotency-Key'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CreateRaceRequest'}
+            example: {name: Lunch break}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: null
+                ends_at: null
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this repeats an earlier reply.'
+              schema: {type: string}
+            Location:
+              description: The path of what was made.
+              schema: {type: string}
+        '200':
+          description: The rematch that had been asked for already, which the caller has now entered.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: null
+                ends_at: null
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this repeats an earlier reply.'
+              schema: {type: string}
+            Location:
+              description: The path of what was made.
+              schema: {type: string}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`race_closed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`, `idempotency_key_reused`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+    get:
+      operationId: listRaces
+      tags: [races]
+      summary: List races
+      description: Those that the player has entered, or for a key alone all its application's.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RacePage'}
+              example:
+                items:
+                - id: Rc8Hn2WvB5xKe4
+                  status: waiting
+                  host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  name: Lunch break
+                  difficulty: null
+                  rules: {sequence_moves: false, autoplay: true}
+                  rank_by: seconds
+                  time_limit: 600
+                  duration: 600
+                  late_entry: false
+                  max_entrants: 100
+                  metadata: {}
+                  created_at: '2026-01-31T09:30:00Z'
+                  starts_at: null
+                  ends_at: null
+                  rematch_of: null
+                  rematch: null
+                  deal: null
+                  par: null
+                  entrant_count: 1
+                  me:
+                    rank: 1
+                    player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                    state: ready
+                    cards_home: 0
+                    seconds: null
+                    card_moves: null
+                    deadline: null
+                    game: null
+                next_cursor: null
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/races/{id}:
+    get:
+      operationId: getRace
+      tags: [races]
+      summary: Read or watch a race
+      description: |-
+        For anyone in its community: the guests, or one application's players. To watch it, ask in a
+        loop with `wait`, and the last `ETag` as `If-None-Match`. Such a request is always held for
+        about a quarter of a second, so that a burst of moves comes as one answer.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - in: query
+        name: wait
+        description: With `If-None-Match`, hold the answer until it would differ, for up to so many seconds.
+          It may come early and unchanged, so ask in a loop. 0 if left out.
+        schema: {x-minimum: 0, x-maximum: 30, type: integer}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: null
+                ends_at: null
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+            Seahaven-Time:
+              description: The server's clock, in milliseconds since 1970.
+              schema: {type: integer}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+            Seahaven-Time:
+              description: The server's clock, in milliseconds since 1970.
+              schema: {type: integer}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+    delete:
+      operationId: cancelRace
+      tags: [races]
+      summary: Cancel a race
+      description: |-
+        For the host or a key alone, before the start. The race is then `not_found`, also for those
+        who are watching it.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`race_closed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/races/{id}/start:
+    post:
+      operationId: startRace
+      tags: [races]
+      summary: Start a race
+      description: |-
+        The host or a key alone sets `starts_at` to three seconds from now. If the race has one
+        already, nothing changes. From then each entrant deals with `createGame`, giving `race`.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EmptyRequest'}
+            example: {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: '2026-01-31T09:30:03Z'
+                ends_at: '2026-01-31T09:40:03Z'
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/races/{id}/entrants:
+    post:
+      operationId: enterRace
+      tags: [races]
+      summary: Enter a race
+      description: |-
+        Gives the race, with the caller's row as `me`. The answer is `race_closed` if the race is full
+        or finished, if it has started without `late_entry`, or if the caller was removed from it.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EmptyRequest'}
+            example: {}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: null
+                ends_at: null
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+        '200':
+          description: The caller was in the race already.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Race'}
+              example:
+                id: Rc8Hn2WvB5xKe4
+                status: waiting
+                host: {id: Zt4mB7qLw2XcR9, name: Ada}
+                name: Lunch break
+                difficulty: null
+                rules: {sequence_moves: false, autoplay: true}
+                rank_by: seconds
+                time_limit: 600
+                duration: 600
+                late_entry: false
+                max_entrants: 100
+                metadata: {}
+                created_at: '2026-01-31T09:30:00Z'
+                starts_at: null
+                ends_at: null
+                rematch_of: null
+                rematch: null
+                deal: null
+                par: null
+                entrant_count: 1
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                leaders:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`race_closed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+    get:
+      operationId: listEntrants
+      tags: [races]
+      summary: List a race's rows
+      description: All of them, by rank. While the race runs, a row can move from one page to another.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EntrantPage'}
+              example:
+                items:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+                next_cursor: null
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  state: ready
+                  cards_home: 0
+                  seconds: null
+                  card_moves: null
+                  deadline: null
+                  game: null
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/races/{id}/entrants/{player_id}:
+    delete:
+      operationId: removeEntrant
+      tags: [races]
+      summary: Leave a race, or remove an entrant
+      description: |-
+        Before the start, an entrant may leave, and the host may remove anyone. A key alone may remove
+        anyone at any time. Whoever is removed cannot enter again. If the host goes before the start,
+        the earliest entrant becomes host, and with none left the race is cancelled.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: id
+        description: The race's id.
+        schema: {type: string}
+        required: true
+        example: Rc8Hn2WvB5xKe4
+      - in: path
+        name: player_id
+        description: The server's id for the entrant.
+        schema: {type: string}
+        required: true
+        example: Zt4mB7qLw2XcR9
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '204': {description: No Content}
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`race_closed`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/me/stats:
     get:
       operationId: getStats
@@ -4246,6 +5298,12 @@ paths:
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
         name: metadata
         description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
           at the first colon. If repeated, all must match.
@@ -4256,12 +5314,6 @@ paths:
         required: false
         explode: true
         style: form
-      - in: query
-        name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
-        schema: {$ref: '#/components/schemas/Around'}
-        required: false
       - in: query
         name: cursor
         description: The `next_cursor` of the page before. Send the same filters with it.
@@ -4346,6 +5398,12 @@ paths:
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
         name: metadata
         description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
           at the first colon. If repeated, all must match.
@@ -4356,12 +5414,6 @@ paths:
         required: false
         explode: true
         style: form
-      - in: query
-        name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
-        schema: {$ref: '#/components/schemas/Around'}
-        required: false
       - in: query
         name: cursor
         description: The `next_cursor` of the page before. Send the same filters with it.
@@ -4899,6 +5951,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -4956,7 +6009,7 @@ paths:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
             Location:
-              description: The game's path.
+              description: The path of what was made.
               schema: {type: string}
         '200':
           description: The game that an earlier counted import of this record made, as it stands.
@@ -4967,6 +6020,7 @@ paths:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
                 daily: null
+                race: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
@@ -5024,7 +6078,7 @@ paths:
               description: '`true` if this repeats an earlier reply.'
               schema: {type: string}
             Location:
-              description: The game's path.
+              description: The path of what was made.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -5383,6 +6437,9 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        race:
+          type: [string, 'null']
+          description: The id of the race that it was dealt in, if any.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -5422,7 +6479,7 @@ components:
             once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
       required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, ranked, rules, status, stuck, updated_at,
+        id, imported, legal_moves, player, position, public, race, ranked, rules, status, stuck, updated_at,
         version, winnable]
     Problem:
       examples:
@@ -5437,9 +6494,9 @@ components:
         code: {type: string, description: 'What went wrong. So far one of `malformed_json`, `unauthenticated`,
             `forbidden`, `not_found`, `method_not_allowed`, `stale_version`, `game_over`, `game_not_finished`,
             `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `already_imported`, `cursor_ahead`,
-            `precondition_failed`, `body_too_large`, `unsupported_media_type`, `invalid_request`, `invalid_position`,
-            `illegal_move`, `idempotency_key_reused`, `rate_limited`, `internal_error`, `unavailable`;
-            more may come.'}
+            `race_closed`, `race_not_started`, `race_running`, `precondition_failed`, `body_too_large`,
+            `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`,
+            `rate_limited`, `internal_error`, `unavailable`; more may come.'}
         detail: {type: string, description: 'A sentence that can be shown to a player, as plain text.'}
         reason: {type: string, description: 'With `illegal_move`: why. So far one of `card_covered`, `card_on_foundation`,
             `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`,
@@ -5524,7 +6581,7 @@ components:
             go to a foundation goes. True if left out.'}
       additionalProperties: false
     CreateGameRequest:
-      description: At most one of `deal`, `position`, `board`, `winnable`, `difficulty` and `daily`.
+      description: At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`.
       type: object
       properties:
         deal:
@@ -5544,6 +6601,7 @@ components:
             them: 2 is easy, 3 medium and 4 hard.'}
         daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'For the deal
             of a date, or of `today` in UTC.'}
+        race: {type: string, description: 'For your one game of this race, under the race''s own `rules`.'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.
             False if left out.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. History and leaderboards
@@ -5572,6 +6630,9 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        race:
+          type: [string, 'null']
+          description: The id of the race that it was dealt in, if any.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -5613,11 +6674,12 @@ components:
         start: {$ref: '#/components/schemas/Position', description: The untouched layout.}
         steps:
           type: array
-          description: The opening autoplay, which leads from `start` to `position`.
+          description: The opening autoplay, which leads from `start` to `position`. Empty for a race's
+            game that has been played since.
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, ranked, rules, start, status, steps, stuck,
-        updated_at, version, winnable]
+        id, imported, legal_moves, player, position, public, race, ranked, rules, start, status, steps,
+        stuck, updated_at, version, winnable]
     Order:
       type: string
       enum: [asc, desc]
@@ -5634,6 +6696,9 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        race:
+          type: [string, 'null']
+          description: The id of the race that it was dealt in, if any.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -5667,7 +6732,7 @@ components:
           format: date-time
           description: When it was won or resigned.
       required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, player, public, ranked, rules, status, stuck, updated_at, version, winnable]
+        id, imported, player, public, race, ranked, rules, status, stuck, updated_at, version, winnable]
     GamePage:
       description: A page of history.
       type: object
@@ -5725,6 +6790,9 @@ components:
           type: [string, 'null']
           format: date
           description: The date, if the game was made as a daily.
+        race:
+          type: [string, 'null']
+          description: The id of the race that it was dealt in, if any.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -5769,8 +6837,8 @@ components:
             none, so after one draw `position` afresh.
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, ranked, rules, status, steps, stuck, updated_at,
-        version, winnable]
+        id, imported, legal_moves, player, position, public, race, ranked, rules, status, steps, stuck,
+        updated_at, version, winnable]
     VersionRequest:
       description: Guards against acting on a game that has moved on.
       type: object
@@ -6159,6 +7227,251 @@ components:
         difficulty: {$ref: '#/components/schemas/Difficulty', description: 'The fewest cells that the
             deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard.'}
       required: [date, deal, difficulty, position]
+    RankBy:
+      type: string
+      enum: [seconds, card_moves]
+    CreateRaceRequest:
+      description: A new race. Every field may be left out.
+      type: object
+      properties:
+        name:
+          minLength: 1
+          maxLength: 64
+          type: [string, 'null']
+          description: Whatever its maker chose, so show it as plain text.
+        metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels, shown only to
+            the host and to keys.'}
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: 'Any, if null or left out. The fewest cells that the deal can be won with, the
+            two dealt ones among them: 2 is easy, 3 medium and 4 hard.'
+        rules: {$ref: '#/components/schemas/RulesRequest'}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
+            figure breaks a tie. `seconds` if left out.}
+        time_limit: {x-minimum: 1, x-maximum: 2678400, type: integer, description: 'Seconds that each
+            entrant has, from the moment that they deal. 600 if left out.'}
+        duration: {x-minimum: 1, x-maximum: 2678400, type: integer, description: Seconds from `starts_at`
+            to `ends_at`. No entrant's time runs past `ends_at`. Up to 31 days; `time_limit` if left out.}
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: Up to a year ahead. A time that has passed means now. If null or left out, the
+            race waits for `startRace`.
+        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
+            the start. False if left out.'}
+        max_entrants: {x-minimum: 1, x-maximum: 10000, type: integer, description: How many may enter.
+            100 if left out.}
+        rematch_of:
+          pattern: ^[0-9A-Za-z]{14}$
+          type: [string, 'null']
+          description: A finished race that you were in, or for a key alone any of its application's.
+            The new race inherits each setting that you leave out, but for `starts_at` and `metadata`.
+      additionalProperties: false
+    RaceStatus:
+      type: string
+      enum: [waiting, running, finished]
+    EntrantState:
+      type: string
+      enum: [ready, playing, won, resigned, timed_out]
+    Entrant:
+      description: A player's row in a race.
+      type: object
+      properties:
+        rank: {type: integer, description: 'From 1, with no ties. Winners come first, by `rank_by`. The
+            rest follow by most `cards_home`, then by who got there first. Those who have not dealt are
+            last.'}
+        player: {$ref: '#/components/schemas/Player'}
+        state: {$ref: '#/components/schemas/EntrantState', description: '`ready` until they deal. The
+            last three are final.'}
+        cards_home: {type: integer, description: 'Cards on the foundations, in the last position before
+            their deadline.'}
+        seconds:
+          type: [number, 'null']
+          description: From their deal to their win. Null unless they have won.
+        card_moves:
+          type: [integer, 'null']
+          description: Their win's `counts.card_moves`, or null.
+        deadline:
+          type: [string, 'null']
+          format: date-time
+          description: When their time is up. Null until they deal.
+        game:
+          type: [string, 'null']
+          description: 'Their game''s id: for them and for a key alone, and for all once the race is finished.
+            Otherwise null, as it is before they deal and after they delete it.'
+      required: [card_moves, cards_home, deadline, game, player, rank, seconds, state]
+    Race:
+      description: A race as it stands.
+      type: object
+      properties:
+        id: {type: string, description: Opaque and unguessable. Anyone in the race's community who has
+            it may enter.}
+        name:
+          type: [string, 'null']
+          description: Whatever its maker chose, so show it as plain text.
+        metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
+            or hold the key.}
+        host:
+          oneOf:
+          - {$ref: '#/components/schemas/Player'}
+          - {type: 'null'}
+          description: Null if a key alone made the race, or if the host is hidden or has gone since the
+            start.
+        status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
+            or figure changes after it.'}
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: As it was asked for; null for any.
+        rules: {$ref: '#/components/schemas/Rules'}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
+            figure breaks a tie.}
+        time_limit: {type: integer, description: 'Seconds that each entrant has, from the moment that
+            they deal.'}
+        duration: {type: integer, description: Seconds from `starts_at` to `ends_at`. No entrant's time
+            runs past `ends_at`.}
+        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
+            the start.'}
+        max_entrants: {type: integer, description: How many may enter.}
+        created_at: {type: string, format: date-time, description: When the race was made.}
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: From when entrants may deal. Null until it is started.
+        ends_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it finishes at the latest. Null until it is started.
+        rematch_of:
+          type: [string, 'null']
+          description: The race that this is a rematch of.
+        rematch:
+          type: [string, 'null']
+          description: The id of this race's rematch, unless that is cancelled.
+        deal:
+          type: [string, 'null']
+          pattern: ^[0-9]{1,20}$
+          description: Null until the race is finished.
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win. Null until it is finished.
+        entrant_count: {type: integer, description: How many rows there are.}
+        me:
+          oneOf:
+          - {$ref: '#/components/schemas/Entrant'}
+          - {type: 'null'}
+          description: The caller's own row.
+        leaders:
+          type: array
+          description: The first 20 rows.
+          items: {$ref: '#/components/schemas/Entrant'}
+      required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
+        leaders, max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status,
+        time_limit]
+    RaceSummary:
+      description: A race without its leaders.
+      type: object
+      properties:
+        id: {type: string, description: Opaque and unguessable. Anyone in the race's community who has
+            it may enter.}
+        name:
+          type: [string, 'null']
+          description: Whatever its maker chose, so show it as plain text.
+        metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
+            or hold the key.}
+        host:
+          oneOf:
+          - {$ref: '#/components/schemas/Player'}
+          - {type: 'null'}
+          description: Null if a key alone made the race, or if the host is hidden or has gone since the
+            start.
+        status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
+            or figure changes after it.'}
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: As it was asked for; null for any.
+        rules: {$ref: '#/components/schemas/Rules'}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
+            figure breaks a tie.}
+        time_limit: {type: integer, description: 'Seconds that each entrant has, from the moment that
+            they deal.'}
+        duration: {type: integer, description: Seconds from `starts_at` to `ends_at`. No entrant's time
+            runs past `ends_at`.}
+        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
+            the start.'}
+        max_entrants: {type: integer, description: How many may enter.}
+        created_at: {type: string, format: date-time, description: When the race was made.}
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: From when entrants may deal. Null until it is started.
+        ends_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it finishes at the latest. Null until it is started.
+        rematch_of:
+          type: [string, 'null']
+          description: The race that this is a rematch of.
+        rematch:
+          type: [string, 'null']
+          description: The id of this race's rematch, unless that is cancelled.
+        deal:
+          type: [string, 'null']
+          pattern: ^[0-9]{1,20}$
+          description: Null until the race is finished.
+        par:
+          type: [integer, 'null']
+          description: The fewest card moves that win. Null until it is finished.
+        entrant_count: {type: integer, description: How many rows there are.}
+        me:
+          oneOf:
+          - {$ref: '#/components/schemas/Entrant'}
+          - {type: 'null'}
+          description: The caller's own row.
+      required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
+        max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status, time_limit]
+    RacePage:
+      description: A page of races.
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Send as `cursor` for the next page. Null on the last.
+        items:
+          type: array
+          description: The races, newest first.
+          items: {$ref: '#/components/schemas/RaceSummary'}
+      required: [items, next_cursor]
+    EmptyRequest:
+      description: This request takes no fields, and its body may be left out.
+      type: object
+      properties: {}
+      additionalProperties: false
+    Around:
+      type: string
+      enum: [me]
+    EntrantPage:
+      description: A page of a race's rows.
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Send as `cursor` for the next page. Null on the last.
+        items:
+          type: array
+          description: The rows, by rank.
+          items: {$ref: '#/components/schemas/Entrant'}
+        me:
+          oneOf:
+          - {$ref: '#/components/schemas/Entrant'}
+          - {type: 'null'}
+          description: The caller's own row, on this page or not.
+      required: [items, me, next_cursor]
     BestAndMean:
       description: A measure of wins. Both figures are null if no win has it.
       type: object
@@ -6287,9 +7600,6 @@ components:
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
       required: [by_day, by_difficulty, card_moves, played, players, resigned, seconds, tz, unfinished,
         win_rate, winnable_win_rate, won]
-    Around:
-      type: string
-      enum: [me]
     LeaderboardEntry:
       description: A player's first try at a deal, won without a hint.
       type: object

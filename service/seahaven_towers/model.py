@@ -48,6 +48,7 @@ class ChangeType(StrEnum):
     GAME = "game"
     GAME_DELETED = "game_deleted"
     PLAYER_ERASED = "player_erased"
+    RACE = "race"
 
 
 class Scope(StrEnum):
@@ -114,7 +115,7 @@ class Caller(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Something that the feed has to report: a game, a deleted game or an erased player."""
+    """Something that the feed has to report, or that a race's watchers are waiting for."""
 
     type: ChangeType
     public_id: str
@@ -195,6 +196,8 @@ class Game(NamedTuple):
     """This game is its player's first try at the deal."""
     deal_tried: bool = False
     """The player has had their first try at the deal, in this game or another."""
+    race: str | None = None
+    """The public id of the race that it was dealt in."""
 
     @property
     def playing(self) -> bool:

@@ -20,6 +20,9 @@ class Code(StrEnum):
     GAME_TOO_LONG = "game_too_long"
     ALREADY_IMPORTED = "already_imported"
     CURSOR_AHEAD = "cursor_ahead"
+    RACE_CLOSED = "race_closed"
+    RACE_NOT_STARTED = "race_not_started"
+    RACE_RUNNING = "race_running"
     PRECONDITION_FAILED = "precondition_failed"
     BODY_TOO_LARGE = "body_too_large"
     UNSUPPORTED_MEDIA_TYPE = "unsupported_media_type"
@@ -56,3 +59,7 @@ def no_such_game() -> Refusal:
 
 def no_such_player() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such player.")
+
+
+def no_such_race() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such race. It may have been cancelled.")

@@ -5,6 +5,7 @@ from seahaven_towers.players import applications
 from tests.support.commands import complaint_of, invoke, output_of
 from tests.support.databases import all_rows
 from tests.support.manual import run_example
+from tests.support.races import OPEN, deal, new_race
 from tests.support.services import free_port
 
 
@@ -76,6 +77,9 @@ def test_transfer_moves_a_whole_installation(
     guest.post(f"{game}/hint")
     guest.post(f"{game}/batch", {"actions": [{"type": "restart"}] * 1000})  # More than one part.
     guest.post("/v1/games/import", guest.get(f"{guest.new_game()}/record"), counted=True)
+    race = new_race(old.with_token(key), **OPEN)
+    deal(bot, race)
+    old.with_token(key).post("/v1/races", key="once")
     guest.get("/v1/changes")
     keyed = guest.post("/v1/games", {"deal": 2}, key="once")
     with source.migration() as connection:
@@ -93,6 +97,7 @@ def test_transfer_moves_a_whole_installation(
             assert after.get(path) == before.get(path)
         assert after.get("/v1/deals/1/leaderboard")["me"]["rank"] == 1
         assert after.send("GET", "/v1/export").text == before.send("GET", "/v1/export").text
+    assert new.with_token(key, "ann").get(race) == bot.get(race)
     repeat = new.with_token(token).send("POST", "/v1/games", {"deal": 2}, key="once")
     assert (repeat.json(), repeat.headers["Idempotent-Replayed"]) == (keyed, "true")
 

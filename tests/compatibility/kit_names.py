@@ -9,7 +9,7 @@ KIT = ROOT / "service" / "seahaven_towers" / "kit"
 
 _IN_THE_SOURCE = {
     "element": r'customElements\.define\("([\w-]+)"',
-    "element event": r'[eE]mit\((?:this, )?"(move|illegal|change|finish|error)"',
+    "element event": r'[eE]mit\((?:this, )?"(move|illegal|change|finish|error|race)"',
     "client event": r'(?:Event|#emit)\("(waiting|restored|guestlost|change|problem)"',
     "property": r"var\((--seahaven-[\w-]+)",
     "part": r'\bpart: "([\w-]+)"',
@@ -31,7 +31,7 @@ def kit_names():
         ):
             names |= {f"{entry}.js {name}" for name in re.findall(r"\w+", " ".join(listed))}
     declared = "".join(file.read_text("utf-8") for file in (KIT / "types").rglob("*.d.ts"))
-    for name in ("Seahaven", "Game", "Problem", "BoardElement", "GameElement"):
+    for name in ("Seahaven", "Game", "Race", "Problem", "BoardElement", "GameElement"):
         [body] = re.findall(rf"^export class {name} .*?^\}}", declared, re.M | re.S)
         members = re.findall(r"^    (?:/\*.*?\*/ )?(?:get |set |readonly )?(\w+)[(:]", body, re.M)
         names |= {f"{name}.{member}" for member in members if not member.endswith("Callback")}

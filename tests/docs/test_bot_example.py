@@ -70,6 +70,15 @@ def test_a_win_elsewhere_is_announced_unless_its_player_is_hidden(server, key, c
     assert "won in" not in chat()
 
 
+def test_a_channel_shares_one_race_and_its_wins_are_not_announced(server, key, chat):
+    said = chat("ann: results", "ann: race", "bob: race", "ann: hint")
+    assert ("no race" in said, said.count("A race is open"), "no hints" in said) == (True, 1, True)
+    bob = server.api.with_token(key, "bob")
+    bob.win(f"/v1/games/{bob.get('/v1/games')['items'][0]['id']}")
+    said = chat("ann: results")
+    assert (ranked(said), "won in" in said) == (["bob", "ann"], False)
+
+
 @pytest.mark.slow
 def test_twelve_users_play_and_everything_agrees_after_moderation(server, key, chat, tmp_path):
     bot = server.api.with_token(key)

@@ -19,6 +19,7 @@ from seahaven_towers.store.migrating import migrate
 from tests.support import filling
 from tests.support.databases import copy_to_postgresql
 from tests.support.filling import CUP, DAILY, HEAVY, REGULARS
+from tests.support.races import OPEN
 
 GAMES, ENTRANTS = 20_000, 2_000
 SPRING = "2024-03-01T00:00:00Z"
@@ -59,7 +60,8 @@ STANDINGS = re.compile(r"GROUP BY wins.player_id")
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
 NOT_TABLES = "CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
-ALIASES = {"first_pair": "game_metadata", "caller": "players"}
+ALIASES = {"first_pair": "game_metadata", "caller": "players", "hidden_player": "players"}
+ALIASES |= {"other": "entrants", "own": "entrants", "rematch": "races"}
 
 
 class Read(NamedTuple):
@@ -196,6 +198,30 @@ def pad(database):
             "record_hash": b"%d" % n,
             "game_id": n,
         },
+    }
+    rows[tables.application_idempotency_keys] = lambda n: {
+        "application_id": n % 2 + 1,
+        "key": str(n),
+        "fingerprint": b"",
+        "reply": bytes(700),
+        "existed": False,
+    }
+    rows[tables.races] = lambda n: {
+        "public_id": str(n),
+        "application_id": n % 50 + 1,
+        "metadata": {},
+        "rank_by": "seconds",
+        "deal": n,
+        **dict.fromkeys(("sequence_moves", "autoplay", "late_entry", "finished"), True),
+        **dict.fromkeys(("time_limit", "duration", "max_entrants", "entrant_count"), 600),
+    }
+    timeless[tables.entrants] = lambda n: {
+        "player_id": n % ENTRANTS + 1,
+        "race_id": n // 200 + 1,
+        "game_id": n,
+        "state": "resigned",
+        "reached_at": now(),
+        **dict.fromkeys(("cards_home", "tier", "figure", "tiebreak"), 1),
     }
     with database.migration() as connection:
         for table, row in rows.items():
@@ -362,6 +388,27 @@ def sign_in(send):
     assert send("POST /v1/me/merge", "target", {"token": token}) == {"games": 4}
 
 
+def race(send):
+    body, key = OPEN | {"max_entrants": 3}, {"Idempotency-Key": "race"}
+    expired = read("application_idempotency_keys", "application_id created_at")
+    race_id = send("POST /v1/races", None, body, headers=key, needs=expired)["id"]
+    path = f"/v1/races/{race_id}"
+    for who in ("racer", "rival", "cheat"):
+        game = send("POST /v1/games", who, {"race": race_id})
+        moves = send("POST /v1/solve", None, {"deal": game["deal"]})["solution"]
+        send(f"GET {path}", who, needs=read("entrants", "race_id state"))
+        send(f"POST /v1/games/{game['id']}/batch", who, {"actions": moves})
+    send(f"GET {path}/entrants", "rival", needs=read("entrants", "race_id tier"), around="me")
+    send(f"GET /v1/games/{game['id']}", "rival")
+    send(f"DELETE {path}/entrants/{game['player']['id']}")
+    send("GET /v1/races", needs=read("races", "application_id"), limit=2)
+    send("GET /v1/races", "racer", needs=read("entrants", "player_id"))
+    for who in ("racer", "rival"):
+        send("POST /v1/races", who, {"rematch_of": race_id})
+    send("PATCH /v1/me", "racer", {"name": "Ann"})
+    send("DELETE /v1/me", "racer")
+
+
 def erase_and_sweep(send):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(idempotency_keys, "SWEEP_EVERY", 1)
@@ -390,6 +437,7 @@ SCRIPTS = [
     follow_changes,
     sign_in,
     moderate,
+    race,
     erase_and_sweep,
 ]
 

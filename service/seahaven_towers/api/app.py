@@ -19,6 +19,7 @@ from .counters import Counters
 from .monitoring import REQUEST_ID_HEADER, Monitored
 from .parsing import KEY_HEADER
 from .resources import OPERATIONS
+from .responses import TIME_HEADER
 from .writing import REPLAYED_HEADER
 
 
@@ -68,6 +69,6 @@ def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
         send_wildcard=True,
         always_send=False,
         allow_headers=[*sent, REQUEST_ID_HEADER],
-        expose_headers=[*read, REQUEST_ID_HEADER],
+        expose_headers=[*read, TIME_HEADER, REQUEST_ID_HEADER],
         max_age=7200,
     )

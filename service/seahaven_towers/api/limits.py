@@ -27,6 +27,7 @@ EVENTS_A_REQUEST = 20
 GAMES_A_REQUEST = 100
 DAILIES_A_REQUEST = 4
 ENTRIES_A_REQUEST = 1000
+ROWS_COUNTED_A_REQUEST = 5000
 STATES_A_REQUEST = 10_000
 BYTES_SENT_A_REQUEST = 16 * 1024
 BYTES_KEPT_A_REQUEST = 2 * 1024
@@ -116,9 +117,9 @@ class RateLimiter:
         if size // BYTES_SENT_A_REQUEST > HEAVY_COST:
             self.queue_as_heavy()
 
-    def spent(self, *, bytes_sent: int = 0, bytes_kept: int = 0) -> None:
+    def spent(self, *, bytes_sent: int = 0, bytes_kept: int = 0, rows_counted: int = 0) -> None:
         cost = bytes_sent // BYTES_SENT_A_REQUEST + bytes_kept // BYTES_KEPT_A_REQUEST
-        self._charge(Limit.GENERAL, cost)
+        self._charge(Limit.GENERAL, cost + rows_counted // ROWS_COUNTED_A_REQUEST)
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
         found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)

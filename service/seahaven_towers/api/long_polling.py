@@ -3,6 +3,8 @@
 A repeat meets every check again, so it can give nothing away.
 """
 
+import random
+import re
 import time
 from collections.abc import Mapping
 from wsgiref.types import WSGIEnvironment
@@ -18,10 +20,20 @@ LONG_POLL = "seahaven.long_poll"
 MOST_LONG_POLLS = {"key": 5000, "caller": 256, "address": 1000, "application": 5000, "all": 6000}
 """In a worker. Those of a key count apart, so that no one can crowd it out."""
 
+_RACE = re.compile(r"/v1/races/\w+")
+_DEBOUNCE = (0.25, 0.3)
+"""Seconds. The spread keeps a race's watchers from bunching up."""
+
+
+def debounce_of(environ: WSGIEnvironment) -> float:
+    """How long the front lets changes gather before each run. Only a race's watchers wait so."""
+    watches = "HTTP_IF_NONE_MATCH" in environ and "wait=" in environ["QUERY_STRING"]
+    return random.uniform(*_DEBOUNCE) if watches and _RACE.fullmatch(environ["PATH_INFO"]) else 0
+
 
 class LongPoll:
-    def __init__(self, slots: Slots, *, limited: bool) -> None:
-        self._slots, self._limited = slots, limited
+    def __init__(self, slots: Slots, debounce: float, *, limited: bool) -> None:
+        self._slots, self.debounce, self._limited = slots, debounce, limited
         self._holders: Mapping[str, str] = {}
         self.deadline: float | None = None
         """Set by the first run, so that a repeat can be told from it."""

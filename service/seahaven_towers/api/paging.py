@@ -2,7 +2,7 @@
 
 import base64
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
@@ -57,10 +57,19 @@ class CursorKind:
         return ">c" + self.layout.replace("t", "q")
 
 
+def wanted_rows(query: Mapping[str, Any]) -> dict[str, Any]:
+    """Where a page of a ranking begins, and how many rows to read for it."""
+    limit = query["limit"]
+    ahead_of_me = limit // 2 if "around" in query else None
+    return {"after": query.get("cursor"), "ahead_of_me": ahead_of_me, "limit": limit + 1}
+
+
 GAMES = CursorKind(b"g", "tq")
 MOVES = CursorKind(b"m", "H")
 EVENTS = CursorKind(b"e", "H")
 LEADERBOARD = CursorKind(b"l", "itq")
 STANDINGS = CursorKind(b"s", "hitq")
+RACES = CursorKind(b"r", "q")
+ENTRANTS = CursorKind(b"n", "Bqqtq")
 PLAYERS = CursorKind(b"p", "tq")
 CHANGES = CursorKind(b"c", "Qqqq")

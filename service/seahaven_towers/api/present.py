@@ -58,6 +58,7 @@ def _summary(value: Game, stuck: bool, private: bool) -> Json:
         "id": value.public_id,
         "deal": origin and str(origin.deal),
         "daily": origin and origin.daily,
+        "race": value.race,
         **rating(origin),
         "rules": rules(value.rules),
         "public": value.public,
@@ -101,7 +102,8 @@ def played_game(value: Game, events: Iterable[Event]) -> Json:
 
 
 def new_game(value: Game, start: Position) -> Json:
-    return game(value) | {"start": start.to_dict(), "steps": steps(value.head.steps)}
+    opening = () if value.head.version else value.head.steps
+    return game(value) | {"start": start.to_dict(), "steps": steps(opening)}
 
 
 def changes(page: feed.Page) -> Json:

@@ -11,6 +11,7 @@ PLAIN_TEXT = "text/plain; charset=utf-8"
 BYTES = "application/octet-stream"
 FOR_GOOD = "public, max-age=31536000, immutable"
 WHILE_UNCHANGED = "private, no-cache"
+TIME_HEADER = "Seahaven-Time"
 
 
 def to_json(value: object) -> bytes:

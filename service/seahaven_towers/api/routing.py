@@ -50,7 +50,9 @@ class Call:
     def game(self) -> Game:
         """The game in the path, as it was loaded, if the caller may see it."""
         if_public = self.operation.access is Access.VIEWER
-        return visible_game(self.viewer, self.loader.loaded.game, if_public=if_public)
+        return visible_game(
+            self.database, self.viewer, self.loader.loaded.game, if_public=if_public
+        )
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Operation:
     takes_idempotency_key: bool = False
     takes_if_match: bool = False
     takes_if_none_match: bool = False
+    tells_time: bool = False
     status: int = 200
     if_it_existed: str | None = None
     """Describes the 200 that takes the place of a 201 when there was nothing to make."""

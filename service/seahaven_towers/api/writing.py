@@ -59,8 +59,10 @@ def write(
 
 
 def _add_newer_fields(call: Call, shown: dict[str, Any]) -> None:
-    """A reply that release 1.0.0 kept lacks these, and would not fit the spec."""
+    """A reply that an earlier release kept lacks these, and would not fit the spec."""
+    shown.setdefault("race", None)
     if "counted" not in shown:
         with call.database.read() as connection:
-            game = visible_game(call.caller, games.find(connection, shown["id"]))
+            found = games.find(connection, shown["id"])
+        game = visible_game(call.database, call.caller, found)
         shown |= present.rating(game.origin) | {"counted": game.counted}

@@ -66,7 +66,7 @@ def erase(player_id: str) -> None:
 @click.option("--idle-days", type=click.IntRange(0, 36_500), required=True, metavar="N")
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 def prune(idle_days: int, dry_run: bool) -> None:
-    """Erase the guests who have changed no game and made no token for N days.
+    """Erase the guests who have changed no game, entered no race and made no token for N days.
 
     Play goes on meanwhile. If it is interrupted, run it again.
     """
@@ -80,6 +80,7 @@ def prune(idle_days: int, dry_run: bool) -> None:
             advance(batch.examined)
         if not dry_run:
             imports.remove_abandoned(database)
+            erasure.remove_deserted_races(database)
     click.echo(f"{'Would erase' if dry_run else 'Erased'} {idle:,} of {examined:,} guests.")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..model import Event, Game, Player, Status, TakenHint, Written
+from ..races import playing
 from ..rules import Position
 from ..store import Conflict, Connection, events, first_tries, games, idle_guests
 
@@ -31,6 +32,8 @@ class NewGame(Decision):
             raise Conflict
         game = games.add(connection, self.game._replace(player=player), self.start)
         events.append(connection, game, [game.head])
+        if game.race:
+            playing.record_deal(connection, game.race, game)
         return Written(game, [games.change_of(game)])
 
 
@@ -52,6 +55,8 @@ class Update(Decision):
                 first_tries.enter(connection, game)
             elif game.metadata != loaded.metadata:
                 first_tries.update_metadata(connection, game)
+        if game.race:
+            playing.record_play(connection, loaded, game)
         return Written(game, changes)
 
 
@@ -59,4 +64,5 @@ class Deletion(Decision):
     def save(self, connection: Connection, player: Player) -> Written[Game]:
         games.save(connection, self.game, self.game)
         idle_guests.note_activity(connection, player)
-        return Written(self.game, games.remove(connection, player, [self.game.id]))
+        changes = playing.record_deletion(connection, self.game) if self.game.race else []
+        return Written(self.game, changes + games.remove(connection, player, [self.game.id]))

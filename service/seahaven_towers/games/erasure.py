@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..model import Caller, Player, Written
 from ..players.transactions import commit
+from ..races import accounts
 from ..refusals import Refusal
 from ..store import (
     Connection,
@@ -21,6 +22,7 @@ from ..store import (
     idle_guests,
     merges,
     players,
+    races,
 )
 
 GUESTS_AT_ONCE = 100
@@ -52,6 +54,9 @@ def erase_some(connection: Connection, player: Player) -> Written[bool]:
     """One short step of an erasure, which says whether the player is gone."""
     if unfinished := merges.innermost(connection, player):  # Those games are the player's too.
         return Written(False, erase_some_of_merged(connection, unfinished[0]).changes)
+    withdrawn, changes_to_races = accounts.withdraw_some(connection, player)
+    if changes_to_races or not withdrawn:
+        return Written(False, changes_to_races)
     if sizes := games.sizes_of_some(connection, player, GAMES_ERASED_AT_ONCE):
         fitting = sum(rows <= ROWS_ERASED_AT_ONCE for rows in accumulate(sizes.values()))
         return Written(False, games.remove(connection, player, list(sizes)[: max(fitting, 1)]))
@@ -84,6 +89,11 @@ def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[Pro
         idle = len(sizes) if dry_run else sum(map(partial(_prune, database, since), _parts(sizes)))
         yield Progress(len(guests), idle)
         after = guests[-1]
+
+
+def remove_deserted_races(database: Database) -> None:
+    while not database.write(partial(races.remove_deserted, limit=GUESTS_AT_ONCE)):
+        give_way()
 
 
 def _parts(sizes: Mapping[Player, int]) -> Iterator[dict[Player, int]]:

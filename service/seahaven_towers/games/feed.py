@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from ..model import Caller, ChangeType, Game
@@ -20,8 +21,14 @@ class Cursor(NamedTuple):
     number: int
 
 
+class ItemType(StrEnum):
+    GAME = "game"
+    GAME_DELETED = "game_deleted"
+    PLAYER_ERASED = "player_erased"
+
+
 class Item(NamedTuple):
-    type: ChangeType
+    type: ItemType
     id: str
     game: Game | None = None
 
@@ -78,8 +85,8 @@ def _items(connection: Connection, caller: Caller, entries: list[Entry]) -> Iter
     found = games.find_all(connection, [e.public_id for e in entries if e.type is ChangeType.GAME])
     for entry in entries:
         if (game := found.get(entry.public_id)) and caller.speaks_for(game.player):
-            yield Item(ChangeType.GAME, entry.public_id, game)
+            yield Item(ItemType.GAME, entry.public_id, game)
         elif entry.type is ChangeType.PLAYER_ERASED:
-            yield Item(ChangeType.PLAYER_ERASED, entry.public_id)
+            yield Item(ItemType.PLAYER_ERASED, entry.public_id)
         else:
-            yield Item(ChangeType.GAME_DELETED, entry.public_id)
+            yield Item(ItemType.GAME_DELETED, entry.public_id)

@@ -40,13 +40,15 @@ def events_page(
     """Events after a version. If there are none yet but may be, what to wait for too."""
     if game.head.version == after + 1:  # As for each watcher of a move.
         return [game.head], None
-    with database.read() as connection:
-        if game.head.version <= after:
+    if game.head.version <= after:
+        with database.read() as connection:
             seen = changes.head(connection).number
             # Read again, since a move that came before `seen` would wake no one.
-            game = visible_game(caller, games.find(connection, game.public_id), if_public=True)
-            if game.playing and game.head.version <= after:
-                return [], Subscription(game_topic(game.public_id), seen)
+            found = games.find(connection, game.public_id)
+        game = visible_game(database, caller, found, if_public=True)
+        if game.playing and game.head.version <= after:
+            return [], Subscription(game_topic(game.public_id), seen)
+    with database.read() as connection:
         return events.between(connection, game, after + 1, after + limit), None
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..model import Caller, Credentials, Game
+from ..races.reading import may_watch
 from ..refusals import Code, Refusal, no_such_game, unknown_secret
 from ..store import Connection, Database, callers, games
 from ..store.callers import Loaded
@@ -37,9 +38,13 @@ class Loader:
         raise unknown_secret()
 
 
-def visible_game(caller: Caller | None, game: Game | None, *, if_public: bool = False) -> Game:
+def visible_game(
+    database: Database, caller: Caller | None, game: Game | None, *, if_public: bool = False
+) -> Game:
     """A game that is not the caller's to see looks like one that is not there."""
-    if game and ((if_public and game.public) or (caller and caller.speaks_for(game.player))):
+    if game and caller and caller.speaks_for(game.player):
+        return game
+    if game and if_public and (may_watch(database, caller, game) if game.race else game.public):
         return game
     if caller is None:
         raise Refusal(Code.NOT_FOUND, "There is no such public game. A private one needs a token.")

@@ -5,6 +5,7 @@ from functools import partial
 from ..model import Caller, Change, Player, Scope, Written, has_expired
 from ..players import transactions
 from ..players.credentials import hash_of
+from ..races import accounts
 from ..refusals import invalid_field
 from ..store import Connection, Database, games, idle_guests, merges, players, tokens
 from ..store.tokens import Token
@@ -47,6 +48,9 @@ def _merge_some(token_hash: bytes, connection: Connection, target: Player) -> Wr
     guest = _offered(connection, token_hash, target).player
     idle_guests.note_activity(connection, target)
     source, target = merges.innermost(connection, guest) or (guest, target)
+    races_moved, changes_to_races = accounts.move_some(connection, source, target)
+    if changes_to_races or not races_moved:
+        return Written(None, changes_to_races)
     changes: list[Change] = []
     # Games go last, since the other two may still change them.
     for move_some in (merges.move_some_tries, merges.move_some_imports, merges.move_some_games):

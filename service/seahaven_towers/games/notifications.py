@@ -1,9 +1,10 @@
 """What a long poll can subscribe to, and finding out which of those topics have changed."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model import Caller
+from ..model import Caller, ChangeType
 from ..store import Database, changes, outbox
 from ..store.changes import Entry, Point
 
@@ -17,6 +18,8 @@ class Subscription(NamedTuple):
 
     topic: Topic
     after: int
+    seconds: float = math.inf
+    """After so long the clock alone changes the answer."""
 
 
 class ChangedTopics(NamedTuple):
@@ -27,6 +30,10 @@ class ChangedTopics(NamedTuple):
 
 def game_topic(game_id: str) -> Topic:
     return "game", game_id
+
+
+def race_topic(race_id: str) -> Topic:
+    return "race", race_id
 
 
 def feed_topic(caller: Caller) -> Topic:
@@ -54,7 +61,9 @@ def since(database: Database, after: int) -> ChangedTopics:
 
 
 def _topics_of(change: Entry) -> Iterator[Topic]:
-    yield game_topic(change.public_id)
+    yield (race_topic if change.type is ChangeType.RACE else game_topic)(change.public_id)
+    if change.race:
+        yield race_topic(change.race)
     yield "player_id", change.player_id
     if change.application_id:
         yield "application_id", change.application_id

@@ -34,7 +34,7 @@ def run(
     while True:
         loaded = loader.loaded
         if key and loaded.used_key:
-            return _replay(key, loaded.used_key)
+            return replay(key, loaded.used_key)
         with suppress(Conflict):
             try:
                 decision = decide()
@@ -52,7 +52,8 @@ def _commit(loader: Loader, decision: Decision, body: bytes, key: IdempotencyKey
             raise Conflict
         game, changes = decision.save(connection, player)
         if key:
-            idempotency_keys.add(connection, game, key, packed, decision.existed)
+            used = UsedKey(key.fingerprint, packed, decision.existed)
+            idempotency_keys.add(connection, player, game, key, used)
         return Written(Reply(body, decision.existed, bytes_kept=len(packed)), changes)
 
     return commit(loader.database, loader.caller._replace(player=shown), write)
@@ -70,7 +71,7 @@ def _confirm(loader: Loader, loaded: Loaded, refusal: Refusal) -> NoReturn:
     raise refusal
 
 
-def _replay(key: IdempotencyKey, used: UsedKey) -> Reply:
+def replay(key: IdempotencyKey, used: UsedKey) -> Reply:
     if used.fingerprint != key.fingerprint:
         detail = "This Idempotency-Key was already used for a different request."
         raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from ..model import Caller, Player, Scope, Written, new_public_id, now
 from ..refusals import Code, Refusal
-from ..store import Connection, Database, idle_guests, members, players, tokens
+from ..store import Connection, Database, idle_guests, members, players, races, tokens
 from .credentials import TOKEN_PREFIX, hash_of, new_secret
 from .transactions import commit
 
@@ -33,7 +33,7 @@ def rename(database: Database, caller: Caller, name: str | None) -> Player:
         if member and member.name_locked:
             raise Refusal(Code.FORBIDDEN, "The application has locked this player's name.")
         members.change(connection, player, name=name)
-        return Written(player._replace(name=name))
+        return Written(player._replace(name=name), races.changes_showing(connection, player))
 
     return commit(database, caller, write)
 

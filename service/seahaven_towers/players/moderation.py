@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ..model import Player, Written
 from ..refusals import no_such_player
-from ..store import Connection, Database, members
+from ..store import Connection, Database, members, races
 from ..store.history import SortKey
 from ..store.members import Member
 from .transactions import commit
@@ -20,7 +20,7 @@ def update(database: Database, player: Player, values: Mapping[str, object]) -> 
             members.change(connection, player, **values)
         changed = members.find(connection, player.public_id)
         assert changed
-        return Written(changed)
+        return Written(changed, races.changes_showing(connection, player))
 
     return commit(database, player, write)
 

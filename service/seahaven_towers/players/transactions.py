@@ -23,6 +23,25 @@ def commit(
     return database.write(transaction, who.owner if isinstance(who, Caller) else who)
 
 
+def commit_as_either(
+    database: Database,
+    caller: Caller,
+    write: Callable[[Connection, Player | None], Written[Result]],
+) -> Result:
+    """For what an application's key may also do alone, with no player to lock."""
+    if not caller.is_whole_application:
+        return commit(database, caller, write)
+
+    def transaction(connection: Connection) -> Result:
+        if callers.load(connection, caller.credentials) is None:
+            raise unknown_secret()
+        result, changes = write(connection, None)
+        outbox.add(connection, changes)
+        return result
+
+    return database.write(transaction, caller.owner)
+
+
 def lock(connection: Connection, who: Caller | Player) -> Player:
     """An application's new player is made here, so a refused request makes none."""
     if isinstance(who, Caller):

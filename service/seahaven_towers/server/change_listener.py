@@ -37,7 +37,7 @@ class ChangeListener:
         self, subscription: Subscription, seconds: float, gone: asyncio.Future[None]
     ) -> None:
         """Until the topic changes, the time is up, the client has gone or the server stops."""
-        if self.closed_at < math.inf:
+        if self.closed_at < math.inf or seconds <= 0:
             return
         woken = asyncio.Event()
         self._waiting[subscription.topic][woken] = subscription.after

@@ -11,7 +11,7 @@ from functools import partial
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from ..api.heavy_work import HEAVY_WORK, HeavyQueue, HeavyWork
-from ..api.long_polling import LONG_POLL, MOST_LONG_POLLS, LongPoll
+from ..api.long_polling import LONG_POLL, MOST_LONG_POLLS, LongPoll, debounce_of
 from ..api.slots import Slots
 from .bodies import Body, Message, Receive
 from .change_listener import ChangeListener
@@ -32,14 +32,18 @@ class Front:
         # Apart, so that reads go on while writes wait for the disk or a lock.
         self._reads = ThreadPool(threads=4, jobs_a_caller=3)
         self._writes = ThreadPool(threads=6, jobs_a_caller=3)
+        # One, since more would only take the GIL from the moves that they are watching.
+        self._race_watchers = ThreadPool(threads=1, jobs_a_caller=1)
         self._heavy_queue = HeavyQueue(limited=limited)
         self._long_polls = Slots(MOST_LONG_POLLS)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
         pool = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
+        if debounce := debounce_of(environ):
+            pool = self._race_watchers
         heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave)
-        poll = environ[LONG_POLL] = LongPoll(self._long_polls, limited=self._limited)
+        poll = environ[LONG_POLL] = LongPoll(self._long_polls, debounce, limited=self._limited)
         caller = _claimed_identity(environ)
 
         def run(job: Job) -> Awaitable[bytes]:
@@ -47,6 +51,8 @@ class Front:
 
         with closing(Body()) as body, closing(heavy), closing(poll):
             whole = await body.receive(environ, receive)
+            if poll.debounce:
+                await asyncio.sleep(poll.debounce)
             with closing(Exchange(self._app, environ, body)) as exchange:
                 piece = await run(exchange.begin)
                 if poll.subscription:
@@ -65,7 +71,9 @@ class Front:
         with _watching(receive) as gone:
             while poll.subscription and poll.deadline:
                 subscription, poll.subscription = poll.subscription, None
-                await self._listener.wait(subscription, poll.deadline - time.monotonic(), gone)
+                seconds = min(subscription.seconds, poll.deadline - time.monotonic())
+                await self._listener.wait(subscription, seconds, gone)
+                await asyncio.sleep(min(poll.debounce, poll.deadline - time.monotonic()))
                 poll.deadline = min(poll.deadline, self._listener.closed_at)
                 piece = await run(repeat)
         return piece

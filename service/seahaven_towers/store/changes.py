@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select
 
 from ..model import ChangeType, Owner, Player
-from .tables import changes, players, sequencers
+from .tables import changes, games, players, sequencers
 
 _HEAD = select(sequencers).order_by(sequencers.c.last_number.desc()).limit(1)
 _LAST_NUMBER = select(sequencers.c.last_number).where(sequencers.c.tag == bindparam("tag"))
@@ -14,9 +14,10 @@ _STATE = select(
     *(_HEAD.with_only_columns(column).scalar_subquery() for column in sequencers.c),
 )
 _EXTERNAL_ID = select(players.c.external_id).where(players.c.id == changes.c.player_id)
+_RACE = select(games.c.race).where(games.c.public_id == changes.c.public_id)
 _AFTER = (
     select(*changes.c["number", "type", "public_id", "player_id", "application_id"])
-    .add_columns(_EXTERNAL_ID.scalar_subquery())
+    .add_columns(_EXTERNAL_ID.scalar_subquery(), _RACE.scalar_subquery())
     .where(changes.c.number > bindparam("after"), changes.c.number <= bindparam("last"))
     .order_by(changes.c.number)
     .limit(bindparam("limit"))
@@ -37,6 +38,8 @@ class Entry(NamedTuple):
     player_id: int
     application_id: int | None
     external_id: str | None
+    race: str | None
+    """That of a game."""
 
 
 def head_unless_pending(connection: Connection) -> Point | None:

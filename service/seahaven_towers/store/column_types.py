@@ -8,6 +8,7 @@ import orjson
 from sqlalchemy import BigInteger, Dialect, Integer, LargeBinary, Text, TypeDecorator
 
 from ..model import ChangeType, EventType, Scope, Status
+from ..race_model import EntrantState, RankBy
 from . import packing
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -48,6 +49,8 @@ JsonText = _AsText(lambda value: orjson.dumps(value).decode(), orjson.loads)
 StatusName = _AsText(str, Status)
 EventTypeName = _AsText(str, EventType)
 ChangeTypeName = _AsText(str, ChangeType)
+EntrantStateName = _AsText(str, EntrantState)
+RankByName = _AsText(str, RankBy)
 ScopeName = _AsText(str, Scope)
 PackedPosition = _AsBytes(packing.pack_position, packing.unpack_position)
 PackedMove = _AsBytes(packing.pack_move, packing.unpack_move)

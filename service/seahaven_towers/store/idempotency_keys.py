@@ -42,12 +42,13 @@ class UsedKey(NamedTuple):
 
 
 def add(
-    connection: Connection, game: Game, key: IdempotencyKey, packed: bytes, existed: bool
+    connection: Connection, player: Player, game: Game | None, key: IdempotencyKey, used: UsedKey
 ) -> None:
     """Raises `Conflict` if the player has used the key."""
     at = now()
-    row = {"player_id": game.player.id, "key": key.text, "fingerprint": key.fingerprint}
-    row |= {"game_id": game.id, "reply": packed, "existed": existed, "created_at": at}
+    row = {"player_id": player.id, "key": key.text, "fingerprint": key.fingerprint}
+    row |= {"reply": used.packed_reply, "existed": used.existed}
+    row |= {"game_id": game and game.id, "created_at": at}
     if not connection.execute(upsert(connection.dialect.name, keys), row).rowcount:
         raise Conflict
     if next(_added) % SWEEP_EVERY == 0:

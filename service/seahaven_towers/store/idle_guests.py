@@ -7,13 +7,14 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 
 from ..model import Player, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import changes, games, idempotency_keys, players, tokens, unindexed
+from .tables import changes, entrants, games, idempotency_keys, players, races, tokens, unindexed
 
 _IS_GUEST = players.c.application_id.is_(None)
+_IS_ENTRANT = entrants.c.player_id == players.c.id
 
 
 def note_activity(connection: Connection, player: Player) -> None:
-    """For what leaves no lasting time behind: a deletion, an import, a merge or a token."""
+    """For what leaves no lasting time behind: a deletion, an import, a merge, a token or a race."""
     if player.application_id is None:
         connection.execute(update(players).where(players.c.id == player.id), {"active_at": now()})
 
@@ -39,6 +40,7 @@ def idle_among(connection: Connection, ids: Sequence[int], since: datetime) -> d
         func.coalesce(players.c.active_at, players.c.created_at) < since,
         ~exists().where(tokens.c.player_id == players.c.id, tokens.c.created_at >= since),
         ~exists().where(own_games, games.c.updated_at >= since),
+        ~exists().where(_IS_ENTRANT, races.c.id == entrants.c.race_id, races.c.starts_at > now()),
     )
     return {player_from(row): int(row.size) for row in connection.execute(query)}
 
@@ -52,10 +54,13 @@ def shut_out(connection: Connection, ids: Sequence[int], since: datetime) -> lis
 
 
 def remove_whole(connection: Connection, guests: Sequence[Player]) -> list[Player]:
-    """Gives back those with an unfinished merge. The feed is not told: theirs has no reader."""
+    """Gives back those in a race or an unfinished merge. Their feeds have no reader to tell."""
     ids = {guest.id for guest in guests}
     targets = select(players.c.merging_into).where(players.c.merging_into.in_(ids))
     ids -= set(connection.scalars(targets))
+    ids -= set(
+        connection.scalars(select(entrants.c.player_id).where(entrants.c.player_id.in_(ids)))
+    )
     connection.execute(delete(changes).where(changes.c.player_id.in_(ids)))
     connection.execute(delete(players).where(players.c.id.in_(ids)))
     return [guest for guest in guests if guest.id not in ids]

@@ -52,7 +52,8 @@ def add(connection: Connection, made: Sequence[Change]) -> None:
     }
     if rows:
         statement = upsert(connection.dialect.name, changes, "type", "marked_at")
-        connection.execute(statement, list(rows.values()))
+        # In one order, since two writes may both change the same few races.
+        connection.execute(statement, [rows[public_id] for public_id in sorted(rows)])
     if 0 in [next(_added) % SEQUENCE_EVERY for _ in rows]:
         sequence_some(connection)
 

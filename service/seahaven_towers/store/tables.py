@@ -27,11 +27,13 @@ from sqlalchemy.dialects import postgresql, sqlite
 from .column_types import (
     ChangeTypeName,
     DealNumber,
+    EntrantStateName,
     EventTypeName,
     JsonText,
     PackedMove,
     PackedPosition,
     PackedSteps,
+    RankByName,
     RowNumber,
     ScopeName,
     StatusName,
@@ -155,6 +157,7 @@ games = Table(
     # `total_moves > 0`. An index on that count would be written again at every move.
     Column("played", Boolean, nullable=False, server_default=true()),
     Column("counted", Boolean, nullable=False, server_default=true()),
+    Column("race", Text),  # Its public id, which stays when the race or the game's row there goes.
     *(
         _sparse_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
         for owner in _OWNERS
@@ -291,6 +294,18 @@ idempotency_keys = Table(
     UniqueConstraint("player_id", "key"),
 )
 
+application_idempotency_keys = Table(
+    "application_idempotency_keys",
+    schema,
+    _belongs_to("application", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("reply", LargeBinary, nullable=False),
+    Column("existed", Boolean, nullable=False),
+    Column("created_at", Time, nullable=False),
+    Index("ix_application_idempotency_keys_expiry", "application_id", "created_at"),
+)
+
 # A row outlives its game too, so that a device that uploads it again does not bring it back.
 counted_imports = Table(
     "counted_imports",
@@ -310,11 +325,60 @@ partial_imports = Table(
     Column("updated_at", Time, nullable=False, index=True),
 )
 
+races = Table(
+    "races",
+    schema,
+    Column("id", RowNumber, primary_key=True),
+    Column("public_id", Text, nullable=False, unique=True),
+    Column("application_id", RowNumber, ForeignKey("applications.id")),
+    # No foreign key, whose check would wait for the new host's lock while holding the race's.
+    Column("host_id", RowNumber),
+    Column("name", Text),
+    Column("metadata", JsonText, nullable=False),
+    Column("difficulty", Text),
+    Column("sequence_moves", Boolean, nullable=False),
+    Column("autoplay", Boolean, nullable=False),
+    Column("rank_by", RankByName, nullable=False),
+    Column("time_limit", Integer, nullable=False),
+    Column("duration", Integer, nullable=False),
+    Column("late_entry", Boolean, nullable=False),
+    Column("max_entrants", Integer, nullable=False),
+    Column("rematch_of", Text, unique=True),
+    Column("deal", DealNumber, nullable=False),
+    Column("par", Integer),
+    Column("entrant_count", Integer, nullable=False),
+    Column("created_at", Time, nullable=False),
+    Column("starts_at", Time),
+    Column("finished", Boolean, nullable=False),
+    Index("ix_races_application", "application_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+entrants = Table(
+    "entrants",
+    schema,
+    _belongs_to("player", primary_key=True),
+    _belongs_to("race", primary_key=True),
+    Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
+    Column("state", EntrantStateName, nullable=False),
+    Column("cards_home", Integer, nullable=False),
+    Column("milliseconds", BigInteger),
+    Column("card_moves", Integer),
+    Column("deadline", Time),
+    Column("tier", Integer, nullable=False),
+    Column("figure", BigInteger, nullable=False),
+    Column("tiebreak", BigInteger, nullable=False),
+    Column("reached_at", Time, nullable=False),
+    Index("ix_entrants_rank", "race_id", "tier", "figure", "tiebreak", "reached_at", "player_id"),
+    Index("ix_entrants_deadline", "race_id", "state", "deadline"),
+    sqlite_with_rowid=False,
+)
+
 # The feed. It is apart from `games`, where a new number would make PostgreSQL write every index.
 changes = Table(
     "changes",
     schema,
-    Column("public_id", Text, primary_key=True),  # A game's, or an erased player's.
+    Column("public_id", Text, primary_key=True),  # A game's, a race's or an erased player's.
     Column("type", ChangeTypeName, nullable=False),
     Column("player_id", RowNumber, nullable=False),
     Column("application_id", RowNumber),

@@ -1,7 +1,7 @@
 from flask import Response
 
 from ... import solver
-from ...games import analysis, commands, timeline
+from ...games import analysis, commands, racing, timeline
 from ...games.decisions import Update
 from ...games.work import PROOF_STATES
 from ...refusals import Code
@@ -98,7 +98,7 @@ def analyse_moves(call: Call) -> Response:
     takes_idempotency_key=True,
     takes_if_match=True,
     returns=HintSchema,
-    errors=[Code.STALE_VERSION, Code.GAME_OVER, Code.GAME_TOO_LONG],
+    errors=[Code.STALE_VERSION, Code.GAME_OVER, Code.GAME_TOO_LONG, Code.RACE_RUNNING],
 )
 def take_hint(call: Call) -> Response:
     """Take a hint
@@ -110,6 +110,7 @@ def take_hint(call: Call) -> Response:
 
     def decide() -> Update:
         timeline.require_hint_allowed(game := own_game(call))
+        racing.require_hint_allowed(call.database, game)
         if game.head.version not in found:
             found[game.head.version] = analysis.advise(call.database, game, call.limiter)
         return commands.count_hint(game)

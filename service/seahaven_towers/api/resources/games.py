@@ -2,9 +2,10 @@ from typing import Any
 
 from flask import Response
 
-from ...games import commands, history, starts
-from ...games.decisions import Deletion
+from ...games import commands, history, racing, starts
+from ...games.decisions import Deletion, NewGame
 from ...model import Start
+from ...refusals import Code
 from ...store.history import Filters
 from .. import paging, present
 from ..auth import Access, require_full_scope
@@ -30,7 +31,9 @@ resource = Resource("games", "Dealing, finding and managing games.")
     body=CreateGameRequestSchema,
     takes_idempotency_key=True,
     status=201,
+    if_it_existed="The game that the caller had dealt in that race already, as it stands.",
     returns=NewGameSchema,
+    errors=[Code.RACE_CLOSED, Code.RACE_NOT_STARTED],
 )
 def create_game(call: Call) -> Response:
     """Deal a game
@@ -38,15 +41,21 @@ def create_game(call: Call) -> Response:
     Starts from a deal number, a position, a text board, a day's deal, or a random deal that is
     winnable or of a difficulty. With none of these it is any random deal, and about one in nine
     of those cannot be won. A start that is already won gives a game that is `won` at version 0.
+
+    With `race`, it enters the caller if they still can, and their clock starts. They have one game
+    in a race, so asking again gives that game, or `not_found` if they have deleted it.
     """
     _check_metadata_allowed(call)
-    body, start = call.body, _choose_start(call.body)
-    public, metadata = body.get("public", False), body.get("metadata", {})
-    return write(
-        call,
-        lambda: commands.deal(call.database, call.caller, start, body["rules"], public, metadata),
-        lambda dealt: present.new_game(dealt.game, start.position),
-    )
+    body, database = call.body, call.database
+    labels = body.get("public", False), body.get("metadata", {})
+    start = None if "race" in body else _choose_start(body)
+
+    def decide() -> NewGame | racing.DealtBefore:
+        if start is None:
+            return racing.deal(database, call.caller, body["race"], *labels)
+        return commands.deal(database, call.caller, start, body["rules"], *labels)
+
+    return write(call, decide, lambda dealt: present.new_game(dealt.game, dealt.start))
 
 
 @resource.route("GET", "/v1/games", Access.READER, query=HistoryQuery, returns=GamePageSchema)
@@ -70,6 +79,7 @@ def get_game(call: Call) -> Response:
     """Read a game
 
     A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+    A race's game is hidden from others until the race is finished. Then its entrants may read it.
     To watch a game, use `listEvents` with `wait`.
     """
     game = call.game

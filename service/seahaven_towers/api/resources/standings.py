@@ -1,5 +1,4 @@
 from functools import partial
-from typing import Any
 
 from flask import Response
 
@@ -65,7 +64,8 @@ def get_leaderboard(call: Call, deal: int) -> Response:
     """
     par = pars.if_there_is_room(deal, call.limiter)
     pairs = call.query.get("metadata", [])
-    found, me = leaderboards.page(call.database, call.caller, deal, pairs, **_wanted_page(call))
+    wanted = paging.wanted_rows(call.query)
+    found, me = leaderboards.page(call.database, call.caller, deal, pairs, **wanted)
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
     page = paging.LEADERBOARD.page(found, call.query["limit"], show, lambda ranked: ranked[1].score)
     return respond(page | {"me": me and show(me), "par": par})
@@ -83,17 +83,11 @@ def get_standings(call: Call) -> Response:
     a deal that has entries cannot be worked out, the answer is `unavailable`.
     """
     dates, pairs = (call.query["first"], call.query["last"]), call.query.get("metadata", [])
-    wanted = _wanted_page(call)
+    wanted = paging.wanted_rows(call.query)
     found, me = dailies.page(call.database, call.caller, dates, pairs, call.limiter, **wanted)
     show = partial(present.standing, private=call.caller.has_key)
     page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
     return respond(page | {"me": me and show(me)})
-
-
-def _wanted_page(call: Call) -> dict[str, Any]:
-    limit = call.query["limit"]
-    ahead_of_me = limit // 2 if "around" in call.query else None
-    return {"after": call.query.get("cursor"), "ahead_of_me": ahead_of_me, "limit": limit + 1}
 
 
 def _gather(call: Call) -> statistics.Statistics:

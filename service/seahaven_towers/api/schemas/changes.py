@@ -1,7 +1,6 @@
 """The change feed."""
 
 from ...games import feed
-from ...model import ChangeType
 from .. import paging
 from .base import OPTIONAL, PageQuery, ResponseSchema, list_of, nested
 from .fields import Choice, Flag, Parsed, Text, wait_field
@@ -27,7 +26,7 @@ class ChangeSchema(ResponseSchema):
     """What to do to your copy. Skip a `type` that you do not know."""
 
     type = Choice(
-        ChangeType,
+        feed.ItemType,
         "Store the game, drop it, or drop all the player's games. Only a key on its own gets the"
         " last.",
         open=True,

@@ -2,14 +2,25 @@
 
 from datetime import date
 from enum import StrEnum
+from typing import Any
 
-from marshmallow import ValidationError
+from marshmallow import ValidationError, validates_schema
 
 from ...games.starts import has_begun
 from ...model import Status
+from ...refusals import no_such_race
 from ...solver import Difficulty
 from .. import paging
-from .base import OPTIONAL, PageQuery, PageSchema, RequestSchema, ResponseSchema, list_of, nested
+from .base import (
+    OPTIONAL,
+    PageQuery,
+    PageSchema,
+    PublicId,
+    RequestSchema,
+    ResponseSchema,
+    list_of,
+    nested,
+)
 from .cards import MoveSchema, PositionSchema, RulesSchema, StepSchema
 from .fields import Choice, Cursor, Date, Day, Deal, Flag, Text, Time, UrlFlag, Whole
 from .metadata import Metadata, MetadataChanges, metadata_filter
@@ -33,16 +44,22 @@ def _require_begun(day: date) -> None:
 
 
 class CreateGameRequestSchema(StartFields):
-    """At most one of `deal`, `position`, `board`, `winnable`, `difficulty` and `daily`."""
+    """At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`."""
 
-    starts = (*StartFields.starts, "winnable", "difficulty", "daily")
+    starts = (*StartFields.starts, "winnable", "difficulty", "daily", "race")
     start_required = False
 
     winnable = Flag("True for a random deal that can be won. False is the same as leaving it out.")
     difficulty = Choice(Difficulty, f"For a random winnable deal of this difficulty. {DIFFICULTY}")
     daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
+    race = PublicId(no_such_race, "For your one game of this race, under the race's own `rules`.")
     public = Flag(f"{_PUBLIC} False if left out.")
     metadata = Metadata("Your own labels. History and leaderboards can be filtered by them.")
+
+    @validates_schema(pass_original=True)
+    def _no_rules_in_a_race(self, data: dict[str, Any], sent: Any, **_: Any) -> None:
+        if "race" in data and "rules" in sent:
+            raise ValidationError("Cannot go with `race`, which has its own.", "rules")
 
 
 class UpdateGameRequestSchema(RequestSchema):
@@ -72,6 +89,7 @@ class GameSummarySchema(ResponseSchema):
     id = Text("Opaque and unguessable.")
     deal = Deal("The deal number; null for a game from a position or a board.", allow_none=True)
     daily = Date("The date, if the game was made as a daily.", allow_none=True)
+    race = Text("The id of the race that it was dealt in, if any.", allow_none=True)
     winnable = Flag("Whether its deal can be won; null without a deal number.", allow_none=True)
     difficulty = Choice(
         Difficulty,
@@ -111,7 +129,11 @@ class NewGameSchema(GameSchema):
     """A game just dealt."""
 
     start = nested(PositionSchema, "The untouched layout.")
-    steps = list_of(StepSchema, "The opening autoplay, which leads from `start` to `position`.")
+    steps = list_of(
+        StepSchema,
+        "The opening autoplay, which leads from `start` to `position`. Empty for a race's game that"
+        " has been played since.",
+    )
 
 
 class PlayedGameSchema(GameSchema):

@@ -12,14 +12,14 @@ from .metadata import metadata_filter
 from .players import PlayerSchema
 
 MOST_DAYS = 62
+_NARROWED = "Rank only the games whose metadata has this pair."
 
 
 class Around(StrEnum):
     ME = "me"
 
 
-class _RankingQuery(PageQuery):
-    metadata = metadata_filter("Rank only the games whose metadata has this pair.")
+class RankingQuery(PageQuery):
     around = Choice(
         Around,
         "Centre the page on the caller's row. It is the first page if they have none."
@@ -32,7 +32,8 @@ class _RankingQuery(PageQuery):
             raise ValidationError("Cannot go with `cursor`. Leave it out to page on.", "around")
 
 
-class LeaderboardQuery(_RankingQuery):
+class LeaderboardQuery(RankingQuery):
+    metadata = metadata_filter(_NARROWED)
     cursor = Cursor(paging.LEADERBOARD)
 
 
@@ -61,7 +62,8 @@ class LeaderboardSchema(PageSchema):
     )
 
 
-class StandingsQuery(_RankingQuery):
+class StandingsQuery(RankingQuery):
+    metadata = metadata_filter(_NARROWED)
     cursor = Cursor(paging.STANDINGS)
     first = Day("The first date, or `today` in UTC.", data_key="from", required=True)
     last = Day(f"The last date, making at most {MOST_DAYS} in all.", data_key="to", required=True)

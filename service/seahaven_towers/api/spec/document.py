@@ -22,7 +22,7 @@ from ..errors import MEDIA_TYPE, STATUSES
 from ..parsing import KEY_HEADER, KEY_PATTERN
 from ..pictures.responses import PNG
 from ..resources import OPERATIONS, RESOURCES
-from ..responses import BYTES, to_json
+from ..responses import BYTES, TIME_HEADER, to_json
 from ..routing import Operation
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER
@@ -55,6 +55,7 @@ _HEADER_PARAMETERS = {
     "If-None-Match": _header("An `ETag` from before. The answer is 304 if it still holds."),
 }
 _ETAG = {"ETag": _header("Opaque. Changes whenever the body does, not only with `version`.")}
+_TIME = {TIME_HEADER: _header("The server's clock, in milliseconds since 1970.", "integer")}
 
 
 @cache
@@ -152,18 +153,20 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
                 "OK. `Accept: text/plain` gets the same bytes labelled as text."
             )
             success["content"]["text/plain"] = {"schema": {"type": "string"}}
-    if (operation.takes_idempotency_key or operation.takes_if_match) and operation.returns:
+    writes_game = operation.takes_idempotency_key or operation.takes_if_match
+    if writes_game and operation.returns and operation.path.startswith("/v1/games"):
         success["headers"] = {"ETag": _header("The game's, as reading it would then have given.")}
     if operation.takes_idempotency_key:
-        success["headers"][REPLAYED_HEADER] = _header("`true` if this repeats an earlier reply.")
+        replayed = _header("`true` if this repeats an earlier reply.")
+        success.setdefault("headers", {})[REPLAYED_HEADER] = replayed
         if operation.status == 201:
-            success["headers"]["Location"] = _header("The game's path.")
+            success["headers"]["Location"] = _header("The path of what was made.")
     responses = {str(operation.status): success}
     if operation.if_it_existed:
         responses["200"] = deepcopy(success) | {"description": operation.if_it_existed}
     if operation.takes_if_none_match:
-        success["headers"] = _ETAG
-        responses["304"] = {"description": "Not Modified", "headers": _ETAG}
+        success["headers"] = headers = _ETAG | (_TIME if operation.tells_time else {})
+        responses["304"] = {"description": "Not Modified", "headers": headers}
     return responses
 
 

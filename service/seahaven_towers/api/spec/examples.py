@@ -7,16 +7,22 @@ from zoneinfo import ZoneInfo
 from ... import solver
 from ...games import analysis, feed, records, starts, timeline
 from ...games.timeline import Action
-from ...model import ChangeType, Event, EventType, Game, Player, seconds_played
+from ...model import Caller, Credentials, Event, EventType, Game, Player, Scope, seconds_played
+from ...race_model import Race, RaceSettings
+from ...races import ranking
+from ...races.commands import COUNTDOWN
+from ...races.reading import View
 from ...refusals import Refusal
 from ...rules import MoveRequest, Rules, write_board
 from ...solver.pars import Finding
 from ...standings.statistics import Statistics
+from ...store.entrants import Ranked
 from ...store.leaderboards import Entry
 from ...store.members import Member
+from ...store.races import Overview
 from ...store.results import GameResult
 from ...store.standings import Standing
-from .. import present
+from .. import present, present_races
 from ..errors import problem
 from ..pictures.drawing import draw
 from ..responses import to_json
@@ -24,6 +30,7 @@ from ..responses import to_json
 _DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
 _PLAYER = Player(1, "Zt4mB7qLw2XcR9", "Ada")
 _GAME_ID = "k3VfN8sYp1HdQ6"
+_RACE_ID = "Rc8Hn2WvB5xKe4"
 _TOKEN = "seahaven_token_" + "0" * 40
 _METADATA = {"channel": "general"}
 _FIRST_MOVE = MoveRequest("6D", "cell")
@@ -53,11 +60,13 @@ class _Played:
 
 def examples() -> dict[str, Example]:
     """The example of each operation, by its id."""
-    return _of_players() | _of_games() | _of_play() | _of_the_solver() | _of_the_service()
+    groups = (_of_players, _of_games, _of_play, _of_the_solver, _of_races, _of_the_service)
+    return {name: example for group in groups for name, example in group().items()}
 
 
 def path_example(path: str, name: str) -> object:
-    ids = dict.fromkeys(("id", "player_id"), _GAME_ID if "/games/" in path else _PLAYER.public_id)
+    in_path = {"games": _GAME_ID, "races": _RACE_ID}.get(path.split("/")[2], _PLAYER.public_id)
+    ids = {"id": in_path, "player_id": _PLAYER.public_id}
     return {"deal": "1", "date": _DEALT_AT.date().isoformat(), "version": 1, **ids}[name]
 
 
@@ -98,8 +107,8 @@ def _of_games() -> dict[str, Example]:
     game, start = moved.game, dealt.start.position
     record = present.record(records.as_record(game, start, moved.log, []))
     items = [
-        feed.Item(ChangeType.GAME, game.public_id, game),
-        feed.Item(ChangeType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
+        feed.Item(feed.ItemType.GAME, game.public_id, game),
+        feed.Item(feed.ItemType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
     ]
     return {
         "listChanges": Example(present.changes(feed.Page(items, feed.Cursor(1, 1, 1, 2), False))),
@@ -183,6 +192,26 @@ def _of_the_solver() -> dict[str, Example]:
         "getApplicationStats": Example(present.application_statistics(statistics)),
         "getStandings": Example(_page(standing) | {"me": standing}),
         "getLeaderboard": Example(_page(row) | {"me": row, "par": analysed.par}),
+    }
+
+
+def _of_races() -> dict[str, Example]:
+    caller = Caller(Credentials(b""), None, _PLAYER, Scope.FULL, None)
+    settings = RaceSettings("Lunch break")
+    race = Race(_RACE_ID, None, settings, {}, 1, None, _DEALT_AT, entrant_count=1)
+    me = Ranked(1, ranking.entered(race, _PLAYER, _DEALT_AT))
+    view = View(Overview(race, host=_PLAYER), _DEALT_AT, [me], me)
+    counting_down = Overview(race._replace(starts_at=_DEALT_AT + COUNTDOWN), host=_PLAYER)
+    shown, row = present_races.race(caller, view), present_races.row(caller, view, me)
+    return {
+        "createRace": Example(shown, {"name": settings.name}),
+        "listRaces": Example(_page(present_races.race_summary(caller, view))),
+        "getRace": Example(shown),
+        "cancelRace": Example(),
+        "startRace": Example(present_races.race(caller, view._replace(overview=counting_down)), {}),
+        "enterRace": Example(shown, {}),
+        "listEntrants": Example(_page(row) | {"me": row}),
+        "removeEntrant": Example(),
     }
 
 

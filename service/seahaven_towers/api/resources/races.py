@@ -1,0 +1,193 @@
+import math
+from functools import partial
+
+import orjson
+from flask import Response, url_for
+
+from ...games import racing
+from ...games.notifications import Subscription, race_topic
+from ...model import now
+from ...race_model import Score
+from ...races import commands, deadlines, reading
+from ...refusals import Code
+from .. import paging, present_races
+from ..auth import Access, require_full_scope
+from ..present import Json
+from ..responses import (
+    TIME_HEADER,
+    WHILE_UNCHANGED,
+    no_content,
+    respond,
+    respond_if_changed,
+    to_json,
+)
+from ..routing import Call, Resource
+from ..schemas.races import (
+    CreateRaceRequestSchema,
+    EmptyRequestSchema,
+    EntrantPageSchema,
+    EntrantsQuery,
+    RacePageSchema,
+    RacePath,
+    RaceQuery,
+    RaceSchema,
+    RacesQuery,
+)
+from ..writing import REPLAYED_HEADER
+
+resource = Resource("races", "Several players on one secret deal, timed by the server.")
+
+_route = partial(resource.route, access=Access.READER, in_path=RacePath)
+
+
+@_route(
+    "POST",
+    "/v1/races",
+    body=CreateRaceRequestSchema,
+    takes_idempotency_key=True,
+    status=201,
+    if_it_existed="The rematch that had been asked for already, which the caller has now entered.",
+    returns=RaceSchema,
+    errors=[Code.RACE_CLOSED],
+)
+def create_race(call: Call) -> Response:
+    """Make a race
+
+    Draws a winnable deal that nobody sees before they deal. A player who makes a race is its host
+    and first entrant. A key alone makes one with no host, and its idempotency keys belong to the
+    application.
+    """
+    if call.body.get("metadata"):
+        require_full_scope(call.caller, "set metadata")
+    reply = racing.create(
+        call.loader,
+        call.key,
+        call.body,
+        call.limiter,
+        lambda view: to_json(present_races.race(call.caller, view)),
+    )
+    shown = _race(call, reply.body.decode()) if reply.existed else orjson.loads(reply.body)
+    headers = {"Location": url_for("getRace", id=shown["id"])}
+    if reply.replayed:
+        headers[REPLAYED_HEADER] = "true"
+    else:
+        call.limiter.spent(bytes_kept=2 * len(reply.body))
+    return respond(shown, 200 if reply.existed else 201, headers)
+
+
+@_route("GET", "/v1/races", query=RacesQuery, returns=RacePageSchema)
+def list_races(call: Call) -> Response:
+    """List races
+
+    Those that the player has entered, or for a key alone all its application's.
+    """
+    limit, (before,) = call.query["limit"], call.query.get("cursor", (None,))
+    found = reading.races_page(call.database, call.caller, before, limit + 1)
+    call.limiter.spent(rows_counted=sum(view.me.rank for view in found if view.me))
+    show = partial(present_races.race_summary, call.caller)
+    return respond(paging.RACES.page(found, limit, show, lambda view: (view.overview.race.id,)))
+
+
+@_route(
+    "GET",
+    "/v1/races/{id}",
+    query=RaceQuery,
+    takes_if_none_match=True,
+    tells_time=True,
+    returns=RaceSchema,
+)
+def get_race(call: Call, race_id: str) -> Response:
+    """Read or watch a race
+
+    For anyone in its community: the guests, or one application's players. To watch it, ask in a
+    loop with `wait`, and the last `ETag` as `If-None-Match`. Such a request is always held for
+    about a quarter of a second, so that a burst of moves comes as one answer.
+    """
+    poll = call.limiter.long_poll
+    read = reading.recent_view if poll and poll.debounce else reading.view
+    view = read(call.database, call.caller, race_id)
+    call.limiter.spent(rows_counted=view.me.rank if view.me else 0)
+    body = to_json(present_races.race(call.caller, view))
+    response = respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
+    if response.status_code == 304:
+        due = deadlines.next_change(view.overview.race, view.overview.progress, view.at)
+        seconds = (due - now()).total_seconds() if due else math.inf
+        subscription = Subscription(race_topic(race_id), view.last_change, seconds)
+        call.limiter.wait_for(subscription, call.query.get("wait"))
+    response.headers[TIME_HEADER] = str(round(now().timestamp() * 1000))
+    return response
+
+
+@_route("DELETE", "/v1/races/{id}", status=204, errors=[Code.RACE_CLOSED])
+def cancel_race(call: Call, race_id: str) -> Response:
+    """Cancel a race
+
+    For the host or a key alone, before the start. The race is then `not_found`, also for those
+    who are watching it.
+    """
+    commands.cancel(call.database, call.caller, race_id)
+    return no_content()
+
+
+@_route("POST", "/v1/races/{id}/start", body=EmptyRequestSchema, returns=RaceSchema)
+def start_race(call: Call, race_id: str) -> Response:
+    """Start a race
+
+    The host or a key alone sets `starts_at` to three seconds from now. If the race has one
+    already, nothing changes. From then each entrant deals with `createGame`, giving `race`.
+    """
+    commands.start(call.database, call.caller, race_id)
+    return respond(_race(call, race_id))
+
+
+@_route(
+    "POST",
+    "/v1/races/{id}/entrants",
+    access=Access.PLAYER,
+    body=EmptyRequestSchema,
+    status=201,
+    if_it_existed="The caller was in the race already.",
+    returns=RaceSchema,
+    errors=[Code.RACE_CLOSED],
+)
+def enter_race(call: Call, race_id: str) -> Response:
+    """Enter a race
+
+    Gives the race, with the caller's row as `me`. The answer is `race_closed` if the race is full
+    or finished, if it has started without `late_entry`, or if the caller was removed from it.
+    """
+    is_new = commands.enter(call.database, call.caller, race_id)
+    return respond(_race(call, race_id), 201 if is_new else 200)
+
+
+@_route("GET", "/v1/races/{id}/entrants", query=EntrantsQuery, returns=EntrantPageSchema)
+def list_entrants(call: Call, race_id: str) -> Response:
+    """List a race's rows
+
+    All of them, by rank. While the race runs, a row can move from one page to another.
+    """
+    wanted = paging.wanted_rows(call.query)
+    wanted["after"] = wanted["after"] and Score._make(wanted["after"])
+    view = reading.page(call.database, call.caller, race_id, **wanted)
+    call.limiter.spent(rows_counted=sum(row.rank for row in (view.me, *view.rows[:1]) if row))
+    show = partial(present_races.row, call.caller, view)
+    page = paging.ENTRANTS.page(view.rows, call.query["limit"], show, lambda row: row.entrant.score)
+    return respond(page | {"me": view.me and show(view.me)})
+
+
+@_route("DELETE", "/v1/races/{id}/entrants/{player_id}", status=204, errors=[Code.RACE_CLOSED])
+def remove_entrant(call: Call, race_id: str, player_id: str) -> Response:
+    """Leave a race, or remove an entrant
+
+    Before the start, an entrant may leave, and the host may remove anyone. A key alone may remove
+    anyone at any time. Whoever is removed cannot enter again. If the host goes before the start,
+    the earliest entrant becomes host, and with none left the race is cancelled.
+    """
+    commands.remove_entrant(call.database, call.caller, race_id, player_id)
+    return no_content()
+
+
+def _race(call: Call, race_id: str) -> Json:
+    if call.caller.player is None:  # The write may have made them.
+        call.loader.load()
+    return present_races.race(call.caller, reading.view(call.database, call.caller, race_id))
