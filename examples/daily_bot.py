@@ -1,8 +1,9 @@
-"""A chat bot for the daily deal, with a terminal for its chat. It stores only the feed's cursor.
+"""A chat bot for the daily deal and races, with a terminal for its chat.
 
 Usage: APP_KEY=... python3 examples/daily_bot.py [URL]
 
 Each line is a message, written `USER: TEXT`. To port the bot, replace `say` and `main`.
+It stores only the feed's cursor.
 """
 
 import json
@@ -26,6 +27,8 @@ HELP = """Write `USER: TEXT`, where TEXT is one of:
   8C                   move a card to the best place
   8C 9C, 8C 3, 8C cell move it onto a card, to a column, to a cell
   undo, redo, restart, hint, resign
+  race                 join the channel's race, or open one that lasts an hour
+  results              how the channel's last race stands
   top, week            today's leaderboard, this week's standings"""
 
 pictures = TemporaryDirectory()
@@ -68,6 +71,11 @@ def answer(user: str, text: str, message_id: str) -> None:
             show_leaderboard(user, today)
         case ["week"], _:
             show_standings(user, today)
+        case ["race"], _:
+            start = {"race": open_race(message_id), "metadata": {"channel": CHANNEL}}
+            show_game(user, ask(user, "/games", start, message_id))
+        case ["results"], _:
+            show_race(last_race())
         case ["daily"], [{"status": "playing"} as game] if game["daily"] == str(today):
             show_game(user, game)
         case ["daily"], _:
@@ -87,6 +95,28 @@ def answer(user: str, text: str, message_id: str) -> None:
             say(f"{user}: write `daily` to get a game.")
         case _:
             say(HELP)
+
+
+def last_race() -> Any:
+    races = ask(None, "/races")["items"]
+    return next((race for race in races if race["metadata"].get("channel") == CHANNEL), None)
+
+
+def open_race(message_id: str) -> str:
+    race = last_race()
+    if race is None or race["status"] == "finished":
+        hour = {"late_entry": True, "duration": 3600, "starts_at": datetime.now(UTC).isoformat()}
+        race = ask(None, "/races", hour | {"metadata": {"channel": CHANNEL}}, message_id)
+        say("A race is open for an hour. Write `race` to start your ten minutes.")
+    return str(race["id"])
+
+
+def show_race(race: Any) -> None:
+    if race is None:
+        say("There has been no race. Write `race` to open one.")
+        return
+    say(f"The race is {race['status']}.")
+    show_ranks(ask(None, f"/races/{race['id']}")["leaders"], "{state}, {cards_home} cards home")
 
 
 def show_game(user: str, game: Any) -> None:
@@ -134,7 +164,7 @@ def announce_wins() -> None:
 
 def is_news(game: Any) -> bool:
     """A game comes down the feed again whenever it changes, even long after it was won."""
-    if game["status"] != "won" or not game["ranked"] or game["id"] in announced:
+    if game["status"] != "won" or not game["ranked"] or game["race"] or game["id"] in announced:
         return False
     won, changed = (datetime.fromisoformat(game[time]) for time in ("finished_at", "updated_at"))
     return changed - won < timedelta(minutes=1)

@@ -51,7 +51,8 @@ def apply(mirror: sqlite3.Connection, items: list[Any]) -> Iterator[Any]:
             game = item["game"]
             row = game["id"], game["player"]["id"], json.dumps(game)
             mirror.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?)", row)
-            if game["status"] == "won":  # A won game comes again whenever it changes.
+            # A won game comes again whenever it changes. A race's deal is a secret.
+            if game["status"] == "won" and not game["race"]:
                 noted = mirror.execute("INSERT OR IGNORE INTO announced VALUES (?)", [game["id"]])
                 if noted.rowcount:
                     yield game

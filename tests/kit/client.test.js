@@ -250,3 +250,21 @@ test("a watcher follows a public game, cannot play, and stops when it is closed"
   await delay(300);
   assert.equal(watched.confirmed.version, 1);
 });
+
+test("a race waits for its start, keeps in step, and says when it is cancelled", async () => {
+  const [host, guest] = [(await newPlayer()).direct, (await newPlayer()).direct];
+  const open = async () => guest.race((await host.request("POST", "/v1/races")).id);
+  const [race, cancelled] = [await open(), await open()];
+  await race.enter();
+  const [dealing, neverDealt] = [race.deal(), cancelled.deal()];
+  const refusal = assert.rejects(neverDealt, { code: "not_found" });
+  await host.request("DELETE", `/v1/races/${cancelled.confirmed.id}`);
+  await (await host.race(race.confirmed.id)).start();
+  const game = await dealing;
+  assert.ok(game.confirmed.created_at >= race.confirmed.starts_at);
+  assert.ok(Math.abs(race.now - Date.now()) < 1000);
+  game.resign();
+  while (race.confirmed.me.state !== "resigned") await once(race, "change");
+  race.close();
+  await refusal;
+});

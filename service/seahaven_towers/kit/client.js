@@ -4,10 +4,11 @@
 
 import { Game } from "./client/game.js";
 import { isPassing, newKey, send, sleep, unreachable } from "./client/http.js";
+import { Race } from "./client/race.js";
 import { Storage } from "./client/storage.js";
 import { Problem } from "./problem.js";
 
-export { Game, Problem };
+export { Game, Problem, Race };
 
 /**
  * @typedef {string | (() => string | Promise<string>)} Token
@@ -18,6 +19,8 @@ export { Game, Problem };
  * @property {AbortSignal} [signal]
  * @property {number} [retries]
  * @property {string} [idempotencyKey]
+ * @property {string} [etag] With it, the answer is null if it would be the same again.
+ * @property {(headers: Headers) => void} [onHeaders] Gets those of a successful answer.
  */
 
 // No guest is made for these until a 401 asks for one.
@@ -66,6 +69,13 @@ export class Seahaven extends EventTarget {
     return new Game(this, this.#storage, game);
   }
 
+  /** @param {string} id @param {Options} [options] */
+  async race(id, options) {
+    const race = new Race(this, id);
+    await race.refresh(options);
+    return race;
+  }
+
   /**
    * @param {string} path
    * @param {Options["query"]} [query]
@@ -98,6 +108,7 @@ export class Seahaven extends EventTarget {
     }
     const headers = new Headers(this.#headers);
     if (body) headers.set("Content-Type", "application/json");
+    if (options.etag) headers.set("If-None-Match", options.etag);
     if (/post/i.test(method)) headers.set("Idempotency-Key", idempotencyKey ?? newKey());
     const init = { method: method.toUpperCase(), headers, body: JSON.stringify(body) };
 
@@ -108,7 +119,7 @@ export class Seahaven extends EventTarget {
           signal?.throwIfAborted();
           token = await this.#bearer(renewed || !MAY_BE_OPEN.test(path));
           if (token) headers.set("Authorization", `Bearer ${token}`);
-          return await send(url, init, signal);
+          return await send(url, init, options);
         } catch (cause) {
           signal?.throwIfAborted();
           const problem = cause instanceof Problem ? cause : unreachable({ cause });

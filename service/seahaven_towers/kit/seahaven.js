@@ -5,7 +5,7 @@ import { registerLengths } from "./board/styles.js";
 import { GameElement } from "./game/element.js";
 
 export { cardName } from "./cards.js";
-export { Game, Problem, Seahaven } from "./client.js";
+export { Game, Problem, Race, Seahaven } from "./client.js";
 export { legalMoves, play } from "./rules.js";
 export { gameName, moveName } from "./words.js";
 export { BoardElement, GameElement };

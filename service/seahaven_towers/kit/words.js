@@ -43,9 +43,10 @@ export function stepsName(steps) {
 
 /**
  * Such as "Deal 7" or "Daily, 31 Jan 2026".
- * @param {{deal?: string | null, daily?: string | null, ranked?: boolean, status?: string}} game
+ * @param {{deal?: string | null, daily?: string | null, race?: string | null, ranked?: boolean, status?: string}} game
  */
-export function gameName({ deal, daily, ranked = true, status }) {
+export function gameName({ deal, daily, race, ranked = true, status }) {
+  if (race) return "Race";
   if (!daily) return deal ? `Deal ${deal}` : "Custom layout";
   const day = new Date(daily).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
   return `Daily, ${day}${ranked || status === "resigned" ? "" : " (practice)"}`;

@@ -8,24 +8,28 @@ import { watchConnection } from "./ui/notices.js";
 import { dailyView } from "./views/daily.js";
 import { historyView } from "./views/history.js";
 import * as play from "./views/play.js";
+import { raceView } from "./views/race.js";
 import { replayView } from "./views/replay.js";
 import { statsView } from "./views/stats.js";
 
-// Each takes what follows the slash in "#name/argument", and resolves to an element.
-// That may have an `onKey`, which says whether it took a key press.
+// Each takes what follows the slash in "#name/argument", and a signal for when it is left.
+// It resolves to an element. That may have an `onKey`, which says whether it took a key press.
 const VIEWS = new Map([
   ["history", historyView],
   ["replay", replayView],
   ["stats", statsView],
   ["daily", dailyView],
+  ["race", raceView],
 ]);
-let visits = 0;
+let visit = new AbortController();
 // The history as it was left for a replay, to come back to.
 let parked = null;
 let shown = "";
 
 async function route() {
-  const visit = ++visits;
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
   const [name, argument] = location.hash.slice(1).split("/");
   const view = VIEWS.get(name);
   const frame = byId("view");
@@ -42,8 +46,8 @@ async function route() {
   frame.replaceChildren();
   if (!view) return;
 
-  const content = back?.content ?? (await view(argument).catch(trouble));
-  if (visit !== visits) return;
+  const content = back?.content ?? (await view(argument, signal).catch(trouble));
+  if (signal.aborted) return;
   frame.replaceChildren(content);
   frame.scrollTop = back?.top ?? 0;
   content.tabIndex = -1;
@@ -51,6 +55,7 @@ async function route() {
 }
 
 function trouble(error) {
+  if (error.name === "AbortError") return null;
   if (!(error instanceof Problem)) throw error;
   const again = error.code === "not_found" ? null : button("Try again", route);
   return el("div", { class: "sheet" }, empty(error.detail, { role: "alert" }), again);

@@ -29,9 +29,9 @@ export const sleep = (seconds, ...signals) =>
 
 /**
  * One try. A proxy's error page or a network's sign-in page counts as no answer.
- * @type {(url: URL, init: RequestInit, signal?: AbortSignal) => Promise<any>}
+ * @type {(url: URL, init: RequestInit, options?: import("../client.js").Options) => Promise<any>}
  */
-export async function send(url, init, signal) {
+export async function send(url, init, { signal, onHeaders } = {}) {
   const stop = new AbortController();
   sleep(20 + Number(url.searchParams.get("wait")), signal, stop.signal).then(() => stop.abort());
   try {
@@ -40,8 +40,11 @@ export async function send(url, init, signal) {
     const retryAfter = Number(response.headers.get("Retry-After")) || undefined;
     if (type.includes("problem+json"))
       throw new Problem({ ...(await response.json()), retryAfter });
-    if (response.status === 204) return null;
-    if (!response.ok || !type || type.includes("html")) throw unreachable({ retryAfter });
+    const isEmpty = [204, 304].includes(response.status);
+    if (!isEmpty && (!response.ok || !type || type.includes("html")))
+      throw unreachable({ retryAfter });
+    onHeaders?.(response.headers);
+    if (isEmpty) return null;
     if (type.includes("/json")) return await response.json();
     return await (type.includes("png") ? response.blob() : response.text());
   } finally {

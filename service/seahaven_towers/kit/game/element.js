@@ -1,5 +1,5 @@
 /** @import { Move, RulesRequest, Step } from "#api" */
-/** @import { Game, Seahaven, Token } from "../client.js" */
+/** @import { Game, Race, Seahaven, Token } from "../client.js" */
 
 import { Base, emit, parsed, takeEarlyProperties } from "../dom.js";
 import { Problem } from "../problem.js";
@@ -18,6 +18,7 @@ const onPage = new Set();
 /**
  * `<seahaven-game>`: a whole game, with its controls and messages.
  * Fires "seahaven-change" and "seahaven-finish" with the `Game`, and "seahaven-error" with a `Problem`.
+ * In a race it also fires "seahaven-race" with the `Race`.
  */
 export class GameElement extends Base {
   static observedAttributes = ["server", "token", ...KINDS, "rules", "controls"];
@@ -96,6 +97,13 @@ export class GameElement extends Base {
   set difficulty(value) {
     this.#set("difficulty", value);
   }
+  /** An id, or a race of your own client. @returns {string | Race | null | undefined} */
+  get race() {
+    return this.#values.race;
+  }
+  set race(value) {
+    this.#set("race", value);
+  }
   /** @returns {RulesRequest | string | null | undefined} */
   get rules() {
     return this.#values.rules;
@@ -161,7 +169,7 @@ export class GameElement extends Base {
     this.#session.abort();
     this.#session = new AbortController();
     const { signal } = this.#session;
-    const { game: given } = this.#values;
+    const { game: given, race } = this.#values;
     const view = this.#view;
     this.#game = null;
     view.answer?.(false);
@@ -180,11 +188,12 @@ export class GameElement extends Base {
       this.#watchConnection(api, signal);
       const id = given ?? (afresh ? undefined : this.#lastId);
       const takenDeals = () => [...onPage].map((other) => `${other.deal}`);
-      const game = await (id
-        ? api.game(id, { signal })
-        : afresh
-          ? api.deal(start, { signal })
-          : resumeOrDeal(api, start, takenDeals, signal));
+      const open = () => {
+        if (race) return this.#openRace(api, race, signal);
+        if (id) return api.game(id, { signal });
+        return afresh ? api.deal(start, { signal }) : resumeOrDeal(api, start, takenDeals, signal);
+      };
+      const game = await open();
       signal.addEventListener("abort", () => game.close());
       if (signal.aborted) game.close();
       this.#present(game, signal);
@@ -195,6 +204,19 @@ export class GameElement extends Base {
       view.showFailure(problem.detail);
       emit(this, "error", problem);
     }
+  }
+
+  /** @param {Seahaven} api @param {string | Race} given @param {AbortSignal} signal */
+  async #openRace(api, given, signal) {
+    const [{ playRace }, race] = await Promise.all([
+      import("./race.js"), // Most pages have no race, and need not load it.
+      typeof given === "string" ? api.race(given, { signal }) : given,
+    ]);
+    signal.throwIfAborted();
+    if (race !== given) signal.addEventListener("abort", () => race.close());
+    on(race, "change", () => emit(this, "race", race), signal);
+    emit(this, "race", race);
+    return playRace(race, this.#view, (problem) => this.#report(problem), signal);
   }
 
   /** The game that was on show has gone. */
@@ -256,9 +278,9 @@ export class GameElement extends Base {
   }
 
   #redraw() {
-    const { game, deal, daily, controls } = this.#values;
+    const { game, race, deal, daily, controls } = this.#values;
     // Another game of the same deal would only be a restart.
-    const canDeal = !game && !((deal || daily) && this.#game?.status === "playing");
+    const canDeal = !game && !race && !((deal || daily) && this.#game?.status === "playing");
     this.#view.update(this.#game, { controls: controls !== "none", canDeal });
   }
 
@@ -286,7 +308,7 @@ export class GameElement extends Base {
   /** @param {Problem} problem */
   #report(problem) {
     const moved = "This game has moved on elsewhere, so not all your moves could be made.";
-    const gone = problem.code === "not_found" && !this.#values.game;
+    const gone = problem.code === "not_found" && !this.#values.game && !this.#values.race;
     const text = problem.code === "stale_version" ? moved : problem.detail;
     this.showMessage(text, gone ? { "New game": () => this.#reopen() } : {});
     emit(this, "error", problem);

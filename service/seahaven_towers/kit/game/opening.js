@@ -6,7 +6,7 @@
 import { Problem, Seahaven } from "../client.js";
 import { parsed } from "../dom.js";
 
-export const KINDS = ["game", "deal", "daily", "difficulty"];
+export const KINDS = ["game", "deal", "daily", "difficulty", "race"];
 
 /** Elements share a client, and so a guest. @type {Map<string, Map<unknown, Seahaven>>} */
 const clients = new Map();
@@ -24,6 +24,7 @@ export function startOf(values) {
   if (values[given[0]] === "") throw invalid(`The attribute ${given[0]} is empty.`);
   if ((values.controls ?? "none") !== "none")
     throw invalid('The attribute controls takes only "none".');
+  if (rules && values.race) throw invalid("A race has its own rules, so leave the attribute out.");
   if (rules !== undefined && typeof rules !== "object") {
     throw invalid('The attribute rules must be JSON, such as {"sequence_moves": true}.');
   }
@@ -62,6 +63,7 @@ export function resumeOrDeal(api, start, takenDeals, signal) {
     const { items } = await api.request("GET", "/v1/games", { query, signal });
     const fits = (/** @type {GameSummary} */ game) =>
       !game.daily &&
+      !game.race &&
       (deal || (game.winnable && !takenDeals().includes(`${game.deal}`))) &&
       Object.entries(rules).every((rule) =>
         Object.entries(game.rules).join(";").includes(`${rule}`),

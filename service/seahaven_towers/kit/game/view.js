@@ -36,6 +36,7 @@ export class View {
   board = /** @type {BoardElement} */ (
     el("seahaven-board", { part: "board", exportparts: "card, slot" })
   );
+  race = el("div", { class: "race", part: "race" });
   /** Answers the question that is open, if any. @type {((yes: boolean) => void) | null} */
   answer = null;
 
@@ -68,7 +69,7 @@ export class View {
     const room = el(
       "div",
       { class: "room" },
-      el("div", { class: "caption", part: "caption" }, caption),
+      el("header", {}, el("div", { class: "caption", part: "caption" }, caption), this.race),
       el("div", { class: "felt" }, this.board, this.#result, this.#question),
       el("div", { class: "messages" }, this.#connection, this.#notice),
       this.#tools,

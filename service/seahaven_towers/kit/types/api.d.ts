@@ -79,6 +79,8 @@ export interface components {
              * @description The date, if the game was made as a daily.
              */
             daily: string | null;
+            /** @description The id of the race that it was dealt in, if any. */
+            race: string | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
@@ -143,7 +145,7 @@ export interface components {
             title: string;
             /** @description The HTTP status. */
             status: number;
-            /** @description What went wrong. So far one of `malformed_json`, `unauthenticated`, `forbidden`, `not_found`, `method_not_allowed`, `stale_version`, `game_over`, `game_not_finished`, `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `already_imported`, `cursor_ahead`, `precondition_failed`, `body_too_large`, `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`, `rate_limited`, `internal_error`, `unavailable`; more may come. */
+            /** @description What went wrong. So far one of `malformed_json`, `unauthenticated`, `forbidden`, `not_found`, `method_not_allowed`, `stale_version`, `game_over`, `game_not_finished`, `nothing_to_undo`, `nothing_to_redo`, `game_too_long`, `already_imported`, `cursor_ahead`, `race_closed`, `race_not_started`, `race_running`, `precondition_failed`, `body_too_large`, `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`, `rate_limited`, `internal_error`, `unavailable`; more may come. */
             code: string;
             /** @description A sentence that can be shown to a player, as plain text. */
             detail: string;
@@ -210,7 +212,7 @@ export interface components {
             /** @description After the deal and after each move, every card that can go to a foundation goes. True if left out. */
             autoplay?: boolean;
         };
-        /** @description At most one of `deal`, `position`, `board`, `winnable`, `difficulty` and `daily`. */
+        /** @description At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`. */
         CreateGameRequest: {
             /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. The columns are those of PySolFC's deal of that number. */
             deal?: string | number;
@@ -225,6 +227,8 @@ export interface components {
             difficulty?: components["schemas"]["Difficulty"];
             /** @description For the deal of a date, or of `today` in UTC. */
             daily?: string;
+            /** @description For your one game of this race, under the race's own `rules`. */
+            race?: string;
             /** @description Anyone who has the id may watch the game, without a token. False if left out. */
             public?: boolean;
             /** @description Your own labels. History and leaderboards can be filtered by them. */
@@ -252,6 +256,8 @@ export interface components {
              * @description The date, if the game was made as a daily.
              */
             daily: string | null;
+            /** @description The id of the race that it was dealt in, if any. */
+            race: string | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
@@ -299,7 +305,7 @@ export interface components {
             legal_moves: components["schemas"]["Move"][];
             /** @description The untouched layout. */
             start: components["schemas"]["Position"];
-            /** @description The opening autoplay, which leads from `start` to `position`. */
+            /** @description The opening autoplay, which leads from `start` to `position`. Empty for a race's game that has been played since. */
             steps: components["schemas"]["Step"][];
         };
         /** @enum {string} */
@@ -315,6 +321,8 @@ export interface components {
              * @description The date, if the game was made as a daily.
              */
             daily: string | null;
+            /** @description The id of the race that it was dealt in, if any. */
+            race: string | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
@@ -399,6 +407,8 @@ export interface components {
              * @description The date, if the game was made as a daily.
              */
             daily: string | null;
+            /** @description The id of the race that it was dealt in, if any. */
+            race: string | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
@@ -723,6 +733,188 @@ export interface components {
             /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
             difficulty: components["schemas"]["Difficulty"];
         };
+        /** @enum {string} */
+        RankBy: "seconds" | "card_moves";
+        /** @description A new race. Every field may be left out. */
+        CreateRaceRequest: {
+            /** @description Whatever its maker chose, so show it as plain text. */
+            name?: string | null;
+            /** @description Your own labels, shown only to the host and to keys. */
+            metadata?: components["schemas"]["Metadata"];
+            /** @description Any, if null or left out. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
+            difficulty?: components["schemas"]["Difficulty"] | null;
+            rules?: components["schemas"]["RulesRequest"];
+            /** @description What ranks the winners. The other figure breaks a tie. `seconds` if left out. */
+            rank_by?: components["schemas"]["RankBy"];
+            /** @description Seconds that each entrant has, from the moment that they deal. 600 if left out. */
+            time_limit?: number;
+            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. Up to 31 days; `time_limit` if left out. */
+            duration?: number;
+            /**
+             * Format: date-time
+             * @description Up to a year ahead. A time that has passed means now. If null or left out, the race waits for `startRace`.
+             */
+            starts_at?: string | null;
+            /** @description Players may enter until `ends_at`, and not only before the start. False if left out. */
+            late_entry?: boolean;
+            /** @description How many may enter. 100 if left out. */
+            max_entrants?: number;
+            /** @description A finished race that you were in, or for a key alone any of its application's. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. */
+            rematch_of?: string | null;
+        };
+        /** @enum {string} */
+        RaceStatus: "waiting" | "running" | "finished";
+        /** @enum {string} */
+        EntrantState: "ready" | "playing" | "won" | "resigned" | "timed_out";
+        /** @description A player's row in a race. */
+        Entrant: {
+            /** @description From 1, with no ties. Winners come first, by `rank_by`. The rest follow by most `cards_home`, then by who got there first. Those who have not dealt are last. */
+            rank: number;
+            player: components["schemas"]["Player"];
+            /** @description `ready` until they deal. The last three are final. */
+            state: components["schemas"]["EntrantState"];
+            /** @description Cards on the foundations, in the last position before their deadline. */
+            cards_home: number;
+            /** @description From their deal to their win. Null unless they have won. */
+            seconds: number | null;
+            /** @description Their win's `counts.card_moves`, or null. */
+            card_moves: number | null;
+            /**
+             * Format: date-time
+             * @description When their time is up. Null until they deal.
+             */
+            deadline: string | null;
+            /** @description Their game's id: for them and for a key alone, and for all once the race is finished. Otherwise null, as it is before they deal and after they delete it. */
+            game: string | null;
+        };
+        /** @description A race as it stands. */
+        Race: {
+            /** @description Opaque and unguessable. Anyone in the race's community who has it may enter. */
+            id: string;
+            /** @description Whatever its maker chose, so show it as plain text. */
+            name: string | null;
+            /** @description Absent unless you are the host or hold the key. */
+            metadata?: components["schemas"]["Metadata"];
+            /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
+            host: components["schemas"]["Player"] | null;
+            /** @description `finished` is for good: no state or figure changes after it. */
+            status: components["schemas"]["RaceStatus"];
+            /** @description As it was asked for; null for any. */
+            difficulty: components["schemas"]["Difficulty"] | null;
+            rules: components["schemas"]["Rules"];
+            /** @description What ranks the winners. The other figure breaks a tie. */
+            rank_by: components["schemas"]["RankBy"];
+            /** @description Seconds that each entrant has, from the moment that they deal. */
+            time_limit: number;
+            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. */
+            duration: number;
+            /** @description Players may enter until `ends_at`, and not only before the start. */
+            late_entry: boolean;
+            /** @description How many may enter. */
+            max_entrants: number;
+            /**
+             * Format: date-time
+             * @description When the race was made.
+             */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description From when entrants may deal. Null until it is started.
+             */
+            starts_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it finishes at the latest. Null until it is started.
+             */
+            ends_at: string | null;
+            /** @description The race that this is a rematch of. */
+            rematch_of: string | null;
+            /** @description The id of this race's rematch, unless that is cancelled. */
+            rematch: string | null;
+            /** @description Null until the race is finished. */
+            deal: string | null;
+            /** @description The fewest card moves that win. Null until it is finished. */
+            par: number | null;
+            /** @description How many rows there are. */
+            entrant_count: number;
+            /** @description The caller's own row. */
+            me: components["schemas"]["Entrant"] | null;
+            /** @description The first 20 rows. */
+            leaders: components["schemas"]["Entrant"][];
+        };
+        /** @description A race without its leaders. */
+        RaceSummary: {
+            /** @description Opaque and unguessable. Anyone in the race's community who has it may enter. */
+            id: string;
+            /** @description Whatever its maker chose, so show it as plain text. */
+            name: string | null;
+            /** @description Absent unless you are the host or hold the key. */
+            metadata?: components["schemas"]["Metadata"];
+            /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
+            host: components["schemas"]["Player"] | null;
+            /** @description `finished` is for good: no state or figure changes after it. */
+            status: components["schemas"]["RaceStatus"];
+            /** @description As it was asked for; null for any. */
+            difficulty: components["schemas"]["Difficulty"] | null;
+            rules: components["schemas"]["Rules"];
+            /** @description What ranks the winners. The other figure breaks a tie. */
+            rank_by: components["schemas"]["RankBy"];
+            /** @description Seconds that each entrant has, from the moment that they deal. */
+            time_limit: number;
+            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. */
+            duration: number;
+            /** @description Players may enter until `ends_at`, and not only before the start. */
+            late_entry: boolean;
+            /** @description How many may enter. */
+            max_entrants: number;
+            /**
+             * Format: date-time
+             * @description When the race was made.
+             */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description From when entrants may deal. Null until it is started.
+             */
+            starts_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it finishes at the latest. Null until it is started.
+             */
+            ends_at: string | null;
+            /** @description The race that this is a rematch of. */
+            rematch_of: string | null;
+            /** @description The id of this race's rematch, unless that is cancelled. */
+            rematch: string | null;
+            /** @description Null until the race is finished. */
+            deal: string | null;
+            /** @description The fewest card moves that win. Null until it is finished. */
+            par: number | null;
+            /** @description How many rows there are. */
+            entrant_count: number;
+            /** @description The caller's own row. */
+            me: components["schemas"]["Entrant"] | null;
+        };
+        /** @description A page of races. */
+        RacePage: {
+            /** @description Send as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
+            /** @description The races, newest first. */
+            items: components["schemas"]["RaceSummary"][];
+        };
+        /** @description This request takes no fields, and its body may be left out. */
+        EmptyRequest: Record<string, never>;
+        /** @enum {string} */
+        Around: "me";
+        /** @description A page of a race's rows. */
+        EntrantPage: {
+            /** @description Send as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
+            /** @description The rows, by rank. */
+            items: components["schemas"]["Entrant"][];
+            /** @description The caller's own row, on this page or not. */
+            me: components["schemas"]["Entrant"] | null;
+        };
         /** @description A measure of wins. Both figures are null if no win has it. */
         BestAndMean: {
             /** @description The lowest. */
@@ -852,8 +1044,6 @@ export interface components {
             /** @description Each day on which a counted game finished, oldest first. */
             by_day: components["schemas"]["ApplicationDayFigures"][];
         };
-        /** @enum {string} */
-        Around: "me";
         /** @description A player's first try at a deal, won without a hint. */
         LeaderboardEntry: {
             /** @description From 1, with no ties: by `card_moves`, then by who finished first. */
@@ -1075,6 +1265,17 @@ export type GameAnalysis = components['schemas']['GameAnalysis'];
 export type Deal = components['schemas']['Deal'];
 export type DealPar = components['schemas']['DealPar'];
 export type Daily = components['schemas']['Daily'];
+export type RankBy = components['schemas']['RankBy'];
+export type CreateRaceRequest = components['schemas']['CreateRaceRequest'];
+export type RaceStatus = components['schemas']['RaceStatus'];
+export type EntrantState = components['schemas']['EntrantState'];
+export type Entrant = components['schemas']['Entrant'];
+export type Race = components['schemas']['Race'];
+export type RaceSummary = components['schemas']['RaceSummary'];
+export type RacePage = components['schemas']['RacePage'];
+export type EmptyRequest = components['schemas']['EmptyRequest'];
+export type Around = components['schemas']['Around'];
+export type EntrantPage = components['schemas']['EntrantPage'];
 export type BestAndMean = components['schemas']['BestAndMean'];
 export type Figures = components['schemas']['Figures'];
 export type DifficultyFigures = components['schemas']['DifficultyFigures'];
@@ -1082,7 +1283,6 @@ export type DayFigures = components['schemas']['DayFigures'];
 export type Stats = components['schemas']['Stats'];
 export type ApplicationDayFigures = components['schemas']['ApplicationDayFigures'];
 export type ApplicationStats = components['schemas']['ApplicationStats'];
-export type Around = components['schemas']['Around'];
 export type LeaderboardEntry = components['schemas']['LeaderboardEntry'];
 export type Leaderboard = components['schemas']['Leaderboard'];
 export type Standing = components['schemas']['Standing'];

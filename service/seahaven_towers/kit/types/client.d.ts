@@ -17,6 +17,8 @@ export class Seahaven extends EventTarget {
     deal(body?: CreateGameRequest, options?: Options): Promise<Game>;
     /** @param {string} id @param {Options} [options] */
     game(id: string, options?: Options): Promise<Game>;
+    /** @param {string} id @param {Options} [options] */
+    race(id: string, options?: Options): Promise<Race>;
     /**
      * @param {string} path
      * @param {Options["query"]} [query]
@@ -45,8 +47,17 @@ export type Options = {
     signal?: AbortSignal | undefined;
     retries?: number | undefined;
     idempotencyKey?: string | undefined;
+    /**
+     * With it, the answer is null if it would be the same again.
+     */
+    etag?: string | undefined;
+    /**
+     * Gets those of a successful answer.
+     */
+    onHeaders?: ((headers: Headers) => void) | undefined;
 };
 import { Game } from "./client/game.js";
 import { Problem } from "./problem.js";
+import { Race } from "./client/race.js";
 import type { CreateGameRequest } from "#api";
-export { Game, Problem };
+export { Game, Problem, Race };

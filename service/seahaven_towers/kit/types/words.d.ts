@@ -11,11 +11,12 @@ export function moveName({ card, to, count }: {
 export function stepsName(steps: Step[]): string;
 /**
  * Such as "Deal 7" or "Daily, 31 Jan 2026".
- * @param {{deal?: string | null, daily?: string | null, ranked?: boolean, status?: string}} game
+ * @param {{deal?: string | null, daily?: string | null, race?: string | null, ranked?: boolean, status?: string}} game
  */
-export function gameName({ deal, daily, ranked, status }: {
+export function gameName({ deal, daily, race, ranked, status }: {
     deal?: string | null;
     daily?: string | null;
+    race?: string | null;
     ranked?: boolean;
     status?: string;
 }): string;

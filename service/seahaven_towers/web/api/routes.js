@@ -1,7 +1,7 @@
 // @ts-check
 // The routes that the page calls beside those of play. Each gives the JSON, or throws a `Problem`.
 
-/** @import { Position, Rules } from "../../kit/types/api.js" */
+/** @import { CreateRaceRequest, Position, Rules } from "../../kit/types/api.js" */
 
 import { client } from "./client.js";
 
@@ -47,6 +47,14 @@ export const getLeaderboard = (deal, limit) => get(`deals/${deal}/leaderboard`, 
 /** @param {string} from @param {string} to @param {number} limit */
 export const getStandings = (from, to, limit) =>
   get("standings", { from, to, limit, around: "me" }, ONCE);
+
+/** @param {CreateRaceRequest} body */
+export const createRace = (body) => client.request("POST", "/v1/races", { body });
+/** @param {Record<string, unknown>} query */
+export const listRaces = (query) => get("races", query);
+/** @param {string} id @param {string} playerId */
+export const leaveRace = (id, playerId) =>
+  client.request("DELETE", `/v1/races/${id}/entrants/${playerId}`);
 
 export const getMe = () => get("me");
 /** @param {string | null} name */

@@ -42,3 +42,16 @@ function fill(element, attributes, children) {
   element.append(...children.flat().filter((child) => child != null));
   return element;
 }
+
+/** A line for why a button's action failed. `attempt` makes the button's handler. */
+export function failureLine(text = "") {
+  const line = el("p", { class: "error", role: "alert" }, text);
+  const attempt = (action) => async (event) => {
+    const pressed = event.currentTarget;
+    pressed.disabled = true;
+    line.textContent = "";
+    await action().catch((problem) => (line.textContent = problem.message));
+    pressed.disabled = false;
+  };
+  return { line, attempt };
+}

@@ -4,6 +4,7 @@ import { gameName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { button, dataRow, dataTable, el, empty } from "../ui/dom.js";
 import { addDays, counted, dayName, duration, overPar } from "../ui/words.js";
+import { nameForm } from "./name.js";
 import { switchTo } from "./play.js";
 
 const LEADERS = 25;
@@ -95,7 +96,7 @@ function standings({ items, me }) {
   return ranks(items, me, ["Wins", "Over par"], ({ wins, over_par }) => [wins, over_par]);
 }
 
-function ranks(entries, me, headings, figuresOf) {
+export function ranks(entries, me, headings, figuresOf) {
   const row = (entry) => {
     const mine = entry.rank === me?.rank;
     // <bdi> keeps a right-to-left name from reordering its row.
@@ -105,31 +106,4 @@ function ranks(entries, me, headings, figuresOf) {
   const table = dataTable(["#", "Player", ...headings], entries.map(row));
   table.className = "leaders";
   return table;
-}
-
-function nameForm(me, renamed) {
-  const input = el("input", {
-    id: "name",
-    value: me.name,
-    maxlength: 64,
-    placeholder: "Anonymous",
-  });
-  const status = el("p", { class: "aside", role: "status" });
-  async function onsubmit(event) {
-    event.preventDefault();
-    try {
-      await api.rename(input.value.trim() || null);
-      await renamed();
-      status.textContent = "Saved.";
-    } catch (problem) {
-      status.textContent = problem.message;
-    }
-  }
-  return el(
-    "form",
-    { onsubmit },
-    el("h3", {}, el("label", { for: "name" }, "Your name")),
-    el("div", { class: "field" }, input, el("button", { class: "button" }, "Save")),
-    status,
-  );
 }

@@ -23,16 +23,20 @@ let guestLost = false;
 /** The id of the game whose result is on show. @type {string | null} */
 let ended = null;
 
-/** On this page the game's keys work wherever the focus is. @param {KeyboardEvent} event */
+/** @param {KeyboardEvent} event */
 export function onKey(event) {
+  const { key, ctrlKey, metaKey, repeat } = event;
+  if (key.toLowerCase() !== "n" || ctrlKey || metaKey || repeat) return forwardKey(table, event);
+  openNewGame();
+  return true;
+}
+
+/** On this page a game's keys work wherever the focus is. @param {Element} element @param {KeyboardEvent} event */
+export function forwardKey(element, event) {
   const { key, shiftKey, ctrlKey, metaKey, repeat } = event;
-  if (key.toLowerCase() === "n" && !ctrlKey && !metaKey && !repeat) {
-    openNewGame();
-    return true;
-  }
   const init = { key, shiftKey, ctrlKey, metaKey, repeat, cancelable: true };
-  const hasHadIt = event.composedPath().includes(table);
-  return !hasHadIt && !table.dispatchEvent(new KeyboardEvent("keydown", init));
+  const hasHadIt = event.composedPath().includes(element);
+  return !hasHadIt && !element.dispatchEvent(new KeyboardEvent("keydown", init));
 }
 
 /** Puts the first game on the table, and resolves to whether it did. @param {URLSearchParams} query */

@@ -36,15 +36,18 @@ function open(title, text, address) {
   part("text").textContent = text;
   part("status").textContent = "";
   part("stop").hidden = true;
-  part("copy").onclick = async () => {
-    link.select();
-    try {
-      await navigator.clipboard.writeText(link.value);
-      part("status").textContent = "Copied.";
-    } catch {
-      // There is no clipboard over plain HTTP, or without permission.
-      part("status").textContent = "The link is selected, ready for you to copy.";
-    }
-  };
+  part("copy").onclick = () => copy(link, part("status"));
   /** @type {HTMLDialogElement} */ (byId("share")).showModal();
+}
+
+/** @param {HTMLInputElement} link @param {HTMLElement} status */
+export async function copy(link, status) {
+  link.select();
+  try {
+    await navigator.clipboard.writeText(link.value);
+    status.textContent = "Copied.";
+  } catch {
+    // There is no clipboard over plain HTTP, or without permission.
+    status.textContent = "The link is selected, ready for you to copy.";
+  }
 }

@@ -10,6 +10,7 @@ export class Game extends EventTarget {
         id: string;
         deal: string | null;
         daily: string | null;
+        race: string | null;
         winnable: boolean | null;
         difficulty: import("#api").components["schemas"]["Difficulty"] | null;
         rules: import("#api").components["schemas"]["Rules"];

@@ -1,4 +1,4 @@
-export function send(url: URL, init: RequestInit, signal?: AbortSignal): Promise<any>;
+export function send(url: URL, init: RequestInit, options?: import("../client.js").Options): Promise<any>;
 export function newKey(): string;
 export function unreachable(more?: Partial<Problem>): Problem;
 export function isPassing({ status }: Problem): boolean;

@@ -1,6 +1,7 @@
 /**
  * `<seahaven-game>`: a whole game, with its controls and messages.
  * Fires "seahaven-change" and "seahaven-finish" with the `Game`, and "seahaven-error" with a `Problem`.
+ * In a race it also fires "seahaven-race" with the `Race`.
  */
 export class GameElement extends HTMLElement {
     static observedAttributes: string[];
@@ -24,6 +25,9 @@ export class GameElement extends HTMLElement {
     set difficulty(value: string | null | undefined);
     /** @returns {string | null | undefined} */
     get difficulty(): string | null | undefined;
+    set race(value: string | Race | null | undefined);
+    /** An id, or a race of your own client. @returns {string | Race | null | undefined} */
+    get race(): string | Race | null | undefined;
     set rules(value: RulesRequest | string | null | undefined);
     /** @returns {RulesRequest | string | null | undefined} */
     get rules(): RulesRequest | string | null | undefined;
@@ -44,4 +48,5 @@ export class GameElement extends HTMLElement {
 }
 import type { Game } from "../client.js";
 import type { Token } from "../client.js";
+import type { Race } from "../client.js";
 import type { RulesRequest } from "#api";

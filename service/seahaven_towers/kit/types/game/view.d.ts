@@ -2,6 +2,7 @@ export class View {
     /** @param {HTMLElement} host @param {Actions} controls */
     constructor(host: HTMLElement, controls: Actions);
     board: BoardElement;
+    race: HTMLElement;
     /** Answers the question that is open, if any. @type {((yes: boolean) => void) | null} */
     answer: ((yes: boolean) => void) | null;
     get hasControls(): boolean;

@@ -1,0 +1,193 @@
+"""Races on the page and in the element."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.races import OPEN, deal, id_of, new_race
+from tests.web.browser import Table
+
+pytestmark = pytest.mark.slow
+
+PHONE = {"viewport": {"width": 360, "height": 640}}
+WRONG_DATE = "{ const real = Date.now; Date.now = () => real() + 86_400_000; }"
+
+
+def make_race(visitor, kind):
+    """Two taps, which give the link."""
+    table = visitor.open()
+    table.visit("Race a friend")
+    table.press(kind)
+    return visitor.page.get_by_label("Link to the race").input_value()
+
+
+def follow(visitor, link):
+    visitor.page = visitor.context.new_page()
+    visitor.page.goto(link)
+    return visitor.page
+
+
+def join(visitor, link, name):
+    page = follow(visitor, link)
+    page.get_by_label("Your name").fill(name)
+    page.get_by_role("button", name="Join").click()
+    expect(page.get_by_role("heading", name="The lobby")).to_be_visible()
+
+
+def race_table(visitor):
+    table = Table(visitor.page, "#race-table")
+    expect(table.element.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d left"))
+    return table
+
+
+def play(table, moves):
+    table.element.evaluate("(it, moves) => moves.forEach(move => it.current.move(move))", moves)
+
+
+def solution(table, api):
+    return api.solution(f"/v1/games/{table.element.evaluate('it => it.current.id')}")
+
+
+def fits(page):
+    return page.evaluate(
+        """() => [document.body, document.querySelector("#view")]
+            .every(it => it.scrollWidth <= innerWidth)"""
+    )
+
+
+def test_two_profiles_on_two_nodes_race_from_one_link(new_visitor, new_server, database_url):
+    first, second = (new_server(database_url=database_url).start() for _ in range(2))
+    ann, bob = new_visitor(first), new_visitor(first, **PHONE)
+    bob.context.add_init_script(WRONG_DATE)
+    bobs_node = [second]
+
+    def balance(route):
+        route.continue_(url=route.request.url.replace(first.url, bobs_node[0].url))
+
+    bob.context.route(f"{first.url}/**", balance)
+    bob.provokes("ERR_CONNECTION_REFUSED", "ERR_EMPTY_RESPONSE", "ERR_CONNECTION_RESET")
+
+    link = make_race(ann, "Play now")
+    own_game = ann.path
+    ann.api.post(f"{own_game}/moves", {"card": "8C"})
+    join(bob, link, "<b>Bob</b>")
+    expect(ann.page.get_by_role("list", name="Players")).to_contain_text("<b>Bob</b>")
+    ann.page.get_by_role("button", name="Start").click()
+    expect(bob.page.get_by_role("timer")).to_have_text(re.compile("Starts in 0:0[123]"))
+    anns, bobs = race_table(ann), race_table(bob)
+    assert anns.position() == bobs.position()
+    race = f"/v1/races/{id_of(link)}"
+    assert len({row["deadline"] for row in ann.api.get(race)["leaders"]}) == 1
+
+    moves = solution(anns, ann.api)
+    for mover, watcher, visitor in ((anns, bobs, ann), (bobs, anns, bob)):
+        play(mover, moves[:-3])
+        mover.settle()
+        home = visitor.api.get(race)["me"]["cards_home"]
+        expect(watcher.element.get_by_role("list", name="Rivals")).to_contain_text(f"{home} home")
+    assert any(line["path"].endswith("/batch") for line in second.logged_requests())
+
+    second.kill()
+    play(bobs, moves[-3:])
+    expect(bob.page.get_by_text("No connection")).to_be_visible()
+    bobs_node[0] = first
+    expect(anns.element.get_by_role("list", name="Rivals")).to_contain_text("won in")
+    play(anns, moves[-3:])
+    expect(ann.page.get_by_text("<b>Bob</b> won. Par is")).to_be_visible()
+    expect(bob.page.get_by_text("You won. Par is")).to_be_visible()
+    for visitor in (ann, bob):
+        expect(visitor.page.get_by_text(re.compile("(over|on) par$"))).to_have_count(2)
+    assert fits(bob.page)
+
+    ann.page.get_by_role("link", name="Replay the winner's game").click()
+    expect(ann.page.get_by_role("slider")).to_have_attribute("max", str(len(moves)))
+    ann.page.go_back()
+    bob.page.get_by_role("button", name="Rematch").click()
+    ann.page.get_by_role("button", name="Join the rematch").click()
+    expect(bob.page.get_by_role("list", name="Players").get_by_role("listitem")).to_have_count(2)
+    bob.page.get_by_role("button", name="Start").click()
+    assert race_table(ann).position() == race_table(bob).position()
+
+    assert (ann.path, ann.game()["status"]) == (own_game, "playing")
+    anns.visit("History")
+    expect(ann.page.get_by_role("list", name="Races").get_by_role("listitem")).to_have_count(2)
+
+
+def test_a_race_within_a_day_through_a_reload_and_a_second_tab(new_visitor):
+    ann, bob, cat = new_visitor(**PHONE), new_visitor(), new_visitor()
+    link = make_race(ann, "Play within a day")
+    assert fits(ann.page)
+    ann.page.get_by_role("button", name="Play now").click()
+    table = race_table(ann)
+    moves = solution(table, ann.api)
+    play(table, moves[:5])
+    position = table.position()
+    ann.page.reload()
+    assert race_table(ann).position() == position
+    first_tab = ann.page
+    follow(ann, link)
+    play(race_table(ann), moves[5:])
+    expect(first_tab.get_by_text("The result comes when everyone has played")).to_be_visible()
+
+    join(bob, link, "Bob")
+    expect(follow(cat, link).get_by_text("This race is full.")).to_be_visible()
+    bob.page.get_by_role("button", name="Play now").click()
+    race_table(bob).press("Resign")
+    Table(bob.page).answer("Resign")
+    for page in (first_tab, bob.page, cat.page):
+        expect(page.get_by_text("This race is over.")).to_be_visible()
+    expect(cat.page.locator("#view").get_by_role("link", name="Race a friend")).to_be_visible()
+
+
+def test_a_race_that_is_cancelled_leads_to_a_new_one(visitor, server):
+    host = server.api.guest()
+    race = new_race(host)
+    visitor.provokes(404)
+    join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
+    host.delete(race)
+    for _ in range(2):
+        expect(visitor.page.get_by_text("That race has been cancelled")).to_be_visible()
+        expect(visitor.page.get_by_role("button", name="Play now")).to_be_visible()
+        visitor.page.reload()
+
+
+@pytest.fixture
+def embed(visitor, server, site, tmp_path):
+    def open_race(race):
+        (tmp_path / "index.html").write_text(
+            f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
+            f'<seahaven-game race="{id_of(race)}"></seahaven-game>'
+        )
+        return Table(follow(visitor, site))
+
+    return open_race
+
+
+def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed, visitor, server):
+    visitor.context.add_init_script(WRONG_DATE)
+    host = server.api.guest(name="Ann")
+    race = new_race(host, time_limit=5, duration=600)
+    table = embed(race)
+    timer = table.element.get_by_role("timer")
+    expect(timer).to_have_text("2 players waiting for the start")
+    host.post(f"{race}/start")
+    expect(timer).to_have_text(re.compile("Starts in 0:0[123]"))
+    expect(timer).to_have_text(re.compile("0:0[1-5] left"))
+    game = deal(host, race)
+    assert table.position() == host.get(game)["position"]
+    host.post(f"{game}/resign")
+    expect(table.element.get_by_role("list", name="Rivals")).to_have_text("Annresigned")
+    expect(timer).to_have_text(re.compile("You are number . of 2"))
+    assert visitor.api.get(race)["me"]["state"] == "timed_out"
+
+
+def test_the_element_says_why_it_cannot_race(embed, visitor, server):
+    visitor.provokes(404, 409)
+    host = server.api.guest()
+    expect(embed(new_race(host, **OPEN, max_entrants=1)).element).to_contain_text("is full")
+    race = new_race(host)
+    element = embed(race).element
+    expect(element.get_by_role("timer")).to_be_visible()
+    host.delete(race)
+    expect(element).to_contain_text("It may have been cancelled")
