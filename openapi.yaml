@@ -49,6 +49,11 @@ tags:
 - {name: standings, description: 'Statistics, leaderboards and standings.'}
 - {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
 - {name: records, description: 'Taking games out, and bringing them in.'}
+- {name: tables, description: 'History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180
+    in UTF-8, with a header line. There a null is an empty cell, and users'' text that a spreadsheet would
+    take for a formula gets a leading `''`. NDJSON alters nothing. A table that cannot go on is broken
+    off, so that your HTTP client reports an error. With `analysis`, the solver''s cells are null where
+    it gave up, and for a game in play unless a key alone asks.'}
 - {name: service, description: For load balancers and monitoring. No rate limit applies.}
 paths:
   /v1/players:
@@ -135,6 +140,16 @@ paths:
         name: cursor
         description: The `next_cursor` of the page before. Send the same filters with it.
         schema: {type: string}
+        required: false
+      - in: query
+        name: name
+        description: Only players with exactly this name.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: hidden
+        description: Only players who are hidden, or only those who are not.
+        schema: {type: boolean}
         required: false
       - in: query
         name: external_id
@@ -3564,7 +3579,9 @@ paths:
       operationId: reviewGame
       tags: [analysis]
       summary: Review a finished game
-      description: Names the move that lost the game, if one did, and a better one.
+      description: |-
+        Names the move that lost the game, if one did, and a better one. A key alone may also review a
+        game in play.
       security:
       - bearer: []
       parameters:
@@ -3639,7 +3656,7 @@ paths:
       summary: Analyse a finished game
       description: |-
         Gives what each move of the final line wasted, and the best move in its place. Moves that were
-        undone are not on that line.
+        undone are not on that line. A key alone may also analyse a game in play.
       security:
       - bearer: []
       parameters:
@@ -3862,6 +3879,69 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/DealPar'}
               example: {deal: '1', verdict: winnable, par: 75}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/deals/{deal}/board.txt:
+    get:
+      operationId: getDealText
+      tags: [deals]
+      summary: Read a deal as text
+      description: Its layout before any autoplay, in the form that fc-solve reads and that `board` takes.
+      security: []
+      parameters:
+      - in: path
+        name: deal
+        description: A deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: true
+        example: '1'
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema: {type: string}
+              example: |
+                Foundations: H-0 C-0 D-0 S-0
+                Freecells: 2H 6H - -
+                : JD 9S JS 4D 6D
+                : 2D 5S AS 7S 8S
+                : 9H AD AH 3S 8D
+                : JC QC 3C TD QS
+                : 5D KH 4C 4S 6C
+                : 7H 3H 5C TH 3D
+                : 7C 2S TS 8H 8C
+                : 5H KS QH 2C TC
+                : KD 9D 4H JH 6S
+                : KC QD AC 7D 9C
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
         '404':
           description: '`not_found`'
           content:
@@ -5042,7 +5122,7 @@ paths:
       parameters:
       - in: query
         name: tz
-        description: The IANA time zone whose days `by_day` follows. UTC if left out.
+        description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
         schema:
           type: string
           examples: [Europe/Paris]
@@ -5056,6 +5136,11 @@ paths:
         name: finished_until
         description: Only games that finished before this time.
         schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
         required: false
       - in: query
         name: metadata
@@ -5092,6 +5177,7 @@ paths:
                     win_rate: null
                     card_moves: {best: null, mean: null}
                     seconds: {best: null, mean: null}
+                    unfinished: 0
                   medium:
                     played: 0
                     won: 0
@@ -5099,6 +5185,7 @@ paths:
                     win_rate: null
                     card_moves: {best: null, mean: null}
                     seconds: {best: null, mean: null}
+                    unfinished: 0
                   hard:
                     played: 1
                     won: 1
@@ -5106,9 +5193,18 @@ paths:
                     win_rate: 1.0
                     card_moves: {best: 75, mean: 75.0}
                     seconds: {best: 115.0, mean: 115.0}
+                    unfinished: 0
                 tz: UTC
                 by_day:
                 - date: '2026-01-31'
+                  played: 1
+                  won: 1
+                  resigned: 0
+                  win_rate: 1.0
+                  card_moves: {best: 75, mean: 75.0}
+                  seconds: {best: 115.0, mean: 115.0}
+                by_week:
+                - date: '2026-01-26'
                   played: 1
                   won: 1
                   resigned: 0
@@ -5163,7 +5259,7 @@ paths:
       parameters:
       - in: query
         name: tz
-        description: The IANA time zone whose days `by_day` follows. UTC if left out.
+        description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
         schema:
           type: string
           examples: [Europe/Paris]
@@ -5178,6 +5274,11 @@ paths:
         name: finished_until
         description: Only games that finished before this time.
         schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
         required: false
       - in: query
         name: metadata
@@ -5213,6 +5314,7 @@ paths:
                     win_rate: null
                     card_moves: {best: null, mean: null}
                     seconds: {best: null, mean: null}
+                    unfinished: 0
                   medium:
                     played: 0
                     won: 0
@@ -5220,6 +5322,7 @@ paths:
                     win_rate: null
                     card_moves: {best: null, mean: null}
                     seconds: {best: null, mean: null}
+                    unfinished: 0
                   hard:
                     played: 1
                     won: 1
@@ -5227,9 +5330,19 @@ paths:
                     win_rate: 1.0
                     card_moves: {best: 75, mean: 75.0}
                     seconds: {best: 115.0, mean: 115.0}
+                    unfinished: 0
                 tz: UTC
                 by_day:
                 - date: '2026-01-31'
+                  played: 1
+                  won: 1
+                  resigned: 0
+                  win_rate: 1.0
+                  card_moves: {best: 75, mean: 75.0}
+                  seconds: {best: 115.0, mean: 115.0}
+                  players: 1
+                by_week:
+                - date: '2026-01-26'
                   played: 1
                   won: 1
                   resigned: 0
@@ -5279,8 +5392,7 @@ paths:
       description: |-
         Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
         allowed. The first try is the first game in which a move is made or a hint taken. Each
-        application has its own leaderboards, and guests share theirs. For a daily leaderboard, take
-        the deal from `/v1/daily`.
+        application has its own leaderboards, and guests share theirs.
 
         Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
       security:
@@ -5292,6 +5404,108 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: around
+        description: Centre the page on the caller's row. It is the first page if they have none. Not
+          with `cursor`.
+        schema: {$ref: '#/components/schemas/Around'}
+        required: false
+      - in: query
+        name: metadata
+        description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
+          at the first colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Leaderboard'}
+              example:
+                items:
+                - rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  card_moves: 75
+                  seconds: 115.0
+                  finished_at: '2026-01-31T09:31:55Z'
+                next_cursor: null
+                me:
+                  rank: 1
+                  player: {id: Zt4mB7qLw2XcR9, name: Ada}
+                  card_moves: 75
+                  seconds: 115.0
+                  finished_at: '2026-01-31T09:31:55Z'
+                par: 75
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/daily/{date}/leaderboard:
+    get:
+      operationId: getDailyLeaderboard
+      tags: [standings]
+      summary: Read the leaderboard of a date's deal
+      description: The same as `getLeaderboard` for the deal that `getDailyByDate` gives.
+      security:
+      - bearer: []
+      parameters:
+      - in: path
+        name: date
+        description: A date, or `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
+        required: true
+        example: '2026-01-31'
       - in: query
         name: limit
         description: How many items at most.
@@ -6265,6 +6479,282 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/tables/games:
+    get:
+      operationId: getGamesTable
+      tags: [tables]
+      summary: Read the table of games
+      description: Streams a `GamesTableRow` for each game that `listGames` would list.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: status
+        description: Only games with this status.
+        schema: {$ref: '#/components/schemas/Status'}
+        required: false
+      - in: query
+        name: deal
+        description: Only games of this deal.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: false
+      - in: query
+        name: daily
+        description: Only games made as the daily of this date, or of `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
+        required: false
+      - in: query
+        name: since
+        description: Only games with `created_at` at or after this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: until
+        description: Only games with `created_at` before this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_since
+        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
+        required: false
+      - in: query
+        name: played
+        description: Only games in which a move was made, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: hinted
+        description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: player
+        description: Only this player's games, by the server's id. For a key on its own.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: metadata
+        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
+          colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: order
+        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        schema: {$ref: '#/components/schemas/Order'}
+        required: false
+      - in: query
+        name: format
+        description: '`csv` if left out.'
+        schema: {$ref: '#/components/schemas/TableFormat'}
+        required: false
+      - in: query
+        name: analysis
+        description: Add the solver's columns. False if left out.
+        schema: {default: false, type: boolean}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          content:
+            text/csv:
+              schema: {type: string}
+              example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata\r\
+                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,Ada,,1,,,hard,true,playing,true,true,2026-01-31T09:30:00.000000Z,2026-01-31T09:30:05.000000Z,,,5.0,1,1,1,0,0,0,0,\"\
+                {\"\"channel\"\":\"\"general\"\"}\"\r\n"
+            application/x-ndjson:
+              schema: {type: string}
+            text/plain:
+              schema: {type: string}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/tables/moves:
+    get:
+      operationId: getMovesTable
+      tags: [tables]
+      summary: Read the table of moves
+      description: |-
+        Streams a `MovesTableRow` for each move on the current line of each game that `listGames` would
+        list. Moves that were undone are not on that line.
+      security:
+      - bearer: []
+      parameters:
+      - in: query
+        name: status
+        description: Only games with this status.
+        schema: {$ref: '#/components/schemas/Status'}
+        required: false
+      - in: query
+        name: deal
+        description: Only games of this deal.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: false
+      - in: query
+        name: daily
+        description: Only games made as the daily of this date, or of `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
+        required: false
+      - in: query
+        name: since
+        description: Only games with `created_at` at or after this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: until
+        description: Only games with `created_at` before this time.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_since
+        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: finished_until
+        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: difficulty
+        description: Only games of deals of this difficulty.
+        schema: {$ref: '#/components/schemas/Difficulty'}
+        required: false
+      - in: query
+        name: played
+        description: Only games in which a move was made, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: hinted
+        description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: player
+        description: Only this player's games, by the server's id. For a key on its own.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: metadata
+        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
+          colon. If repeated, all must match.
+        schema:
+          type: array
+          maxItems: 20
+          items: {type: string, pattern: '^[^:]+:'}
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: order
+        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        schema: {$ref: '#/components/schemas/Order'}
+        required: false
+      - in: query
+        name: format
+        description: '`csv` if left out.'
+        schema: {$ref: '#/components/schemas/TableFormat'}
+        required: false
+      - in: query
+        name: analysis
+        description: Add the solver's columns. False if left out.
+        schema: {default: false, type: boolean}
+        required: false
+      - {$ref: '#/components/parameters/Seahaven-Player'}
+      responses:
+        '200':
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          content:
+            text/csv:
+              schema: {type: string}
+              example: "game_id,player_id,deal,number,version,card,from,to,count,at,think_seconds,cards_home\r\
+                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,1,1,1,6D,column:0,cell:2,1,2026-01-31T09:30:05.000000Z,5.0,0\r\
+                \n"
+            application/x-ndjson:
+              schema: {type: string}
+            text/plain:
+              schema: {type: string}
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '403':
+          description: '`forbidden`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+        '503':
+          description: '`unavailable`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /healthz:
     get:
       operationId: checkHealth
@@ -6451,7 +6941,8 @@ components:
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: False only for an import that is left out of statistics.}
+        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
+            Statistics also leave out games with no `deal`, and those in which no move was made.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -6644,7 +7135,8 @@ components:
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: False only for an import that is left out of statistics.}
+        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
+            Statistics also leave out games with no `deal`, and those in which no move was made.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -6710,7 +7202,8 @@ components:
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: False only for an import that is left out of statistics.}
+        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
+            Statistics also leave out games with no `deal`, and those in which no move was made.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -6804,7 +7297,8 @@ components:
         rules: {$ref: '#/components/schemas/Rules'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: False only for an import that is left out of statistics.}
+        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
+            Statistics also leave out games with no `deal`, and those in which no move was made.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
             else's game.}
         player: {$ref: '#/components/schemas/Player'}
@@ -7484,7 +7978,7 @@ components:
           description: The mean, to three decimals.
       required: [best, mean]
     Figures:
-      description: Figures for a set of counted games.
+      description: The figures for the deals of one difficulty.
       type: object
       properties:
         played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
@@ -7492,12 +7986,14 @@ components:
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, from 0 to 1. Null without games.'
+          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
+            games.'
         card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
             of the wins, less those whose first move came in a batch.'}
-      required: [card_moves, played, resigned, seconds, win_rate, won]
+        unfinished: {type: integer, description: 'Games that would count, but are still being played.'}
+      required: [card_moves, played, resigned, seconds, unfinished, win_rate, won]
     DifficultyFigures:
       description: The figures for each difficulty. Deals that cannot be won have none, and are left out.
       type: object
@@ -7507,7 +8003,7 @@ components:
         hard: {$ref: '#/components/schemas/Figures'}
       required: [easy, hard, medium]
     DayFigures:
-      description: The figures for the games that finished on one day.
+      description: The figures for the games that finished on one day, or in one week.
       type: object
       properties:
         played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
@@ -7515,7 +8011,8 @@ components:
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, from 0 to 1. Null without games.'
+          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
+            games.'
         card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
@@ -7535,7 +8032,8 @@ components:
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, from 0 to 1. Null without games.'
+          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
+            games.'
         card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
@@ -7553,10 +8051,14 @@ components:
           type: array
           description: Each day on which a counted game finished, oldest first.
           items: {$ref: '#/components/schemas/DayFigures'}
-      required: [best_streak, by_day, by_difficulty, card_moves, current_streak, played, resigned, seconds,
-        tz, unfinished, win_rate, winnable_win_rate, won]
+        by_week:
+          type: array
+          description: The same for each week, with its Monday as `date`.
+          items: {$ref: '#/components/schemas/DayFigures'}
+      required: [best_streak, by_day, by_difficulty, by_week, card_moves, current_streak, played, resigned,
+        seconds, tz, unfinished, win_rate, winnable_win_rate, won]
     ApplicationDayFigures:
-      description: The figures for an application's games that finished on one day.
+      description: The figures for an application's games that finished on one day, or in one week.
       type: object
       properties:
         played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
@@ -7564,7 +8066,8 @@ components:
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, from 0 to 1. Null without games.'
+          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
+            games.'
         card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
@@ -7581,7 +8084,8 @@ components:
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, from 0 to 1. Null without games.'
+          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
+            games.'
         card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
             wins.'}
         seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
@@ -7598,7 +8102,11 @@ components:
           type: array
           description: Each day on which a counted game finished, oldest first.
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
-      required: [by_day, by_difficulty, card_moves, played, players, resigned, seconds, tz, unfinished,
+        by_week:
+          type: array
+          description: The same for each week, with its Monday as `date`.
+          items: {$ref: '#/components/schemas/ApplicationDayFigures'}
+      required: [by_day, by_difficulty, by_week, card_moves, played, players, resigned, seconds, tz, unfinished,
         win_rate, winnable_win_rate, won]
     LeaderboardEntry:
       description: A player's first try at a deal, won without a hint.
@@ -7773,6 +8281,109 @@ components:
       required: [daily, deal, events, external_id, format, hints, id, metadata, position, rules, start,
         status]
       additionalProperties: false
+    GamesTableRow:
+      description: A row of the table of games. In CSV the columns are in this order.
+      type: object
+      properties:
+        game_id: {type: string, description: The game's id.}
+        player_id: {type: string, description: The server's id for them.}
+        player_name:
+          type: [string, 'null']
+          description: The name that they chose.
+        external_id:
+          type: [string, 'null']
+          description: Your own id for them.
+        deal:
+          type: [string, 'null']
+          description: Up to 20 digits. Null for a game from a position.
+        daily:
+          type: [string, 'null']
+          format: date
+          description: The date, if it was made as a daily.
+        race:
+          type: [string, 'null']
+          description: The id of the race that it was dealt in.
+        difficulty:
+          type: [string, 'null']
+          description: That of a winnable deal.
+        winnable:
+          type: [boolean, 'null']
+          description: Whether its deal can be won.
+        status: {type: string, description: '`playing`, `won` or `resigned`.'}
+        ranked: {type: boolean, description: 'It is on a leaderboard, or can get there.'}
+        counted: {type: boolean, description: False only for a plain import.}
+        created_at: {type: string, format: date-time, description: When it was dealt.}
+        updated_at: {type: string, format: date-time, description: When it last changed.}
+        finished_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was won or resigned.
+        seconds:
+          type: [number, 'null']
+          description: From its deal to its end, if it was timed.
+        active_seconds:
+          type: [number, 'null']
+          description: The gaps between its events, each cut to 60 seconds, if it was timed.
+        moves: {type: integer, description: Moves on its current line.}
+        card_moves: {type: integer, description: Cards' trips on that line.}
+        total_moves: {type: integer, description: 'All moves, undone ones too.'}
+        undos: {type: integer, description: Undos made.}
+        restarts: {type: integer, description: Restarts made.}
+        hints: {type: integer, description: Hints taken.}
+        cards_home: {type: integer, description: Cards on the foundations.}
+        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels; JSON text in CSV.}
+        par:
+          type: [integer, 'null']
+          description: Only with `analysis`. The fewest card moves that win its start.
+        over_par:
+          type: [integer, 'null']
+          description: Only with `analysis`. For a win, `card_moves` less `par`.
+        losing_move:
+          type: [integer, 'null']
+          description: Only with `analysis`. The number of the move that lost it.
+      required: [active_seconds, card_moves, cards_home, counted, created_at, daily, deal, difficulty,
+        external_id, finished_at, game_id, hints, metadata, moves, player_id, player_name, race, ranked,
+        restarts, seconds, status, total_moves, undos, updated_at, winnable]
+    TableFormat:
+      type: string
+      enum: [csv, ndjson]
+    MovesTableRow:
+      description: A row of the table of moves. In CSV the columns are in this order.
+      type: object
+      properties:
+        game_id: {type: string, description: The game's id.}
+        player_id: {type: string, description: The server's id for them.}
+        deal:
+          type: [string, 'null']
+          description: Up to 20 digits. Null for a game from a position.
+        number: {type: integer, description: 'Its place on the current line, from 1.'}
+        version: {type: integer, description: The event that first made it.}
+        card: {type: string, description: 'The card, or the head of a run.'}
+        from: {type: string, description: The place that it left.}
+        to: {type: string, description: The place that it went to.}
+        count: {type: integer, description: How many cards moved together.}
+        at: {type: string, format: date-time, description: When it was made.}
+        think_seconds:
+          type: [number, 'null']
+          description: The time since the game's previous event, if the game was timed.
+        cards_home: {type: integer, description: Cards on the foundations after it.}
+        verdict:
+          type: [string, 'null']
+          description: Only with `analysis`. `winnable` or `unwinnable`, after the move.
+        to_go:
+          type: [integer, 'null']
+          description: Only with `analysis`. The fewest card moves that then win.
+        wasted:
+          type: [integer, 'null']
+          description: Only with `analysis`. The card moves that it threw away.
+        best_card:
+          type: [string, 'null']
+          description: Only with `analysis`. A move that would waste nothing.
+        best_to:
+          type: [string, 'null']
+          description: Only with `analysis`. Where that move goes.
+      required: [at, card, cards_home, count, deal, from, game_id, number, player_id, think_seconds, to,
+        version]
     Health:
       description: All is well.
       type: object

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.scale import Service
+from benchmarks.service import Service
 from seahaven_towers.games import starts
 from seahaven_towers.store import tables
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
@@ -67,7 +67,7 @@ def copy(table: str, source: str, **changed: str) -> str:
 
 def crowded(path: Path, entries: int) -> Service:
     """Copies one won game, with only its last event, for each entry of a week."""
-    service = Service(path)
+    service = Service(f"sqlite:///{path}")
     game = service.call("/v1/games", VETERAN, {"deal": 1, "metadata": {"channel": "0"}})["id"]
     solution = service.call("/v1/solve", body={"deal": 1})["solution"]
     service.call(f"/v1/games/{game}/batch", VETERAN, {"actions": solution})
@@ -101,7 +101,7 @@ def crowded(path: Path, entries: int) -> Service:
     script += copy("leaderboard_metadata", "1", value=channel, **entry)
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(f"{script} COMMIT; PRAGMA journal_mode = WAL;")
-    return Service(path, service.key)
+    return Service(f"sqlite:///{path}", service.key)
 
 
 def requests_to(service: Service) -> dict:
@@ -109,9 +109,8 @@ def requests_to(service: Service) -> dict:
     deal = starts.daily_origin(WEEK[0]).deal
     [(me,)] = service.sql(
         "SELECT player_id FROM leaderboard_entries"
-        f" WHERE community = 1 AND deal = ? AND player_id > {HIDDEN + 1}"
-        " ORDER BY card_moves DESC, finished_at DESC LIMIT 1",
-        str(deal),
+        f" WHERE community = 1 AND deal = '{deal}' AND player_id > {HIDDEN + 1}"
+        " ORDER BY card_moves DESC, finished_at DESC LIMIT 1"
     )
     channel, around = {"metadata": f"channel:{me % CHANNELS}"}, {"around": "me"}
     veteran, flags = service.call("/v1/me", VETERAN)["id"], cycle([True, False])

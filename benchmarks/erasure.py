@@ -16,7 +16,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.community import NUMBERS, PLAN, copy
-from benchmarks.scale import Service
+from benchmarks.service import Service
 from tests.support.servers import Server, run_command
 
 GUESTS = 100_000
@@ -96,7 +96,7 @@ def prune_beside_play(directory: Path) -> list[str]:
 def erase_many(path: Path) -> list[str]:
     """Each player's id, name and metadata hold their number, so that a search can tell whose."""
     chance, delays = random.Random(1), []
-    with closing(Service(path)) as service:
+    with closing(Service(f"sqlite:///{path}")) as service:
         users = play_side_by_side(service, chance)
         erased = set(chance.sample(range(PLAYERS), ERASED))
         for count, number in enumerate(erased):

@@ -154,6 +154,14 @@ def batches(player: Api) -> Hog:
     return flood([request(player, "POST", f"{game}/batch", body) for game in games])
 
 
+def tables(player: Api) -> Hog:
+    for deal in range(1, 100):
+        game = player.new_game(deal=deal)
+        player.post(f"{game}/batch", {"actions": player.solution(game) or [{"type": "resign"}]})
+    paths = ["/v1/tables/moves", "/v1/tables/moves?analysis=true", "/v1/tables/games"]
+    return flood([request(player, "GET", path) for path in paths])
+
+
 def stalls(_player: Api) -> Hog:
     def hog(port: int) -> Counter[int]:
         with hogs.stalled_connections(port, 10_000) as connections:
@@ -175,6 +183,7 @@ CASES = {
         erasure,
         metadata,
         batches,
+        tables,
         stalls,
     )
 }

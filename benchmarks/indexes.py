@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from seahaven_towers.store import tables
 from tests.support.filling import fill, play_templates
 
-from .scale import Service
+from .service import Service
 
 GAMES, ROUNDS = 20_000, 100
 WRITES = {
@@ -43,7 +43,7 @@ def main() -> None:
         services = {}
         for index in [None, *sorted(each.name for each in tables.games.indexes)]:
             copy = shutil.copy(whole, Path(name, f"{index}.db"))
-            services[index] = stack.enter_context(closing(Service(copy, key)))
+            services[index] = stack.enter_context(closing(Service(f"sqlite:///{copy}", key)))
             if index:
                 services[index].sql(f"DROP INDEX {index}")
         costs = {index: defaultdict(list) for index in services}

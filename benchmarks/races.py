@@ -5,24 +5,21 @@ Needs PostgreSQL. Exits with 1 if a figure is outside its limit.
 """
 
 import random
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from itertools import pairwise
-from pathlib import Path
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import orjson
 
 from tests.support.api import Api
 from tests.support.races import OPEN, cards_home, deal, fill_race, new_race
-from tests.support.servers import Server, run_command
-from tests.support.services import PostgreSQL
+from tests.support.servers import Server
+
+from .setup import Bench, new_key, report, run_on_each_database
 
 ENTRANTS, SECONDS, READS = 50, 30, 200
 MOST = {
@@ -131,9 +128,7 @@ def measure_race(server: Server) -> list[float]:
 
 
 def measure_reads(server: Server, url: str) -> float:
-    bot = server.api.with_token(
-        run_command("apps", "create", "bot", database_url=url).stdout.strip()
-    )
+    bot = server.api.with_token(new_key(url))
     reader, times = bot.acting_as("last"), {}
     for size in (100, 10_000):
         race = new_race(bot, **OPEN, max_entrants=size)
@@ -151,24 +146,12 @@ def measure_reads(server: Server, url: str) -> float:
     return large / small
 
 
-def main() -> int:
-    missed = False
-    for kind in sys.argv[1:] or ("SQLite", "PostgreSQL"):
-        with TemporaryDirectory() as scratch, ExitStack() as stack:
-            url = f"sqlite:///{scratch}/seahaven.db"
-            if kind == "PostgreSQL":
-                cluster = PostgreSQL(fsync="on")
-                stack.callback(cluster.remove)
-                url = cluster.new_database()
-            server = Server(Path(scratch), workers=2, database_url=url, rate_limit=None)
-            stack.enter_context(closing(server)).start().wait_for_workers()
-            print(f"\n{kind}")
-            figures = [*measure_race(server), measure_reads(server, url)]
-            for (name, most), figure in zip(MOST.items(), figures, strict=True):
-                print(f"{name:58}{figure:7.1f}  at most {most}", flush=True)
-                missed |= figure > most
-    return 1 if missed else 0
+def measure(bench: Bench) -> list[bool]:
+    url = bench.new_database()
+    with bench.server(url) as server:
+        figures = [*measure_race(server), measure_reads(server, url)]
+    return [report(name, each, most=MOST[name]) for name, each in zip(MOST, figures, strict=True)]
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_on_each_database(measure)

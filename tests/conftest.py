@@ -14,6 +14,7 @@ from seahaven_towers.store.migrating import migrate
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api  # noqa: E402
+from tests.support.clock import Clock  # noqa: E402
 from tests.support.front import FrontTransport  # noqa: E402
 from tests.support.servers import Server  # noqa: E402
 from tests.support.services import PostgreSQL, Redis  # noqa: E402
@@ -126,6 +127,11 @@ def open_api(fronts):
 @pytest.fixture
 def api(open_api, database):
     return open_api(database)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    return Clock(monkeypatch)
 
 
 @pytest.fixture

@@ -146,6 +146,10 @@ class Event(NamedTuple):
     undo_to: int | None = None
     redo_to: int | None = None
 
+    @property
+    def cards_home(self) -> int:
+        return sum(self.position.foundations)
+
 
 class TakenHint(NamedTuple):
     version: int

@@ -114,3 +114,18 @@ def test_the_key_erases_a_player_and_can_check_that(api, bot):
         "not_found"
     }
     assert token.refused("GET", "/v1/me")["code"] == "unauthenticated"
+
+
+def test_players_are_found_by_name_and_by_being_hidden(bot):
+    for user, name, hidden in [("a", "Ann", True), ("b", "Anna", True), ("c", "Ann", False)]:
+        path = f"/v1/players/{bot.acting_as(user).get('/v1/me')['id']}"
+        bot.patch(path, {"name": name, "hidden": hidden})
+    for query, found in [
+        ({"name": "Ann"}, "ca"),
+        ({"name": "An%"}, ""),
+        ({"hidden": True}, "ba"),
+        ({"hidden": False}, "c"),
+        ({"hidden": True, "name": "Ann"}, "a"),
+    ]:
+        listed = bot.every("/v1/players", limit=1, **query)
+        assert "".join(player["external_id"] for player in listed) == found

@@ -145,3 +145,9 @@ def test_a_deals_picture_needs_no_token_and_keeps_for_good(api, guest, kind, med
     assert "immutable" in picture.headers["Cache-Control"]
     untouched = guest.new_game(deal=2, rules={"autoplay": False})
     assert picture.content == guest.send("GET", f"{untouched}/board.{kind}").content
+
+
+def test_a_deal_as_text_starts_the_same_position(api):
+    text = api.send("GET", "/v1/deals/7/board.txt").text
+    start = api.post("/v1/validate", {"board": text, "rules": {"autoplay": False}})
+    assert start["position"] == api.get("/v1/deals/7")["position"]

@@ -48,7 +48,7 @@ def play_at_random(client, clock, chance):
             )
         )
         client.post(f"{game}/restart")
-    clock.time += timedelta(minutes=chance.randrange(1, 200))
+    clock.time += timedelta(minutes=chance.randrange(1, 600))
     endings = ["playing", "resigned"] + ["won"] * 4 * (account["moved"] and deal in DIFFICULTY)
     account |= {
         "status": chance.choice(endings),
@@ -90,31 +90,44 @@ def recount(games):
     }
 
 
-def recount_all(accounts, finished_since=EVER, finished_until=NEVER, metadata="room:"):
+def recount_all(
+    accounts, finished_since=EVER, finished_until=NEVER, metadata="room:", difficulty=None
+):
     """The statistics that a player and an application share, and the games behind them."""
     counted = [
         game
         for game in accounts
         if game["moved"] and not game["deleted"] and f"room:{game['room']}".startswith(metadata)
+        if difficulty in (None, DIFFICULTY.get(game["deal"]))
         if finished_since
         <= game["began" if game["status"] == "playing" else "ended"]
         < finished_until
     ]
     finished = [game for game in counted if game["status"] != "playing"]
-    days = {}
+    days, weeks = {}, {}
     for game in finished:
-        days.setdefault(game["ended"].astimezone(ZONE).date().isoformat(), []).append(game)
+        day = game["ended"].astimezone(ZONE).date()
+        days.setdefault(day.isoformat(), []).append(game)
+        weeks.setdefault(day.fromisocalendar(*day.isocalendar()[:2], 1).isoformat(), []).append(
+            game
+        )
+
+    def of_level(games, level):
+        return [game for game in games if DIFFICULTY.get(game["deal"]) == level]
+
     figures = recount(finished) | {
         "unfinished": len(counted) - len(finished),
         "winnable_win_rate": recount([g for g in finished if g["deal"] in DIFFICULTY])["win_rate"],
         "by_difficulty": {
-            level: recount([game for game in finished if DIFFICULTY.get(game["deal"]) == level])
+            level: recount(of_level(finished, level))
+            | {"unfinished": len(of_level(counted, level)) - len(of_level(finished, level))}
             for level in ("easy", "medium", "hard")
         },
         "tz": ZONE.key,
         "by_day": [{"date": day} | recount(games) for day, games in days.items()],
+        "by_week": [{"date": monday} | recount(games) for monday, games in weeks.items()],
     }
-    return figures, finished, days.values()
+    return figures, finished, [*days.values(), *weeks.values()]
 
 
 def narrowings(accounts):
@@ -123,6 +136,7 @@ def narrowings(accounts):
     for given in [
         {"finished_since": since, "finished_until": until},
         {"finished_until": until, "metadata": "room:a"},
+        {"finished_until": until, "difficulty": "medium"},
     ]:
         yield given, {name: str(value).replace(" ", "T") for name, value in given.items()}
 
@@ -149,7 +163,8 @@ def test_an_applications_statistics_agree_with_a_plain_recount(guest, bot, clock
     guest.win(guest.new_game(deal=1))
     for given, query in narrowings(accounts):
         figures, finished, days = recount_all(accounts, **given)
-        for shown, games in [(figures, finished), *zip(figures["by_day"], days, strict=True)]:
+        periods = zip(figures["by_day"] + figures["by_week"], days, strict=True)
+        for shown, games in [(figures, finished), *periods]:
             shown["players"] = len({game["user"] for game in games})
         assert bot.get("/v1/stats", tz=ZONE.key, **query) == figures
 
@@ -265,3 +280,10 @@ def test_a_tie_goes_to_who_finished_first(api, clock):
     clock.time += timedelta(microseconds=1)
     late.win(games[0])
     assert [row["player"]["name"] for row in late.every(BOARD)] == ["early", "late"]
+
+
+def test_a_dates_leaderboard_is_that_of_its_deal(guest):
+    deal = guest.win(guest.new_game(daily="today"))["deal"]
+    board = guest.get("/v1/daily/today/leaderboard", around="me")
+    assert (board, board["me"]["rank"]) == (guest.get(f"/v1/deals/{deal}/leaderboard"), 1)
+    assert guest.refused("GET", "/v1/daily/2999-01-01/leaderboard")["code"] == "not_found"

@@ -196,3 +196,12 @@ def test_counting_one_caller_does_not_look_at_the_others():
     waits = [counters.count(rate, Key("busy"), 1) for _ in range(11)]
     assert [bool(seconds) for seconds in waits] == [False] * 10 + [True]
     assert set(looked_at) == {"busy"}
+
+
+@pytest.mark.parametrize("path", ["/v1/export", "/v1/tables/games"])
+def test_a_stream_is_charged_by_its_size(guest, limited, path):
+    for _ in range(40):
+        guest.new_game(deal=1, metadata=dict.fromkeys(map(str, range(20)), "x" * 500))
+    player = limited()
+    size = len(player.send("GET", path).content)
+    assert requests_left(player) == 99 - size // limits.BYTES_SENT_A_REQUEST < 80

@@ -1,12 +1,5 @@
 import pytest
 
-from tests.support.clock import Clock
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    return Clock(monkeypatch)
-
 
 @pytest.fixture
 def ann(api):

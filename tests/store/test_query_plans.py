@@ -52,14 +52,15 @@ FILTERS = [
     ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
 ]
 
-# These sort few rows whatever the table holds: one game's line, and one round of pending changes.
-SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
+# These sort few rows whatever the table holds: one game's line, one part of a table, and one
+# round of pending changes.
+SHORT_SORTS = re.compile(r"GROUP BY events.moves|GROUP BY gaps|ORDER BY oldest.marked_at")
 # Standings have to sort the entries of their days.
 STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
-NOT_TABLES = "CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
+NOT_TABLES = "CONSTANT|oldest|gaps|in_line|wins|totals|picked|locked|anon_"
 ALIASES = {"first_pair": "game_metadata", "caller": "players", "hidden_player": "players"}
 ALIASES |= {"other": "entrants", "own": "entrants", "rematch": "races"}
 
@@ -316,6 +317,8 @@ def page_through_history(send):
             deep = read(table, f"{owner} {columns} {time}")
             send("GET /v1/games", who, needs=deep, cursor=first["next_cursor"], **query)
     send("GET /v1/export", HEAVY, needs=read("games", "player_id daily"), daily=DAILY)
+    for name in ("games", "moves"):
+        send(f"GET /v1/tables/{name}", HEAVY, needs=read("events", "game_id"), daily=DAILY)
 
 
 def read_standings(send):
@@ -355,6 +358,8 @@ def moderate(send):
         needs=read("players", "application_id created_at"),
         cursor=first["next_cursor"],
     )
+    send("GET /v1/players", needs=read("players", "application_id name"), name="Player 7")
+    send("GET /v1/players", needs=read("players", "application_id hidden"), hidden="true")
     named = read("players", "application_id external_id")
     [player] = send("GET /v1/players", needs=named, external_id=ENTRANTS)["items"]
     send(f"PATCH /v1/players/{player['id']}", None, {"hidden": True})

@@ -23,6 +23,8 @@ _CLOSED = {
     name: {"additionalProperties": False, **schema} if "properties" in schema else schema
     for name, schema in SPEC["components"]["schemas"].items()
 }
+_LINES = {"exportGames": "GameRecord"}
+_LINES |= {f"get{name}Table": f"{name}TableRow" for name in ("Games", "Moves")}
 _PATTERNS = [
     (method, re.compile(re.sub(r"\{\w+\}", "[^/]+", path)), operation)
     for (method, path), operation in OPERATIONS.items()
@@ -56,7 +58,7 @@ def check_response(response):
         assert not response.content
     elif media_type == "application/x-ndjson":
         for line in response.content.splitlines():
-            check_value(_named("GameRecord"), json.loads(line))
+            check_value(_named(_LINES[operation["operationId"]]), json.loads(line))
     else:
         body = response.json() if media_type == "application/json" else response.text
         check_value(documented["content"][media_type]["schema"], body)

@@ -14,14 +14,14 @@ def all_rows(database):
         }
 
 
-def copy_to_postgresql(source, target):
-    """For speed, only the first player's dailies keep more events than their newest."""
+def copy_to_postgresql(source, target, *, whole_logs=False):
+    """Without `whole_logs`, only the first player's dailies keep more events than their newest."""
     with source.read() as reader, target.migration() as writer:
         stored = MetaData()
         stored.reflect(reader, only=lambda name, _: name != "alembic_version")
         for table in stored.sorted_tables:
             rows, games = select(table), stored.tables["games"]
-            if table.name == "events":
+            if table.name == "events" and not whole_logs:
                 whole = games.c.daily.is_not(None) & (games.c.player_id == 1)
                 rows = rows.join(games).where(whole | (table.c.version == games.c.version))
             command = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"

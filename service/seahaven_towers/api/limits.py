@@ -3,7 +3,7 @@
 Work is charged on credit. It can use a limit up for later requests, but never refuses its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import cache
 
@@ -120,6 +120,15 @@ class RateLimiter:
     def spent(self, *, bytes_sent: int = 0, bytes_kept: int = 0, rows_counted: int = 0) -> None:
         cost = bytes_sent // BYTES_SENT_A_REQUEST + bytes_kept // BYTES_KEPT_A_REQUEST
         self._charge(Limit.GENERAL, cost + rows_counted // ROWS_COUNTED_A_REQUEST)
+
+    def stream(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        """Charges for a long answer as it goes out, and makes each piece as heavy work."""
+        unpaid = 0
+        for piece in pieces:
+            self.spent(bytes_sent=unpaid + len(piece))
+            unpaid = (unpaid + len(piece)) % BYTES_SENT_A_REQUEST
+            yield piece
+            self.queue_as_heavy()  # Again, if the front has had to wait for the reader.
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
         found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)

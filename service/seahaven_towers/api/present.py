@@ -16,7 +16,7 @@ from ..solver import AnalysedMove, Analysis, Difficulty, NextMove, Solution
 from ..solver.pars import Finding
 from ..solver.solutions import count_card_moves
 from ..standings.leaderboards import Ranked
-from ..standings.statistics import Measure, Statistics, Tally
+from ..standings.statistics import Measure, Periods, Statistics, Tally
 from ..store.members import Member
 from ..store.standings import Standing
 from . import paging
@@ -217,24 +217,33 @@ def review(value: Review) -> Json:
 
 
 def player_statistics(value: Statistics) -> Json:
-    return _statistics(value) | {"current_streak": value.streak, "best_streak": value.best_streak}
+    streaks = {"current_streak": value.streak, "best_streak": value.best_streak}
+    return _statistics(value, with_players=False) | streaks
 
 
 def application_statistics(value: Statistics) -> Json:
-    shown: Json = _statistics(value) | {"players": value.players}
-    for day in shown["by_day"]:
-        day["players"] = value.players_by_day[day["date"]]
-    return shown
+    return _statistics(value, with_players=True) | {"players": value.players}
 
 
-def _statistics(value: Statistics) -> Json:
+def _statistics(value: Statistics, *, with_players: bool) -> Json:
+    def listed(periods: Periods) -> list[Json]:
+        return [
+            {"date": day, **_figures(tally)}
+            | ({"players": periods.players[day]} if with_players else {})
+            for day, tally in sorted(periods.tallies.items())
+        ]
+
     return {
         **_figures(value.overall),
-        "unfinished": value.unfinished,
+        "unfinished": value.unfinished.total(),
         "winnable_win_rate": value.winnable.win_rate,
-        "by_difficulty": {each.value: _figures(value.by_difficulty[each]) for each in Difficulty},
+        "by_difficulty": {
+            each.value: _figures(value.by_difficulty[each]) | {"unfinished": value.unfinished[each]}
+            for each in Difficulty
+        },
         "tz": value.zone.key,
-        "by_day": [{"date": day, **_figures(value.by_day[day])} for day in sorted(value.by_day)],
+        "by_day": listed(value.days),
+        "by_week": listed(value.weeks),
     }
 
 

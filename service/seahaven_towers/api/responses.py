@@ -7,6 +7,8 @@ import orjson
 from flask import Response, request
 
 JSON = "application/json"
+NDJSON = "application/x-ndjson"
+CSV = "text/csv"
 PLAIN_TEXT = "text/plain; charset=utf-8"
 BYTES = "application/octet-stream"
 FOR_GOOD = "public, max-age=31536000, immutable"

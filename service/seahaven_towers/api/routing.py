@@ -78,6 +78,8 @@ class Operation:
     if_it_existed: str | None = None
     """Describes the 200 that takes the place of a 201 when there was nothing to make."""
     returns: type[Schema] | None = None
+    streams: type[Schema] | None = None
+    """The schema of each row of a table."""
     media_type: str = "application/json"
     errors: Sequence[Code] = ()
     """The codes beyond those that follow from the other fields."""

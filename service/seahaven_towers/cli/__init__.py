@@ -7,7 +7,9 @@ import click
 
 from ..operator_error import OperatorError
 
-_MODULES = {name: name for name in ("serve", "apps", "players", "solve", "survey", "openapi")}
+_MODULES = {
+    name: name for name in ("serve", "apps", "players", "table", "solve", "survey", "openapi")
+}
 _MODULES |= dict.fromkeys(("migrate", "backup", "transfer"), "database")
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import solver
-from ..model import Event, Game
+from ..model import Caller, Event, Game
 from ..refusals import Code, Refusal
 from ..rules import Move, Rules
 from ..solver import Budget, Verdict
@@ -38,7 +38,6 @@ def advise(database: Database, game: Game, work: Work) -> Advice:
 
 
 def review(database: Database, game: Game, work: Work) -> Review:
-    _require_finished(game)
     if game.head.position.won:
         return Review(Verdict.WINNABLE)
     return work.search(partial(review_of, _line(database, game, work), game.rules))
@@ -55,7 +54,6 @@ def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
 
 def analyse(database: Database, game: Game, work: Work) -> tuple[solver.Analysis, list[Event]]:
     """The analysis of a game's final line, and the event of each move on it."""
-    _require_finished(game)
     line = _line(database, game, work)
     return work.search(partial(analysis_of, line, game.rules), PROOF_STATES), line[1:]
 
@@ -67,9 +65,11 @@ def analysis_of(line: Sequence[Event], rules: Rules, budget: Budget) -> solver.A
     return found if found.par is None else found._replace(par=found.par + deal.card_moves)
 
 
-def _require_finished(game: Game) -> None:
-    if game.playing:
+def reviewable(caller: Caller, game: Game) -> Game:
+    """For its player, the review of a game in play would be a hint that is not counted."""
+    if game.playing and not caller.is_whole_application:
         raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed or analysed once it is over.")
+    return game
 
 
 def _line(database: Database, game: Game, work: Work) -> list[Event]:

@@ -1,6 +1,6 @@
 """Reading the past: a caller's games, and the events of one."""
 
-from ..model import Caller, Event, Game
+from ..model import Caller, Event, Game, Owner
 from ..refusals import Code, Refusal
 from ..store import Database, changes, events, games, history, members
 from ..store.history import Filters, SortKey
@@ -16,16 +16,18 @@ def games_page(
     after: SortKey | None,
     limit: int,
 ) -> list[Game]:
+    owner = owner_for(database, caller, player_id)
     with database.read() as connection:
-        owner = caller.owner
-        if player_id is not None:
-            found = members.find(connection, player_id)
-            owner = (
-                ("player_id", found.player.id)
-                if found and caller.speaks_for(found.player)
-                else None
-            )
         return history.page(connection, owner, filters, after, limit) if owner else []
+
+
+def owner_for(database: Database, caller: Caller, player_id: str | None) -> Owner | None:
+    """Whose games the caller is asking for. None if they can have none."""
+    if player_id is None:
+        return caller.owner
+    with database.read() as connection:
+        found = members.find(connection, player_id)
+    return ("player_id", found.player.id) if found and caller.speaks_for(found.player) else None
 
 
 def line_page(database: Database, game: Game, after: int, limit: int) -> list[Event]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..model import Caller, Credentials, Game
 from ..races.reading import may_watch
-from ..refusals import Code, Refusal, no_such_game, unknown_secret
+from ..refusals import Code, Refusal, no_such_game, no_such_player, unknown_secret
 from ..store import Connection, Database, callers, games
 from ..store.callers import Loaded
 
@@ -36,6 +36,18 @@ class Loader:
         if found := callers.load(connection, self.credentials, self.game_id, self.idempotency_key):
             return found
         raise unknown_secret()
+
+
+def require_same_caller(
+    connection: Connection, caller: Caller, game_id: str | None = None
+) -> Game | None:
+    """For a long answer: refuses a caller who has ended or been merged since it began."""
+    found = callers.load(connection, caller.credentials, game_id)
+    if found is None:
+        raise unknown_secret()
+    if caller.player and found.caller and found.caller.owner != caller.owner:
+        raise no_such_player()
+    return found.game
 
 
 def visible_game(

@@ -6,12 +6,11 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from ..model import Caller, Event, EventType, Game, Status, TakenHint
-from ..refusals import no_such_player
 from ..rules import Move, Position, Rules
 from ..store import Connection, Database, events, games
 from ..store.history import Filters
 from . import history
-from .loading import Loader
+from .loading import require_same_caller
 from .work import Work
 
 FORMAT = 1
@@ -53,9 +52,7 @@ def export(
 
     def read(game_id: str | None) -> Record | None:
         with database.snapshot() as connection:
-            current, game, _ = Loader(database, caller.credentials, game_id).read(connection)
-            if caller.player and current and current.owner != caller.owner:
-                raise no_such_player()
+            game = require_same_caller(connection, caller, game_id)
             return game and _read(connection, game)  # It may have moved on, or gone.
 
     after = None

@@ -14,14 +14,23 @@ PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
 """The budget of a request that asks for the fewest moves. Either takes a few seconds at most."""
 
 
-class Work(Protocol):
+class Searcher(Protocol):
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+        """Run a search, again with a budget of so many states if a small one will not do."""
+
+
+class Unlimited:
+    """The searcher of a command, which shares the machine with no callers."""
+
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+        return run(Budget(states))
+
+
+class Work(Searcher, Protocol):
     """Any method may wait for the heavy work of others, or refuse, so hold no connection."""
 
     def expect(self, *, events: int = 0, dailies: int = 0, entries: int = 0) -> None:
         """So many events are about to be handled, daily deals found, or entries added up."""
-
-    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        """Run a search, again with a budget of so many states if a small one will not do."""
 
     def games(self, count: int) -> None:
         """One part of a job has read so many games."""

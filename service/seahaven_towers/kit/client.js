@@ -25,7 +25,7 @@ export { Game, Problem, Race };
 
 // No guest is made for these until a 401 asks for one.
 const MAY_BE_OPEN =
-  /^\/(?!v1)|^\/v1\/(games\/|daily|solve|validate|analysis|players|deals(?!.*lead))/;
+  /^\/(?!v1)|^\/v1\/(games\/|solve|validate|analysis|players|(daily|deals)(?!.*lead))/;
 
 /** Fires "waiting" with a `Problem` while it retries, "restored" after, and "guestlost". */
 export class Seahaven extends EventTarget {

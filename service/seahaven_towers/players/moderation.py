@@ -41,12 +41,12 @@ def own_member(database: Database, application_id: int | None, public_id: str) -
 def page(
     database: Database,
     application_id: int | None,
-    external_id: str | None,
+    wanted: Mapping[str, object],
     before: SortKey | None,
     limit: int,
 ) -> list[Member]:
     with database.read() as connection:
-        return members.page(connection, application_id, external_id, before, limit)
+        return members.page(connection, application_id, wanted, before, limit)
 
 
 def everyone(database: Database) -> Iterator[Member]:

@@ -36,8 +36,7 @@ def record_deal(connection: Connection, race_id: str, game: Game) -> None:
 
 
 def record_play(connection: Connection, loaded: Game, game: Game) -> None:
-    home, home_before = (ranking.cards_home(each) for each in (game, loaded))
-    if game.status is loaded.status and home == home_before:
+    if (game.status, game.head.cards_home) == (loaded.status, loaded.head.cards_home):
         return
     if (found := entrants.lock_for_game(connection, game)) is None:
         return

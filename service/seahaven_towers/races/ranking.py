@@ -6,10 +6,6 @@ from ..model import Game, Player, Status
 from ..race_model import Entrant, EntrantState, Race, RankBy, Score, Tier
 
 
-def cards_home(game: Game) -> int:
-    return sum(game.head.position.foundations)
-
-
 def entered(race: Race, player: Player, at: datetime) -> Entrant:
     return Entrant(race.id, player, Score(Tier.READY, 0, 0, at, player.id))
 
@@ -22,7 +18,7 @@ def dealt(race: Race, entrant: Entrant, game: Game) -> Entrant:
 
 
 def played(rank_by: RankBy, entrant: Entrant, game: Game) -> Entrant:
-    home, at, player_id = cards_home(game), game.updated_at, entrant.player.id
+    home, at, player_id = game.head.cards_home, game.updated_at, entrant.player.id
     if entrant.state is EntrantState.READY or home != entrant.cards_home:
         entrant = entrant._replace(
             cards_home=home, score=Score(Tier.DEALT, -home, 0, at, player_id)

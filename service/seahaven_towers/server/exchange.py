@@ -63,6 +63,7 @@ class Exchange:
         self.status = 500
         self.headers: list[tuple[bytes, bytes]] = []
         self.finished = False
+        self.broken_off = False
 
     def begin(self) -> bytes:
         """Ask the application, again for a long poll, and give the first piece."""
@@ -76,13 +77,16 @@ class Exchange:
 
     def next_piece(self) -> bytes:
         piece, deadline = b"", 0.0
-        for chunk in self._chunks:
-            piece += chunk
-            deadline = deadline or time.monotonic() + PIECE_SECONDS  # It may have had to queue.
-            if len(piece) == self._length:  # It came in one, so there is no need to come back.
-                break
-            if len(piece) >= PIECE_BYTES or time.monotonic() > deadline:
-                return piece
+        try:
+            for chunk in self._chunks:
+                piece += chunk
+                deadline = deadline or time.monotonic() + PIECE_SECONDS  # It may have had to queue.
+                if len(piece) == self._length:  # It came in one, so there is no need to come back.
+                    break
+                if len(piece) >= PIECE_BYTES or time.monotonic() > deadline:
+                    return piece
+        except ConnectionAbortedError:
+            self.broken_off = True
         self.finished = True
         return piece
 

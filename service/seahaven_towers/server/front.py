@@ -84,7 +84,7 @@ async def _send_answer(
 ) -> None:
     head = {"status": exchange.status, "headers": exchange.headers}
     await send({"type": "http.response.start", **head})
-    if exchange.finished and len(piece) <= PIECE_BYTES:
+    if exchange.finished and not exchange.broken_off and len(piece) <= PIECE_BYTES:
         await send({"type": "http.response.body", "body": piece})
         return
     # An answer that is broken off lacks its end, so the client can tell.
@@ -92,8 +92,9 @@ async def _send_answer(
         await _send_piece(piece, send)
         while not exchange.finished and not gone.done():
             await _send_piece(await run(exchange.next_piece), send)
-        async with asyncio.timeout(STALLED_READER_SECONDS):
-            await send({"type": "http.response.body", "body": b""})
+        if not exchange.broken_off:
+            async with asyncio.timeout(STALLED_READER_SECONDS):
+                await send({"type": "http.response.body", "body": b""})
 
 
 async def _send_piece(piece: bytes, send: Send) -> None:

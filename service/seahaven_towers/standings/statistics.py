@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -21,6 +21,7 @@ class Question(NamedTuple):
     finished_since: datetime | None = None
     finished_until: datetime | None = None
     metadata: Sequence[Pair] = ()
+    difficulty: str | None = None
 
 
 @dataclass(slots=True)
@@ -59,6 +60,21 @@ class Tally:
         return self.won / self.played if self.played else None
 
 
+class Periods:
+    """The tallies and the players of each day, or of each week. The dates must come in order."""
+
+    def __init__(self) -> None:
+        self.tallies: dict[date, Tally] = defaultdict(Tally)
+        self.players: Counter[date] = Counter()
+        self.last_of_player: dict[int, date] = {}
+
+    def tally_for(self, player_id: int, period: date) -> Tally:
+        if self.last_of_player.get(player_id) != period:
+            self.last_of_player[player_id] = period
+            self.players[period] += 1
+        return self.tallies[period]
+
+
 class Statistics:
     """Made in one pass, as there may be very many results. They must come in order of finishing."""
 
@@ -66,28 +82,30 @@ class Statistics:
         self.zone = zone
         self.overall, self.winnable = Tally(), Tally()
         self.by_difficulty: dict[str | None, Tally] = defaultdict(Tally)
-        self.by_day: dict[date, Tally] = defaultdict(Tally)
-        self.players_by_day: Counter[date] = Counter()
-        self.unfinished = self.streak = self.best_streak = 0
-        self._last_days: dict[int, date] = {}
+        self.days, self.weeks = Periods(), Periods()
+        self.unfinished: Counter[str | None] = Counter()
+        """By difficulty."""
+        self.streak = self.best_streak = 0
 
     @property
     def players(self) -> int:
-        return len(self._last_days)
+        return len(self.days.last_of_player)
 
     def count(self, result: GameResult) -> None:
         if result.status is Status.PLAYING:
-            self.unfinished += 1
+            self.unfinished[result.difficulty] += 1
             return
         won = result.status is Status.WON
         self.streak = self.streak + 1 if won else 0
         self.best_streak = max(self.best_streak, self.streak)
         seconds = seconds_played(result.created_at, result.finished_at, result.timed and won)
         day = result.finished_at.astimezone(self.zone).date()
-        if self._last_days.get(result.player_id) != day:
-            self._last_days[result.player_id] = day
-            self.players_by_day[day] += 1
-        tallies = [self.overall, self.by_difficulty[result.difficulty], self.by_day[day]]
+        tallies = [
+            self.overall,
+            self.by_difficulty[result.difficulty],
+            self.days.tally_for(result.player_id, day),
+            self.weeks.tally_for(result.player_id, day - timedelta(days=day.weekday())),
+        ]
         for tally in tallies if result.winnable is False else [*tallies, self.winnable]:
             tally.played += 1
             if won:
@@ -111,7 +129,7 @@ def gather(database: Database, owner: Owner | None, question: Question, work: Wo
                     connection, owner, filters, question.metadata, after, GAMES_AT_ONCE
                 )
             for result in found:
-                if result.counts:
+                if result.counts and question.difficulty in (None, result.difficulty):
                     statistics.count(result)
             work.games(len(found))
             if len(found) < GAMES_AT_ONCE:

@@ -28,6 +28,11 @@ def change(connection: Connection, name: str, **values: Any) -> bool:
     return connection.execute(update(applications).where(active), values).rowcount == 1
 
 
+def id_of(connection: Connection, name: str) -> int | None:
+    query = select(applications.c.id).where(applications.c.name == name)
+    return connection.execute(query).scalar_one_or_none()
+
+
 def every(connection: Connection) -> list[Application]:
     count = select(func.count()).where(players.c.application_id == applications.c.id)
     query = select(*applications.c["name", "created_at", "revoked_at"]).order_by(applications.c.id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, Protocol, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
 from ..model import Game, Owner, Status
 from .games import WHOLE_GAMES, game_from
@@ -48,14 +48,22 @@ class Filters:
 
 
 def page(
-    connection: Connection, owner: Owner, filters: Filters, after: SortKey | None, limit: int
+    connection: Connection, owner: Owner | None, filters: Filters, after: SortKey | None, limit: int
 ) -> list[Game]:
+    """With no owner, everyone's games."""
     query = in_order(WHOLE_GAMES, owner, filters, after).limit(limit)
     return [game_from(row) for row in connection.execute(query)]
 
 
-def in_order(query: Query, owner: Owner, filters: Filters, after: SortKey | None) -> Query:
+def count(connection: Connection, owner: Owner | None, filters: Filters) -> int:
+    query = in_order(select(func.count()).select_from(games), owner, filters, None)
+    return connection.execute(query.order_by(None)).scalar_one()
+
+
+def in_order(query: Query, owner: Owner | None, filters: Filters, after: SortKey | None) -> Query:
     """Narrow and sort a query over games."""
+    if owner is None:
+        return _by_row_number(query, filters, after)
     source, number, pairs = games, games.c.id, list(filters.metadata)
     leading = _leading_filter(filters)
     if leading == "metadata":
@@ -84,6 +92,23 @@ def in_order(query: Query, owner: Owner, filters: Filters, after: SortKey | None
     if upper:
         query = query.where(tuple_(*sort_key) < upper)
     return query.order_by(*(column.desc() if descending else column.asc() for column in sort_key))
+
+
+def _by_row_number(query: Query, filters: Filters, after: SortKey | None) -> Query:
+    """Every index begins with an owner, so everyone's games come in the table's own order."""
+    values = {name: getattr(filters, name) for name in _BY_VALUE}
+    wanted = [games.c[name] == value for name, value in values.items() if value is not None]
+    for time, since, until in (
+        (games.c.created_at, filters.since, filters.until),
+        (games.c.finished_at, filters.finished_since, filters.finished_until),
+    ):
+        wanted += [time >= since] if since else []
+        wanted += [time < until] if until else []
+    number, descending = games.c.id, filters.order == "desc"
+    if after:
+        wanted.append(number < after[1] if descending else number > after[1])
+    query = query.where(*wanted, *has_pairs(number, filters.metadata))
+    return query.order_by(number.desc() if descending else number)
 
 
 def has_pairs(game_id: ColumnElement[int], pairs: Sequence[Pair]) -> list[ColumnElement[Any]]:

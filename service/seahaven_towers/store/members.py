@@ -1,5 +1,6 @@
 """Players as those who run their community see them."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -37,17 +38,20 @@ def find(connection: Connection, public_id: str) -> Member | None:
 def page(
     connection: Connection,
     application_id: int | None,
-    external_id: str | None,
+    wanted: Mapping[str, object],
     before: SortKey | None,
     limit: int,
 ) -> list[Member]:
-    """An application's players, newest first."""
+    """An application's players, newest first, with the `external_id`, `name` or `hidden` wanted."""
     sort_key = players.c["created_at", "id"]
     query = _MEMBERS.where(players.c.application_id == application_id)
     if before:
         query = query.where(tuple_(*sort_key) < before)
-    if external_id is not None:
-        return _read(connection, query.where(players.c.external_id == external_id))
+    query = query.where(*(players.c[name] == value for name, value in wanted.items()))
+    if "external_id" in wanted:
+        return _read(connection, query)
+    if wanted.get("hidden") and "name" not in wanted:  # So that their own index is used.
+        return sorted(_read(connection, query), key=lambda each: each.sort_key)[::-1][:limit]
     return _read(connection, query.order_by(*(part.desc() for part in sort_key)).limit(limit))
 
 

@@ -57,6 +57,7 @@ _OFTEN_NULL = (
     "difficulty",
     "finished_at",
     "expires_at",
+    "name",
     "merging_into",
     "marked_at",
 )
@@ -103,6 +104,7 @@ players = Table(
     UniqueConstraint("application_id", "external_id"),
     _sparse_index("ix_players_merging_into", "merging_into"),
     _sparse_index("ix_players_application", "application_id", "created_at", "id"),
+    _sparse_index("ix_players_name", "application_id", "name", "created_at", "id"),
     Index(
         "ix_players_hidden",
         *("application_id", "hidden"),

@@ -14,6 +14,7 @@ from . import (
     records,
     service,
     standings,
+    tables,
 )
 
 RESOURCES = [
@@ -30,6 +31,7 @@ RESOURCES = [
         standings,
         members,
         records,
+        tables,
         service,
     )
 ]

@@ -128,9 +128,11 @@ def take_hint(call: Call) -> Response:
 def review_game(call: Call) -> Response:
     """Review a finished game
 
-    Names the move that lost the game, if one did, and a better one.
+    Names the move that lost the game, if one did, and a better one. A key alone may also review a
+    game in play.
     """
-    return respond(present.review(analysis.review(call.database, call.game, call.limiter)))
+    game = analysis.reviewable(call.caller, call.game)
+    return respond(present.review(analysis.review(call.database, game, call.limiter)))
 
 
 @resource.route(
@@ -144,7 +146,8 @@ def analyse_game(call: Call) -> Response:
     """Analyse a finished game
 
     Gives what each move of the final line wasted, and the best move in its place. Moves that were
-    undone are not on that line.
+    undone are not on that line. A key alone may also analyse a game in play.
     """
-    found, events = analysis.analyse(call.database, call.game, call.limiter)
+    game = analysis.reviewable(call.caller, call.game)
+    found, events = analysis.analyse(call.database, game, call.limiter)
     return respond(present.game_analysis(found, events))

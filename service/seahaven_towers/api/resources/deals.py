@@ -11,7 +11,7 @@ from ..auth import Access
 from ..limits import SEARCHING
 from ..pictures.drawing import draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
-from ..responses import FOR_GOOD, respond
+from ..responses import FOR_GOOD, PLAIN_TEXT, respond, respond_if_changed
 from ..routing import Call, Resource
 from ..schemas.starts import DailySchema, DealParSchema, DealSchema
 
@@ -35,6 +35,22 @@ def get_deal_par(call: Call, deal: int) -> Response:
     estimated, and is the same under every rule option.
     """
     return respond(present.deal_par(deal, pars.of_deal(deal, call.limiter)))
+
+
+@resource.route(
+    "GET",
+    "/v1/deals/{deal}/board.txt",
+    Access.OPEN,
+    takes_if_none_match=True,
+    media_type="text/plain",
+)
+def get_deal_text(call: Call, deal: int) -> Response:
+    """Read a deal as text
+
+    Its layout before any autoplay, in the form that fc-solve reads and that `board` takes.
+    """
+    text = rules.write_board(rules.deal(deal))
+    return respond_if_changed(text.encode(), {"Cache-Control": FOR_GOOD}, PLAIN_TEXT)
 
 
 @resource.route(

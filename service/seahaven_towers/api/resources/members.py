@@ -35,8 +35,8 @@ def list_players(call: Call) -> Response:
     so use this to check an erasure.
     """
     limit, before = call.query["limit"], call.query.get("cursor")
-    named = call.query.get("external_id")
-    found = moderation.page(call.database, call.caller.application_id, named, before, limit + 1)
+    wanted = {name: call.query[name] for name in call.query.keys() - {"limit", "cursor"}}
+    found = moderation.page(call.database, call.caller.application_id, wanted, before, limit + 1)
     return respond(paging.PLAYERS.page(found, limit, present.member, lambda each: each.sort_key))
 
 

@@ -13,13 +13,11 @@ from ..auth import Access
 from ..errors import as_refusal, problem
 from ..limits import RateLimiter
 from ..monitoring import request_id
-from ..responses import PLAIN_TEXT, own_type_or, respond, to_json
+from ..responses import NDJSON, PLAIN_TEXT, own_type_or, respond, to_json
 from ..routing import Call, Resource
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema, ImportQuery
 from ..writing import write
-
-NDJSON = "application/x-ndjson"
 
 resource = Resource("records", "Taking games out, and bringing them in.")
 
@@ -87,8 +85,6 @@ def export_games(call: Call) -> Response:
 
 def _lines(found: Iterator[Record], limiter: RateLimiter, request_id: str) -> Iterator[bytes]:
     try:
-        for record in found:
-            yield to_json(present.record(record))
-            limiter.queue_as_heavy()  # Again, if the front has had to wait for the reader.
+        yield from limiter.stream(to_json(present.record(record)) for record in found)
     except Exception as error:  # Otherwise an export that broke off would look whole.
         yield to_json(problem(as_refusal(error, request_id)))

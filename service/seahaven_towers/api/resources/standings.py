@@ -1,8 +1,9 @@
+from datetime import date
 from functools import partial
 
 from flask import Response
 
-from ...games import pars
+from ...games import pars, starts
 from ...standings import dailies, leaderboards, statistics
 from .. import paging, present
 from ..auth import Access
@@ -57,8 +58,7 @@ def get_leaderboard(call: Call, deal: int) -> Response:
 
     Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
     allowed. The first try is the first game in which a move is made or a hint taken. Each
-    application has its own leaderboards, and guests share theirs. For a daily leaderboard, take
-    the deal from `/v1/daily`.
+    application has its own leaderboards, and guests share theirs.
 
     Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
     """
@@ -69,6 +69,23 @@ def get_leaderboard(call: Call, deal: int) -> Response:
     show = partial(present.leaderboard_entry, private=call.caller.has_key)
     page = paging.LEADERBOARD.page(found, call.query["limit"], show, lambda ranked: ranked[1].score)
     return respond(page | {"me": me and show(me), "par": par})
+
+
+@resource.route(
+    "GET",
+    "/v1/daily/{date}/leaderboard",
+    Access.READER,
+    query=LeaderboardQuery,
+    returns=LeaderboardSchema,
+)
+def get_daily_leaderboard(call: Call, day: date) -> Response:
+    """Read the leaderboard of a date's deal
+
+    The same as `getLeaderboard` for the deal that `getDailyByDate` gives.
+    """
+    origin = starts.daily(day).origin
+    assert origin
+    return get_leaderboard(call, origin.deal)
 
 
 @resource.route(

@@ -89,6 +89,12 @@ class Whole(Parsed):
         return value
 
 
+class Number(Parsed):
+    """Only in responses."""
+
+    in_spec: ClassVar = {"type": "number"}
+
+
 class UrlFlag(Parsed):
     wanted = "true or false"
     in_spec: ClassVar = {"type": "boolean"}
@@ -239,8 +245,8 @@ class ShortList(fields.List[Any]):
         return items
 
 
-def optional_number(description: str) -> fields.Float:
-    return fields.Float(allow_none=True, metadata=about(description))
+def optional_number(description: str) -> Number:
+    return Number(description, allow_none=True)
 
 
 def wait_field(when: str) -> UrlWhole:

@@ -99,7 +99,10 @@ class GameSummarySchema(ResponseSchema):
     rules = nested(RulesSchema)
     public = Flag(_PUBLIC)
     imported = Flag("The game came from a record. It never ranks.")
-    counted = Flag("False only for an import that is left out of statistics.")
+    counted = Flag(
+        "False only for an import that was not made with `counted=true`. Statistics also leave out"
+        " games with no `deal`, and those in which no move was made."
+    )
     metadata = Metadata("Your own labels. Absent from someone else's game.", metadata=OPTIONAL)
     player = nested(PlayerSchema)
     status = Choice(Status, "`won` and `resigned` are final.")

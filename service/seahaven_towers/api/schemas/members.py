@@ -6,7 +6,7 @@ from ...players.credentials import EXTERNAL_ID
 from ...refusals import no_such_player
 from .. import paging
 from .base import PageQuery, PageSchema, PathParameters, PublicId, RequestSchema, list_of
-from .fields import Cursor, Flag, Text, Time
+from .fields import Cursor, Flag, Text, Time, UrlFlag
 from .players import NamedSchema, NameRequestSchema
 
 _ID = "The server's id for the player."
@@ -24,6 +24,8 @@ class EntryPath(PathParameters):
 
 class MembersQuery(PageQuery):
     cursor = Cursor(paging.PLAYERS)
+    name = Text("Only players with exactly this name.")
+    hidden = UrlFlag("Only players who are hidden, or only those who are not.")
     external_id = Text(
         "Only the player with this id of your own.",
         validate=validate.Regexp(

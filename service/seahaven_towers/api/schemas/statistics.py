@@ -7,22 +7,25 @@ from zoneinfo import ZoneInfo
 from marshmallow import ValidationError, post_load
 
 from ...model import now
+from ...solver import Difficulty
 from .base import RequestSchema, ResponseSchema, list_of, nested
-from .fields import Date, Text, Time, TimeZone, Whole, optional_number
+from .fields import Choice, Date, Text, Time, TimeZone, Whole, optional_number
 from .metadata import metadata_filter
 
 _USUAL_PERIOD, _LONGEST_PERIOD = timedelta(days=30), timedelta(days=366)
 _EACH_DAY = "Each day on which a counted game finished, oldest first."
+_EACH_WEEK = "The same for each week, with its Monday as `date`."
 
 
 class StatsQuery(RequestSchema):
     tz = TimeZone(
-        "The IANA time zone whose days `by_day` follows. UTC if left out.",
+        "The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.",
         load_default=lambda: ZoneInfo("UTC"),
         metadata={"examples": ["Europe/Paris"]},
     )
     finished_since = Time("Only games that finished at or after this time.")
     finished_until = Time("Only games that finished before this time.")
+    difficulty = Choice(Difficulty, "Only games of deals of this difficulty.")
     metadata = metadata_filter("Only games whose metadata has this pair.")
 
 
@@ -52,18 +55,24 @@ class BestAndMeanSchema(ResponseSchema):
     mean = optional_number("The mean, to three decimals.")
 
 
-class FiguresSchema(ResponseSchema):
-    """Figures for a set of counted games."""
-
+class _Figures(ResponseSchema):
     played = Whole("Finished games: `won` + `resigned`.")
     won = Whole("Games won, with hints or without.")
     resigned = Whole("Games resigned after at least one move.")
-    win_rate = optional_number("`won` / `played`, from 0 to 1. Null without games.")
+    win_rate = optional_number(
+        "`won` / `played`, so games that were left unfinished are not in it. Null without games."
+    )
     card_moves = nested(BestAndMeanSchema, "`counts.card_moves` of the wins.")
     seconds = nested(
         BestAndMeanSchema,
         "`finished_at` - `created_at` of the wins, less those whose first move came in a batch.",
     )
+
+
+class FiguresSchema(_Figures):
+    """The figures for the deals of one difficulty."""
+
+    unfinished = Whole("Games that would count, but are still being played.")
 
 
 class DifficultyFiguresSchema(ResponseSchema):
@@ -74,13 +83,13 @@ class DifficultyFiguresSchema(ResponseSchema):
     hard = nested(FiguresSchema)
 
 
-class DayFiguresSchema(FiguresSchema):
-    """The figures for the games that finished on one day."""
+class DayFiguresSchema(_Figures):
+    """The figures for the games that finished on one day, or in one week."""
 
     date = Date("The day, in `tz`.")
 
 
-class _StatsFields(FiguresSchema):
+class _StatsFields(_Figures):
     unfinished = Whole(
         "Games that would count, but are still being played. With a period, those dealt in it."
     )
@@ -99,10 +108,11 @@ class StatsSchema(_StatsFields):
     current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
     best_streak = Whole("The most wins in a row among these games.")
     by_day = list_of(DayFiguresSchema, _EACH_DAY)
+    by_week = list_of(DayFiguresSchema, _EACH_WEEK)
 
 
 class ApplicationDayFiguresSchema(DayFiguresSchema):
-    """The figures for an application's games that finished on one day."""
+    """The figures for an application's games that finished on one day, or in one week."""
 
     players = Whole("Players with such a game.")
 
@@ -112,3 +122,4 @@ class ApplicationStatsSchema(_StatsFields):
 
     players = Whole("Players with a game among those `played`.")
     by_day = list_of(ApplicationDayFiguresSchema, _EACH_DAY)
+    by_week = list_of(ApplicationDayFiguresSchema, _EACH_WEEK)

@@ -22,7 +22,7 @@ from ..errors import MEDIA_TYPE, STATUSES
 from ..parsing import KEY_HEADER, KEY_PATTERN
 from ..pictures.responses import PNG
 from ..resources import OPERATIONS, RESOURCES
-from ..responses import BYTES, TIME_HEADER, to_json
+from ..responses import BYTES, NDJSON, TIME_HEADER, to_json
 from ..routing import Operation
 from ..schemas.service import ProblemSchema
 from ..writing import REPLAYED_HEADER
@@ -76,6 +76,9 @@ def spec() -> Json:
         document.components.parameter(name, "header", dict(parameter))
     shown = examples()
     for operation in OPERATIONS:
+        if operation.streams:
+            name = operation.streams.__name__.removesuffix("Schema")
+            document.components.schema(name, schema=operation.streams)
         described = _describe(operation, shown[operation.id], plugin)
         document.path(operation.path, operations={operation.method.lower(): described})
     as_json = _plain(document.to_dict())
@@ -148,6 +151,8 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
             "example": _plain(example.response),
         }
         success["content"] = {operation.media_type: content}
+        if operation.streams:
+            success["content"][NDJSON] = {"schema": {"type": "string"}}
         if not operation.returns and operation.media_type != "text/plain":
             success["description"] = (
                 "OK. `Accept: text/plain` gets the same bytes labelled as text."

@@ -22,6 +22,10 @@ from ...store.members import Member
 from ...store.races import Overview
 from ...store.results import GameResult
 from ...store.standings import Standing
+from ...tables import formats
+from ...tables.columns import GAMES, MOVES, Table
+from ...tables.formats import TableFormat
+from ...tables.rows import GameRow
 from .. import present, present_races
 from ..errors import problem
 from ..pictures.drawing import draw
@@ -110,6 +114,11 @@ def _of_games() -> dict[str, Example]:
         feed.Item(feed.ItemType.GAME, game.public_id, game),
         feed.Item(feed.ItemType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
     ]
+
+    def table(which: Table) -> str:
+        row = GameRow(game, game.updated_at - game.created_at, moved.log)
+        return b"".join(formats.write(which, [row], TableFormat.CSV, analysis=False)).decode()
+
     return {
         "listChanges": Example(present.changes(feed.Page(items, feed.Cursor(1, 1, 1, 2), False))),
         "createGame": Example(
@@ -126,6 +135,9 @@ def _of_games() -> dict[str, Example]:
         "getBoardPicture": Example(draw(game.head.position).svg()[:200] + "…"),
         "getBoardPng": Example(),
         "getDealPicture": Example(draw(start).svg()[:200] + "…"),
+        "getDealText": Example(write_board(start)),
+        "getGamesTable": Example(table(GAMES)),
+        "getMovesTable": Example(table(MOVES)),
         "getDealPng": Example(),
         "getRecord": Example(record),
         "importGame": Example(present.game(game._replace(imported=True, counted=False)), record),
@@ -176,6 +188,7 @@ def _of_the_solver() -> dict[str, Example]:
     asked = {"deal": "1", "moves": [each.move.to_dict() for each in analysed.line]}
     standing = present.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
+    leaderboard = Example(_page(row) | {"me": row, "par": analysed.par})
     return {
         "solveStart": Example(
             present.solution(solution, start, Rules()), {"deal": "1", "shortest": True}
@@ -191,7 +204,8 @@ def _of_the_solver() -> dict[str, Example]:
         "getStats": Example(present.player_statistics(statistics)),
         "getApplicationStats": Example(present.application_statistics(statistics)),
         "getStandings": Example(_page(standing) | {"me": standing}),
-        "getLeaderboard": Example(_page(row) | {"me": row, "par": analysed.par}),
+        "getLeaderboard": leaderboard,
+        "getDailyLeaderboard": leaderboard,
     }
 
 

@@ -90,7 +90,7 @@ export interface components {
             public: boolean;
             /** @description The game came from a record. It never ranks. */
             imported: boolean;
-            /** @description False only for an import that is left out of statistics. */
+            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
             counted: boolean;
             /** @description Your own labels. Absent from someone else's game. */
             metadata?: components["schemas"]["Metadata"];
@@ -267,7 +267,7 @@ export interface components {
             public: boolean;
             /** @description The game came from a record. It never ranks. */
             imported: boolean;
-            /** @description False only for an import that is left out of statistics. */
+            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
             counted: boolean;
             /** @description Your own labels. Absent from someone else's game. */
             metadata?: components["schemas"]["Metadata"];
@@ -332,7 +332,7 @@ export interface components {
             public: boolean;
             /** @description The game came from a record. It never ranks. */
             imported: boolean;
-            /** @description False only for an import that is left out of statistics. */
+            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
             counted: boolean;
             /** @description Your own labels. Absent from someone else's game. */
             metadata?: components["schemas"]["Metadata"];
@@ -418,7 +418,7 @@ export interface components {
             public: boolean;
             /** @description The game came from a record. It never ranks. */
             imported: boolean;
-            /** @description False only for an import that is left out of statistics. */
+            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
             counted: boolean;
             /** @description Your own labels. Absent from someone else's game. */
             metadata?: components["schemas"]["Metadata"];
@@ -922,7 +922,7 @@ export interface components {
             /** @description The mean, to three decimals. */
             mean: number | null;
         };
-        /** @description Figures for a set of counted games. */
+        /** @description The figures for the deals of one difficulty. */
         Figures: {
             /** @description Finished games: `won` + `resigned`. */
             played: number;
@@ -930,12 +930,14 @@ export interface components {
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, from 0 to 1. Null without games. */
+            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
             win_rate: number | null;
             /** @description `counts.card_moves` of the wins. */
             card_moves: components["schemas"]["BestAndMean"];
             /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
             seconds: components["schemas"]["BestAndMean"];
+            /** @description Games that would count, but are still being played. */
+            unfinished: number;
         };
         /** @description The figures for each difficulty. Deals that cannot be won have none, and are left out. */
         DifficultyFigures: {
@@ -943,7 +945,7 @@ export interface components {
             medium: components["schemas"]["Figures"];
             hard: components["schemas"]["Figures"];
         };
-        /** @description The figures for the games that finished on one day. */
+        /** @description The figures for the games that finished on one day, or in one week. */
         DayFigures: {
             /** @description Finished games: `won` + `resigned`. */
             played: number;
@@ -951,7 +953,7 @@ export interface components {
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, from 0 to 1. Null without games. */
+            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
             win_rate: number | null;
             /** @description `counts.card_moves` of the wins. */
             card_moves: components["schemas"]["BestAndMean"];
@@ -976,7 +978,7 @@ export interface components {
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, from 0 to 1. Null without games. */
+            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
             win_rate: number | null;
             /** @description `counts.card_moves` of the wins. */
             card_moves: components["schemas"]["BestAndMean"];
@@ -995,8 +997,10 @@ export interface components {
             best_streak: number;
             /** @description Each day on which a counted game finished, oldest first. */
             by_day: components["schemas"]["DayFigures"][];
+            /** @description The same for each week, with its Monday as `date`. */
+            by_week: components["schemas"]["DayFigures"][];
         };
-        /** @description The figures for an application's games that finished on one day. */
+        /** @description The figures for an application's games that finished on one day, or in one week. */
         ApplicationDayFigures: {
             /** @description Finished games: `won` + `resigned`. */
             played: number;
@@ -1004,7 +1008,7 @@ export interface components {
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, from 0 to 1. Null without games. */
+            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
             win_rate: number | null;
             /** @description `counts.card_moves` of the wins. */
             card_moves: components["schemas"]["BestAndMean"];
@@ -1026,7 +1030,7 @@ export interface components {
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, from 0 to 1. Null without games. */
+            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
             win_rate: number | null;
             /** @description `counts.card_moves` of the wins. */
             card_moves: components["schemas"]["BestAndMean"];
@@ -1043,6 +1047,8 @@ export interface components {
             players: number;
             /** @description Each day on which a counted game finished, oldest first. */
             by_day: components["schemas"]["ApplicationDayFigures"][];
+            /** @description The same for each week, with its Monday as `date`. */
+            by_week: components["schemas"]["ApplicationDayFigures"][];
         };
         /** @description A player's first try at a deal, won without a hint. */
         LeaderboardEntry: {
@@ -1187,6 +1193,119 @@ export interface components {
             /** @description The position that they end in. */
             position: components["schemas"]["Position"];
         };
+        /** @description A row of the table of games. In CSV the columns are in this order. */
+        GamesTableRow: {
+            /** @description The game's id. */
+            game_id: string;
+            /** @description The server's id for them. */
+            player_id: string;
+            /** @description The name that they chose. */
+            player_name: string | null;
+            /** @description Your own id for them. */
+            external_id: string | null;
+            /** @description Up to 20 digits. Null for a game from a position. */
+            deal: string | null;
+            /**
+             * Format: date
+             * @description The date, if it was made as a daily.
+             */
+            daily: string | null;
+            /** @description The id of the race that it was dealt in. */
+            race: string | null;
+            /** @description That of a winnable deal. */
+            difficulty: string | null;
+            /** @description Whether its deal can be won. */
+            winnable: boolean | null;
+            /** @description `playing`, `won` or `resigned`. */
+            status: string;
+            /** @description It is on a leaderboard, or can get there. */
+            ranked: boolean;
+            /** @description False only for a plain import. */
+            counted: boolean;
+            /**
+             * Format: date-time
+             * @description When it was dealt.
+             */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description When it last changed.
+             */
+            updated_at: string;
+            /**
+             * Format: date-time
+             * @description When it was won or resigned.
+             */
+            finished_at: string | null;
+            /** @description From its deal to its end, if it was timed. */
+            seconds: number | null;
+            /** @description The gaps between its events, each cut to 60 seconds, if it was timed. */
+            active_seconds: number | null;
+            /** @description Moves on its current line. */
+            moves: number;
+            /** @description Cards' trips on that line. */
+            card_moves: number;
+            /** @description All moves, undone ones too. */
+            total_moves: number;
+            /** @description Undos made. */
+            undos: number;
+            /** @description Restarts made. */
+            restarts: number;
+            /** @description Hints taken. */
+            hints: number;
+            /** @description Cards on the foundations. */
+            cards_home: number;
+            /** @description Your own labels; JSON text in CSV. */
+            metadata: components["schemas"]["Metadata"];
+            /** @description Only with `analysis`. The fewest card moves that win its start. */
+            par?: number | null;
+            /** @description Only with `analysis`. For a win, `card_moves` less `par`. */
+            over_par?: number | null;
+            /** @description Only with `analysis`. The number of the move that lost it. */
+            losing_move?: number | null;
+        };
+        /** @enum {string} */
+        TableFormat: "csv" | "ndjson";
+        /** @description A row of the table of moves. In CSV the columns are in this order. */
+        MovesTableRow: {
+            /** @description The game's id. */
+            game_id: string;
+            /** @description The server's id for them. */
+            player_id: string;
+            /** @description Up to 20 digits. Null for a game from a position. */
+            deal: string | null;
+            /** @description Its place on the current line, from 1. */
+            number: number;
+            /** @description The event that first made it. */
+            version: number;
+            /** @description The card, or the head of a run. */
+            card: string;
+            /** @description The place that it left. */
+            from: string;
+            /** @description The place that it went to. */
+            to: string;
+            /** @description How many cards moved together. */
+            count: number;
+            /**
+             * Format: date-time
+             * @description When it was made.
+             */
+            at: string;
+            /** @description The time since the game's previous event, if the game was timed. */
+            think_seconds: number | null;
+            /** @description Cards on the foundations after it. */
+            cards_home: number;
+            /** @description Only with `analysis`. `winnable` or `unwinnable`, after the move. */
+            verdict?: string | null;
+            /** @description Only with `analysis`. The fewest card moves that then win. */
+            to_go?: number | null;
+            /** @description Only with `analysis`. The card moves that it threw away. */
+            wasted?: number | null;
+            /** @description Only with `analysis`. A move that would waste nothing. */
+            best_card?: string | null;
+            /** @description Only with `analysis`. Where that move goes. */
+            best_to?: string | null;
+        };
         /** @description All is well. */
         Health: {
             /** @description Always `ok`. */
@@ -1294,6 +1413,9 @@ export type RecordHint = components['schemas']['RecordHint'];
 export type RecordMove = components['schemas']['RecordMove'];
 export type RecordEvent = components['schemas']['RecordEvent'];
 export type GameRecord = components['schemas']['GameRecord'];
+export type GamesTableRow = components['schemas']['GamesTableRow'];
+export type TableFormat = components['schemas']['TableFormat'];
+export type MovesTableRow = components['schemas']['MovesTableRow'];
 export type Health = components['schemas']['Health'];
 export type ParameterSeahavenPlayer = components['parameters']['Seahaven-Player'];
 export type ParameterIdempotencyKey = components['parameters']['Idempotency-Key'];

@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+from flask import Response, request
+
+from ...games import history
+from ...games.loading import require_same_caller
+from ...store.history import Filters
+from ...tables import formats, rows
+from ...tables.columns import GAMES, MOVES, Table
+from ...tables.formats import TableFormat
+from ..auth import Access
+from ..errors import as_refusal
+from ..limits import Limit
+from ..monitoring import request_id
+from ..responses import CSV, NDJSON, PLAIN_TEXT, own_type_or
+from ..routing import Call, Resource
+from ..schemas.tables import GamesTableRowSchema, MovesTableRowSchema, TableQuery
+
+resource = Resource(
+    "tables",
+    "History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180 in UTF-8, with a"
+    " header line. There a null is an empty cell, and users' text that a spreadsheet would take"
+    " for a formula gets a leading `'`. NDJSON alters nothing. A table that cannot go on is broken"
+    " off, so that your HTTP client reports an error. With `analysis`, the solver's cells are null"
+    " where it gave up, and for a game in play unless a key alone asks.",
+)
+
+_route = partial(resource.route, "GET", access=Access.READER, query=TableQuery, media_type=CSV)
+
+
+@_route("/v1/tables/games", streams=GamesTableRowSchema)
+def get_games_table(call: Call) -> Response:
+    """Read the table of games
+
+    Streams a `GamesTableRow` for each game that `listGames` would list.
+    """
+    return _respond_with(GAMES, call)
+
+
+@_route("/v1/tables/moves", streams=MovesTableRowSchema)
+def get_moves_table(call: Call) -> Response:
+    """Read the table of moves
+
+    Streams a `MovesTableRow` for each move on the current line of each game that `listGames` would
+    list. Moves that were undone are not on that line.
+    """
+    return _respond_with(MOVES, call)
+
+
+def _respond_with(table: Table, call: Call) -> Response:
+    query = dict(call.query)
+    form, analysis = query.pop("format"), query.pop("analysis")
+    if analysis:  # Now, since a refusal half-way would break the table off.
+        call.limiter.admit(Limit.SEARCHES)
+    call.limiter.queue_as_heavy()
+    games: Iterator[rows.GameRow] = iter(())
+    if owner := history.owner_for(call.database, call.caller, query.pop("player", None)):
+        in_play = call.caller.is_whole_application
+        selection = rows.Selection(owner, Filters(**query), analysis, in_play)
+        check = partial(require_same_caller, caller=call.caller)
+        games = rows.read(call.database, selection, call.limiter, check, with_logs=table.needs_logs)
+    first = list(islice(games, 1))  # Read now, while a failure can still set the status.
+    pieces = call.limiter.stream(formats.write(table, chain(first, games), form, analysis=analysis))
+    media_type = f"{CSV}; charset=utf-8" if form is TableFormat.CSV else NDJSON
+    return Response(
+        _broken_off_on_failure(pieces, request_id(request.environ)),
+        headers={
+            "Cache-Control": "no-store",
+            "Content-Disposition": f'attachment; filename="{table.name}.{form}"',
+        },
+        content_type=own_type_or(PLAIN_TEXT, media_type),
+    )
+
+
+def _broken_off_on_failure(pieces: Iterator[bytes], request_id: str) -> Iterator[bytes]:
+    try:
+        yield from pieces
+    except Exception as error:
+        raise ConnectionAbortedError(as_refusal(error, request_id).detail) from None

@@ -1,0 +1,83 @@
+"""The command that writes history as a table, straight from the database."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+from marshmallow import ValidationError, fields
+
+from ..api.schemas.games import HistoryFilters
+from ..games.work import Unlimited
+from ..model import PUBLIC_ID, Owner
+from ..operator_error import OperatorError
+from ..players import moderation
+from ..store import Database, applications, history
+from ..store.history import Filters
+from ..tables import formats, rows
+from ..tables.columns import TABLES
+from ..tables.formats import TableFormat
+from .database import open_database
+from .progress import progress_bar
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _history_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """An option for each of the API's filters."""
+    for name, field in reversed(HistoryFilters().fields.items()):
+        about = field.metadata["description"].partition(". ")[0].replace("`", "").rstrip(".")
+        repeats = isinstance(field, fields.List)
+        command = click.option(_flag(name), multiple=repeats, help=f"{about}.")(command)
+    return command
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(TABLES)))
+@click.option("--app", metavar="NAME", help="Only the games of this application's players.")
+@click.option("--format", "form", type=click.Choice(list(map(str, TableFormat))), default="csv")
+@click.option("--analysis", is_flag=True, help="Add the solver's columns.")
+@_history_filters
+def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -> None:
+    """Write the table of games or of moves to standard output, as /v1/tables does.
+
+    Without --app or --player it has every game, guests' too, in the order in which they were
+    stored.
+    """
+    try:
+        wanted = HistoryFilters().load({k: v for k, v in given.items() if v not in (None, ())})
+    except ValidationError as error:
+        [(field, messages), *_] = error.messages_dict.items()
+        raise click.BadParameter(_first(messages), param_hint=_flag(field)) from None
+    chosen, output = TABLES[name], click.get_binary_stream("stdout")
+    with open_database() as database:
+        owner = _owner(database, app, wanted.pop("player", None))
+        selection = rows.Selection(owner, Filters(**wanted), analysis, analyses_games_in_play=True)
+        shows_progress = sys.stderr.isatty() and not sys.stdout.isatty()
+        with database.read() as connection:
+            total = history.count(connection, owner, selection.filters) if shows_progress else 0
+        games = rows.read(database, selection, Unlimited(), with_logs=chosen.needs_logs)
+        with progress_bar("Writing", total + 1, wanted=shows_progress) as advance:
+            for piece in formats.write(chosen, games, TableFormat(form), analysis=analysis):
+                output.write(piece)
+                advance(1)
+
+
+def _first(messages: Any) -> str:
+    """marshmallow keys the messages about a list by their index."""
+    return _first(next(iter(messages.values()))) if isinstance(messages, dict) else messages[0]
+
+
+def _owner(database: Database, app: str | None, player_id: str | None) -> Owner | None:
+    with database.read() as connection:
+        application_id = applications.id_of(connection, app) if app else None
+    if app is not None and application_id is None:
+        raise OperatorError(f"No application is named {app!r}; see `apps list`.")
+    if player_id is None:
+        return ("application_id", application_id) if application_id else None
+    found = moderation.find(database, player_id) if PUBLIC_ID.fullmatch(player_id) else None
+    if found is None or (app and found.player.application_id != application_id):
+        raise OperatorError(f"No such player has the id {player_id!r}; see `players list`.")
+    return "player_id", found.player.id

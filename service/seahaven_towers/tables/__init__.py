@@ -1,0 +1,1 @@
+"""History as flat tables: their columns, their rows, and CSV and NDJSON."""
