@@ -20,7 +20,7 @@ from seahaven_towers.rules import (
 )
 from seahaven_towers.rules.cards import BY_SUIT, DECK
 from seahaven_towers.rules.text.characters import MAX_LENGTH
-from seahaven_towers.rules.text.columns import can_arise_in_play
+from seahaven_towers.rules.text.columns import could_arise_in_play
 from tests.support.reference import DATA, POSITIONS, ROOT, layout
 
 BOARDS = DATA / "boards"
@@ -95,7 +95,7 @@ def test_sample_files(name):
 def test_the_manual_shows_one_position_and_first_as_we_write_it():
     page = (ROOT / "docs" / "boards.md").read_text(encoding="utf-8")
     examples = re.findall(r"```board\n(.*?)```", page, re.DOTALL)
-    assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 4
+    assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 2
     assert examples[0] == write_board(KNOWN["midgame"])
 
 
@@ -225,7 +225,7 @@ BAD = {
     "long word": (START.replace("4C", "x" * 999), r"line 2, 'x{20}'\.\.\. is not a card"),
     "numbers out of order": ("1: KS\n3: KH", "line 2, column 3 stands where column 2 is due"),
     "marked column left out": (FC_SOLVE.replace(": \n", ""), "Found 9 columns"),
-    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "Found 8 columns"),
+    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "FreeCell, which is another game"),
     "FreeCell and blank lines": (EIGHT + "\n\n", "Found 8 columns"),
     "FreeCell from fc-solve": ("FC:\n" + each_line(": {}".format)(EIGHT) + "\n\n", "Found 8"),
     "double spaced": (LATE.rstrip().replace("\n", "\n\n"), "may be empty columns or only spacing"),
@@ -264,7 +264,7 @@ def test_blank_columns_are_never_misread(position, change):
     """Lines that are no columns from play may be rows."""
     with suppress(InvalidPosition):
         found = read_board(change(as_pysolfc(position)))
-        in_play = [all(map(can_arise_in_play, each.columns)) for each in (position, found)]
+        in_play = [could_arise_in_play(each.columns) for each in (position, found)]
         assert found == position or in_play == [False, True]
 
 

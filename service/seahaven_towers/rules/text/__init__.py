@@ -1,5 +1,6 @@
 """Text boards. They are written as Freecell Solver writes them, and read in rows and JSON too."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -8,11 +9,14 @@ from ..errors import InvalidPosition
 from ..places import CELLS, COLUMNS
 from ..positions import Position
 from .characters import plain_lines
-from .columns import arrange_columns
+from .direction import read_columns
 from .headers import read_cells, read_foundations
 from .json_boards import json_fault, read_json
 from .lines import Kind, Line, LineFault, classify
-from .rows import read_rows
+
+# Solvitaire prints a heading between dashes, and its cards on the next line.
+_SECTION = re.compile(r"^--+ (Foundations|Cells) --+ *\n", re.MULTILINE)
+_OUR_SOLUTION = re.compile(r"Winnable in \d+ moves?\. Cards after 'home'.*", re.DOTALL)
 
 
 def write_board(position: Position) -> str:
@@ -30,10 +34,10 @@ def read_board(text: str | bytes) -> Position:
 
     Raises `InvalidPosition`, naming the line or the cards, if it is wrong or ambiguous.
     """
-    typed = plain_lines(text)
-    whole = "\n".join(typed)
+    whole = "\n".join(plain_lines(text))
     if position := read_json(whole):
         return position
+    typed = _OUR_SOLUTION.sub("", _SECTION.sub(r"#\n\1: ", whole)).split("\n")
     lines = [classify(number, line)._replace(typed=line) for number, line in enumerate(typed, 1)]
     try:
         return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
@@ -41,10 +45,8 @@ def read_board(text: str | bytes) -> Position:
         if fault := json_fault(whole):
             raise fault from None
         filled = [line for line in lines if line.kind is not Kind.BLANK]
-        if len(filled) == 1 and len(list(filled[0].cards_mentioned())) > len(RANKS):
-            raise InvalidPosition(
-                "The board is all on one line. Give each column its own."
-            ) from None
+        if len(filled) == 1 and len(filled[0].cards_mentioned()) > len(RANKS):
+            raise InvalidPosition("The board is all on one line. Give each column one.") from None
         raise _mistyped_line(lines, error) or error from None
 
 
@@ -52,11 +54,9 @@ def _assemble(lines: list[Line]) -> Position:
     cells_line, foundations_line = _only(Kind.CELLS, lines), _only(Kind.FOUNDATIONS, lines)
     cells = read_cells(cells_line) if cells_line else (None,) * len(CELLS)
     foundations = read_foundations(foundations_line) if foundations_line else (0,) * len(SUITS)
-    columns = read_rows(lines)
-    in_columns = columns or any(line.cards() for line in lines if line.kind is Kind.COLUMN)
-    if not (in_columns or any(cells) or any(foundations)):
+    if not any([*cells, *foundations, *(it.words() for it in lines if it.kind is Kind.COLUMN)]):
         raise InvalidPosition("The board is empty: no line holds cards such as AS, 7D or TH.")
-    columns = columns or arrange_columns(lines)
+    columns = read_columns(lines)
     if not foundations_line:
         _refuse_without_foundations([*chain(*columns), *filter(None, cells)])
     return Position(columns, cells, foundations)

@@ -46,21 +46,9 @@ def plain_lines(board: str | bytes) -> list[str]:
 
 def _decode(data: bytes) -> str:
     encoding: str = json.detect_encoding(data)
-    if encoding not in ("utf-16", "utf-32"):
-        # Without a mark it looks only at the start, where a title may not be ASCII.
-        encoding = _wide_encoding(data) or "utf-8"
-    return data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-
-
-def _wide_encoding(data: bytes) -> str:
-    """UTF-16 and UTF-32 without a mark show in where mostly-ASCII text has its zero bytes."""
-    data = data.rstrip(b"\0")
-    zeros = data.count(0)
-    if zeros * 8 <= len(data):
-        return ""
-    if zeros * 5 > len(data) * 3:
-        return "utf-32-be" if data[0::4].count(0) > data[3::4].count(0) else "utf-32-le"
-    return "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    if encoding == "utf-8":  # It looks only at the start, where a title may not be ASCII.
+        encoding = json.detect_encoding(data[len(data.rstrip(b"\0")) // 8 * 4 :])
+    return data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
 
 
 def _plain(char: str) -> str:

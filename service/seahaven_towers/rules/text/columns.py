@@ -1,5 +1,6 @@
 """Finds the ten columns, when a blank line may be an empty column or only spacing."""
 
+from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
 from ..cards import Card, is_run
@@ -10,21 +11,16 @@ from .lines import Kind, Line
 Column = tuple[Card, ...]
 
 _DEALT = 5
-_FREECELL_COLUMNS = 8
-_HEADINGS = (Kind.CELLS, Kind.FOUNDATIONS, Kind.CAPTION)
+FREECELL_COLUMNS = 8
 
 
-def arrange_columns(lines: list[Line]) -> tuple[Column, ...]:
-    written = [line for line in lines if line.kind is Kind.COLUMN]
-    if not written:
-        return ((),) * len(COLUMNS)
-    columns = [line.cards() for line in written]
+def arrange_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
     _check_labels(written)
     if len(written) > len(COLUMNS):
         raise _wrong_count(written)
-    if len(written) < len(COLUMNS):
-        columns = _with_blank_lines(lines, written)
-    return tuple(columns)
+    if 0 < len(written) < len(COLUMNS):
+        return tuple(_with_blank_lines(lines, written))
+    return tuple(line.cards() for line in written) or ((),) * len(COLUMNS)
 
 
 def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
@@ -39,7 +35,7 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
     inner = [line.cards() for line in block]
     if len(inner) == len(COLUMNS) and all(line.label is None for line in block):
         return inner
-    if any(line.marked for line in written):
+    if any(line.mark for line in written):
         raise _wrong_count(written)
 
     kinds = [line.kind for line in lines]
@@ -49,11 +45,12 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
     missing = len(COLUMNS) - len(columns)
     exact = missing == after
     # Blank lines at the end get trimmed or added, and only a header pins down the start.
-    headed = bool(above) and above[-1] in _HEADINGS
+    headed = bool(above) and above[-1] in (Kind.CELLS, Kind.FOUNDATIONS, Kind.CAPTION)
     if not headed and not exact:
         raise _wrong_count(written)
-    in_play = all(map(can_arise_in_play, columns))
-    if len(columns) <= _FREECELL_COLUMNS and not (in_play or (headed and exact)):
+    if len(columns) <= FREECELL_COLUMNS and not (
+        could_arise_in_play(columns) or (headed and exact)
+    ):
         raise _wrong_count(written)
 
     spacing = _is_spaced([kind for kind in above if kind is not Kind.PROSE])
@@ -80,23 +77,21 @@ def _is_double_spaced(kinds: list[Kind]) -> bool:
     return len(filled) > 2 and all((below - above) % 2 == 0 for above, below in pairwise(filled))
 
 
-def can_arise_in_play(column: Column) -> bool:
+def could_arise_in_play(columns: Iterable[Column]) -> bool:
     """Past the dealt cards, a column holds only a run. Other games' columns rarely do."""
-    return is_run(column[_DEALT - 1 :])
+    return all(is_run(column[_DEALT - 1 :]) for column in columns)
 
 
 def _check_labels(written: list[Line]) -> None:
-    start = 0 if written[0].label == 0 else 1
-    for due, line in enumerate(written, start):
+    for due, line in enumerate(written, 0 if written and written[0].label == 0 else 1):
         if line.label not in (None, due):
             raise line.fault(f"column {line.label} stands where column {due} is due.")
 
 
 def _wrong_count(written: list[Line]) -> InvalidPosition:
     first, last = written[0].number, written[-1].number
-    found = f"{len(written)} columns on lines {first} to {last}"
-    if len(written) == 1:
-        found = f"1 column on line {first}"
+    many = f"{len(written)} columns on lines {first} to {last}"
+    found = many if len(written) > 1 else f"1 column on line {first}"
     advice = ' Give each column a line, with ":" for an empty one.'
     full_rows = sum(len(line.words()) == len(COLUMNS) for line in written)
     if len(written) > len(COLUMNS) or full_rows > 1:

@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..cards import A_CARD, RANKS, Card
 from ..errors import InvalidPosition
@@ -18,15 +18,18 @@ _EMPTY_BRACKETS = re.compile(r"\[ *\]|\( *\)")
 MARGIN = " \t>|\"'`•,;"
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)[\w-]*\s*", FLAGS)
 _HEADER = re.compile(
-    r"(?:(?P<cells>(?:free[ _-]?)?cells?|fcs?|reserves?)|found(?:ation)?s?|home)\b"
+    r"(?:(?P<cells>(?:free[ _-]?)?cells?|fcs?|reserves?|towers?)|found(?:ation)?s?|home)\b"
     r"""(?P<colon>["']? *[:=])?""",
     FLAGS,
 )
 _CAPTION = re.compile(r"(?:columns|tableau|stacks|piles|towers)[\s:,;]*", FLAGS)
-_COLUMN_MARK = re.compile(
-    r":(?!\w+:)|(?:col(?:umn)?|stack|pile)[ :#]*(\d\d?)\b *[:.)]?|#?(\d\d?) *[:.)]", FLAGS
+_MARK = re.compile(
+    r":(?!\w+:)|(?:(?P<row>row)|col(?:umn)?|stack|pile)[ :#]*(?P<named>\d\d?)\b *[:.)]?"
+    r"|#?(?P<bare>\d\d?) *[:.)]",
+    FLAGS,
 )
 _LONGEST_QUOTE = 20
+Mark = Literal["column", "row", "number"]
 
 
 class Kind(Enum):
@@ -47,9 +50,8 @@ class Line(NamedTuple):
     number: int
     kind: Kind
     text: str = ""
-    """What follows the header or the column's mark, with its spacing."""
-    marked: bool = False
-    """Whether the line says that it is a column, with a colon, a number or a dash."""
+    """What follows the header or the mark, with its spacing."""
+    mark: Mark | None = None
     label: int | None = None
     typed: str = ""
     """The whole line, with its margin."""
@@ -96,17 +98,19 @@ def classify(number: int, text: str) -> Line:
         short = [len(word) <= 4 and not word.isdigit() for word in line.words()]
         return line if header["colon"] or (short and all(short)) else whole
 
-    mark = _COLUMN_MARK.match(text)
-    if not mark and text.startswith(("#", "//")):
+    found = _MARK.match(text)
+    if not found and text.startswith(("#", "//")):
         return Line(number, Kind.COMMENT)
-    label = int(mark[1] or mark[2]) if mark and mark.lastindex else None
-    rest = _uncommented(text[mark.end() :] if mark else text)
-    line = Line(number, Kind.COLUMN, rest, bool(mark), label)
-    words = line.words()
-    if not words or (len(words) == 1 and NOTHING.fullmatch(words[0])):
-        return line._replace(text="", marked=True)
+    line = Line(number, Kind.COLUMN, _uncommented(text[found.end() if found else 0 :]))
+    if found:
+        label = found["named"] or found["bare"]
+        mark: Mark = "row" if found["row"] else "number" if found["bare"] else "column"
+        line = line._replace(mark=mark, label=int(label) if label else None)
+    words = [word for word in line.words() if not NOTHING.fullmatch(word)]
+    if not words and len(line.words()) <= 1:
+        return line._replace(text="", mark="column")
     mostly_cards = 2 * sum(bool(as_cards(word)) for word in words) > len(words)
-    return line if mostly_cards or (mark and label is None) else whole
+    return line if mostly_cards or (found and line.label is None) else whole
 
 
 def _uncommented(text: str) -> str:

@@ -1,25 +1,30 @@
-"""Reads a board that is typed in rows, as it lies on the table.
-
-The same lines could be columns, so they are taken for rows only on evidence: a gap where a column
-has ended or is empty, or cards that could come about in play only when read downwards.
-"""
+"""Reads lines as rows, by finding a way to measure them that puts each card under another."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import pairwise, product
+from typing import Literal, NamedTuple
 
-from ..cards import Card, is_run
+from ..cards import Card
 from ..places import COLUMNS
-from .columns import Column, can_arise_in_play
-from .lines import MARGIN, NOTHING, WORD, Kind, Line, as_cards
+from .columns import Column
+from .lines import MARGIN, NOTHING, WORD, Line, as_cards
+
+ADVICE = 'For rows, write "-" for each gap. For columns, begin each line with ":".'
 
 Row = dict[int, Card | None]
 """Each card by how far along its line it lies. None stands for a mark such as "-"."""
 Measure = Callable[[str, str], int]
 """How far along a word is, from the text before it and the word."""
 
-_ADVICE = 'For rows, write "-" for each gap. For columns, begin each line with ":".'
-_SPACED = range(3, 9)
+
+class Rows(NamedTuple):
+    columns: tuple[Column, ...]
+    spacing: Literal["even", "wide", "gaps"]
+    """Wide is even, but with room for a card. With gaps, a space or a "-" is a missing card."""
+
+
+_WIDTHS = range(3, 9)
 # A 10 is one wider than other cards: it sticks out to the right or the left, or pushes the rest on.
 _BY_WIDTH: list[Measure] = [
     lambda before, _: len(before.expandtabs()),
@@ -36,125 +41,81 @@ def _with_emoji(measure: Measure) -> Measure:
 # Each with the usual steps from one column to the next.
 _MEASURES: list[tuple[Measure, range]] = [
     (lambda before, _: _separators(before), range(1, 2)),
-    *((measure, _SPACED) for measure in (*_BY_WIDTH, *map(_with_emoji, _BY_WIDTH))),
+    *((measure, _WIDTHS) for measure in (*_BY_WIDTH, *map(_with_emoji, _BY_WIDTH))),
 ]
 
 
-def read_rows(lines: list[Line]) -> tuple[Column, ...] | None:
-    """The ten columns, or None if the lines are not rows."""
-    written = list(filter(_could_be_a_row, lines))
-    if not written or any(line.kind is Kind.COLUMN and line not in written for line in lines):
+def read_rows(written: list[Line], headers: list[Line]) -> Rows | None:
+    """None if the lines cannot be rows."""
+    marks = [list(filter(NOTHING.fullmatch, line.words())) for line in written]
+    are_bullets = marks == [line.words()[:1] for line in written]
+    if are_bullets or not all(0 < len(line.words()) <= len(COLUMNS) for line in written):
         return None
-    if all(_marks(line) == line.words()[:1] for line in written):
-        return None  # Those may be the bullets of a list.
-    if _leave_room_for_a_card(written):
-        headers = [line for line in lines if line.kind in (Kind.CELLS, Kind.FOUNDATIONS)]
-        if columns := _with_gaps(written, headers):
-            return columns
-    return _side_by_side(written)
+    texts = [re.sub(r"^\s", "", it.text) if it.mark else _margin(it) + it.text for it in written]
+    rests = [text.lstrip(MARGIN) for text in texts]
+    margins = [text.removesuffix(rest) for text, rest in zip(texts, rests, strict=True)]
+    margins += [""] if written[0].mark else map(_margin, headers)
+    gaps = {gap for rest in rests for gap in WORD.split(rest)[1:-1]}
+    has_room = any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps)
+    found = _aligned(texts, margins) if has_room or _differ(margins) else None
+    if found and (found.spacing == "gaps" or not any(marks)):
+        return found
+    if has_room and len(gaps) > 1 and not any(marks) and len(written) < len(COLUMNS):
+        raise written[0].fault(f"the cards seem to be in rows, but do not line up. {ADVICE}")
+    rows = _lined_up(rests, lambda before, _: len(WORD.findall(before)), 0)
+    return Rows(_columns(rows, list(rows[0])), "gaps" if any(marks) else "even") if rows else None
 
 
-def _leave_room_for_a_card(written: list[Line]) -> bool:
-    """Untidy spacing is no gap."""
-    gaps = {gap for line in written for gap in _gaps(line)}
-    margins = [_margin(line) for line in written]
-    widths = [len(margin.expandtabs()) for margin in margins]
-    if max(widths) - min(widths) >= 3 or len(set(map(_separators, margins))) > 1:
-        return True
-    return len(gaps) > 1 and any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps)
-
-
-def _with_gaps(written: list[Line], headers: list[Line]) -> tuple[Column, ...] | None:
+def _aligned(texts: list[str], margins: list[str]) -> Rows | None:
     for slack, (measure, steps) in product((0, 1), _MEASURES):
-        rows = _lined_up(written, measure, slack if steps is _SPACED else 0)
-        fitting = [step for step in steps if rows and not any(d % step for d in _apart(rows))]
-        if rows and (fitting or slack):
-            margin = min(measure(_margin(line), "  ") for line in (*headers, *written))
-            numbers = _numbers(list(rows[0]), margin, fitting)
-            return _columns(rows, numbers) if _has_gaps(rows, bool(fitting)) else None
-    if len(written) < len(COLUMNS) and any(" " * 4 in "|".join(_gaps(line)) for line in written):
-        raise written[0].fault(f"the cards seem to be in rows, but do not line up. {_ADVICE}")
+        if rows := _lined_up(texts, measure, slack if steps is _WIDTHS else 0):
+            places = list(rows[0])
+            apart = {right - left for left, right in pairwise(places)}
+            fitting = [step for step in steps if not any(distance % step for distance in apart)]
+            if fitting or slack:
+                ragged = any(list(row) != places[: len(row)] for row in rows)
+                origin = min(measure(margin, "  ") for margin in margins)
+                columns = _columns(rows, _numbers(places, origin, fitting))
+                return Rows(columns, "gaps" if ragged or (fitting and len(apart) > 1) else "wide")
     return None
 
 
-def _side_by_side(written: list[Line]) -> tuple[Column, ...] | None:
-    """Rows with no gap but those that are marked."""
-    rows = _lined_up(written, lambda before, _: len(WORD.findall(before.lstrip(MARGIN))), 0)
-    if rows is None:
-        return None
-    down = _columns(rows, list(rows[0]))
-    if any(map(_marks, written)):
-        return down
-    across = [line.cards() for line in written]
-    could_be_columns = len(across) <= len(COLUMNS) and all(map(can_arise_in_play, across))
-    if could_be_columns or not all(map(can_arise_in_play, down)):
-        return None
-    full_rows = sum(len(row) == len(COLUMNS) for row in across)
-    if full_rows < 2 and _links(across) >= _links(down):
-        raise written[0].fault(f"the cards may be in rows or in columns. {_ADVICE}")
-    return down
+def _margin(line: Line) -> str:
+    margin = line.typed.removesuffix(line.typed.lstrip(MARGIN)).replace(">", " ")
+    has_a_border = line.typed.count("|") > len(COLUMNS)
+    return margin.replace("|", "", 1) if has_a_border else margin
 
 
-def _links(columns: Iterable[Column]) -> int:
-    """How many cards lie on the next higher one, as play leaves them."""
-    return sum(is_run(pair) for column in columns for pair in pairwise(column))
+def _differ(margins: list[str]) -> bool:
+    """By the room for a card. Less is only untidy."""
+    widths = [len(margin.expandtabs()) for margin in margins]
+    return max(widths) - min(widths) >= 3 or len(set(map(_separators, margins))) > 1
 
 
 def _separators(text: str) -> int:
     return len(re.findall(r"[\t,;|]", text))
 
 
-def _could_be_a_row(line: Line) -> bool:
-    words = line.words() if line.kind in (Kind.COLUMN, Kind.PROSE) and not line.marked else []
-    cards = sum(len(as_cards(word)) == 1 for word in words)
-    return 0 < cards == len(words) - len(_marks(line)) and len(words) <= len(COLUMNS)
-
-
-def _marks(line: Line) -> list[str]:
-    return list(filter(NOTHING.fullmatch, line.words()))
-
-
-def _margin(line: Line) -> str:
-    margin = line.typed.removesuffix(line.typed.lstrip(MARGIN))
-    has_a_border = line.typed.count("|") > len(COLUMNS)
-    return margin.replace("|", "", 1) if has_a_border else margin
-
-
-def _gaps(line: Line) -> list[str]:
-    return WORD.split(line.text)[1:-1]
-
-
-def _lined_up(written: list[Line], measure: Measure, slack: int) -> list[Row] | None:
+def _lined_up(texts: list[str], measure: Measure, slack: int) -> list[Row] | None:
     """The rows, with each card exactly under the one that it lies on. None if one lies on none."""
     rows: list[Row] = []
-    for line in written:
-        margin = _margin(line)
-        row = {
-            measure(margin + line.text[: word.start()], word[0]): (*as_cards(word[0]), None)[0]
-            for word in WORD.finditer(line.text)
-        }
+    for text in texts:
+        words = list(WORD.finditer(text))
+        row = {measure(text[: it.start()], it[0]): (*as_cards(it[0]), None)[0] for it in words}
         if rows:
-            above = [place for place, card in rows[-1].items() if card]
-            pairs = product(row.items(), above)
+            pairs = product(row.items(), [place for place, card in rows[-1].items() if card])
             row = {over: card for (at, card), over in pairs if card and abs(over - at) <= slack}
-        if list(filter(None, row.values())) != line.cards_mentioned():
+        typed = [as_cards(it[0]) for it in words if not NOTHING.fullmatch(it[0])]
+        if [[card] for card in row.values() if card] != typed:
             return None
         rows.append(row)
     return rows
 
 
-def _apart(rows: list[Row]) -> set[int]:
-    return {right - left for left, right in pairwise(rows[0])}
-
-
-def _has_gaps(rows: list[Row], on_a_grid: bool) -> bool:
-    ragged = any(list(row) != list(rows[0])[: len(row)] for row in rows)
-    return ragged or (on_a_grid and len(_apart(rows)) > 1)
-
-
-def _numbers(places: list[int], margin: int, steps: list[int]) -> list[int]:
+def _numbers(places: list[int], origin: int, steps: list[int]) -> list[int]:
     """Which column each place is: by the least step that fits, or else side by side."""
-    for step, start in product(steps, (margin, places[0])):
+    whole = [step for step in steps if not (places[0] - origin) % step]
+    for step, start in product([*whole, *steps], (origin, places[0])):
         numbers = [(place - start) // step for place in places]
         if numbers[-1] < len(COLUMNS):
             return numbers
