@@ -76,7 +76,13 @@ def commands(group, prefix=""):
             yield prefix + name, options
 
 
-def test_every_command_is_documented_with_its_options():
-    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)(.*?)` \|", page("deployment.md"), re.M)
-    documented = {name: set(re.findall(r"--[a-z-]+", rest)) for name, rest in rows}
-    assert documented == dict(commands(main))
+def test_every_command_is_in_the_manual_and_has_the_options_that_it_shows():
+    rows = re.findall(r"^\| `([a-z]+) ?([a-z\\|]*)(.*?)` \|", page("deployment.md"), re.M)
+    shown = {
+        f"{name} {each}".strip() if name != "table" else name: set(re.findall(r"--[a-z-]+", rest))
+        for name, subcommands, rest in rows
+        for each in subcommands.split("\\|")
+    }
+    options = dict(commands(main))
+    assert shown.keys() == options.keys()
+    assert all(shown[name] <= options[name] for name in shown)

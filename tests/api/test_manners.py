@@ -102,7 +102,7 @@ def test_a_common_mistake_is_told_how_to_mend(api, request_, advice):
 
 
 def test_every_fault_is_named_at_once(guest):
-    move = {"card": "ZZ", "to": "cell:4", "from": "cell", "count": 1.0, "version": "0"}
+    move = {"card": "ZZ", "to": "cell:4", "from": "cell", "count": 1.5, "version": "0"}
     assert guest.refused("POST", f"{guest.new_game()}/moves", move)["errors"].keys() == move.keys()
 
 

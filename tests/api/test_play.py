@@ -255,3 +255,21 @@ def test_a_move_needs_a_card_or_a_place_to_take_one_from(guest):
     problem = guest.refused("POST", f"{game}/batch", {"actions": [{"type": "move", "to": "9C"}]})
     assert (problem["errors"].keys(), problem["index"]) == ({"actions.0.card"}, 0)
     assert guest.refused("POST", f"{game}/moves", {"from": "cell:3"})["reason"] == "wrong_source"
+
+
+@pytest.mark.parametrize(
+    ("card", "typed", "place"),
+    [
+        *(("8C", typed, "cell:2") for typed in ("free cell", "freecell", "Tower", "cell 2")),
+        ("8C", "Free-cell #3", "cell:3"),
+        *(("8C", typed, "column:9") for typed in ("column 9", "col9", " Column: 9 ")),
+    ],
+)
+def test_places_as_people_type_them(api, card, typed, place):
+    moves = [{"card": card, "from": "column 6", "to": typed}]
+    assert api.post("/v1/validate", {"deal": 1, "moves": moves})["steps"][0]["to"] == place
+
+
+def test_home_is_the_foundation(api):
+    start = {"deal": 7, "rules": {"autoplay": False}, "moves": [{"card": "AC", "to": "home"}]}
+    assert api.post("/v1/validate", start)["position"]["foundations"]["C"] == 1

@@ -138,3 +138,15 @@ def test_users_text_comes_back_unchanged(api, text):
     assert guest.get("/v1/deals/1/leaderboard")["me"]["player"]["name"] == text
     [line] = guest.send("GET", "/v1/export").content.splitlines()
     assert json.loads(line)["metadata"] == {key: text}
+
+
+@pytest.mark.parametrize(
+    ("sent", "stored"),
+    [("A\x1b\n\u202eda", "Ada"), (" \t", None), ("\u200b\u3164", None), ("👩\u200d🚀 Zoë",) * 2],
+    ids=ascii,
+)
+def test_a_new_name_loses_its_control_characters_and_a_blank_one_is_null(api, bot, sent, stored):
+    body, member = {"name": sent}, bot.acting_as("ann")
+    answers = [api.guest(**body).get("/v1/me"), member.patch("/v1/me", body)]
+    answers += [bot.patch(f"/v1/players/{answers[1]['id']}", body), bot.post("/v1/races", body)]
+    assert [answer["name"] for answer in answers] == [stored] * 4

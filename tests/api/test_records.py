@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -254,3 +255,26 @@ def test_an_impossible_offset_is_refused(guest, offset):
         "since" in guest.refused("GET", "/v1/games", since=f"2026-01-31T09:30:00{offset}")["errors"]
     )
     assert guest.get("/v1/games", since="2026-01-31 09:30:00 23:59")["items"] == []
+
+
+REWRITES = {
+    "whole numbers as floats": lambda text: re.sub(r"(: \d+)([,}])", r"\1.0\2", text),
+    "nulls left out": lambda text: re.sub(r'"(external_id|daily|move)": null, ', "", text),
+    "an empty object as a list": lambda text: text.replace('"metadata": {}', '"metadata": []'),
+    "an empty list as null": lambda text: text.replace('"hints": []', '"hints": null'),
+    **{
+        zone: lambda text, zone=zone: re.sub(r'(:[\d.]+)Z"', rf'\g<1>{zone}"', text)
+        for zone in ("+0000", "+00", " +0000", " UTC", "Z[UTC]", "000Z")
+    },
+}
+
+
+@pytest.mark.parametrize("rewrite", REWRITES.values(), ids=REWRITES)
+def test_a_record_that_another_json_library_wrote_imports_the_same(guest, rewrite):
+    game = guest.new_game(deal=1)
+    guest.post(f"{game}/moves", {"card": "8C"})
+    record = guest.get(f"{game}/record")
+    text = rewrite(json.dumps(record))
+    assert text != json.dumps(record)
+    again = guest.get(f"/v1/games/{guest.post('/v1/games/import', content=text)['id']}/record")
+    assert again | {"id": record["id"]} == record

@@ -1,5 +1,7 @@
 """The commands that look after players."""
 
+import os
+import subprocess
 from datetime import timedelta
 from functools import partial
 
@@ -12,6 +14,7 @@ from seahaven_towers.store import tables
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import TO_AND_FRO
+from tests.support.servers import COMMAND, environment
 
 BOARD = "/v1/deals/2/leaderboard"
 
@@ -37,12 +40,15 @@ def age_everything(database, days):
         connection.execute(update(tables.games).values(created_at=then, updated_at=then))
 
 
-def test_the_list_has_everyone_and_names_cannot_steer_the_terminal(api, bot, run):
-    guest = api.guest(name="\x1b[2J\nZoë\u202e")
+def test_the_list_has_everyone_and_names_cannot_steer_the_terminal(api, bot, run, database):
+    guest = api.guest()
+    with database.migration() as connection:  # Earlier releases stored such names.
+        connection.execute(update(tables.players).values(name="\x1b[2J\nZoë\u202e"))
     user = bot.acting_as("U42").get("/v1/me")
+    bot.patch(f"/v1/players/{user['id']}", {"name_locked": True})
     heading, newest, oldest = run("list").stdout.splitlines()
     assert heading.split()[:3] == ["ID", "CREATED", "HIDDEN"]
-    assert newest.split() == [user["id"], f"{now():%Y-%m-%d}", "no", "bot", "U42", "-"]
+    assert newest.split() == [user["id"], f"{now():%Y-%m-%d}", "no", "bot", "U42", "yes", "-"]
     assert oldest.startswith(id_of(guest))
     assert oldest.endswith(r"'\x1b[2J\nZoë\u202e'")
 
@@ -121,3 +127,15 @@ def test_a_guest_who_comes_back_during_a_pruning_stays(guest, database, run, mon
     monkeypatch.setattr(erasure, "_parts", after_a_move)
     assert run("prune", "--idle-days", "30").stdout == "Erased 0 of 1 guests.\n"
     assert guest.get(game)["version"] == 1
+
+
+@pytest.mark.parametrize(("answer", "status"), [("n", 200), ("y", 401)])
+def test_pruning_every_guest_asks_first_on_a_terminal(guest, database_url, answer, status):
+    typing, terminal = os.openpty()
+    with os.fdopen(typing, "w") as keys, os.fdopen(terminal) as stdin:
+        print(answer, file=keys, flush=True)
+        command = [COMMAND, "players", "prune", "--idle-days", "0"]
+        settings = environment(database_url=database_url)
+        said = subprocess.run(command, stdin=stdin, env=settings, capture_output=True, text=True)
+    assert "every guest" in said.stderr
+    assert guest.send("GET", "/v1/me").status_code == status

@@ -81,6 +81,23 @@ def test_a_deal_number_is_taken_as_it_is_typed_and_as_any_integer():
 
     assert {deal(each) for each in ("#32000", "32,000", " # 32,000 ", Integer())} == {deal(32_000)}
     assert deal("99,999,999,999,999,999,999") == deal(10**20 - 1)
-    for ambiguous in ("32.000", "3,2000", "32,00", "##7", "999,999,999,999,999,999,999"):
+    for ambiguous in (
+        "1.5",
+        "1-100",
+        "2026-12-27",
+        "1,000.000",
+        "3,2000",
+        "32,00",
+        "##7",
+        "999,999,999,999,999,999,999",
+    ):
         with pytest.raises(InvalidValue):
             deal(ambiguous)
+
+
+def test_deal_numbers_as_people_type_them():
+    typed = {"12 345": 12345, "12.345": 12345, "1234-5678": 12345678, "Game #7": 7, "ms7": 7}
+    typed |= {"deal 1\u202f000\u202f000": 10**6, "MS31999": 31999, "Game no. 7": 7}
+    assert {text: deal(text) for text in typed} == {text: deal(n) for text, n in typed.items()}
+    with pytest.raises(InvalidValue, match="another shuffle"):
+        deal("ms32000")

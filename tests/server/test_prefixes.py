@@ -47,3 +47,10 @@ def test_every_address_that_the_service_gives_holds(send):
     token = {"Authorization": f"Bearer {send(f'{SITE}/sea/v1/players', 'POST')[1].json()['token']}"}
     address, made = send(f"{SITE}/sea/v1/games", "POST", **token)
     assert send(urljoin(address, made.headers["Location"]), **token)[1].json()["version"] == 0
+
+
+def test_the_banner_and_the_answer_for_no_route_name_the_prefix(new_server, monkeypatch):
+    monkeypatch.setenv("SCRIPT_NAME", "/sea")
+    server = new_server().start()
+    assert f"{server.url}/sea/docs" in server.log.read_text()
+    assert "/sea/v1; see /sea/docs" in server.api.refused("GET", "/sea/games")["detail"]

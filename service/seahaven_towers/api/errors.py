@@ -76,9 +76,9 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
             _log.warning("Request %s found the database unavailable: %s", request_id, error)
             return Refusal(Code.UNAVAILABLE, "Games are out of reach for a moment. Try again.")
         case HTTPException(code=404):
-            return Refusal(
-                Code.NOT_FOUND, "There is no such route. They begin with /v1; see /docs."
-            )
+            root = request.script_root
+            detail = f"There is no such route. They begin with {root}/v1; see {root}/docs."
+            return Refusal(Code.NOT_FOUND, detail)
         case MethodNotAllowed():
             return Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes only {_allowed(error)}.")
         case HTTPException(code=400):

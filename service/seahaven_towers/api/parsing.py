@@ -138,7 +138,13 @@ def _refuse_constant(name: str) -> NoReturn:
     raise _malformed(f"It holds {name}")
 
 
-_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+def _number(text: str) -> int | float:
+    """Some JSON libraries write 1 as 1.0. Past 2**53 a float may have lost digits."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+_DECODER = json.JSONDecoder(parse_float=_number, parse_constant=_refuse_constant)
 
 
 def _malformed(cause: str) -> Refusal:

@@ -1,6 +1,6 @@
 """The JSON form of each value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -135,11 +135,12 @@ def line_move(value: Event) -> Json:
     }
 
 
-def validation(outcome: Outcome, played_by: Rules) -> Json:
+def validation(outcomes: Sequence[Outcome], played_by: Rules) -> Json:
+    outcome = outcomes[-1]
     return {
         "position": outcome.position.to_dict(),
         "legal_moves": list(map(_written_move, legal_moves(outcome.position, played_by))),
-        "steps": steps(outcome.steps),
+        "steps": steps(step for each in outcomes for step in each.steps),
         "won": outcome.position.won,
     }
 

@@ -1,5 +1,6 @@
 """Commands that look after players: guests, and those of every application."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -26,15 +27,16 @@ def players() -> None:
 @players.command("list")
 def list_players() -> None:
     """List all players, newest first."""
-    row = "{:14}  {:10}  {:6}  {:16}  {:20}  {}".format
+    row = "{:14}  {:10}  {:6}  {:16}  {:20}  {:11}  {}".format
     with open_database() as database:
-        click.echo(row("ID", "CREATED", "HIDDEN", "APPLICATION", "EXTERNAL ID", "NAME"))
-        for player, created_at, hidden, _, application in moderation.everyone(database):
+        headings = "ID", "CREATED", "HIDDEN", "APPLICATION", "EXTERNAL ID", "NAME LOCKED", "NAME"
+        click.echo(row(*headings))
+        for player, created_at, hidden, locked, application in moderation.everyone(database):
             # Quoted and escaped, since a name could otherwise steer the terminal.
             name = "-" if player.name is None else repr(player.name)
             origin = application or "-", player.external_id or "-"
-            shown = f"{created_at:%Y-%m-%d}", "yes" if hidden else "no", *origin, name
-            click.echo(row(player.public_id, *shown))
+            shown = f"{created_at:%Y-%m-%d}", "yes" if hidden else "no", *origin
+            click.echo(row(player.public_id, *shown, "yes" if locked else "no", name))
 
 
 @players.command()
@@ -70,6 +72,8 @@ def prune(idle_days: int, dry_run: bool) -> None:
 
     Play goes on meanwhile. If it is interrupted, run it again.
     """
+    if idle_days == 0 and not dry_run and sys.stdin.isatty():
+        click.confirm("With 0 days, this erases every guest. Go on?", abort=True, err=True)
     examined = idle = 0
     with (
         open_database() as database,

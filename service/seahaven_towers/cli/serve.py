@@ -2,6 +2,7 @@
 
 import click
 
+from ..server.exchange import SCRIPT_NAME
 from ..server.workers import free_address, load_api, run
 from ..settings import unknown_variables
 from ..solver import COMPILED
@@ -18,7 +19,7 @@ def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
     address = free_address(host, port)
     with open_database() as database:
-        origin = _origin(address, port)
+        origin = _origin(address, port) + SCRIPT_NAME
         click.echo(
             f"Seahaven Towers is starting on {address} port {port}. Ctrl-C stops it.\n"
             f"  Play           {origin}/\n"

@@ -10,6 +10,7 @@ from ..refusals import Code, Refusal
 from ..rules import Move, Rules
 from ..solver import Budget, Verdict
 from ..solver.analyses import judge_line
+from ..solver.hints import shortest_move, winning_hint
 from ..store import Database, events
 from .work import PROOF_STATES, Work
 
@@ -27,14 +28,17 @@ class Review(NamedTuple):
 
 def advise(database: Database, game: Game, work: Work) -> Advice:
     def search(budget: Budget) -> Advice:
-        hint = solver.hint(game.head.position, game.rules, budget=budget)
+        hint = winning_hint(game.head.position, game.rules, budget)
         if hint.verdict is Verdict.UNWINNABLE:
             line = _line(database, game, work)
             if lost := _first_lost(line, budget):
                 return Advice(hint, len(line) - lost)
         return Advice(hint, None)
 
-    return work.search(search)
+    advice = work.search(search)
+    shortest = partial(shortest_move, game.head.position, game.rules)
+    best = advice.hint.move and work.search(shortest, PROOF_STATES)
+    return advice._replace(hint=advice.hint._replace(move=best or advice.hint.move))
 
 
 def review(database: Database, game: Game, work: Work) -> Review:
@@ -48,7 +52,7 @@ def review_of(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
     lost = _first_lost(line, budget) if verdict is Verdict.WINNABLE else None
     if not lost or lost == len(line):
         return Review(verdict)
-    better = solver.hint(line[lost - 1].position, rules, budget=budget).move
+    better = winning_hint(line[lost - 1].position, rules, budget).move
     return Review(verdict, line[lost], better)
 
 

@@ -70,17 +70,15 @@ def advance(game: Game, action: Action, at: datetime, log: Log) -> Game:
     )
 
 
-def try_out(start: Position, rules: Rules, moves: Sequence[MoveRequest]) -> Outcome:
-    """Where moves would take a game, and all the steps on the way, without a game."""
-    outcome = begin(start, rules)
-    steps = list(outcome.steps)
+def try_out(start: Position, rules: Rules, moves: Sequence[MoveRequest]) -> list[Outcome]:
+    """The outcome of the opening autoplay, and of each move, without a game."""
+    outcomes = [begin(start, rules)]
     for index, move in enumerate(moves):
         with refusing_at(index):
-            if outcome.position.won:
+            if outcomes[-1].position.won:
                 raise _game_over(Status.WON)
-            outcome = _play_or_refuse(outcome.position, move, rules)
-        steps += outcome.steps
-    return Outcome(outcome.position, tuple(steps))
+            outcomes.append(_play_or_refuse(outcomes[-1].position, move, rules))
+    return outcomes
 
 
 def require_playing(game: Game) -> None:

@@ -18,16 +18,25 @@ FIRST_MERSENNE_DEAL = 32000
 DECK_BY_RANK = tuple(card for rank in zip(*BY_SUIT, strict=True) for card in rank)
 DECK_BY_SUIT = tuple(card for suit in "CSHD" for card in BY_SUIT[SUITS.index(suit)])
 
-AS_TYPED = re.compile(r" *#? *([0-9]{1,20}|[0-9]{1,3}(?:,[0-9]{3}){1,6}) *")
+AS_TYPED = re.compile(
+    r" *+(?:game|deal|seed)? *+(?:#|no\.?|number|:)? *+(?P<ms>ms)?(?P<digits>[0-9]{1,20}"
+    r"|[0-9]{1,3}(?P<comma>[,.' \xa0\u202f])[0-9]{3}(?:(?P=comma)[0-9]{3}){0,5}"
+    r"|[0-9]{4,5}(?:-[0-9]{4,5}){1,4}) *",
+    re.IGNORECASE,
+)
 _WANTED = f"a deal number from 1 to {MAX_DEAL}"
 
 
 def deal_number(value: SupportsIndex | str) -> int:
-    """Check a deal number, given as any kind of integer or as it is typed: "7", "#7", "32,000"."""
+    """Check a deal number, given as any kind of integer or as it is typed: "Game #7", "32,000"."""
     number = 0
     if isinstance(value, str):
         if typed := AS_TYPED.fullmatch(value):
-            number = int(typed[1].replace(",", ""))
+            number = int(re.sub("[^0-9]", "", typed["digits"]))
+            if typed["ms"] and number >= FIRST_MERSENNE_DEAL:
+                raise InvalidValue(
+                    value, f"one of our deals: from {FIRST_MERSENNE_DEAL} up, ms is another shuffle"
+                )
     elif not isinstance(value, bool):
         with suppress(TypeError):
             number = operator.index(value)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from .cards import Card
 from .errors import InvalidValue
-from .places import Place
+from .places import Place, place_name
 from .positions import Position
 
 
@@ -48,9 +48,9 @@ class MoveRequest:
 
 
 def read_target(text: str) -> Place | Card | str:
-    """A `MoveRequest.target`, in any letter case. Raises `InvalidValue`."""
-    if isinstance(text, str) and text.lower() in ("column", "cell"):
-        return text.lower()
+    """A `MoveRequest.target`, as it is typed. Raises `InvalidValue`."""
+    if isinstance(text, str) and (kind := place_name(text)) in ("column", "cell"):
+        return kind
     try:
         return Place(text)
     except InvalidValue as error:

@@ -1,10 +1,30 @@
 """The places where a card can lie."""
 
+import re
 from typing import Literal, cast
 
 from .errors import InvalidValue
 
 PlaceKind = Literal["column", "cell", "foundation"]
+
+_KINDS = {
+    "column": "col(?:umn)?",
+    "cell": "(?:free[ -]?)?cell|tower",
+    "foundation": "foundation|home",
+}
+_AS_TYPED = re.compile(
+    " *+(?:"
+    + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
+    + ")s?[ :#]*+([0-9]?) *"
+)
+
+
+def place_name(text: str) -> str:
+    """The API's name for a place, or a kind of place, as people type it: "Free cell 2", "home"."""
+    if text in _BY_NAME or not (typed := _AS_TYPED.fullmatch(text.lower())):
+        return text
+    kind, number = next(filter(typed.group, _KINDS)), typed.groups()[-1]
+    return f"{kind}:{number}" if number else kind
 
 
 class Place(str):
@@ -13,7 +33,7 @@ class Place(str):
     __slots__ = ()
 
     def __new__(cls, text: str) -> "Place":
-        place = _BY_NAME.get(text.lower()) if isinstance(text, str) else None
+        place = _BY_NAME.get(place_name(text)) if isinstance(text, str) else None
         if place is None:
             raise InvalidValue(text, "a place: column:0 to column:9, cell:0 to cell:3, foundation")
         return place

@@ -13,17 +13,17 @@ from .bodies import Body
 PIECE_BYTES = 64 * 1024
 PIECE_SECONDS = 0.05
 
-_SCRIPT_NAME = os.environ.get("SCRIPT_NAME", "").rstrip("/")
+SCRIPT_NAME = os.environ.get("SCRIPT_NAME", "").rstrip("/")
 
 
 def environ_of(scope: Mapping[str, Any]) -> WSGIEnvironment:
     """All of an ASGI request but its body."""
     path = unquote_to_bytes(scope["raw_path"]).decode("latin-1")
-    if f"{path}/".startswith(f"{_SCRIPT_NAME}/"):  # A proxy may pass the prefix on, or strip it.
-        path = path.removeprefix(_SCRIPT_NAME)
+    if f"{path}/".startswith(f"{SCRIPT_NAME}/"):  # A proxy may pass the prefix on, or strip it.
+        path = path.removeprefix(SCRIPT_NAME)
     environ = {
         "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": _SCRIPT_NAME,
+        "SCRIPT_NAME": SCRIPT_NAME,
         "PATH_INFO": path,
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_NAME": scope["server"][0],

@@ -49,10 +49,16 @@ def analyse(
 
     Verdicts come first, so a budget that runs out costs figures before it costs verdicts.
     """
-    budget = budget or Budget(PAR_STATES)
     outcomes = [begin(start, rules)]
     for move in moves:
         outcomes.append(play(outcomes[-1].position, move, rules))
+    return analyse_outcomes(start, outcomes, rules, budget or Budget(PAR_STATES))
+
+
+def analyse_outcomes(
+    start: Position, outcomes: Sequence[Outcome], rules: Rules, budget: Budget
+) -> Analysis:
+    """The same for moves that have been played, after the outcome of the opening autoplay."""
     positions = [outcome.position for outcome in outcomes]
     verdicts = judge_line(positions, budget)
     next_verdicts = judge_moves(positions[-1], verdicts[-1], rules, budget)

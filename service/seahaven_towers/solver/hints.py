@@ -1,8 +1,8 @@
 """A verdict on every legal move, and a move that leads to a win.
 
-The first move of a fresh solution would not do as a hint, since the next solution may take it
-back. A hint is the first move of a shortest way to a lasting move that keeps the game winnable.
-Each hint shortens that way or ends it, and a game holds only so many lasting moves.
+A hint is the next move of a shortest solution. If that cannot be proved within the budget, it is
+the first move of a shortest way to a lasting move that keeps the game winnable. Either kind leads
+to a lasting move, and a game holds only so many, so hints never go in a circle.
 """
 
 from collections import deque
@@ -13,6 +13,7 @@ from ..rules.cards import KINGS, NEXT_LOWER
 from ..rules.legal import is_useless
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import CELLS, FOUNDATION
+from .pars import PAR_STATES, Prover
 from .verdicts import Budget, Verdict, judge
 
 
@@ -26,7 +27,33 @@ class Hint(NamedTuple):
 
 def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None) -> Hint:
     """Judge a position and its legal moves. Following `move`, hint after hint, wins the game."""
-    budget = budget or Budget()
+    budget = budget or Budget(PAR_STATES)
+    # A fixed share, since whether a proof fits must not depend on what the verdicts have cost.
+    for_proof = Budget(budget.states // 2)
+    budget.spend(for_proof.states)
+    found = winning_hint(position, rules, budget)
+    best = shortest_move(position, rules, for_proof) if found.move else None
+    budget.states += for_proof.states
+    return found._replace(move=best or found.move)
+
+
+def shortest_move(position: Position, rules: Rules, budget: Budget) -> Move | None:
+    """The first move of a shortest win from a winnable position, or None if the budget runs out.
+
+    It proves each move up to the next lasting one, so the hints that follow fit the budget too.
+    """
+    first = None
+    while (prover := Prover(position, budget)).to_go(position) is not None:
+        move = next(prover.steps()).as_move()
+        first, after = first or move, play(position, move, rules).position
+        if _lifts(position, move) or after.foundations != position.foundations:
+            return first
+        position = after
+    return None
+
+
+def winning_hint(position: Position, rules: Rules, budget: Budget) -> Hint:
+    """A hint that needs no proof of par."""
     adviser = _Adviser(rules, budget)
     verdict = judge(position, budget=budget)
     move = adviser.next_move(position) if verdict is Verdict.WINNABLE else None

@@ -1,3 +1,5 @@
+from functools import partial
+
 from flask import Response
 
 from ... import solver
@@ -5,6 +7,7 @@ from ...games import analysis, commands, racing, timeline
 from ...games.decisions import Update
 from ...games.work import PROOF_STATES
 from ...refusals import Code
+from ...solver.analyses import analyse_outcomes
 from ...solver.verdicts import DEFAULT_STATES
 from .. import present
 from ..auth import Access
@@ -39,8 +42,8 @@ def validate_moves(call: Call) -> Response:
     give. Nothing is stored.
     """
     rules = call.body["rules"]
-    outcome = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))
-    return respond(present.validation(outcome, rules))
+    outcomes = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))
+    return respond(present.validation(outcomes, rules))
 
 
 @resource.route(
@@ -83,10 +86,8 @@ def analyse_moves(call: Call) -> Response:
     move that could come next. Nothing is stored, and moves are refused as by `validateMoves`.
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
-    timeline.try_out(start, rules, moves)
-    found = call.limiter.search(
-        lambda budget: solver.analyse(start, moves, rules, budget=budget), PROOF_STATES
-    )
+    outcomes = timeline.try_out(start, rules, moves)
+    found = call.limiter.search(partial(analyse_outcomes, start, outcomes, rules), PROOF_STATES)
     return respond(present.analysis(found))
 
 
@@ -102,6 +103,9 @@ def analyse_moves(call: Call) -> Response:
 )
 def take_hint(call: Call) -> Response:
     """Take a hint
+
+    Gives the next move of a shortest solution, or another winning move if the budget does not
+    allow that proof.
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is for its new position, or with `version` is refused.

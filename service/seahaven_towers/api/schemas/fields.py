@@ -23,9 +23,12 @@ PLACE_PATTERN = "column:[0-9]|cell:[0-3]|foundation"
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 # A "+" that was not escaped in a query arrives as a space, and can mean nothing else.
-_OFFSET = r"Z|[-+ ](?:[01][0-9]|2[0-3]):[0-5][0-9]"
-# RFC 3339 allows a space for the T, and databases and spreadsheets write one.
-_TIME = re.compile(rf"({_DATE})[T ]([0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}(?:\.[0-9]+)?)({_OFFSET})")
+_OFFSET = r"[-+ ](?:[01][0-9]|2[0-3])(?::?[0-5][0-9])?"
+# Beside RFC 3339's own form, those that databases and JSON libraries write.
+_TIME = re.compile(
+    rf"({_DATE})[T ]([0-9]{{2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:[.,][0-9]+)?)?)"
+    rf"(?:Z| UTC| ??({_OFFSET}))(?:\[[A-Z_/]+\])?"
+)
 
 
 def about(description: str, **schema: Any) -> dict[str, Any]:
@@ -183,7 +186,8 @@ class Time(Parsed):
         if not (found := _TIME.fullmatch(value.upper())):
             raise ValueError
         day, time, offset = found.groups()
-        return datetime.fromisoformat(f"{day}T{time}{offset.replace(' ', '+')}").astimezone(UTC)
+        zone = offset.replace(" ", "+") if offset else "Z"
+        return datetime.fromisoformat(f"{day}T{time}{zone}").astimezone(UTC)
 
 
 class Date(Parsed):

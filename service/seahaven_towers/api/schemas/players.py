@@ -1,6 +1,10 @@
 """Players and tokens."""
 
-from marshmallow import validate
+import re
+from typing import Any
+from unicodedata import category
+
+from marshmallow import post_load, validate
 
 from ...model import Scope
 from .base import OPTIONAL, RequestSchema, ResponseSchema
@@ -8,12 +12,29 @@ from .fields import Choice, Text, Time, Whole
 
 _TEN_YEARS = 3653 * 86_400
 
+# Those that turn the direction of the text round, too.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 
-class NameRequestSchema(RequestSchema):
+
+class NamingSchema(RequestSchema):
+    @post_load
+    def _tidy_name(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        if not data.get("name"):
+            return data
+        name = _CONTROLS.sub("", data["name"])
+        shows = any(
+            category(char) not in ("Cf", "Zs", "Mn") and char not in _BLANKS for char in name
+        )
+        return data | {"name": name if shows else None}
+
+
+class NameRequestSchema(NamingSchema):
     """A player's name."""
 
     name = Text(
-        "Shown on leaderboards and public games. Null for none.",
+        "Shown on leaderboards and public games. Control characters are left out, and a blank name"
+        " is stored as null.",
         allow_none=True,
         validate=validate.Length(1, 64),
     )

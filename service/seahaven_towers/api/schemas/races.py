@@ -23,7 +23,7 @@ from .base import (
 from .cards import RulesRequestSchema, RulesSchema
 from .fields import Choice, Cursor, Deal, Flag, Text, Time, UrlWhole, Whole, optional_number
 from .metadata import Metadata
-from .players import PlayerSchema
+from .players import NamingSchema, PlayerSchema
 from .standings import RankingQuery
 from .starts import DIFFICULTY
 
@@ -48,7 +48,7 @@ class RacePath(RequestSchema):
     player_id = PublicId(no_such_player, "The server's id for the entrant.")
 
 
-class CreateRaceRequestSchema(RequestSchema):
+class CreateRaceRequestSchema(NamingSchema):
     """A new race. Every field may be left out."""
 
     name = Text(_NAME, allow_none=True, validate=validate.Length(1, 64))

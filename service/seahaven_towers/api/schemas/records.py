@@ -53,6 +53,10 @@ class RecordEventSchema(RequestSchema):
     )
     at = Time("When it happened.", required=True)
 
+    @pre_load
+    def _null_if_left_out(self, data: Any, **_: Any) -> Any:
+        return {"move": None, **data} if isinstance(data, dict) else data
+
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> RecordedEvent:
         if (data["type"] is EventType.MOVE) != (data["move"] is not None):
@@ -111,4 +115,7 @@ class GameRecordSchema(RequestSchema):
             raise ValidationError(message, "format")
         if found != FORMAT:
             raise ValidationError(f"Must be {FORMAT}. This does not look like a record.", "format")
-        return data
+        # JSON libraries may leave a null out, or write one kind of empty value as another.
+        data = dict.fromkeys(("external_id", "deal", "daily")) | data
+        empty = {"hints": list, "metadata": dict}
+        return data | {k: empty[k]() for k in empty if data.get(k, 0) in (None, [], {})}
