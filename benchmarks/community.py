@@ -1,9 +1,9 @@
 """Measures standings, leaderboards, hiding and pictures in a large community, on SQLite.
 
-Run `python -m benchmarks.community --help`. Exits with 1 if a limit is missed.
+Usage: python -m benchmarks.community
+Needs 5 GB of temporary disk. Exits with 1 if a limit is missed.
 """
 
-import argparse
 import sqlite3
 import sys
 import time
@@ -12,13 +12,14 @@ from datetime import date, timedelta
 from itertools import cycle
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks.service import Service
+from benchmarks.setup import bench_on
 from seahaven_towers.games import starts
 from seahaven_towers.store import tables
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
 
+ROUNDS = 15
 ENTRIES = 50_000
 """A day. Each player wins five days of the seven."""
 WEEK = [date(2024, 7, 1) + timedelta(days=day) for day in range(7)]
@@ -41,15 +42,10 @@ _FAST = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size 
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.community")
-    parser.description = __doc__.splitlines()[0]
-    parser.add_argument("--rounds", type=int, default=15, help="how often to time each request")
-    parser.add_argument("--directory", type=Path, help="where to put 5 GB during the run")
-    options = parser.parse_args()
-    with TemporaryDirectory(prefix="seahaven-community-", dir=options.directory) as name:
-        sides = [crowded(Path(name, f"{times}.db"), times * ENTRIES) for times in (1, 10)]
+    with bench_on() as bench:
+        sides = [crowded(bench.scratch / f"{times}.db", times * ENTRIES) for times in (1, 10)]
         with closing(sides[0]), closing(sides[1]):
-            failures = compare(sides, options.rounds)
+            failures = compare(sides, ROUNDS)
     print("\nFAILED: " + "; ".join(failures) if failures else "\nPassed.")
     return 1 if failures else 0
 

@@ -13,11 +13,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks.community import NUMBERS, PLAN, copy
 from benchmarks.service import Service
-from tests.support.servers import Server, run_command
+from benchmarks.setup import Bench, bench_on
+from tests.support.servers import run_command
 
 GUESTS = 100_000
 PLAYERS, GAMES_EACH, ERASED = 2500, 5, 500
@@ -25,17 +25,17 @@ MOST_SECONDS = 2
 
 
 def main() -> int:
-    with TemporaryDirectory(prefix="seahaven-erasure-") as name:
-        failures = prune_beside_play(Path(name)) + erase_many(Path(name, "erased.db"))
+    with bench_on() as bench:
+        failures = prune_beside_play(bench) + erase_many(bench.scratch / "erased.db")
     print("\nFAILED: " + "; ".join(failures) if failures else "\nPassed.")
     return 1 if failures else 0
 
 
-def prune_beside_play(directory: Path) -> list[str]:
+def prune_beside_play(bench: Bench) -> list[str]:
     """Each idle guest has a token and a game of ten moves. Four other guests play meanwhile."""
-    path = directory / "pruned.db"
+    path = bench.scratch / "pruned.db"
     url = f"sqlite:///{path}"
-    with closing(Server(directory, 2, database_url=url, rate_limit=None).start()) as server:
+    with bench.server(url) as server:
         guest = server.api.guest(name="Idle")
         game = guest.new_game(deal=1, metadata={"channel": "0"})
         guest.post(f"{game}/batch", {"actions": guest.solution(game)[:10]})

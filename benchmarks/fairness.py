@@ -16,18 +16,16 @@ from contextlib import closing
 from http.client import HTTPConnection
 from itertools import cycle
 from multiprocessing import Manager, get_context
-from pathlib import Path
 from statistics import quantiles
-from tempfile import TemporaryDirectory
 from threading import Event
 from typing import NamedTuple
 from uuid import uuid4
 
 from tests.support import hogs
 from tests.support.api import Api
-from tests.support.servers import Server
 
-WORKERS = 2
+from .setup import Bench, bench_on
+
 PLAYERS = 4
 PAUSE = 0.05
 """Between one client's requests. The heavy caller pays no heed to `Retry-After`."""
@@ -189,18 +187,18 @@ CASES = {
 }
 
 
-def measure(name: str, scratch: Path) -> bool:
-    with closing(Server(scratch, WORKERS)) as unlimited:
-        api = unlimited.start().api
+def measure(name: str, bench: Bench) -> bool:
+    url = bench.new_database()
+    with bench.server(url, rate_limit="off") as unlimited:
+        api = unlimited.api
         hog = CASES[name](api.guest())
         games = [move_and_undo(api.guest()) for _ in range(PLAYERS)]
     with (
-        closing(Server(scratch, WORKERS, rate_limit=None)) as server,
+        bench.server(url) as server,
         Manager() as manager,
         # In a process of their own, so that the heavy caller's threads do not slow their clock.
         ProcessPoolExecutor(1, get_context("spawn")) as players,
     ):
-        server.start().wait_for_workers()
 
         def beside(activity: Callable[[], object]) -> tuple[list[tuple[int, float]], object]:
             stop = manager.Event()
@@ -240,8 +238,8 @@ def main() -> int:
     print("  the heavy caller's answers", flush=True)
     met = []
     for name in sys.argv[1:] or CASES:
-        with TemporaryDirectory() as scratch:
-            met.append(measure(name, Path(scratch)))
+        with bench_on() as bench:
+            met.append(measure(name, bench))
     return 0 if all(met) else 1
 
 

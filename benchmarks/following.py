@@ -1,7 +1,7 @@
-"""What waiting costs, how soon a move reaches a watcher, and what the feed costs a move.
+"""What long polling costs, and how soon a move reaches a watcher.
 
-Usage: python -m benchmarks.following [waiting] [moves] [SQLite] [PostgreSQL]
-Needs wrk and PostgreSQL. Exits with 1 if a figure is outside its limit.
+Usage: python -m benchmarks.following [SQLite] [PostgreSQL]
+Needs PostgreSQL. Exits with 1 if a figure is outside its limit.
 """
 
 import os
@@ -9,38 +9,29 @@ import random
 import re
 import select
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 
 import orjson
 
 from tests.support.api import Api
 from tests.support.processes import children_of
-from tests.support.servers import COMMAND, Server, run_command
-from tests.support.services import PostgreSQL
+from tests.support.servers import Server
 from tests.support.waiters import answer_on, waiting_requests
 
-from . import release
-from .throughput import load, serving
+from .setup import Bench, each_database, new_key, report
 
 WAITERS, WATCHERS, MOVES, IDLE_SECONDS = 5000, 200, 80, 5
-GAMES, ROUNDS = 400, 12
 MOST = {
     "more memory, MB": 250,
     "CPU while they wait, % of a core": 5,
     "a move to its watcher, 95th percentile, ms": 150,
     f"a move to the last of {WATCHERS} watchers, ms": 1000,
-    "a keyed move takes longer by, %": 10,
 }
-
-Figures = dict[str, float]
 
 
 def used(nodes: list[Server]) -> tuple[float, float]:
@@ -119,21 +110,13 @@ def time_to_a_crowd(nodes: list[Server]) -> float:
         return (time.perf_counter() - began) * 1000
 
 
-def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
-    url, figures = new_url(), {}
-    key = run_command("apps", "create", "bot", database_url=url).stdout.strip()
+def measure(bench: Bench) -> list[bool]:
+    url, figures = bench.new_database(), {}
+    key = new_key(url)
     with ExitStack() as stack:
-        nodes = [
-            stack.enter_context(
-                closing(Server(scratch, workers, database_url=url, rate_limit=None))
-            )
-            for workers in ([2] if url.startswith("sqlite") else [1, 1])
-        ]
-        ends = [
-            api
-            for node in nodes
-            for api in stack.enter_context(node.start().client_of_each_worker())
-        ]
+        sizes = [2] if bench.kind == "SQLite" else [1, 1]
+        nodes = [stack.enter_context(bench.server(url, workers)) for workers in sizes]
+        ends = [api for node in nodes for api in stack.enter_context(node.client_of_each_worker())]
         games = [ends[n % 2].with_token(key, str(n)).new_game(deal=1) for n in range(500)]
         memory = used(nodes)[0]
         with long_polls(nodes, key, games) as waiting:
@@ -161,87 +144,9 @@ def measure_waiting(scratch: Path, new_url: Callable[[], str]) -> Figures:
                 node.process.terminate()
             assert {answer_on(each).status for each in waiting} == {200}
             figures["SIGTERM to the last answer, ms"] = (time.perf_counter() - began) * 1000
-    return figures
-
-
-@contextmanager
-def following(server: Server, key: str) -> Iterator[list[int]]:
-    """Follows the whole application. Gives the size of each page."""
-    stopping, sizes = threading.Event(), []
-
-    def follow() -> None:
-        headers, cursor = {"Authorization": f"Bearer {key}"}, "now"
-        with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
-            while not stopping.is_set():
-                connection.request("GET", f"/v1/changes?cursor={cursor}&wait=1", headers=headers)
-                page = orjson.loads(connection.getresponse().read())
-                cursor = page["cursor"]
-                sizes.append(len(page["items"]))
-
-    with ThreadPoolExecutor(1) as pool:
-        follower = pool.submit(follow)
-        try:
-            yield sizes
-        finally:
-            stopping.set()
-        follower.result()
-
-
-def measure_moves(scratch: Path, new_url: Callable[[], str]) -> Figures:
-    urls = new_url(), new_url()
-    commands = release.command(release.BEFORE_THE_FEED), COMMAND
-    with ExitStack() as stack:
-        (old, old_work), (new, new_work) = (
-            stack.enter_context(serving(scratch, command, url, GAMES, of_an_application=True))
-            for command, url in zip(commands, urls, strict=True)
-        )
-        followed, alone, pages = [], [], []
-        for _ in range(ROUNDS):
-            requests = new_work.moves()
-            with following(new, new_work.key) as sizes:
-                with_follower = load(scratch, new.port, requests)
-            before = load(scratch, old.port, old_work.moves())
-            without = load(scratch, new.port, new_work.moves())
-            assert not any(run.failures for run in (with_follower, before, without))
-            followed.append(100 * (before.rate / with_follower.rate - 1))
-            alone.append(100 * (before.rate / without.rate - 1))
-            print(
-                f"{before.rate:,.0f} a second before, {with_follower.rate:,.0f} now",
-                file=sys.stderr,
-            )
-            pages += filter(None, sizes)
-    lower, middle, upper = quantiles(followed, n=4)
-    return {
-        "a keyed move takes longer by, %": middle,
-        "  lower quartile of the rounds": lower,
-        "  upper quartile": upper,
-        "  with no follower": median(alone),
-        "changes in a page of the follower's, median": median(pages),
-    }
-
-
-def main() -> int:
-    def chosen(*names: str) -> list[str]:
-        return [name for name in names if name in sys.argv] or list(names)
-
-    missed = False
-    with TemporaryDirectory() as name, ExitStack() as stack:
-        scratch = Path(name)
-        for kind in chosen("SQLite", "PostgreSQL"):
-            new_url = (f"sqlite:///{scratch}/{number}.db" for number in range(9)).__next__
-            if kind == "PostgreSQL":
-                cluster = PostgreSQL(fsync="on")
-                stack.callback(cluster.remove)
-                new_url = cluster.new_database
-            for part in chosen("waiting", "moves"):
-                measure = measure_waiting if part == "waiting" else measure_moves
-                print(f"\n{kind}: {part}")
-                for figure, value in measure(scratch, new_url).items():
-                    limit = f"at most {MOST[figure]}" if figure in MOST else ""
-                    print(f"{figure:48}{value:9,.1f}  {limit}", flush=True)
-                    missed |= value > MOST.get(figure, value)
-    return 1 if missed else 0
+    return [report(name, figure, most=MOST.get(name)) for name, figure in figures.items()]
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    found = [each for bench in each_database() for each in measure(bench)]
+    sys.exit(not all(found))

@@ -6,14 +6,13 @@ Needs Chromium. Exits with 1 if a figure is outside its limit.
 
 import random
 import sys
-from contextlib import closing
-from pathlib import Path
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 
 from tests.support.kit import modules_behind
 from tests.support.servers import Server
 from tests.web.browser import Table, chromium, new_context
+
+from .setup import bench_on, report
 
 DEALS, TAPS, ADDED_MS = range(1, 5), 25, 150
 MOST = {"tap, 95th percentile, ms": 32, "the two lines, KB": 35, "rules and client, KB": 12}
@@ -64,14 +63,13 @@ def tap_times(server: Server) -> list[float]:
 
 
 def main() -> int:
-    with TemporaryDirectory() as scratch, closing(Server(Path(scratch), rate_limit=None)) as server:
-        times = tap_times(server.start())
+    with bench_on() as bench, bench.server(bench.new_database()) as server:
+        times = tap_times(server)
         sizes = kilobytes(server, "seahaven"), kilobytes(server, "rules", "client")
     figures = dict(zip(MOST, (quantiles(times, n=20)[-1], *sizes), strict=True))
     print(f"{len(times)} taps, with a median of {median(times):.1f} ms")
-    for name, figure in figures.items():
-        print(f"{name:26}{figure:6.1f}  at most {MOST[name]}")
-    return 0 if all(figure <= MOST[name] for name, figure in figures.items()) else 1
+    met = [report(name, figure, most=MOST[name]) for name, figure in figures.items()]
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

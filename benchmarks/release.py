@@ -5,9 +5,7 @@ import sys
 
 from tests.support.reference import ROOT
 
-FIRST_RELEASE = "f95429c"
-LAST_RELEASE = "d700cf6"
-BEFORE_THE_FEED = "c3c354a"
+BASELINE = "d700cf6"
 
 
 def command(commit: str) -> str:

@@ -1,4 +1,4 @@
-"""Requests a second through real servers, over release 1.1.0's in the same run.
+"""Requests a second through real servers, against a bare route and release 1.1.0 in the same run.
 
 Usage: python -m benchmarks.throughput [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below what is required.
@@ -10,20 +10,19 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tests.support.api import Api
-from tests.support.servers import COMMAND, Server, environment
-from tests.support.services import PostgreSQL, free_port, is_listening, wait_until
+from tests.support.servers import COMMAND, Server
+from tests.support.services import free_port, is_listening, wait_until
 
 from . import release
+from .setup import WORKERS, Bench, each_database
 from .workload import Workload, raw_request
 
-WORKERS = 2
 CONNECTIONS = 64
 GAMES = {"SQLite": 2000, "PostgreSQL": 1000}
 ROUNDS = 5
@@ -63,29 +62,22 @@ def bare_server() -> Iterator[int]:
 
 
 @contextmanager
-def serving(
-    scratch: Path, command: object, url: str, games: int, *, of_an_application: bool = False
-) -> Iterator[tuple[Server, Workload]]:
+def serving(bench: Bench, command: object) -> Iterator[tuple[Server, Workload]]:
     """A server with default settings. One without limits deals its games, as that needs guests."""
-    key = None
-    if of_an_application:
-        create = [command, "apps", "create", "bot"]
-        key = subprocess.check_output(create, env=environment(database_url=url), text=True).strip()
-    with (
-        closing(Server(scratch, WORKERS, command, database_url=url)) as dealer,
-        closing(Server(scratch, WORKERS, command, database_url=url, rate_limit=None)) as server,
-    ):
-        api = Api(dealer.start().api.http, check=lambda _: None)  # An older spec may apply.
-        work = Workload(api, games, key)
-        server.start().wait_for_workers()
-        yield server, work
+    url = bench.new_database()
+    with bench.server(url, command=command, rate_limit="off") as dealer:
+        api = Api(dealer.api.http, check=lambda _: None)  # An older spec may apply.
+        work = Workload(api, GAMES[bench.kind])
+        with bench.server(url, command=command) as server:
+            yield server, work
 
 
-def compare(scratch: Path, name: str, old_url: str, new_url: str) -> bool:
+def compare(bench: Bench) -> bool:
+    scratch = bench.scratch
     with (
         bare_server() as bare,
-        serving(scratch, release.command(release.LAST_RELEASE), old_url, GAMES[name]) as old,
-        serving(scratch, COMMAND, new_url, GAMES[name]) as new,
+        serving(bench, release.command(release.BASELINE)) as old,
+        serving(bench, COMMAND) as new,
     ):
         # The cases take turns, so that a slow spell of the machine falls on all of them.
         loads = defaultdict(list)
@@ -95,7 +87,7 @@ def compare(scratch: Path, name: str, old_url: str, new_url: str) -> bool:
                 for side, (server, work) in {"old": old, "new": new}.items():
                     loads[side, action].append(load(scratch, server.port, requests(work)))
 
-        print(f"\n{name:24}{'1.1.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
+        print(f"{'':24}{'1.1.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
         met = [
             report(action, loads["old", action], loads["new", action], loads["bare"]) >= required
             for action, required in REQUIRED.items()
@@ -137,20 +129,5 @@ def report(action: str, old: list[Load], new: list[Load], bare: list[Load]) -> f
     return median(ratios)
 
 
-def main() -> int:
-    wanted, met = sys.argv[1:] or GAMES, []
-    with TemporaryDirectory() as name, ExitStack() as stack:
-        scratch = Path(name)
-        for kind in wanted:
-            if kind == "PostgreSQL":
-                cluster = PostgreSQL(fsync="on")
-                stack.callback(cluster.remove)
-                urls = cluster.new_database(), cluster.new_database()
-            else:
-                urls = f"sqlite:///{scratch}/old.db", f"sqlite:///{scratch}/new.db"
-            met.append(compare(scratch, kind, *urls))
-    return 0 if all(met) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(any([not compare(bench) for bench in each_database()]))

@@ -23,17 +23,13 @@ class Game:
 
 
 class Workload:
-    def __init__(self, api: Api, games: int, key: str | None = None) -> None:
-        """Deals games of different winnable deals, each played a different way in.
-
-        The players are guests, or with a key that application's.
-        """
-        self.key = key
+    def __init__(self, api: Api, games: int) -> None:
+        """Deals games of different winnable deals, each played a different way in."""
         chance, self.games = random.Random(1), []
         solutions = ((number, solve(deal(number)).moves) for number in count(1))
         for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
             if len(self.games) % GAMES_A_PLAYER == 0:
-                player = _member(api, key, str(number)) if key else api.guest()
+                player = api.guest()
             game = Game(player, player.new_game(deal=number), [each.to_dict() for each in moves])
             opening = game.solution[: chance.randrange(len(moves) // 2)]
             player.post(f"{game.path}/batch", {"actions": opening})
@@ -66,10 +62,6 @@ class Workload:
                 game.solution[state["counts"]["moves"] : -1], state["version"]
             )
         ]
-
-
-def _member(api: Api, key: str, name: str) -> Api:
-    return api.with_token(api.with_token(key, name).post("/v1/me/tokens")["token"])
 
 
 def raw_request(method: str, path: str, headers: dict[str, str], body: object = None) -> str:
