@@ -3356,6 +3356,9 @@ paths:
       tags: [analysis]
       summary: Take a hint
       description: |-
+        Gives the next move of a shortest solution, or another winning move if the budget does not
+        allow that proof.
+
         Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
         moves on during the search, the hint is for its new position, or with `version` is refused.
       security:
@@ -3385,7 +3388,7 @@ paths:
               example:
                 version: 0
                 verdict: winnable
-                move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
                 moves:
                 - move: {card: 6D, from: 'column:0', to: 'cell:2', count: 1}
                   verdict: winnable
@@ -7013,7 +7016,8 @@ components:
           minLength: 1
           maxLength: 64
           type: [string, 'null']
-          description: Shown on leaderboards and public games. Null for none.
+          description: Shown on leaderboards and public games. Control characters are left out, and a
+            blank name is stored as null.
       additionalProperties: false
     Guest:
       description: A new guest, with their token, which never expires.
@@ -7262,10 +7266,10 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
-            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
-            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
-            move.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
+            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
+            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
+            a column, else a cell, and never a useless move.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -7350,10 +7354,10 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
-            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
-            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
-            move.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
+            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
+            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
+            a column, else a cell, and never a useless move.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -7457,10 +7461,10 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`)
-            in any letter case; the card to go onto; or `column` or `cell` for the first that takes the
-            card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless
-            move.'}
+        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
+            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
+            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
+            a column, else a cell, and never a useless move.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -8205,7 +8209,8 @@ components:
           minLength: 1
           maxLength: 64
           type: [string, 'null']
-          description: Shown on leaderboards and public games. Null for none.
+          description: Shown on leaderboards and public games. Control characters are left out, and a
+            blank name is stored as null.
         name_locked: {type: boolean, description: The player's tokens get `forbidden` for renaming. The
             key still may.}
         hidden: {type: boolean, description: The player is on no leaderboard or standings.}

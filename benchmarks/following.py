@@ -8,7 +8,6 @@ import os
 import random
 import re
 import select
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +22,7 @@ from tests.support.processes import children_of
 from tests.support.servers import Server
 from tests.support.waiters import answer_on, waiting_requests
 
-from .setup import Bench, each_database, new_key, report
+from .setup import Bench, new_key, report, run_on_each_database
 
 WAITERS, WATCHERS, MOVES, IDLE_SECONDS = 5000, 200, 80, 5
 MOST = {
@@ -148,5 +147,4 @@ def measure(bench: Bench) -> list[bool]:
 
 
 if __name__ == "__main__":
-    found = [each for bench in each_database() for each in measure(bench)]
-    sys.exit(not all(found))
+    run_on_each_database(measure)

@@ -20,7 +20,7 @@ from tests.support.servers import COMMAND, Server
 from tests.support.services import free_port, is_listening, wait_until
 
 from . import release
-from .setup import WORKERS, Bench, each_database
+from .setup import WORKERS, Bench, run_on_each_database
 from .workload import Workload, raw_request
 
 CONNECTIONS = 64
@@ -72,7 +72,7 @@ def serving(bench: Bench, command: object) -> Iterator[tuple[Server, Workload]]:
             yield server, work
 
 
-def compare(bench: Bench) -> bool:
+def compare(bench: Bench) -> list[bool]:
     scratch = bench.scratch
     with (
         bare_server() as bare,
@@ -97,7 +97,7 @@ def compare(bench: Bench) -> bool:
         print(f"Failed requests: {failures}")
         print(f"Memory of a worker: {new[0].most_megabytes():.0f} MB")
         print(f"A move in a very long game: {long_game_against_new(new[0].api):.2f} of a new one's")
-    return not failures and all(met)
+    return [not failures, *met]
 
 
 def long_game_against_new(api: Api) -> float:
@@ -130,4 +130,4 @@ def report(action: str, old: list[Load], new: list[Load], bare: list[Load]) -> f
 
 
 if __name__ == "__main__":
-    sys.exit(any([not compare(bench) for bench in each_database()]))
+    run_on_each_database(compare)

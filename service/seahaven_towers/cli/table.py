@@ -51,7 +51,7 @@ def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -
     except ValidationError as error:
         [(field, messages), *_] = error.messages_dict.items()
         raise click.BadParameter(_first(messages), param_hint=_flag(field)) from None
-    chosen, output = TABLES[name], click.get_binary_stream("stdout")
+    chosen, output = TABLES[name], sys.stdout.buffer
     with open_database() as database:
         owner = _owner(database, app, wanted.pop("player", None))
         selection = rows.Selection(owner, Filters(**wanted), analysis, analyses_games_in_play=True)

@@ -68,7 +68,9 @@ def _deal(row: GameRow | MoveRow) -> str | None:
 
 def _seconds(row: GameRow) -> float | None:
     game = row.game
-    return game.finished_at and seconds_played(game.created_at, game.finished_at, game.timed)
+    if game.finished_at is None:
+        return None
+    return seconds_played(game.created_at, game.finished_at, game.timed)
 
 
 def _if_timed(game: Game, span: timedelta) -> float | None:

@@ -114,10 +114,10 @@ class MoveFields(RequestSchema):
         " `from`, and is then that place's playable card, or the head of its last `count` cards."
     )
     target = Target(
-        "A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type"
-        " it, such as `Free cell 2` or `home`;"
-        " the card to go onto; or `column` or `cell` for the first that takes the card. Leave it"
-        " out for a tap: the foundation, else a column, else a cell, and never a useless move.",
+        "A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people"
+        " type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for"
+        " the first that takes the card. Leave it out for a tap: the foundation, else a column,"
+        " else a cell, and never a useless move.",
         data_key="to",
     )
     source = Source("The place where the card must be. Checked if present.", data_key="from")

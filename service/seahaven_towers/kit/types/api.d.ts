@@ -164,7 +164,7 @@ export interface components {
         };
         /** @description A player's name. */
         NameRequest: {
-            /** @description Shown on leaderboards and public games. Null for none. */
+            /** @description Shown on leaderboards and public games. Control characters are left out, and a blank name is stored as null. */
             name?: string | null;
         };
         /** @description A new guest, with their token, which never expires. */
@@ -389,7 +389,7 @@ export interface components {
             version?: number;
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`) in any letter case; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
@@ -468,7 +468,7 @@ export interface components {
         Action: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`) in any letter case; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
@@ -553,7 +553,7 @@ export interface components {
         MoveRequest: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`) in any letter case; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
@@ -1124,7 +1124,7 @@ export interface components {
         };
         /** @description What to change about a player. A field that is left out stays as it is. */
         UpdateMemberRequest: {
-            /** @description Shown on leaderboards and public games. Null for none. */
+            /** @description Shown on leaderboards and public games. Control characters are left out, and a blank name is stored as null. */
             name?: string | null;
             /** @description The player's tokens get `forbidden` for renaming. The key still may. */
             name_locked?: boolean;
