@@ -7,7 +7,7 @@ import pytest
 
 from seahaven_towers import solver
 from seahaven_towers.api import limits
-from seahaven_towers.games import starts
+from seahaven_towers.games import analysis, starts
 from seahaven_towers.rules import Position, deal, read_board
 from tests.support.callers import once_before
 from tests.support.reference import DATA, VERDICTS, layout
@@ -149,7 +149,9 @@ def test_a_lost_position_says_how_far_to_go_back(guest):
 
 def test_a_hint_for_a_version_is_not_counted_if_the_game_moves_on_meanwhile(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    once_before(monkeypatch, solver, "hint", lambda: guest.post(f"{game}/moves", {"card": "6D"}))
+    once_before(
+        monkeypatch, analysis, "advise", lambda: guest.post(f"{game}/moves", {"card": "6D"})
+    )
     problem = guest.refused("POST", f"{game}/hint", {"version": 0})
     assert (problem["code"], problem["game"]["counts"]["hints"]) == ("stale_version", 0)
 

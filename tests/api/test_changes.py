@@ -79,6 +79,7 @@ def test_every_route_that_writes_keeps_each_follower_exact(api, bot):
 
     changes_no_game = ("/v1/players", "/v1/me", "/v1/me/tokens", "/v1/me/tokens/current")
     changes_no_game += ("/v1/solve", "/v1/validate", "/v1/analysis")
+    changes_no_game += tuple(path for _, path in OPERATIONS if path.startswith("/v1/races"))
     assert walked == {(m, p) for m, p in OPERATIONS if m != "GET" and p not in changes_no_game}
 
 

@@ -3,8 +3,7 @@
 import pytest
 from sqlalchemy import event
 
-from seahaven_towers import solver
-from seahaven_towers.games import commands, writes
+from seahaven_towers.games import analysis, commands, writes
 from seahaven_towers.players import accounts, applications
 from seahaven_towers.store import idempotency_keys, outbox
 from tests.support.callers import once_before
@@ -125,7 +124,7 @@ def test_an_undo_in_a_game_that_is_deleted_meanwhile(guest, monkeypatch):
 
 
 def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monkeypatch):
-    game, search, searched = guest.new_game(deal=1), solver.hint, []
+    game, search, searched = guest.new_game(deal=1), analysis.winning_hint, []
     meanwhile = [
         lambda: guest.patch(game, {"public": True}),
         lambda: guest.post(f"{game}/moves", MOVE),  # It would wait in vain for a lock.
@@ -136,7 +135,7 @@ def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monk
         meanwhile.pop()()
         return search(position, *arguments, **options)
 
-    monkeypatch.setattr(solver, "hint", search_while_the_game_changes)
+    monkeypatch.setattr(analysis, "winning_hint", search_while_the_game_changes)
     hint = guest.post(f"{game}/hint")
     assert (hint["version"], hint["game"]["counts"]["hints"], hint["game"]["public"]) == (
         1,

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -109,6 +110,7 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
         player.delete(f"/v1/games/{player.post('/v1/games', key='gone')['id']}")
         player.post("/v1/games/import", player.get(f"{player.new_game()}/record"), counted=True)
         player.post("/v1/me/tokens")
+        player.post("/v1/races")
         player.get("/v1/changes")
 
     monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 2)
@@ -117,11 +119,13 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
     player = api.guest() if kind == "guest" else bot.acting_as("goes")
     leave_traces(player)
     untouched = {name for name, rows in all_rows(database).items() if rows == before[name]}
-    assert untouched == {"alembic_version", "applications", "partial_imports"}
+    not_a_players = {"alembic_version", "applications", "application_idempotency_keys"}
+    assert untouched == {*not_a_players, "partial_imports"}
     player_id = player.get("/v1/me")["id"]
     player.delete("/v1/me")
     after = all_rows(database)
     new = [row for row in after["changes"] if row not in before["changes"]]
+    new = [row for row in new if row[1] != "race"]  # It wakes watchers, and names no player.
     assert [row[:2] for row in new] == ([] if kind == "guest" else [(player_id, "player_erased")])
     for name in before.keys() - {"changes", "numberers"}:
         assert after[name] == before[name]
@@ -129,13 +133,13 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
 
 @pytest.mark.parametrize("text", ODD_TEXT)
 def test_users_text_comes_back_unchanged(api, text):
-    key = text.replace(":", "")[:40]
+    key, name = text.replace(":", "")[:40], re.sub("[\0-\x1f\u202e]", "", text)
     guest = api.guest(name=text)
     game = guest.new_game(deal=1, metadata={key: text})
     guest.win(game)
     [row] = guest.every("/v1/games", metadata=f"{key}:{text}")
-    assert (row["player"]["name"], row["metadata"]) == (text, {key: text})
-    assert guest.get("/v1/deals/1/leaderboard")["me"]["player"]["name"] == text
+    assert (row["player"]["name"], row["metadata"]) == (name, {key: text})
+    assert guest.get("/v1/deals/1/leaderboard")["me"]["player"]["name"] == name
     [line] = guest.send("GET", "/v1/export").content.splitlines()
     assert json.loads(line)["metadata"] == {key: text}
 

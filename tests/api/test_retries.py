@@ -27,6 +27,7 @@ def test_a_repeat_gives_the_first_reply_and_has_no_effect(guest, database, route
     guest.post(f"{game}/batch", {"actions": [{"card": "8C"}, {"card": "6D"}, {"type": "undo"}]})
     body = {
         "games": {"winnable": True},
+        "races": {"time_limit": 60},
         "import": guest.get(f"{game}/record"),
         "moves": {"card": "6D", "version": 3},
         "batch": {"actions": [{"card": "6D"}], "version": 3},

@@ -10,6 +10,7 @@ import yaml
 from alembic import command
 from sqlalchemy import MetaData, func, insert, select
 
+from seahaven_towers.games import imports
 from seahaven_towers.store import database_at
 from seahaven_towers.store.migrating import alembic_config
 from tests.compatibility.breaking_changes import breaking_changes
@@ -114,6 +115,21 @@ def test_its_games_are_in_the_feed_and_under_every_filter(
             assert {row["id"] for row in found} == {row["id"] for row in filter(holds, rows)}
     Api(api.http, callers[1]).new_game()
     assert len(mirror.check()) == 1
+
+
+@pytest.mark.parametrize("release", [RELEASES / "1.1.0"], ids=["1.1.0"])
+def test_an_import_that_it_left_unfinished_is_cleared(released_database, open_database):
+    with closing(database_at(released_database)) as old, old.migration() as connection:
+        games = connection.exec_driver_sql("SELECT id, version FROM games WHERE imported").all()
+        (unfinished, version), *whole = games
+        connection.exec_driver_sql(
+            f"DELETE FROM events WHERE game_id = {unfinished} AND version = {version}"
+        )
+    database = open_database(released_database)
+    imports.remove_abandoned(database)
+    with database.read() as connection:
+        left = connection.exec_driver_sql("SELECT id, version FROM games WHERE imported").all()
+    assert sorted(left) == sorted(whole) != []
 
 
 def test_its_record_imports_whole(release, guest):

@@ -76,6 +76,7 @@ def test_a_tampered_record_imports_faithfully_or_leaves_nothing(guest, database,
         if response.is_success:
             imported += 1
             stored = guest.get(f"{response.headers['Location']}/record")
-            for field in ("events", "hints", "position", "status", "metadata"):
-                assert stored[field] == record[field]
+            assert stored["events"] == [{"move": None} | event for event in record["events"]]
+            for field in ("hints", "position", "status", "metadata"):
+                assert (stored[field] or None) == (record[field] or None)
     assert 0 < imported == len(all_rows(database)["games"]) - 1

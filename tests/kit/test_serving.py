@@ -19,7 +19,7 @@ def open_http(open_api, open_database, sqlite_url):
 
 def test_only_the_three_named_addresses_are_revalidated(open_http):
     http, named = open_http(), ["/kit/seahaven.js", "/kit/rules.js", "/kit/client.js"]
-    modules = modules_behind(http, *named)
+    modules = modules_behind(http, *named, on_demand=True)
     assert len(modules) == len(list(KIT.rglob("*.js"))) + 3
     for path, response in modules.items():
         assert response.headers["Content-Type"] == "text/javascript; charset=utf-8"

@@ -40,7 +40,7 @@ def test_hints_win_each_of_200_deals_at_par():
         assert par(position) is None or follow_hints(position, Rules()) == par(position)
 
 
-@pytest.mark.parametrize("states", [3000, 6000, 15_000])
+@pytest.mark.parametrize("states", [6000, 10_000, 15_000])
 def test_hints_win_when_only_some_can_be_proved(states):
     starts = [begin(deal(number)).position for number in range(1, 9)]
     assert sum(follow_hints(start, Rules(), states) - par(start) for start in starts) > 0

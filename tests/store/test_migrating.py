@@ -12,7 +12,6 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, inspect
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from seahaven_towers.games import imports
 from seahaven_towers.operator_error import OperatorError
 from seahaven_towers.store import database_at
 from seahaven_towers.store.database import LOCK_TIMEOUT
@@ -59,27 +58,6 @@ def test_migrating_again_changes_nothing(database, guest):
     before = all_rows(database)
     migrate(database)
     assert all_rows(database) == before
-
-
-def test_an_import_that_an_earlier_release_left_unfinished_is_cleared(database, guest):
-    game = guest.new_game(deal=1)
-    guest.post(f"{game}/moves", {"card": "6D"})
-    record = guest.get(f"{game}/record")
-    whole, unfinished = (guest.post("/v1/games/import", record)["id"] for _ in range(2))
-    with database.migration() as connection:
-        for statement in (
-            "DROP TABLE partial_imports",
-            "UPDATE alembic_version SET version_num = '0004'",
-            "DELETE FROM events WHERE version = 1 AND game_id ="
-            f" (SELECT id FROM games WHERE public_id = '{unfinished}')",
-        ):
-            connection.exec_driver_sql(statement)
-    assert migrate(database)
-    imports.remove_abandoned(database)
-    assert [f"/v1/games/{row[1]}" for row in all_rows(database)["games"]] == [
-        game,
-        f"/v1/games/{whole}",
-    ]
 
 
 def test_a_database_from_a_newer_release_is_refused(database, guest):

@@ -218,7 +218,7 @@ def pad(database):
     }
     timeless[tables.entrants] = lambda n: {
         "player_id": n % ENTRANTS + 1,
-        "race_id": n // 200 + 1,
+        "race_id": n // 4 + 1,
         "game_id": n,
         "state": "resigned",
         "reached_at": now(),

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.balancer import Balancer
 from tests.support.races import OPEN, deal, id_of, new_race
 from tests.web.browser import Table
 
@@ -56,22 +57,25 @@ def fits(page):
     )
 
 
-def test_two_profiles_on_two_nodes_race_from_one_link(new_visitor, new_server, database_url):
+@pytest.fixture
+def balancer():
+    with Balancer() as running:
+        yield running
+
+
+def test_two_profiles_on_two_nodes_race_from_one_link(
+    new_visitor, new_server, database_url, balancer
+):
     first, second = (new_server(database_url=database_url).start() for _ in range(2))
-    ann, bob = new_visitor(first), new_visitor(first, **PHONE)
+    ann, bob = new_visitor(first), new_visitor(balancer, **PHONE)
+    balancer.node = second
     bob.context.add_init_script(WRONG_DATE)
-    bobs_node = [second]
-
-    def balance(route):
-        route.continue_(url=route.request.url.replace(first.url, bobs_node[0].url))
-
-    bob.context.route(f"{first.url}/**", balance)
-    bob.provokes("ERR_CONNECTION_REFUSED", "ERR_EMPTY_RESPONSE", "ERR_CONNECTION_RESET")
+    bob.provokes("ERR_EMPTY_RESPONSE", "ERR_CONNECTION_RESET")
 
     link = make_race(ann, "Play now")
     own_game = ann.path
     ann.api.post(f"{own_game}/moves", {"card": "8C"})
-    join(bob, link, "<b>Bob</b>")
+    join(bob, link.replace(first.url, balancer.url), "<b>Bob</b>")
     expect(ann.page.get_by_role("list", name="Players")).to_contain_text("<b>Bob</b>")
     ann.page.get_by_role("button", name="Start").click()
     expect(bob.page.get_by_role("timer")).to_have_text(re.compile("Starts in 0:0[123]"))
@@ -91,7 +95,7 @@ def test_two_profiles_on_two_nodes_race_from_one_link(new_visitor, new_server, d
     second.kill()
     play(bobs, moves[-3:])
     expect(bob.page.get_by_text("No connection")).to_be_visible()
-    bobs_node[0] = first
+    balancer.node = first
     expect(anns.element.get_by_role("list", name="Rivals")).to_contain_text("won in")
     play(anns, moves[-3:])
     expect(ann.page.get_by_text("<b>Bob</b> won. Par is")).to_be_visible()

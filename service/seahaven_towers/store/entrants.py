@@ -141,10 +141,16 @@ def earliest(connection: Connection, race: Race) -> int | None:
 
 def some_races(connection: Connection, player: Player, limit: int) -> Sequence[str]:
     """Oldest first, which is the order in which they are locked."""
-    query = select(races.c.public_id).join(entrants).where(_is_players)
-    return connection.scalars(
-        query.order_by(entrants.c.race_id).limit(limit), {"player": player.id}
-    ).all()
+    return races_of(connection, player, entrants.c.race_id.asc(), limit)
+
+
+def races_of(
+    connection: Connection, player: Player, order: ColumnElement[Any], limit: int
+) -> Sequence[str]:
+    # For a join, PostgreSQL may walk all races in that order.
+    named = select(races.c.public_id).where(races.c.id == entrants.c.race_id).scalar_subquery()
+    query = select(named).select_from(entrants).where(_is_players).order_by(order).limit(limit)
+    return connection.scalars(query, {"player": player.id}).all()
 
 
 def add(connection: Connection, entrant: Entrant) -> None:

@@ -12,13 +12,14 @@ from sqlalchemy import (
     exists,
     insert,
     select,
+    tuple_,
     update,
 )
 
 from ..model import Change, ChangeType, Owner, Player, now
 from ..race_model import LONGEST_RACE, EntrantState, Progress, Race, RaceSettings, Tier
 from ..rules import Rules
-from .entrants import hidden_in
+from .entrants import hidden_in, races_of
 from .players import PLAYER_COLUMNS, player_from
 from .tables import changes, entrants, players, races
 
@@ -36,7 +37,13 @@ _PROGRESS = (
     .limit(1)
     .scalar_subquery()
     .label("next_deadline"),
-    exists().where(_of_race, entrants.c.tier == Tier.READY).label("anyone_ready"),
+    # Not EXISTS, which PostgreSQL may answer for a page of races by reading every entrant.
+    select(entrants.c.tier)
+    .where(_of_race, entrants.c.tier == Tier.READY)
+    .limit(1)
+    .scalar_subquery()
+    .is_not(None)
+    .label("anyone_ready"),
 )
 _rematch = races.alias("rematch")
 _OVERVIEWS = select(
@@ -70,15 +77,20 @@ def overview(connection: Connection, public_id: str) -> list[Overview]:
 
 
 def page(connection: Connection, owner: Owner, before: int | None, limit: int) -> list[Overview]:
-    query: Select[*tuple[Any, ...]] = _OVERVIEWS.where(races.c.application_id == owner[1])
-    number = races.c.id
+    query: Select[*tuple[Any, ...]]
     if owner[0] == "player_id":
         own = entrants.alias("own")
-        number = own.c.race_id
-        query = _OVERVIEWS.join(own, number == races.c.id)
+        query = _OVERVIEWS.join(own, own.c.race_id == races.c.id).order_by(own.c.race_id.desc())
         query = query.where(own.c.player_id == owner[1], own.c.tier < Tier.REMOVED)
-    query = query.where(number < before) if before else query
-    return list(map(_overview, connection.execute(query.order_by(number.desc()).limit(limit))))
+        query = query.where(own.c.race_id < before) if before else query
+    else:
+        # A range, since for an equality PostgreSQL may walk every application's races by id.
+        application = races.c.application_id
+        query = _OVERVIEWS.where(application.between(owner[1], owner[1]))
+        query = query.order_by(application.desc(), races.c.id.desc())
+        if before:
+            query = query.where(tuple_(application, races.c.id) < (owner[1], before))
+    return list(map(_overview, connection.execute(query.limit(limit))))
 
 
 def lock(connection: Connection, public_id: str, *, shared: bool = False) -> Race | None:
@@ -139,9 +151,8 @@ def change_of(public_id: str) -> Change:
 
 def changes_showing(connection: Connection, player: Player) -> Sequence[Change]:
     """For a new name, or hiding. The watchers of older races see it when their wait ends."""
-    query = select(races.c.public_id).join(entrants).where(entrants.c.player_id == player.id)
-    recent = query.order_by(entrants.c.race_id.desc()).limit(_RECENT_RACES)
-    return list(map(change_of, connection.scalars(recent)))
+    recent = races_of(connection, player, entrants.c.race_id.desc(), _RECENT_RACES)
+    return list(map(change_of, recent))
 
 
 def _race(row: Row[*tuple[Any, ...]]) -> Race:

@@ -1,7 +1,5 @@
 """Writes a table as CSV or as NDJSON."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -15,12 +13,19 @@ from .rows import GameRow
 # What a spreadsheet would take for the start of a formula, the full-width forms too.
 _FORMULA = re.compile("[\t\r\n]|\\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
+
+def _quoted(text: str) -> str:
+    """Always, since DuckDB expects no quotes in a file whose first rows have none."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+# Only users' text and pairs can hold a comma, a quote or a line break.
 _AS_CELL: dict[Kind, Callable[[Any], str]] = {
-    Kind.USERS_TEXT: lambda text: f"'{text}" if _FORMULA.match(text) else text,
+    Kind.USERS_TEXT: lambda text: _quoted(f"'{text}" if _FORMULA.match(text) else text),
     Kind.FLAG: lambda flag: "true" if flag else "false",
     # Always to the microsecond, since pandas expects every row to look like the first.
     Kind.TIME: lambda at: at.isoformat(timespec="microseconds").replace("+00:00", "Z"),
-    Kind.PAIRS: lambda pairs: orjson.dumps(pairs).decode(),
+    Kind.PAIRS: lambda pairs: _quoted(orjson.dumps(pairs).decode()),
 }
 
 
@@ -55,6 +60,4 @@ def _as_csv(columns: Sequence[Column], rows: Iterable[object]) -> bytes:
 
 
 def _csv_lines(lines: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(lines)
-    return text.getvalue().encode()
+    return "".join(",".join(cells) + "\r\n" for cells in lines).encode()

@@ -238,7 +238,7 @@ class ShortList(fields.List[Any]):
         self.most = most
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> list[Any]:
-        if not isinstance(value, list) or len(value) > self.most:
+        if not isinstance(value, list | tuple) or len(value) > self.most:
             raise ValidationError(f"Must be a list of at most {self.most:,} items.")
         items = []
         for index, item in enumerate(value):
