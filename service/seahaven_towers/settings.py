@@ -10,6 +10,9 @@ import limits
 
 from .operator_error import OperatorError
 
+SCRIPT_NAME = os.environ.get("SCRIPT_NAME", "").rstrip("/")
+"""The path prefix, under the name that WSGI servers give it."""
+
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 
 

@@ -73,15 +73,8 @@ class Server:
         return [pid for pid in pids if listening & open_files_of(pid)]
 
     def wait_for_workers(self):
-        pids = set()  # Gathered, since a list of sockets that change meanwhile can leave one out.
-
-        def all_found():
-            pids.update(self.worker_pids())
-            pids.intersection_update(children_of(self.process.pid))
-            return len(pids) == self.workers
-
-        wait_until(all_found, "every worker")
-        return sorted(pids)
+        wait_until(lambda: len(self.worker_pids()) == self.workers, "every worker")
+        return self.worker_pids()
 
     @contextmanager
     def client_of_each_worker(self):

@@ -128,7 +128,7 @@ def test_the_manual_lists_the_columns_in_order(name):
 
 
 @pytest.mark.slow
-def test_the_examples_agree_with_the_statistics(bot, server, tmp_path, monkeypatch):
+def test_the_examples_agree_with_the_statistics(bot, history, server, tmp_path, monkeypatch):
     command = [sys.executable, ROOT / "examples" / "mistakes.py", server.url]
     settings = os.environ | {"APP_KEY": bot.secret, "MPLCONFIGDIR": str(tmp_path)}
     printed = subprocess.check_output(command, env=settings, cwd=tmp_path)

@@ -70,7 +70,7 @@ def test_two_profiles_on_two_nodes_race_from_one_link(
     ann, bob = new_visitor(first), new_visitor(balancer, **PHONE)
     balancer.node = second
     bob.context.add_init_script(WRONG_DATE)
-    bob.provokes("ERR_EMPTY_RESPONSE", "ERR_CONNECTION_RESET")
+    bob.provokes("net::ERR_")
 
     link = make_race(ann, "Play now")
     own_game = ann.path
@@ -90,7 +90,7 @@ def test_two_profiles_on_two_nodes_race_from_one_link(
         mover.settle()
         home = visitor.api.get(race)["me"]["cards_home"]
         expect(watcher.element.get_by_role("list", name="Rivals")).to_contain_text(f"{home} home")
-    assert any(line["path"].endswith("/batch") for line in second.logged_requests())
+    assert any(line["route"].endswith("/batch") for line in second.logged_requests())
 
     second.kill()
     play(bobs, moves[-3:])

@@ -2,9 +2,8 @@
 
 import click
 
-from ..server.exchange import SCRIPT_NAME
 from ..server.workers import free_address, load_api, run
-from ..settings import unknown_variables
+from ..settings import SCRIPT_NAME, unknown_variables
 from ..solver import COMPILED
 from .database import open_database
 

@@ -1,6 +1,5 @@
 """One request as WSGI sees it: its environment, and its answer a piece at a time."""
 
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,12 +7,11 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from ..settings import SCRIPT_NAME
 from .bodies import Body
 
 PIECE_BYTES = 64 * 1024
 PIECE_SECONDS = 0.05
-
-SCRIPT_NAME = os.environ.get("SCRIPT_NAME", "").rstrip("/")
 
 
 def environ_of(scope: Mapping[str, Any]) -> WSGIEnvironment:
