@@ -36,7 +36,7 @@ info:
     **Compatibility.** What is described here keeps working. Responses may gain fields, and `code`,
     `reason` and the `type` of an event or a change may gain values.
   title: Seahaven Towers
-  version: 1.1.0
+  version: 1.2.0
 tags:
 - {name: players, description: 'Guests, applications'' players, and their tokens.'}
 - {name: games, description: 'Dealing, finding and managing games.'}
@@ -6580,7 +6580,7 @@ paths:
             text/csv:
               schema: {type: string}
               example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata\r\
-                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,Ada,,1,,,hard,true,playing,true,true,2026-01-31T09:30:00.000000Z,2026-01-31T09:30:05.000000Z,,,5.0,1,1,1,0,0,0,0,\"\
+                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,\"Ada\",,1,,,hard,true,playing,true,true,2026-01-31T09:30:00.000000Z,2026-01-31T09:30:05.000000Z,,,5.0,1,1,1,0,0,0,0,\"\
                 {\"\"channel\"\":\"\"general\"\"}\"\r\n"
             application/x-ndjson:
               schema: {type: string}

@@ -23,8 +23,10 @@ from seahaven_towers.rules import Reason
 from seahaven_towers.settings import Settings
 from tests.compatibility.kit_names import kit_names
 from tests.support.mirror import Mirror
+from tests.support.races import OPEN, deal, id_of, new_race
 from tests.support.reference import DATA, ROOT, layout
 from tests.support.servers import Server, run_command
+from tests.support.services import wait_until
 
 RELEASES = DATA / "releases"
 
@@ -143,6 +145,26 @@ def run_a_club(api, key, record):
     return reads, {"refusals": refusals, "followed": [followed], "counted_imports": [counted]}
 
 
+def hold_races(api, key):
+    """Leave a race that is over, with a row in each state, and its rematch. Gives the reads."""
+    organiser = api.with_token(key)
+    winner, quitter, slow, absent = (organiser.acting_as(name) for name in "abcd")
+    body = {"name": "Cup", "metadata": {"round": "1"}, "time_limit": 3, **OPEN}
+    race = f"/v1/races/{organiser.post('/v1/races', body, key='cup')['id']}"
+    winner.new_game(deal=1)
+    winner.win(deal(winner, race))
+    quitter.post(f"{deal(quitter, race)}/resign")
+    deal(slow, race)
+    absent.post(f"{race}/entrants")
+    wait_until(lambda: organiser.get(race)["status"] == "finished", "the race to end")
+    rematch = new_race(winner, quitter, rematch_of=id_of(race))
+    paths = "/v1/races", race, f"{race}/entrants", rematch
+    return [
+        {"headers": client.headers, "answers": {path: client.get(path) for path in paths}}
+        for client in (organiser, winner)
+    ]
+
+
 def read_everything(client):
     paths = ["/v1/me", "/v1/me/stats", "/v1/games", "/v1/games?metadata=club:north"]
     for game in client.every("/v1/games"):
@@ -153,9 +175,9 @@ def read_everything(client):
 
 def save(release: Path, scratch: Path):
     url = f"sqlite:///{scratch}/seahaven.db"
-    key, club_key, revoked = (
+    key, club_key, races_key, revoked = (
         run_command("apps", "create", name, database_url=url).stdout.strip()
-        for name in ("bot", "club", "revoked")
+        for name in ("bot", "club", "races", "revoked")
     )
     run_command("apps", "revoke", "revoked", database_url=url)
     with closing(Server(scratch, database_url=url)) as server:
@@ -165,6 +187,7 @@ def save(release: Path, scratch: Path):
             {"headers": clients[2].headers, "answers": {"/v1/me": clients[2].get("/v1/me")}}
         )
         club_reads, club_facts = run_a_club(server.api, club_key, record)
+        club_reads += hold_races(server.api, races_key)
     release.mkdir(parents=True)
     run_command("backup", release / "seahaven.sqlite", database_url=url).check_returncode()
     shutil.copy(ROOT / "openapi.yaml", release)
