@@ -3,9 +3,11 @@
 import pytest
 from sqlalchemy import event
 
+from seahaven_towers.api.limits import RateLimiter
 from seahaven_towers.games import analysis, commands, writes
 from seahaven_towers.players import accounts, applications
 from seahaven_towers.store import idempotency_keys, outbox
+from tests.support.api import Api
 from tests.support.callers import once_before
 from tests.support.databases import all_rows
 from tests.support.mirror import Mirror
@@ -175,3 +177,13 @@ def test_a_token_that_ends_before_the_commit_does_nothing(
     }[write]
     assert device.refused(*request)["code"] == "unauthenticated"
     assert [all_rows(database)] == after_the_end
+
+
+def test_an_erasure_that_waited_its_turn_finds_the_player_gone(open_api, database, monkeypatch):
+    bot = open_api(database, front=True).with_token(applications.create(database, "bot"))
+    ann = bot.acting_as("ann")
+    ann.new_game()
+    elsewhere = Api(open_api(database).http, ann.headers)
+    once_before(monkeypatch, RateLimiter, "queue_as_heavy", lambda: elsewhere.delete("/v1/me"))
+    ann.delete("/v1/me")
+    assert bot.every("/v1/players") == []

@@ -39,7 +39,8 @@ class Progress(NamedTuple):
 def erase(database: Database, who: Caller | Player, between_parts: Callable[[], None]) -> None:
     """Erase a player, or a caller's. After an outage, calling again goes on with what is left."""
     player = who.player if isinstance(who, Caller) else who
-    assert player
+    if player is None:  # An application named one who never was, or who has just been erased.
+        return
     while not commit(database, who, erase_some):
         between_parts()
     database.wipe_log_soon()

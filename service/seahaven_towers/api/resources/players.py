@@ -75,9 +75,8 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    if call.caller.player:
-        call.limiter.queue_as_heavy()
-        erasure.erase(call.database, call.caller, call.limiter.give_way)
+    call.limiter.queue_as_heavy()
+    erasure.erase(call.database, call.caller, call.limiter.give_way)
     return no_content()
 
 
