@@ -264,7 +264,20 @@ test("a race waits for its start, keeps in step, and says when it is cancelled",
   assert.ok(game.confirmed.created_at >= race.confirmed.starts_at);
   assert.ok(Math.abs(race.now - Date.now()) < 1000);
   game.resign();
+  race.follow();
   while (race.confirmed.me.state !== "resigned") await once(race, "change");
   race.close();
   await refusal;
+});
+
+test("dealing leaves no request open, which would keep a script from ending", async (context) => {
+  const api = (await newPlayer()).direct;
+  const race = await api.race((await api.request("POST", "/v1/races")).id);
+  await race.start();
+  const { mock } = context.mock.method(api, "request");
+  await race.deal();
+  assert.equal(mock.calls.at(-1).arguments[1], "/v1/games");
+  const sent = mock.callCount();
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  assert.equal(mock.callCount(), sent);
 });

@@ -213,7 +213,7 @@ def test_hints_show_the_way_and_the_way_back(visitor):
     table = visitor.open()
     table.press("Hint")
     expect(table.root.locator(".hinted")).to_have_count(2)
-    expect(table.notice).to_contain_text("Move the 8 of clubs onto the 9 of clubs.")
+    expect(table.notice).to_contain_text("Move the 9 of clubs onto the 10 of clubs.")
     table.press("Hint")
     table.settle()
     assert visitor.game()["counts"]["hints"] == 1

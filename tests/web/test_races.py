@@ -182,7 +182,7 @@ def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed, visito
     assert table.position() == host.get(game)["position"]
     host.post(f"{game}/resign")
     expect(table.element.get_by_role("list", name="Rivals")).to_have_text("Annresigned")
-    expect(timer).to_have_text(re.compile("You are number . of 2"))
+    expect(timer).to_have_text(re.compile("Your time is up. You are number . of 2"))
     assert visitor.api.get(race)["me"]["state"] == "timed_out"
 
 

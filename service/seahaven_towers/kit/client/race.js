@@ -4,6 +4,8 @@
 import { Problem } from "../problem.js";
 import { isPassing, sleep } from "./http.js";
 
+const WAIT = 25;
+
 /** The server's last answer about a race. Fires "change", and "problem" with a `Problem`. */
 export class Race extends EventTarget {
   #api;
@@ -47,8 +49,10 @@ export class Race extends EventTarget {
         });
         if (game) return game;
       }
-      this.follow();
       await sleep(left > 0 ? Math.min(left, 0.2) : 0.2, signal);
+      const wait = left < WAIT ? Math.floor(left - 0.2) : WAIT;
+      if (wait > 0 && !this.#following)
+        await this.refresh({ query: { wait }, etag: this.#etag, signal });
     }
   }
 
@@ -76,7 +80,7 @@ export class Race extends EventTarget {
       const [asked, before] = [performance.now(), this.confirmed];
       let rest = 1;
       try {
-        await this.refresh({ query: { wait: 25 }, etag: this.#etag, retries: 0 });
+        await this.refresh({ query: { wait: WAIT }, etag: this.#etag, retries: 0 });
         if (this.confirmed !== before) continue;
       } catch (problem) {
         if (!(problem instanceof Problem)) return;

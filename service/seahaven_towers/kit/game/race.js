@@ -55,7 +55,8 @@ function clockText({ confirmed: { me, starts_at, status, entrant_count }, now })
   const until = (/** @type {string} */ time) => Math.ceil((Date.parse(time) - now) / 1000);
   if (!me) return "You are not in this race";
   if (!starts_at) return `${counted(entrant_count, "player")} waiting for the start`;
-  if (status === "finished") return `You are number ${me.rank} of ${entrant_count}`;
+  const late = me.state === "timed_out" ? `${ENDINGS.timed_out}. ` : "";
+  if (status === "finished") return `${late}You are number ${me.rank} of ${entrant_count}`;
   if (!me.deadline) return until(starts_at) > 0 ? `Starts in ${spanName(until(starts_at))}` : "Go!";
   if (me.state === "playing" && until(me.deadline) > 0)
     return `${spanName(until(me.deadline))} left`;
