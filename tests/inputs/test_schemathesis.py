@@ -12,12 +12,13 @@ import pytest
 
 from seahaven_towers.players import applications
 from tests.support.contract import OPERATIONS
+from tests.support.races import id_of, new_race
 
 LONG_ROUND = 50_000
 """Requests on each of the two databases."""
 
 
-def run_schemathesis(server, key, directory, seed, examples):
+def run_schemathesis(server, key, races_key, directory, seed, examples):
     player = server.api.with_token(key, "fuzzed")
     player.delete("/v1/me")  # Otherwise each export would carry the games of all earlier seeds.
     games = [player.new_game(deal=number) for number in range(1, 100)]
@@ -33,16 +34,19 @@ def run_schemathesis(server, key, directory, seed, examples):
     solution = player.post("/v1/solve", {"deal": 2})["solution"]
     for member in members:
         member.post(f"{member.new_game(deal=2)}/batch", {"actions": solution})
-    for name, some in ("members", members[:15]), ("entrants", members[15:]):
+    host, *rivals = (server.api.with_token(races_key, name) for name in ("host", *"abcde"))
+    for name, some in ("members", members[:15]), ("entrants", members[15:]), ("rivals", rivals):
         ids = (member.get("/v1/me")["id"] for member in some)
         (directory / f"{name}.dict").write_text("".join(f'"{each}"\n' for each in ids))
+    races = [new_race(host, *rivals) for _ in range(20)]
+    (directory / "races.dict").write_text("".join(f'"{id_of(race)}"\n' for race in races))
     shutil.copy(Path(__file__).with_name("schemathesis.toml"), directory)
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "--no-color"),
         *("run", f"{server.url}/openapi.json", "--checks", "all"),
         *("--seed", str(seed), "--max-examples", str(examples)),
     ]
-    variables = os.environ | {"KEY": key, "TOKEN": token}
+    variables = os.environ | {"KEY": key, "RACES_KEY": races_key, "TOKEN": token}
     result = subprocess.run(command, cwd=directory, env=variables, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
@@ -56,9 +60,10 @@ def answers(server):
 @pytest.mark.slow
 def test_generated_requests(new_server, database_url, database, tmp_path, pytestconfig):
     server = new_server(database_url=database_url).start()
-    key, long = applications.create(database, "fuzzer"), pytestconfig.getoption("--long")
+    keys = [applications.create(database, name) for name in ("fuzzer", "races")]
+    long = pytestconfig.getoption("--long")
     for seed in count(1):
-        run_schemathesis(server, key, tmp_path, seed, examples=100 if long else 10)
+        run_schemathesis(server, *keys, tmp_path, seed, examples=100 if long else 10)
         if not long or answers(server).total() >= LONG_ROUND:
             break
     seen = answers(server)
