@@ -27,7 +27,7 @@ if games.empty:
     sys.exit("Nobody has played a winnable deal yet.")
 day = pandas.to_datetime(games.created_at).dt.normalize()
 games = games.assign(
-    week=(day - pandas.to_timedelta(day.dt.weekday, unit="D")).dt.date,
+    week=(day - pandas.to_timedelta(day.dt.day_of_week, unit="D")).dt.date,
     won=games.status == "won",
     resigned=games.status == "resigned",
     left=games.status == "playing",

@@ -85,7 +85,9 @@ def could_arise_in_play(columns: Iterable[Column]) -> bool:
 def _check_labels(written: list[Line]) -> None:
     for due, line in enumerate(written, 0 if written and written[0].label == 0 else 1):
         if line.label not in (None, due):
-            raise line.fault(f"column {line.label} stands where column {due} is due.")
+            raise line.fault(
+                f"column {line.label} stands where column {due} is due. List empty columns too."
+            )
 
 
 def _wrong_count(written: list[Line]) -> InvalidPosition:
@@ -93,6 +95,8 @@ def _wrong_count(written: list[Line]) -> InvalidPosition:
     many = f"{len(written)} columns on lines {first} to {last}"
     found = many if len(written) > 1 else f"1 column on line {first}"
     advice = ' Give each column a line, with ":" for an empty one.'
+    if not any(line.mark == "column" for line in written):
+        advice += ' If these are rows, begin them "Row 1:" and so on, and write "-" for each gap.'
     full_rows = sum(len(line.words()) == len(COLUMNS) for line in written)
     if len(written) > len(COLUMNS) or full_rows > 1:
         advice = ' If one of them is the cells, begin it with "Cells:".'
