@@ -131,12 +131,13 @@ class RateLimiter:
             self.queue_as_heavy()  # Again, if the front has had to wait for the reader.
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        found = self._search(run, quick := Budget(QUICK_STATES), Limit.GENERAL)
-        if quick.states:
-            return found
-        self.admit(Limit.SEARCHES)
+        if Limit.SEARCHES not in self._admitted:  # Most searches are too short to count as one.
+            found = self._search(run, quick := Budget(QUICK_STATES))
+            if quick.states:
+                return found
+            self.admit(Limit.SEARCHES)
         self.queue_as_heavy()
-        return self._search(run, Budget(states), Limit.SEARCHES)
+        return self._search(run, Budget(states))
 
     def queue_as_heavy(self) -> None:
         if self._heavy and not self._heavy.running:
@@ -157,9 +158,12 @@ class RateLimiter:
         if self.long_poll and subscription and seconds:
             self.long_poll.hold(subscription, seconds, holders)
 
-    def _search(self, run: Callable[[Budget], Found], budget: Budget, limit: Limit) -> Found:
+    def _search(self, run: Callable[[Budget], Found], budget: Budget) -> Found:
         states, found = budget.states, run(budget)
-        self._charge(limit, (states - budget.states) // STATES_A_REQUEST)
+        used = states - budget.states
+        self._charge(
+            Limit.SEARCHES if used > QUICK_STATES else Limit.GENERAL, used // STATES_A_REQUEST
+        )
         return found
 
     def _charge(self, limit: Limit, cost: int) -> None:

@@ -10,6 +10,21 @@ import { counted } from "../words.js";
 const MOST_RIVALS = 4;
 const ENDINGS = { won: "You won", resigned: "You resigned", timed_out: "Your time is up" };
 
+// Here and not with the element's other styles, so that only a page with a race loads them.
+const styles = new CSSStyleSheet();
+styles.replaceSync(`
+.race { display: flex; flex-wrap: wrap; align-items: center; place-content: center; gap: 0.3em 1em; min-height: 2.6em; padding: 0 0.7em; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.race:empty { display: none; }
+.race b { color: var(--accent); font-size: 1.2em; text-align: center; white-space: normal; }
+.race ol { display: flex; flex: 1 1 14em; max-width: max-content; gap: 0.8em; min-width: 0; margin: 0; padding: 0; }
+.race li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5em; width: 14em; min-width: 0; overflow: hidden; }
+.race bdi { overflow: hidden; text-overflow: ellipsis; }
+.race progress { grid-column: span 2; width: 100%; height: 0.8em; accent-color: var(--accent); }
+.race.waiting { position: absolute; inset: 0; z-index: 2; flex-flow: column; gap: 1em; background: var(--panel); font-size: 1.1em; }
+.race.waiting ol { flex: none; flex-direction: column; }
+@container (width < 32em) { .race:not(.waiting) li:nth-child(n + 3) { display: none; } }
+`);
+
 /**
  * Shows the race until the signal is aborted, and gives the player's game once it has started.
  * @param {Race} race
@@ -20,6 +35,8 @@ const ENDINGS = { won: "You won", resigned: "You resigned", timed_out: "Your tim
 export async function playRace(race, view, report, signal) {
   if (!race.confirmed.me) await race.enter();
   signal.throwIfAborted();
+  const root = /** @type {ShadowRoot} */ (view.race.getRootNode());
+  root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
   const clock = el("b", { role: "timer" });
   const rivals = el("ol", { "aria-label": "Rivals" });
   const click = () => race.start().catch(report);

@@ -12,16 +12,6 @@ header { grid-area: caption; }
   display: flex; justify-content: center; gap: 0 1.25em; min-height: 1.9em;
   padding: 0.5em 0.5em 0; font-size: 0.85em; font-variant-numeric: tabular-nums;
 }
-.race { display: flex; flex-wrap: wrap; align-items: center; place-content: center; gap: 0.3em 1em; min-height: 2.6em; padding: 0 0.7em; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap; }
-.race:empty { display: none; }
-.race b { color: var(--accent); font-size: 1.2em; text-align: center; white-space: normal; }
-.race ol { display: flex; flex: 1 1 14em; max-width: max-content; gap: 0.8em; min-width: 0; margin: 0; padding: 0; }
-.race li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5em; width: 14em; min-width: 0; overflow: hidden; }
-.race bdi { overflow: hidden; text-overflow: ellipsis; }
-.race progress { grid-column: span 2; width: 100%; height: 0.8em; accent-color: var(--accent); }
-.race.waiting { position: absolute; inset: 0; z-index: 2; flex-flow: column; gap: 1em; background: var(--panel); font-size: 1.1em; }
-.race.waiting ol { flex: none; flex-direction: column; }
-@container (width < 32em) { .race:not(.waiting) li:nth-child(n + 3) { display: none; } }
 .felt { grid-area: felt; position: relative; }
 seahaven-board { --seahaven-felt: none; position: absolute; inset: 0; }
 .over { position: absolute; inset: 0; display: grid; place-content: center; pointer-events: none; }
