@@ -26,6 +26,8 @@ class PostgreSQL(Database):
         "SET statement_timeout = '5s'",  # Or a query that we gave up on would go on running.
         # Frees the locks of a node that froze or vanished in mid-transaction.
         "SET idle_in_transaction_session_timeout = '30s'",
+        # On a large table it would start a process for a page of twenty, which doubles its time.
+        "SET max_parallel_workers_per_gather = 0",
     )
     begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
