@@ -1,6 +1,6 @@
 """Measures the solver: verdicts and par against fc-solve on the same deals, advice, and memory.
 
-Run `python benchmarks/solver.py --help`. Exits with 1 if the compiled solver misses a requirement.
+Run `python -m benchmarks.solver --help`. Needs fc-solve. Exits with 1 if a limit is missed.
 """
 
 import argparse
@@ -112,7 +112,7 @@ def measure_deals(solver, deals: range) -> tuple[float, float]:
     for name, ours, each in ("verdict", judging, verdicts), ("par", proving, list(pars.values())):
         print(f"  {name:<9} {ours / len(deals) * 1e3:.3f} ms; {spread(each)}")
         whole, searching = theirs / ours, (theirs - starting) / ours
-        print(f"    1/{whole:.1f} of fc-solve's time, and 1/{searching:.1f} without its start")
+        print(f"    {whole:.3g} times as fast as fc-solve, and {searching:.3g} without its start")
     print(f"  the longest proof is deal {max(pars, key=lambda number: pars[number].states)}'s")
     return judging / theirs, proving / theirs
 
