@@ -6,8 +6,10 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from sqlalchemy import func, select
 
 from seahaven_towers.players import applications
+from seahaven_towers.store.tables import games, players
 from tests.support.audit import check_integrity
 from tests.support.mirror import Mirror
 from tests.support.services import wait_until
@@ -116,16 +118,25 @@ def test_two_guests_who_merge_each_other_leave_one_with_everything(nodes):
 
 
 @pytest.mark.slow
-def test_a_merge_that_a_crash_cuts_off_is_finished_by_repeating_it(nodes, key):
+def test_a_merge_that_a_crash_cuts_off_is_finished_by_repeating_it(nodes, key, database):
     node = nodes[0]
     guest, target = guest_with_tries(node.api, range(1, 301)), node.api.with_token(key, "target")
     target.post("/v1/me/merge", {"token": guest_with_tries(node.api, range(1, 11)).secret})
     mirror, body = Mirror(target), {"token": guest.secret}
     mirror.check()
+
+    def crash_once_games_have_moved(connection):
+        """With the target locked, so that the merge gets no further meanwhile."""
+        is_target = players.c.external_id == "target"
+        owner = connection.scalar(select(players.c.id).where(is_target).with_for_update())
+        if begun := connection.scalar(select(func.count()).where(games.c.player_id == owner)) > 20:
+            node.kill()
+        return begun
+
     with ThreadPoolExecutor(1) as pool:
         merging = pool.submit(target.post, "/v1/me/merge", body)
-        mirror.read_page(limit=1, wait=30)
-        node.kill()
+        while not database.write(crash_once_games_have_moved):
+            assert not merging.done(), merging.result()
         with suppress(httpx.TransportError):
             pytest.fail(f"the merge ended before the crash: {merging.result()}")
     node.start()

@@ -161,3 +161,14 @@ def test_a_gesture_begun_before_the_last_is_answered(new_visitor, first):
         finger.stroke(slots[9])
     check_screen(visitor)
     assert visitor.game()["position"]["cells"][3] == ("4D" if first == "tap" else None)
+
+
+def test_a_swipe_that_misses_its_card_does_not_go_back_a_page(new_visitor):
+    visitor = new_visitor(**PHONE)
+    page = visitor.open().page
+    page.wait_for_function(_AT_REST)
+    address, start = page.url, corner(page.evaluate(_BOXES)["slots"][8])  # On a buried card.
+    swipe = [start | {"x": start["x"] + right} for right in range(0, 330, 30)]
+    Finger(visitor, touch=True).stroke(*swipe, rest_ms=20)
+    page.wait_for_timeout(1000)
+    assert page.url == address
