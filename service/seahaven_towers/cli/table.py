@@ -43,8 +43,8 @@ def _history_filters(command: Callable[..., None]) -> Callable[..., None]:
 def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -> None:
     """Write the table of games or of moves to standard output, as /v1/tables does.
 
-    Without --app or --player it has every game, guests' too, in the order in which they were
-    stored.
+    Without --app or --player it has every game, guests' too, and "newest" means the one that was
+    stored last.
     """
     try:
         wanted = HistoryFilters().load({k: v for k, v in given.items() if v not in (None, ())})

@@ -169,7 +169,9 @@ class HistoryFilters(RequestSchema):
     player = Text("Only this player's games, by the server's id. For a key on its own.")
     metadata = metadata_filter("Only games whose metadata has this pair.")
     order = Choice(
-        Order, "By `created_at`, or with a bound on it by `finished_at`. Newest first if left out."
+        Order,
+        "`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered by"
+        " `created_at`, or by `finished_at` if a filter bounds that.",
     )
 
 

@@ -1004,7 +1004,8 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
+          by `created_at`, or by `finished_at` if a filter bounds that.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
@@ -6435,7 +6436,8 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
+          by `created_at`, or by `finished_at` if a filter bounds that.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -6559,7 +6561,8 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
+          by `created_at`, or by `finished_at` if a filter bounds that.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
@@ -6698,7 +6701,8 @@ paths:
         style: form
       - in: query
         name: order
-        description: By `created_at`, or with a bound on it by `finished_at`. Newest first if left out.
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
+          by `created_at`, or by `finished_at` if a filter bounds that.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
