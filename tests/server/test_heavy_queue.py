@@ -97,6 +97,12 @@ def test_the_extra_threads_are_bounded_for_a_caller_a_group_and_all(limited):
     assert extra_threads([("hog", "a")] * 200) == 1
 
 
+def test_a_short_search_does_not_wait_behind_heavy_work(api, busy):
+    before = busy.arrivals
+    assert api.guest().post("/v1/solve", {"deal": 1})["verdict"] == "winnable"
+    assert busy.arrivals == before
+
+
 def test_what_waits_holds_no_connection_and_no_ordinary_thread(api, database, busy):
     guests = [api.guest(), api.guest()]
     batches = [

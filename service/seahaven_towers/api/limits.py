@@ -131,7 +131,8 @@ class RateLimiter:
             self.queue_as_heavy()  # Again, if the front has had to wait for the reader.
 
     def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        if Limit.SEARCHES not in self._admitted:  # Most searches are too short to count as one.
+        # A quick try spares most searches the queue and their limit, if those are still ahead.
+        if not (self._heavy and self._heavy.running and Limit.SEARCHES in self._admitted):
             found = self._search(run, quick := Budget(QUICK_STATES))
             if quick.states:
                 return found
