@@ -4,7 +4,7 @@ import json
 import random
 import re
 from functools import cache
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 import pytest
 
@@ -17,7 +17,6 @@ from seahaven_towers.rules import (
     read_board,
     write_board,
 )
-from seahaven_towers.rules.text.columns import could_arise_in_play
 from seahaven_towers.solver import solve
 from seahaven_towers.solver.verdicts import judge_deal
 from tests.rules.test_boards import BOARDS, as_pysolfc
@@ -67,13 +66,15 @@ def in_rows(position, style=STYLES["spaces"]):
     return "\n".join([*write_board(position).splitlines()[:2], *(style(r).rstrip() for r in rows)])
 
 
-def could_be_columns(position):
-    """Its rows have no gap that shows, and each could be a column."""
-    used = [number for number, column in enumerate(position.columns) if column]
-    lengths = [len(position.columns[number]) for number in used]
-    even = len({right - left for left, right in pairwise(used)}) <= 1
-    rows = [tuple(filter(None, row)) for row in zip_longest(*position.columns)]
-    return even and lengths == sorted(lengths, reverse=True) and could_arise_in_play(rows)
+def piles(position):
+    return [*filter(None, position.columns)], position.cells, position.foundations
+
+
+def read_or_none(text):
+    try:
+        return read_board(text)
+    except InvalidPosition:
+        return None
 
 
 def test_the_samples():
@@ -85,40 +86,64 @@ def test_the_samples():
     )
 
 
-@pytest.mark.parametrize("style", STYLES)
-def test_rows_at_every_stage_of_a_game(style):
-    told_apart = [each for each in STAGES if style == "dashes" or not could_be_columns(each)]
-    assert len(told_apart) > 0.95 * len(STAGES)
-    for position in told_apart:
-        text = in_rows(position, STYLES[style])
-        assert read_board(text) == position, text
+def test_labels_that_are_padded_and_headings_on_their_own_lines():
+    assert sample("row-labels-padded.txt") == sample("row-labels-padded.right.txt")
+    assert sample("heading-own-line.txt") == deal(7)
+    text = (BOARDS / "heading-own-line.txt").read_text()
+    for cells in ("6S\n5S", "1: 6S\n2: 5S\n3:\n4: -", "Cell 1: 6S\nCell 2: 5S"):
+        assert read_board(text.replace("6S 5S", cells)) == deal(7)
 
 
-@pytest.mark.parametrize("pad", [str.ljust, str.rjust])
-def test_padded_rows_of_emoji_keep_their_piles(pad):
-    """A few of the last stages fit two widths of column, so the empty columns may differ."""
-    for position in STAGES:
-        if not could_be_columns(position):
-            text = in_rows(position, lambda row: "".join(pad(emoji(card), 5) for card in row))
-            assert [*filter(None, read_board(text).columns)] == [*filter(None, position.columns)]
+def test_a_bare_header_means_empty_cells_where_the_columns_have_no_heading():
+    board = "Founds: C-K D-K H-K S-9\nCells:\nTS\nKS QS JS"
+    assert read_board(board) == layout("TS", "KS QS JS")
+
+
+@pytest.mark.parametrize("name", ["rows-gaps-lost", "rows-as-columns"])
+def test_rows_that_lost_their_gaps_are_refused_with_the_way_to_mark_them(name):
+    with pytest.raises(InvalidPosition, match='"-" in every gap, trailing ones too'):
+        sample(f"{name}.txt")
+    meant = sample(f"{name}.right.txt")
+    assert read_board(in_rows(meant, STYLES["dashes"])) == meant
+
+
+def test_whole_numbers_in_json_may_be_floats():
+    text = (BOARDS / "json-board-floats.json").read_text()
+    assert read_board(text) == read_board(text.replace(".0", ""))
 
 
 def test_cells_without_their_label_above_rows_are_named():
     text = in_rows(deal(7)).replace("Freecells: ", "").replace(" - -", "")
     with pytest.raises(InvalidPosition, match='begin it with "Cells:"'):
         read_board(text)
+    with pytest.raises(InvalidPosition, match=r'line 1, .* begin it with "Cells:"'):
+        sample("unlabelled-cells.txt")
 
 
 @pytest.mark.parametrize("margin", ["    ", "\t", "> "])
 def test_a_margin_is_no_empty_column(margin):
     for position in STAGES[::7]:
         text = "".join(f"{margin}{line}\r\n" for line in in_rows(position).splitlines())
-        assert could_be_columns(position) or read_board(text) == position, text
+        assert read_or_none(text) == read_or_none(in_rows(position)), text
 
 
 def test_a_row_may_be_one_character_out():
     text = (BOARDS / "rows-endgame.txt").read_text().replace("QS    4S ", "QS     4S")
     assert read_board(text) == sample("rows-endgame.txt")
+
+
+def test_a_gap_that_was_left_as_one_more_space_is_refused():
+    position = play(begin(deal(1)).position, "8C").position
+    rows = map(" ".join, zip_longest(*position.columns, fillvalue=""))
+    with pytest.raises(InvalidPosition, match='"-" in every gap'):
+        read_board("\n".join(["Cells: 2H 6H", *rows]))
+
+
+@pytest.mark.parametrize("form", ["{1}{0}", "{0} {1}"])
+def test_an_unknown_notation_is_shown_how_a_card_is_written(form):
+    lines = (" ".join(form.format(*card) for card in column) for column in deal(1).columns)
+    with pytest.raises(InvalidPosition, match="such as AS, 7D or TH"):
+        read_board("\n".join(["Cells: 2H 6H", *lines]))
 
 
 def test_rows_that_do_not_line_up_are_refused():
@@ -130,17 +155,12 @@ def test_rows_that_do_not_line_up_are_refused():
 @pytest.mark.parametrize("between", [" ", "  ", "      ", "\t", "\t\t", ", ", " | "], ids=ascii)
 def test_columns_are_never_taken_for_rows(between):
     """In the worst order for that: the longest first, with nothing after the last."""
-    refused = 0
     for stage in STAGES:
         columns = tuple(sorted(stage.columns, key=len, reverse=True))
         position = Position(columns, stage.cells, stage.foundations)
         lines = as_pysolfc(position).rstrip().splitlines()
         text = "\n".join(lines[:2] + [ten(line).replace(" ", between) for line in lines[2:]])
-        try:
-            assert read_board(text) == position, text
-        except InvalidPosition:
-            refused += 1
-    assert refused <= (0.01 * len(STAGES) if between in ("      ", "\t\t") else 0)
+        assert read_or_none(text) in (position, None), text
 
 
 def test_untidy_columns_are_not_taken_for_rows():
@@ -153,11 +173,11 @@ def test_untidy_columns_are_not_taken_for_rows():
         for number, line in enumerate(lines[2:], 2):
             spaced = re.sub(" ", lambda _: " " * chance.randint(1, 2), ten(line))
             lines[number] = " " * chance.randrange(3) + spaced
-        assert read_board("\n".join(lines)) == position, lines
+        assert read_or_none("\n".join(lines)) in (position, None), lines
 
 
 def test_lines_that_point_both_ways_are_refused():
-    with pytest.raises(InvalidPosition, match="in rows or in columns"):
+    with pytest.raises(InvalidPosition, match="does not say where each card lies"):
         read_board("Founds: C-K D-K H-K S-9\nKS       JS\nTS       QS")
 
 
@@ -171,7 +191,7 @@ def test_what_was_meant_as_json_is_refused_as_json(text, message):
 
 
 def test_the_bullets_of_a_list_are_no_empty_column():
-    with pytest.raises(InvalidPosition, match="'-' is not a card"):
+    with pytest.raises(InvalidPosition, match="does not say where each card lies"):
         read_board("Founds: C-K D-K H-K S-9\n- KS QS\n- JS TS")
 
 
@@ -230,7 +250,7 @@ def test_other_programs_prints_and_numbered_rows():
 @pytest.mark.parametrize("turn", [list, lambda lines: list(zip_longest(*lines, fillvalue=""))])
 def test_freecell_is_called_another_game(turn):
     lines = turn(map(str.split, (BOARDS / "eight-columns.txt").read_text().splitlines()))
-    with pytest.raises(InvalidPosition, match="FreeCell, which is another game"):
+    with pytest.raises(InvalidPosition, match="FreeCell, another game"):
         read_board("\n".join(map(" ".join, lines)))
 
 
@@ -256,35 +276,71 @@ def as_solvitaire(position):
     return "\n".join([*(f"--- {n} ------\n{row}" for n, row in sections), *(r[:-1] for r in rest)])
 
 
-FORMS = {
+def gaps_lost(row):
+    return " ".join(filter(None, row))
+
+
+LABELS = ("", "{}: ", "{:2}. ", "Row {}: ", "Row {:2} ", "Row {:<3}", "{:>9}) ")
+MARKED = {
     "fc-solve": write_board,
-    "PySolFC": as_pysolfc,
     "Solvitaire": as_solvitaire,
-    **{
-        f"columns after {label!r}": lambda it, label=label: labelled(as_pysolfc(it), label)
-        for label in ("{}: ", "{}. ", "Column {}: ")
-    },
+    "Column N": lambda it: labelled(as_pysolfc(it), "Column {}: "),
     **{
         f"{style} after {label!r}": lambda it, style=style, label=label: labelled(
             in_rows(it, STYLES[style]), label
         )
-        for style in ("spaces", "tabs", "commas", "bars", "dashes", "tens to the left")
-        for label in ("", "{}: ", "{:2}. ", "Row {}: ")
+        for style in STYLES
+        for label in (LABELS if style in ("spaces", "tens that push", "dashes") else LABELS[::3])
+    },
+}
+UNMARKED = {
+    "PySolFC": as_pysolfc,
+    "numbered columns": lambda it: labelled(as_pysolfc(it), "{}: "),
+    "columns without the empty ones": lambda it: as_pysolfc(it).replace("\n\n", "\n"),
+    # The space after these labels cannot be told from an empty column.
+    "labels padded widely": lambda it: labelled(in_rows(it), "Row {:<5}"),
+    "gaps lost after such labels": lambda it: labelled(in_rows(it, gaps_lost), "Row {:<5}"),
+    "padded emoji": lambda it: in_rows(it, lambda row: "".join(emoji(c).ljust(5) for c in row)),
+    **{
+        f"gaps lost after {label!r}": lambda it, label=label: labelled(
+            in_rows(it, gaps_lost), label
+        )
+        for label in LABELS
+    },
+    **{
+        f"{style}, without the empty columns": lambda it, style=style: in_rows(
+            it,
+            lambda row: STYLES[style]([c for c, pile in zip(row, it.columns, strict=True) if pile]),
+        )
+        for style in STYLES
     },
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_position_from_play_comes_back_the_same_or_is_refused(form):
-    refused = 0
-    for position in random.Random(form).sample(stages_of_many_games(), 250):
-        text = FORMS[form](position)
-        try:
-            found = read_board(text)
-        except InvalidPosition:
-            refused += 1
-            continue
-        lines = [re.sub(r"^\W*\d+[:.] ", "", line) for line in text.splitlines()[2:]]
-        is_plain = all(re.fullmatch(r"(\w+([\t,|]| {1,2})?)*[\t,|]*", line) for line in lines)
-        assert found == position or (is_plain and could_be_columns(position)), text
-    assert refused < 0.05 * 250
+@pytest.fixture(params=[1, pytest.param(12, marks=pytest.mark.slow)])
+def readings(request):
+    """Every stage of many games, each in some of the forms, with what was read."""
+
+    def read(forms):
+        chance = random.Random(request.param)
+        for position in stages_of_many_games():
+            for form in chance.sample(list(forms), request.param):
+                text = forms[form](position)
+                yield form, text, position, read_or_none(text)
+
+    return read
+
+
+def test_an_aligned_or_marked_board_comes_back_the_same_and_is_seldom_refused(readings):
+    refused = []
+    for form, text, position, found in readings(MARKED):
+        refused.append(found is None)
+        # A symbol may be one letter wide or two, so a gap may fit one empty column or none.
+        same = piles if "emoji" in form else Position.to_dict
+        assert found is None or same(found) == same(position), text
+    assert sum(refused) < 0.03 * len(refused)
+
+
+def test_no_card_is_ever_put_on_the_wrong_card(readings):
+    for _, text, position, found in readings(UNMARKED):
+        assert found is None or piles(found) == piles(position), text

@@ -20,7 +20,6 @@ from seahaven_towers.rules import (
 )
 from seahaven_towers.rules.cards import BY_SUIT, DECK
 from seahaven_towers.rules.text.characters import MAX_LENGTH
-from seahaven_towers.rules.text.columns import could_arise_in_play
 from tests.support.reference import DATA, POSITIONS, ROOT, layout
 
 BOARDS = DATA / "boards"
@@ -68,6 +67,12 @@ def as_pysolfc(position):
     return "\n".join(lines) + "\n"
 
 
+def grows(position):
+    """Whether a column is longer than one before it, which a row never is."""
+    lengths = [len(column) for column in position.columns if column]
+    return lengths != sorted(lengths, reverse=True)
+
+
 @st.composite
 def positions(draw):
     tops = draw(st.tuples(*[st.integers(0, 13)] * 4))
@@ -100,11 +105,10 @@ def test_the_manual_shows_one_position_and_first_as_we_write_it():
 
 
 @each_sample
-@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("title", ["", "シーヘブン ♠\n"], ids=["untitled", "titled"])
-def test_encodings(text, position, mark, encoding, title):
-    assert read_board((mark + title + text).encode(encoding)) == position
+@pytest.mark.parametrize("start", ["", "Deal ♠\n", "\ufeff", "\ufeffシーヘブン ♠\n"], ids=ascii)
+def test_encodings(text, position, encoding, start):
+    assert read_board((start + text).encode(encoding)) == position
 
 
 @each_sample
@@ -118,7 +122,9 @@ CHANGES = {
     "upper case": str.upper,
     "no last line end": str.rstrip,
     "blank lines around": lambda text: f"\n\n{text}\n\n",
-    "Windows-1252": lambda text: f"Donne n°6\n{text}".replace(" ", "\xa0").encode("cp1252"),
+    "a title in Windows-1252": lambda text: f"Donne n°6\n{text}".encode("cp1252"),
+    "a title in Shift JIS": lambda text: f"シーヘブン\n{text}".encode("shift_jis"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "misread mark": lambda text: "ï»¿" + text,
     "DOS end": lambda text: text + "\x1a",
     "wide spaces": lambda text: text.replace(" ", "\u3000"),
@@ -173,7 +179,7 @@ def test_numbered_columns_with_the_headers_last(mark, first):
     ],
 )
 def test_cells(line, cells):
-    board = f"Founds: C-K D-K H-K S-9\n{line}\nQS JS"
+    board = f"Founds: C-K D-K H-K S-9\n{line}\n: QS JS" + "\n:" * 9
     assert read_board(board) == layout("QS JS", cells=cells)
 
 
@@ -201,7 +207,7 @@ def test_blank_lines_as_empty_columns(trim):
         assert read_board(trim(as_pysolfc(position))) == position
 
 
-LATE = as_pysolfc(layout("KS", "KH", "KD", "KC"))
+LATE = as_pysolfc(layout("KS", "KH QH", "KD", "KC"))
 BAD = {
     "only spaces": (" \n\t\n", "The board is empty"),
     "only a title": ("Seahaven Towers", "The board is empty"),
@@ -209,6 +215,12 @@ BAD = {
     "not text": (None, "must be text"),
     "too many lines": (START + "\n" * 500, "over 500 lines"),
     "too long": (START + " " * MAX_LENGTH, "over 32 KiB"),
+    "Windows-1252 between the cards": (
+        START.replace("JS 9H", "JS\xa09H").encode("cp1252"),
+        "line 3, .* Save the board as UTF-8",
+    ),
+    "Windows-1252 in the cells": (START.replace("-", "\u2013").encode("cp1252"), "line 1, .*UTF-8"),
+    "UTF-16 that nothing shows": (f"シ\n{START}".encode("utf-16-le"), "Save the board as UTF-8"),
     "cut off": (START[:-16], "QH, .*KS are missing"),
     "two boards": (START + START, "line 12, line 1 already gave the cells"),
     "line breaks lost": (START.replace("\n", " "), "all on one line"),
@@ -223,9 +235,12 @@ BAD = {
     "mostly mistyped": (START.replace("JS 9H 8H", "SJ H9 H8"), "line 3, 'SJ' is not a card"),
     "look-alike": (START.replace("4C", "4\u0421"), r"line 2, '4\\u0421' is not a card"),
     "long word": (START.replace("4C", "x" * 999), r"line 2, 'x{20}'\.\.\. is not a card"),
-    "numbers out of order": ("1: KS\n3: KH", "line 2, column 3 stands where column 2 is due"),
+    "numbers out of order": (
+        "FC:\nFounds:\nColumn 1: KS\nColumn 3: KH",
+        "line 4, column 3 stands where column 2 is due",
+    ),
     "marked column left out": (FC_SOLVE.replace(": \n", ""), "Found 9 columns"),
-    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "FreeCell, which is another game"),
+    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "FreeCell, another game"),
     "FreeCell and blank lines": (EIGHT + "\n\n", "Found 8 columns"),
     "FreeCell from fc-solve": ("FC:\n" + each_line(": {}".format)(EIGHT) + "\n\n", "Found 8"),
     "double spaced": (LATE.rstrip().replace("\n", "\n\n"), "may be empty columns or only spacing"),
@@ -261,15 +276,14 @@ def test_what_is_written_reads_back(position):
 @seeded
 @given(positions(), st.sampled_from([str, str.rstrip, "\n{}\n\n".format]))
 def test_blank_columns_are_never_misread(position, change):
-    """Lines that are no columns from play may be rows."""
     with suppress(InvalidPosition):
-        found = read_board(change(as_pysolfc(position)))
-        in_play = [could_arise_in_play(each.columns) for each in (position, found)]
-        assert found == position or in_play == [False, True]
+        assert read_board(change(as_pysolfc(position))) == position
 
 
 def test_known_positions_read_as_pysolfc_writes_them():
-    assert [read_board(as_pysolfc(position)) for position in PLAYED] == PLAYED
+    told = [position for position in PLAYED if grows(position)]
+    assert len(told) > 0.8 * len(PLAYED)
+    assert [read_board(as_pysolfc(position)) for position in told] == told
 
 
 PIECES = st.sampled_from(

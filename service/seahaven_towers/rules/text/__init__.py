@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
 
-from ..cards import BY_SUIT, RANKS, SUITS, Card
+from ..cards import BY_SUIT, DECK, RANKS, SUITS, Card
 from ..errors import InvalidPosition
 from ..places import CELLS, COLUMNS
 from ..positions import Position
 from .characters import plain_lines
-from .direction import read_columns
-from .headers import read_cells, read_foundations
+from .columns import Unmarked, read_columns
+from .headers import read_cells, read_foundations, with_sections
 from .json_boards import json_fault, read_json
-from .lines import Kind, Line, LineFault, classify
+from .lines import HEADERS, Kind, Line, LineFault, classify
 
-# Solvitaire prints a heading between dashes, and its cards on the next line.
-_SECTION = re.compile(r"^--+ (Foundations|Cells) --+ *\n", re.MULTILINE)
+_UNDECODED = re.compile("[\ufffd\0]+")
 _OUR_SOLUTION = re.compile(r"Winnable in \d+ moves?\. Cards after 'home'.*", re.DOTALL)
 
 
@@ -37,12 +35,12 @@ def read_board(text: str | bytes) -> Position:
     whole = "\n".join(plain_lines(text))
     if position := read_json(whole):
         return position
-    typed = _OUR_SOLUTION.sub("", _SECTION.sub(r"#\n\1: ", whole)).split("\n")
-    lines = [classify(number, line)._replace(typed=line) for number, line in enumerate(typed, 1)]
+    typed = _OUR_SOLUTION.sub("", whole).split("\n")
+    lines = [classify(number, line) for number, line in enumerate(typed, 1)]
     try:
-        return _assemble([line for line in lines if line.kind is not Kind.COMMENT])
+        return _assemble(with_sections([line for line in lines if line.kind is not Kind.COMMENT]))
     except InvalidPosition as error:
-        if fault := json_fault(whole):
+        if fault := _undecoded_line(lines) or json_fault(whole):
             raise fault from None
         filled = [line for line in lines if line.kind is not Kind.BLANK]
         if len(filled) == 1 and len(filled[0].cards_mentioned()) > len(RANKS):
@@ -54,12 +52,28 @@ def _assemble(lines: list[Line]) -> Position:
     cells_line, foundations_line = _only(Kind.CELLS, lines), _only(Kind.FOUNDATIONS, lines)
     cells = read_cells(cells_line) if cells_line else (None,) * len(CELLS)
     foundations = read_foundations(foundations_line) if foundations_line else (0,) * len(SUITS)
-    if not any([*cells, *foundations, *(it.words() for it in lines if it.kind is Kind.COLUMN)]):
-        raise InvalidPosition("The board is empty: no line holds cards such as AS, 7D or TH.")
-    columns = read_columns(lines)
+    written = [line for line in lines if line.kind is Kind.COLUMN]
+    cards = [card for line in written for card in line.cards_mentioned()]
+    if not cards and sum(foundations) + sum(map(bool, cells)) < len(DECK):
+        raise InvalidPosition("The board is empty: no column holds cards such as AS, 7D or TH.")
     if not foundations_line:
-        _refuse_without_foundations([*chain(*columns), *filter(None, cells)])
-    return Position(columns, cells, foundations)
+        _refuse_without_foundations([*cards, *filter(None, cells)])
+    try:
+        return Position(read_columns(lines, written), cells, foundations)
+    except InvalidPosition as error:
+        if not cells_line and _may_be_cells(written):
+            written[0].cards(past_gaps=True)
+            raise written[0].fault('if these are the cells, begin it with "Cells:".') from None
+        if isinstance(error, Unmarked):  # Marks would not help a board that lacks cards.
+            Position((tuple(cards), *[()] * (len(COLUMNS) - 1)), cells, foundations)
+        raise
+
+
+def _may_be_cells(written: list[Line]) -> bool:
+    """A short line above full rows, or above ten columns."""
+    if len(written) < 2 or written[0].mark or len(written[0].cards_mentioned()) > len(CELLS):
+        return False
+    return len(COLUMNS) in (len(written) - 1, len(written[1].words()))
 
 
 def _refuse_without_foundations(cards: list[Card]) -> None:
@@ -84,6 +98,15 @@ def _only(kind: Kind, lines: list[Line]) -> Line | None:
             again += " The text holds several boards; give one at a time."
         raise found[1].fault(again)
     return found[0] if found else None
+
+
+def _undecoded_line(lines: list[Line]) -> InvalidPosition | None:
+    """The fault in the first that would be part of the board, whatever was lost. A title is not."""
+    for line in filter(lambda line: _UNDECODED.search(line.typed), lines):
+        mended = (classify(0, _UNDECODED.sub(lost, line.typed)) for lost in ("", " ", "S"))
+        if any(each.kind in (Kind.COLUMN, *HEADERS) for each in mended):
+            return line.fault("some characters cannot be read. Save the board as UTF-8.")
+    return None
 
 
 def _mistyped_line(lines: list[Line], error: InvalidPosition) -> InvalidPosition | None:

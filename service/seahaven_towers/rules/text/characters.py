@@ -15,9 +15,8 @@ _MISREAD_MARK = codecs.BOM_UTF8.decode("cp1252")
 # A file that was converted to Windows line ends twice has two carriage returns.
 _LINE_END = re.compile("\r\r\n|\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
-_SUIT_EMOJI = re.compile(r":([cdhs])(?:lubs|iamonds|earts|pades):")
+_SUIT_EMOJI = {":clubs:": "♣", ":diamonds:": "♦", ":hearts:": "♥", ":spades:": "♠"}
 _STAND_INS = {
-    **dict(zip("♣♦♥♠♧♢♡♤❤", "CDHSCDHSH", strict=True)),
     **dict.fromkeys("\u034f\ufe0e\ufe0f", ""),  # Invisible, but not of category Cf.
     **dict.fromkeys("\u2800\u3164", " "),  # Blanks that chat programs do not collapse.
     **dict.fromkeys("\u2018\u2019\u201c\u201d\u201e", '"'),
@@ -27,15 +26,16 @@ _STAND_INS = {
 
 
 def plain_lines(board: str | bytes) -> list[str]:
-    """The lines, with plain spaces, dashes and suit letters, and with nothing invisible."""
+    """The lines, with plain spaces and dashes, and with nothing invisible."""
     if not isinstance(board, str | bytes | bytearray):
         raise InvalidPosition("A board must be text.")
     if len(board) > MAX_LENGTH:
         raise InvalidPosition(f"The text is too long for a board: over {MAX_LENGTH // 1024} KiB.")
-    text = board if isinstance(board, str) else _decode(board)
+    text = board if isinstance(board, str) else board.decode(json.detect_encoding(board), "replace")
     # DOS ends a file with Ctrl-Z, and C a string with NUL.
     text = text.removeprefix(_MISREAD_MARK).rstrip("\0\x1a")
-    text = _SUIT_EMOJI.sub(r"\1", _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text)))
+    text = _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text))
+    text = re.sub("|".join(_SUIT_EMOJI), lambda name: _SUIT_EMOJI[name[0]], text)
     # Taking one character at a time keeps this linear, which normalising the whole text is not.
     text = text.translate({ord(char): _plain(char) for char in set(text) if not char.isascii()})
     lines = text.removesuffix("\n").split("\n")
@@ -44,16 +44,7 @@ def plain_lines(board: str | bytes) -> list[str]:
     return lines
 
 
-def _decode(data: bytes) -> str:
-    encoding: str = json.detect_encoding(data)
-    if encoding == "utf-8":  # It looks only at the start, where a title may not be ASCII.
-        encoding = json.detect_encoding(data[len(data.rstrip(b"\0")) // 8 * 4 :])
-    return data.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
-
-
 def _plain(char: str) -> str:
-    if "\udc80" <= char <= "\udcff":  # A byte that is not UTF-8, such as a dash of Windows-1252.
-        char = char.encode(errors="surrogateescape").decode("cp1252", "replace")
     if char in _STAND_INS:
         return _STAND_INS[char]
     if (plain := {"Cf": "", "Zs": " ", "Pd": "-"}.get(unicodedata.category(char))) is not None:

@@ -1,103 +1,89 @@
-"""Finds the ten columns, when a blank line may be an empty column or only spacing."""
+"""Finds the ten columns. A board is read only if its text says where every card lies."""
 
-from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
-from ..cards import Card, is_run
+from ..cards import is_run
 from ..errors import InvalidPosition
 from ..places import COLUMNS
-from .lines import Kind, Line
-
-Column = tuple[Card, ...]
+from .lines import HEADERS, Column, Kind, Line
+from .rows import read_rows
 
 _DEALT = 5
-FREECELL_COLUMNS = 8
+_FREECELL_COLUMNS = 8
 
 
-def arrange_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
-    _check_labels(written)
-    if len(written) > len(COLUMNS):
-        raise _wrong_count(written)
-    if 0 < len(written) < len(COLUMNS):
-        return tuple(_with_blank_lines(lines, written))
-    return tuple(line.cards() for line in written) or ((),) * len(COLUMNS)
+class Unmarked(InvalidPosition):
+    """The cards could lie in more than one way."""
 
 
-def _with_blank_lines(lines: list[Line], written: list[Line]) -> list[Column]:
+def read_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
+    marks = {line.mark for line in written}
+    if not written or "column" in marks or not ("row" in marks or _could_be_rows(lines, written)):
+        return _a_column_a_line(lines, written)
+    cards = [line.cards(past_gaps=True) for line in written]
+    # In a full block no gap can have been lost.
+    height, width = (len(cards), len(cards[0])) if len(set(map(len, cards))) == 1 else (0, 0)
+    if (height, width) == (_DEALT, len(COLUMNS)):
+        return tuple(zip(*cards, strict=True))
+    headers = [line for line in lines if line.kind in HEADERS]
+    if columns := read_rows(written, headers, are_whole="row" in marks and width > 0):
+        return columns
+    if (height, width) in ((len(COLUMNS), _DEALT), (1, 1)):
+        return _a_column_a_line(lines, written)
+    if _FREECELL_COLUMNS in (len(cards), len(cards[0])) and sum(map(len, cards)) == 52:
+        raise InvalidPosition("Found 8 columns as in FreeCell, another game. This one needs 10.")
+    raise Unmarked(
+        f"From line {written[0].number} on, the text does not say where each card lies. For rows,"
+        ' write "-" in every gap, trailing ones too. For columns, begin each line with ":".'
+    )
+
+
+def _could_be_rows(lines: list[Line], written: list[Line]) -> bool:
+    """A row is never longer than the one above it, and the spacing between rows is even."""
+    lengths = [len(COLUMNS), *(len(line.cards_mentioned()) for line in written)]
+    blanks = [line.number for line in lines if line.kind is Kind.BLANK]
+    spacings = {sum(a.number < n < b.number for n in blanks) for a, b in pairwise(written)}
+    return lengths == sorted(lengths, reverse=True) and len(spacings) <= 1
+
+
+def _a_column_a_line(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
+    for due, line in enumerate(written, 0 if written and written[0].label == 0 else 1):
+        if line.label not in (None, due):
+            raise line.fault(f"column {line.label} stands where column {due} is due. List all ten.")
+    if len(written) in (0, len(COLUMNS)):
+        return tuple(line.cards() for line in written) or ((),) * len(COLUMNS)
+    if len(written) < len(COLUMNS) and (columns := _with_blank_lines(lines, written)):
+        return columns
+    raise InvalidPosition(
+        f"Found {len(written)} columns on lines {written[0].number} to {written[-1].number}; a"
+        f' position needs {len(COLUMNS)}. Give each a line that begins with ":", an empty one too.'
+    )
+
+
+def _with_blank_lines(lines: list[Line], written: list[Line]) -> tuple[Column, ...] | None:
     """Take blank lines as empty columns, as PySolFC writes them, unless they may be spacing."""
-    first, last = lines.index(written[0]), lines.index(written[-1])
-    block = lines[first : last + 1]
-    for line in block:
-        if line.kind not in (Kind.COLUMN, Kind.BLANK):
-            if line.kind is Kind.PROSE:
-                line.cards()  # Names the word that kept it from being a column.
-            raise _wrong_count(written)
-    inner = [line.cards() for line in block]
-    if len(inner) == len(COLUMNS) and all(line.label is None for line in block):
-        return inner
-    if any(line.mark for line in written):
-        raise _wrong_count(written)
+    first, end = lines.index(written[0]), lines.index(written[-1]) + 1
+    columns = [line.cards() for line in lines[first:end]]
+    if any(line.kind in (*HEADERS, Kind.CAPTION) or line.label for line in lines[first:end]):
+        return None
+    if len(columns) == len(COLUMNS):
+        return tuple(columns)
 
     kinds = [line.kind for line in lines]
-    before, after = _count_blank(kinds[:first][::-1]), _count_blank(kinds[last + 1 :])
-    above = kinds[: first - before]
-    columns: list[Column] = [()] * before + inner
-    missing = len(COLUMNS) - len(columns)
-    exact = missing == after
+    before, after = _count_blank(kinds[:first][::-1]), _count_blank(kinds[end:])
+    above, missing = kinds[: first - before], len(COLUMNS) - before - len(columns)
     # Blank lines at the end get trimmed or added, and only a header pins down the start.
-    headed = bool(above) and above[-1] in (Kind.CELLS, Kind.FOUNDATIONS, Kind.CAPTION)
-    if not headed and not exact:
-        raise _wrong_count(written)
-    if len(columns) <= FREECELL_COLUMNS and not (
-        could_arise_in_play(columns) or (headed and exact)
-    ):
-        raise _wrong_count(written)
-
-    spacing = _is_spaced([kind for kind in above if kind is not Kind.PROSE])
-    if not exact:
-        spacing |= bool(before and after) and _is_spaced(above)
-        spacing |= _is_double_spaced(kinds[: last + 1])
-    if spacing or missing < 0:
-        raise InvalidPosition(
-            f"The blank lines may be empty columns or only spacing. {_wrong_count(written)}"
-        )
-    return columns + [()] * missing
+    is_headed, is_exact = bool(above) and above[-1] is not Kind.PROSE, missing == after
+    # Past the dealt cards a column holds only a run. FreeCell's eight rarely do.
+    is_ours = missing < 2 or all(is_run(column[_DEALT - 1 :]) for column in columns)
+    if any(line.mark for line in written) or sum([is_headed, is_exact, is_ours]) < 2:
+        return None
+    has_spare = before and after and not is_exact
+    above = [kind for kind in above if has_spare or kind is not Kind.PROSE]
+    if missing < 0 or Kind.BLANK in above[_count_blank(above) :]:
+        raise InvalidPosition('Blank lines may be empty columns or only spacing. Use ":" for one.')
+    return (*[()] * before, *columns, *[()] * missing)
 
 
 def _count_blank(kinds: list[Kind]) -> int:
     return len(list(takewhile(lambda kind: kind is Kind.BLANK, kinds)))
-
-
-def _is_spaced(kinds: list[Kind]) -> bool:
-    return Kind.BLANK in kinds[_count_blank(kinds) :]
-
-
-def _is_double_spaced(kinds: list[Kind]) -> bool:
-    filled = [index for index, kind in enumerate(kinds) if kind not in (Kind.BLANK, Kind.PROSE)]
-    return len(filled) > 2 and all((below - above) % 2 == 0 for above, below in pairwise(filled))
-
-
-def could_arise_in_play(columns: Iterable[Column]) -> bool:
-    """Past the dealt cards, a column holds only a run. Other games' columns rarely do."""
-    return all(is_run(column[_DEALT - 1 :]) for column in columns)
-
-
-def _check_labels(written: list[Line]) -> None:
-    for due, line in enumerate(written, 0 if written and written[0].label == 0 else 1):
-        if line.label not in (None, due):
-            raise line.fault(
-                f"column {line.label} stands where column {due} is due. List empty columns too."
-            )
-
-
-def _wrong_count(written: list[Line]) -> InvalidPosition:
-    first, last = written[0].number, written[-1].number
-    many = f"{len(written)} columns on lines {first} to {last}"
-    found = many if len(written) > 1 else f"1 column on line {first}"
-    advice = ' Give each column a line, with ":" for an empty one.'
-    if not any(line.mark == "column" for line in written):
-        advice += ' If these are rows, begin them "Row 1:" and so on, and write "-" for each gap.'
-    full_rows = sum(len(line.words()) == len(COLUMNS) for line in written)
-    if len(written) > len(COLUMNS) or full_rows > 1:
-        advice = ' If one of them is the cells, begin it with "Cells:".'
-    return InvalidPosition(f"Found {found}; a position needs {len(COLUMNS)}.{advice}")

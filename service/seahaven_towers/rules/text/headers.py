@@ -4,16 +4,14 @@ import re
 
 from ..cards import RANKS, SUITS, Card
 from ..places import CELLS
-from .lines import FLAGS, NOTHING, Line, quote
+from .lines import AS_LETTERS, FLAGS, HEADERS, NOTHING, Kind, Line, classify, quote
 
 # Freecell Solver right-aligns each cell in four characters, and leaves an empty one blank.
 _FIELD = 4
 _FIXED_WIDTH = re.compile(r"(?: {4}|  \w\w| 10\w)*", FLAGS)
 _ROOM_FOR_A_CELL = re.compile(r" {5}|^ *[,;]|[,;|\t] *[,;|\t]")
 
-_TOPS = {str(top): top for top in range(len(RANKS) + 1)} | {
-    rank: top for top, rank in enumerate(RANKS, 1)
-}
+_TOPS = {name: top for top, rank in enumerate("0" + RANKS) for name in (str(top), rank)}
 _TOP = "|".join(_TOPS)
 _SUIT_FIRST = re.compile(
     rf"""\b(clubs|diamonds|hearts|spades|[{SUITS}])["']? ?(?:[-:=] ?)?({_TOP})\b""", FLAGS
@@ -21,12 +19,29 @@ _SUIT_FIRST = re.compile(
 _TOP_CARD = re.compile(rf"({_TOP})([{SUITS}])", FLAGS)
 
 
+def with_sections(lines: list[Line]) -> list[Line]:
+    """Where the columns have a heading, cards may also follow on the lines below a bare header."""
+    if not any(line.kind is Kind.CAPTION for line in lines):
+        return lines
+    joined: list[Line] = []
+    is_open = False
+    for line in lines:
+        below = classify(line.number, re.sub(r"(?i)^\s*cell *(?=\d)", "", line.typed))
+        if is_open and below.kind is Kind.COLUMN:
+            words = [*joined[-1].words(), *(below.words() or ["-"])]
+            joined[-1] = joined[-1]._replace(text=" ".join(words))
+        elif not (is_open and line.kind is Kind.BLANK and not joined[-1].words()):
+            joined.append(line)
+            is_open = line.kind in HEADERS and not line.words()
+    return joined
+
+
 def read_cells(line: Line) -> tuple[Card | None, ...]:
     cells: list[Card | None] = []
     for word in line.words():
         cells += [None] if NOTHING.fullmatch(word) else line.cards_in(word)
     if cells and None not in cells and len(cells) < len(CELLS):
-        text = line.text.rstrip(" \t`,;\"'")
+        text = line.text.translate(AS_LETTERS).rstrip(" \t`,;\"'")
         if len(text) <= _FIELD * len(CELLS) and _FIXED_WIDTH.fullmatch(text):
             fields = [text[start : start + _FIELD] for start in range(0, len(text), _FIELD)]
             cells = [None if field.isspace() else cells.pop(0) for field in fields]
@@ -39,7 +54,7 @@ def read_cells(line: Line) -> tuple[Card | None, ...]:
 
 def read_foundations(line: Line) -> tuple[int, ...]:
     """Each is given as a suit and a rank, `H-3`, or as its top card, `3H`."""
-    as_cards = _SUIT_FIRST.sub(lambda found: found[2] + found[1][0], line.text)
+    as_cards = _SUIT_FIRST.sub(lambda it: it[2] + it[1][0], line.text.translate(AS_LETTERS))
     tops: dict[str, int] = {}
     for word in line._replace(text=as_cards).words():
         if word == "0" or NOTHING.fullmatch(word):

@@ -42,17 +42,20 @@ def json_fault(text: str) -> InvalidPosition | None:
             return InvalidPosition(f"On line {error.lineno}, the JSON is broken: {error.msg}.")
         except (ValueError, RecursionError):
             pass
-        return InvalidPosition(
-            'A JSON board has "columns", "cells" and "foundations", and no more.'
-        )
+        return InvalidPosition('A JSON board has only "columns", "cells" and "foundations".')
     return None
 
 
 def _tops(foundations: Any) -> tuple[int, ...]:
     if isinstance(foundations, dict):
-        return tuple(foundations.get(suit, 0) for suit in SUITS)
+        return tuple(_whole(foundations.get(suit, 0)) for suit in SUITS)
     cards = [card for pile in _list(foundations, "foundations") for card in _cards(pile)]
     return tuple(max((c.rank for c in cards if c.suit == suit), default=0) for suit in SUITS)
+
+
+def _whole(number: Any) -> Any:
+    """Some JSON libraries write 3 as 3.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def _list(value: Any, name: str) -> list[Any]:

@@ -11,6 +11,8 @@ FLAGS = re.ASCII | re.IGNORECASE
 NOTHING = re.compile(r"--?|__?|[.*]|empty|none|null", FLAGS)
 """The ways to write that a place is empty."""
 
+SYMBOLS = "♣♦♥♠♧♢♡♤❤"
+AS_LETTERS = str.maketrans(SYMBOLS, "CDHSCDHSH")
 WORD = re.compile(r"""[^\s,;|"'`()\[\]{}]+""", FLAGS)
 _CARD = re.compile(rf"(10|[1{RANKS}])([CDHS])", FLAGS)
 _CARDS = re.compile(rf"(?:{_CARD.pattern})+\.?", FLAGS)
@@ -22,13 +24,15 @@ _HEADER = re.compile(
     r"""(?P<colon>["']? *[:=])?""",
     FLAGS,
 )
-_CAPTION = re.compile(r"(?:columns|tableau|stacks|piles|towers)[\s:,;]*", FLAGS)
+_CAPTION = re.compile(r"(?:columns|tableau(?: piles)?|stacks|piles|towers)[\s:,;]*", FLAGS)
+_BETWEEN_DASHES = re.compile(r"--+ ([a-z ]+) --+ *", FLAGS)  # As Solvitaire prints a heading.
 _MARK = re.compile(
-    r":(?!\w+:)|(?:(?P<row>row)|col(?:umn)?|stack|pile)[ :#]*(?P<named>\d\d?)\b *[:.)]?"
-    r"|#?(?P<bare>\d\d?) *[:.)]",
+    r":(?!\w+:)|#?(?P<bare>\d\d?) *[:.)]"
+    r"|(?:(?P<row>row)|col(?:umn)?|stack|pile)[ :#]*(?P<named>\d\d?)\b(?![♠-♧❤])(?: *[:.)])?",
     FLAGS,
 )
 _LONGEST_QUOTE = 20
+Column = tuple[Card, ...]
 Mark = Literal["column", "row", "number"]
 
 
@@ -40,6 +44,9 @@ class Kind(Enum):
     CELLS = auto()
     FOUNDATIONS = auto()
     COLUMN = auto()
+
+
+HEADERS = (Kind.CELLS, Kind.FOUNDATIONS)
 
 
 class LineFault(InvalidPosition):
@@ -55,13 +62,16 @@ class Line(NamedTuple):
     label: int | None = None
     typed: str = ""
     """The whole line, with its margin."""
+    text_at: int = 0
+    """Where `text` begins in it."""
 
     def words(self) -> list[str]:
         return WORD.findall(self.text)
 
-    def cards(self) -> tuple[Card, ...]:
+    def cards(self, *, past_gaps: bool = False) -> Column:
         """The line's cards. Raises `InvalidPosition` at anything else."""
-        return tuple(card for word in self.words() for card in self.cards_in(word))
+        words = [word for word in self.words() if not (past_gaps and NOTHING.fullmatch(word))]
+        return tuple(card for word in words for card in self.cards_in(word))
 
     def cards_in(self, word: str) -> list[Card]:
         if not (cards := as_cards(word)):
@@ -81,11 +91,14 @@ def quote(word: str) -> str:
     return shown + "..." if len(word) > _LONGEST_QUOTE else shown
 
 
-def classify(number: int, text: str) -> Line:
-    if _FENCE.fullmatch(text) and not as_cards(text.strip("`~ \t")):
+def classify(number: int, typed: str) -> Line:
+    if _FENCE.fullmatch(typed) and not as_cards(typed.strip("`~ \t")):
         return Line(number, Kind.PROSE)
-    text = _EMPTY_BRACKETS.sub(" - ", text.replace("**", "")).lstrip(MARGIN)
-    whole = Line(number, Kind.PROSE, text)
+    typed = _EMPTY_BRACKETS.sub(lambda pair: "-".ljust(len(pair[0])), typed.replace("**", ""))
+    text = typed.lstrip(MARGIN)
+    if heading := _BETWEEN_DASHES.fullmatch(text):
+        text = f"{heading[1]}:"
+    whole = Line(number, Kind.PROSE, text, typed=typed)
     if not whole.words():
         return Line(number, Kind.BLANK)
     if _CAPTION.fullmatch(text):
@@ -93,7 +106,7 @@ def classify(number: int, text: str) -> Line:
 
     if header := _HEADER.match(text):
         kind = Kind.CELLS if header["cells"] else Kind.FOUNDATIONS
-        line = Line(number, kind, _uncommented(text[header.end() :]))
+        line = whole._replace(kind=kind, text=_uncommented(text[header.end() :]))
         # Without its colon, the word may as well begin a title: "Freecell Solver, deal 6".
         short = [len(word) <= 4 and not word.isdigit() for word in line.words()]
         return line if header["colon"] or (short and all(short)) else whole
@@ -101,7 +114,8 @@ def classify(number: int, text: str) -> Line:
     found = _MARK.match(text)
     if not found and text.startswith(("#", "//")):
         return Line(number, Kind.COMMENT)
-    line = Line(number, Kind.COLUMN, _uncommented(text[found.end() if found else 0 :]))
+    at = len(typed) - len(text) + (found.end() if found else 0)
+    line = whole._replace(kind=Kind.COLUMN, text=_uncommented(typed[at:]), text_at=at)
     if found:
         label = found["named"] or found["bare"]
         mark: Mark = "row" if found["row"] else "number" if found["bare"] else "column"
@@ -119,7 +133,7 @@ def _uncommented(text: str) -> str:
 
 def as_cards(word: str) -> list[Card]:
     """Usually one card, but several where only something invisible parted them."""
-    if not _CARDS.fullmatch(word):
+    if not _CARDS.fullmatch(word := word.translate(AS_LETTERS)):
         return []
     # Freecell Solver also takes 1 for an Ace.
     return [Card(("A" if rank == "1" else rank) + suit) for rank, suit in _CARD.findall(word)]

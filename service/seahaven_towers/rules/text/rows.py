@@ -1,128 +1,141 @@
-"""Reads lines as rows, by finding a way to measure them that puts each card under another."""
+"""Reads lines as rows, where the text shows under which card each card lies."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise, product
-from typing import Literal, NamedTuple
 
 from ..cards import Card
 from ..places import COLUMNS
-from .columns import Column
-from .lines import MARGIN, NOTHING, WORD, Line, as_cards
-
-ADVICE = 'For rows, write "-" for each gap. For columns, begin each line with ":".'
+from .lines import MARGIN, NOTHING, SYMBOLS, WORD, Column, Line, as_cards
 
 Row = dict[int, Card | None]
 """Each card by how far along its line it lies. None stands for a mark such as "-"."""
-Measure = Callable[[str, str], int]
-"""How far along a word is, from the text before it and the word."""
+Measure = Callable[[Line, int], int]
+"""How far along a line, as it was typed, the word lies that begins at an index."""
+
+_STEPS = range(3, 9)
+"""The usual distances from one column to the next, in characters."""
 
 
-class Rows(NamedTuple):
-    columns: tuple[Column, ...]
-    spacing: Literal["even", "wide", "gaps"]
-    """Wide is even, but with room for a card. With gaps, a space or a "-" is a missing card."""
-
-
-_WIDTHS = range(3, 9)
-# A 10 is one wider than other cards: it sticks out to the right or the left, or pushes the rest on.
-_BY_WIDTH: list[Measure] = [
-    lambda before, _: len(before.expandtabs()),
-    lambda before, word: len((before + word).expandtabs()) - 2,
-    lambda before, _: len(before.replace("10", "T")),
-]
-
-
-def _with_emoji(measure: Measure) -> Measure:
-    """A suit that was typed as an emoji took the room of two letters."""
-    return lambda before, word: measure(before, word) + len(WORD.findall(before))
-
-
-# Each with the usual steps from one column to the next.
-_MEASURES: list[tuple[Measure, range]] = [
-    (lambda before, _: _separators(before), range(1, 2)),
-    *((measure, _WIDTHS) for measure in (*_BY_WIDTH, *map(_with_emoji, _BY_WIDTH))),
-]
-
-
-def read_rows(written: list[Line], headers: list[Line]) -> Rows | None:
-    """None if the lines cannot be rows."""
-    marks = [list(filter(NOTHING.fullmatch, line.words())) for line in written]
-    are_bullets = marks == [line.words()[:1] for line in written]
-    if are_bullets or not all(0 < len(line.words()) <= len(COLUMNS) for line in written):
+def read_rows(
+    written: list[Line], headers: list[Line], are_whole: bool
+) -> tuple[Column, ...] | None:
+    """None unless a gap shows, which proves that the lines are rows and have kept their gaps."""
+    gaps = [gap for line in written for gap in WORD.split(line.text)[1:-1]]
+    margins = [line.typed[: _starts(line)[0]] for line in written]
+    outer = [] if written[0].mark else list(map(_margin, headers))
+    has_room = any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps) or _differ(margins)
+    by_words = _lined_up(written, lambda line, at: _starts(line).index(at))
+    if by_words and _marks_its_gaps(written, has_room):
+        return _columns(by_words, range(len(by_words[0])))
+    # An indent shows that spaces were kept, but ten lines under one are as likely to be columns.
+    are_whole |= bool(outer) and len(written) != len(COLUMNS) and _differ([*outer, margins[0]])
+    if not (has_room or are_whole):
         return None
-    texts = [re.sub(r"^\s", "", it.text) if it.mark else _margin(it) + it.text for it in written]
-    rests = [text.lstrip(MARGIN) for text in texts]
-    margins = [text.removesuffix(rest) for text, rest in zip(texts, rests, strict=True)]
-    margins += [""] if written[0].mark else map(_margin, headers)
-    gaps = {gap for rest in rests for gap in WORD.split(rest)[1:-1]}
-    has_room = any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps)
-    found = _aligned(texts, margins) if has_room or _differ(margins) else None
-    if found and (found.spacing == "gaps" or not any(marks)):
-        return found
-    if has_room and len(gaps) > 1 and not any(marks) and len(written) < len(COLUMNS):
-        raise written[0].fault(f"the cards seem to be in rows, but do not line up. {ADVICE}")
-    rows = _lined_up(rests, lambda before, _: len(WORD.findall(before)), 0)
-    return Rows(_columns(rows, list(rows[0])), "gaps" if any(marks) else "even") if rows else None
+
+    is_parted = all(map(_separators, gaps)) and any(map(_separators, [*gaps, *margins]))
+    measures, steps = ([_by_separators], range(1, 2)) if is_parted else (_BY_WIDTHS, _STEPS)
+    # A row typed by hand may be one out, unless that one space could stand for a missing card.
+    for slack in (0,) if is_parted or {" ", "  "} <= set(gaps) else (0, 1):
+        if readings := [(it, rows) for it in measures if (rows := _lined_up(written, it, slack))]:
+            break
+    # Only the agreement of all that fit settles where the cards lie.
+    piles = {tuple(filter(None, _columns(rows, range(len(rows[0]))))) for _, rows in readings}
+    if len(piles) != 1:
+        raise written[0].fault('the rows do not line up. Write "-" in every gap.')
+    if not (are_whole or all(_shows_a_gap(rows, steps[0]) for _, rows in readings)):
+        return None
+    for measure, rows in readings:
+        if numbers := _numbers(list(rows[0]), _origin(written, outer, measure), steps):
+            return _columns(rows, numbers)
+    return (*piles.pop(), *[()] * len(COLUMNS))[: len(COLUMNS)]
 
 
-def _aligned(texts: list[str], margins: list[str]) -> Rows | None:
-    for slack, (measure, steps) in product((0, 1), _MEASURES):
-        if rows := _lined_up(texts, measure, slack if steps is _WIDTHS else 0):
-            places = list(rows[0])
-            apart = {right - left for left, right in pairwise(places)}
-            fitting = [step for step in steps if not any(distance % step for distance in apart)]
-            if fitting or slack:
-                ragged = any(list(row) != places[: len(row)] for row in rows)
-                origin = min(measure(margin, "  ") for margin in margins)
-                columns = _columns(rows, _numbers(places, origin, fitting))
-                return Rows(columns, "gaps" if ragged or (fitting and len(apart) > 1) else "wide")
-    return None
+def _marks_its_gaps(written: list[Line], has_room: bool) -> bool:
+    """Marks in the first row alone, or a list's bullets, say nothing of the gaps further down."""
+    marks = [list(filter(NOTHING.fullmatch, line.words())) for line in written]
+    lengths = {len(line.words()) for line in written}
+    are_bullets = marks == [line.words()[:1] for line in written] and lengths != {len(COLUMNS)}
+    is_filled = len(lengths) == 1 or (any(marks[1:]) and not has_room)
+    return any(marks) and is_filled and not are_bullets
+
+
+def _by_width(ten: str, symbol: str, line: Line, at: int) -> int:
+    """A 10 sticks out to the right or the left, or pushes the rest on. A symbol may be two wide."""
+    before = re.sub(f"[{SYMBOLS}]", symbol, line.typed[:at])
+    before = re.sub(r"10(?=\w)", "T", before) if ten == "pushes" else before
+    return len(before.expandtabs()) + (ten == "left" and line.typed.startswith("10", at))
+
+
+_BY_WIDTHS = [partial(_by_width, *how) for how in product(("right", "left", "pushes"), ("S", "SS"))]
+
+
+def _by_separators(line: Line, at: int) -> int:
+    return _separators(line.typed[:at])
+
+
+def _starts(line: Line) -> list[int]:
+    return [line.text_at + word.start() for word in WORD.finditer(line.text)]
 
 
 def _margin(line: Line) -> str:
-    margin = line.typed.removesuffix(line.typed.lstrip(MARGIN)).replace(">", " ")
-    has_a_border = line.typed.count("|") > len(COLUMNS)
-    return margin.replace("|", "", 1) if has_a_border else margin
-
-
-def _differ(margins: list[str]) -> bool:
-    """By the room for a card. Less is only untidy."""
-    widths = [len(margin.expandtabs()) for margin in margins]
-    return max(widths) - min(widths) >= 3 or len(set(map(_separators, margins))) > 1
+    return line.typed.removesuffix(line.typed.lstrip(MARGIN))
 
 
 def _separators(text: str) -> int:
     return len(re.findall(r"[\t,;|]", text))
 
 
-def _lined_up(texts: list[str], measure: Measure, slack: int) -> list[Row] | None:
-    """The rows, with each card exactly under the one that it lies on. None if one lies on none."""
+def _differ(margins: list[str]) -> bool:
+    """By the room for a card. Less is only untidy."""
+    widths = [len(margin.expandtabs()) for margin in margins]
+    return max(widths) - min(widths) >= _STEPS[0] or len(set(map(_separators, margins))) > 1
+
+
+def _lined_up(written: list[Line], measure: Measure, slack: int = 0) -> list[Row] | None:
+    """The rows, with each card within `slack` of the one that it lies on. None if one is not."""
     rows: list[Row] = []
-    for text in texts:
-        words = list(WORD.finditer(text))
-        row = {measure(text[: it.start()], it[0]): (*as_cards(it[0]), None)[0] for it in words}
+    for line in written:
+        words = zip(_starts(line), line.words(), strict=True)
+        row = {measure(line, at): (*as_cards(word), None)[0] for at, word in words}
         if rows:
             pairs = product(row.items(), [place for place, card in rows[-1].items() if card])
             row = {over: card for (at, card), over in pairs if card and abs(over - at) <= slack}
-        typed = [as_cards(it[0]) for it in words if not NOTHING.fullmatch(it[0])]
-        if [[card] for card in row.values() if card] != typed:
+        if list(filter(None, row.values())) != line.cards_mentioned() or len(row) > len(COLUMNS):
             return None
         rows.append(row)
     return rows
 
 
-def _numbers(places: list[int], origin: int, steps: list[int]) -> list[int]:
-    """Which column each place is: by the least step that fits, or else side by side."""
-    whole = [step for step in steps if not (places[0] - origin) % step]
-    for step, start in product([*whole, *steps], (origin, places[0])):
-        numbers = [(place - start) // step for place in places]
-        if numbers[-1] < len(COLUMNS):
-            return numbers
-    return list(range(len(places)))
+def _shows_a_gap(rows: list[Row], room: int) -> bool:
+    places = list(rows[0])
+    apart = [right - left for left, right in pairwise(places)] or [0]
+    return max(apart) - min(apart) >= room or any(list(row) != places[: len(row)] for row in rows)
 
 
-def _columns(rows: list[Row], numbers: list[int]) -> tuple[Column, ...]:
+def _origin(written: list[Line], outer: list[str], measure: Measure) -> int:
+    """Where the first column would lie: past a label and its space, or at the text's margin."""
+    first = written[0]
+    margins = [first._replace(typed=it) for it in [*outer, *map(_margin, written)]]
+    if first.mark:
+        margins = [first._replace(typed=first.typed[: first.text_at + first.text[:1].isspace()])]
+    has_a_border = first.typed.count("|") > len(COLUMNS)
+    return min(measure(line, len(line.typed)) for line in margins) + has_a_border
+
+
+def _numbers(places: list[int], origin: int, steps: range) -> list[int] | None:
+    """Which column each place is, by the least step that fits: from the origin too, if one does."""
+    for start in (min(origin, places[0]), places[0]):
+        for step in steps:
+            spare = len(COLUMNS) - 1 - (places[-1] - start) // step
+            if spare >= 0 and not any((place - start) % step for place in places):
+                before = min(spare, max(0, start - origin) // step)
+                return [before + (place - start) // step for place in places]
+    return None
+
+
+def _columns(rows: list[Row], numbers: Sequence[int]) -> tuple[Column, ...]:
     place_of = dict(zip(numbers, rows[0], strict=True))
     return tuple(
         tuple(filter(None, (row.get(place_of.get(number, -1)) for row in rows)))
