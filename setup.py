@@ -6,7 +6,7 @@ from setuptools import Extension, setup
 extensions = cythonize(
     [
         Extension(f"seahaven_towers.solver.{name}", [f"service/seahaven_towers/solver/{name}.py"])
-        for name in ("card_sets", "layouts", "search", "shortest")
+        for name in ("card_sets", "layouts", "reach", "search", "shortest")
     ],
     build_dir="build",
     include_path=["service"],

@@ -1,6 +1,6 @@
 import pytest
 
-from seahaven_towers.solver import COMPILED, pars, verdicts
+from seahaven_towers.solver import COMPILED, explanations, pars, verdicts
 from tests.solver.sources import PLAIN
 
 
@@ -15,6 +15,7 @@ def uncompiled(monkeypatch):
     """Make the solver run its sources, even where compiled modules hide them."""
     for user, name in (verdicts, "layouts"), (verdicts, "search"), (pars, "shortest"):
         monkeypatch.setattr(user, name, PLAIN[name])
+    monkeypatch.setattr(explanations, "reach", PLAIN["reach"])
 
 
 @pytest.fixture(params=["compiled", "uncompiled"])

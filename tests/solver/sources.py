@@ -14,5 +14,7 @@ def load_source(name):
     return module
 
 
-PLAIN = {name: load_source(name) for name in ("card_sets", "layouts", "search", "shortest")}
-PLAIN["search"].card_sets = PLAIN["shortest"].card_sets = PLAIN["card_sets"]
+SEARCHES = ("reach", "search", "shortest")
+PLAIN = {name: load_source(name) for name in ("card_sets", "layouts", *SEARCHES)}
+for name in SEARCHES:
+    PLAIN[name].card_sets = PLAIN["card_sets"]

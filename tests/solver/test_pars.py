@@ -68,6 +68,7 @@ def test_made_up_positions_are_won_in_their_par(rules):
         (4, (14, 26), True, 400),
     ],
 )
+@pytest.mark.slow
 def test_random_positions_against_a_breadth_first_search(cells, sizes, autoplay, tries):
     chance, detours = random.Random(cells), []
     for _ in range(tries):
@@ -179,6 +180,7 @@ def test_threads_do_not_disturb_each_other(compiled):
         ]
 
 
+@pytest.mark.slow
 def test_a_full_budget_fits_in_memory(compiled):
     budget = Budget(PAR_STATES)
     tracemalloc.start()

@@ -33,8 +33,8 @@ def verdict_of(winnable):
 
 def test_the_public_names():
     assert " ".join(solver.__all__) == (
-        "COMPILED AnalysedMove Analysis Budget Difficulty Hint NextMove Rating Solution Verdict"
-        " analyse hint judge par rate_deal solve"
+        "COMPILED AnalysedMove Analysis Budget Difficulty Explanation Hint NextMove Rating Solution"
+        " Verdict analyse explain hint judge par rate_deal solve"
     )
     assert not doctest.testmod(solver).failed
 
@@ -125,6 +125,7 @@ def test_threads_do_not_disturb_each_other(compiled):
         assert list(pool.map(states_used, numbers)) == list(map(states_used, numbers))
 
 
+@pytest.mark.slow
 def test_a_full_budget_fits_in_memory(form):
     """Plain Python would take too long to use it all, so a share is measured and scaled up."""
     share = 1 if form == "compiled" else 128

@@ -1,4 +1,4 @@
-"""An exact solver: verdicts, solutions, hints, par and the difficulty of deals.
+"""An exact solver: verdicts, solutions, hints, explanations, par and the difficulty of deals.
 
 >>> from seahaven_towers.rules import deal
 >>> judge(deal(1)), judge(deal(21))
@@ -8,6 +8,7 @@
 """
 
 from .analyses import AnalysedMove, Analysis, NextMove, analyse
+from .explanations import Explanation, explain
 from .hints import Hint, hint
 from .pars import par
 from .solutions import Solution, solve
@@ -19,12 +20,14 @@ __all__ = [
     "Analysis",
     "Budget",
     "Difficulty",
+    "Explanation",
     "Hint",
     "NextMove",
     "Rating",
     "Solution",
     "Verdict",
     "analyse",
+    "explain",
     "hint",
     "judge",
     "par",

@@ -6,9 +6,11 @@ to a lasting move, and a game holds only so many, so hints never go in a circle.
 """
 
 from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from ..rules import Card, Move, Position, Rules, legal_moves, play
+from ..rules import Card, Move, Position, Rules, Step, legal_moves, play
 from ..rules.cards import KINGS, NEXT_LOWER
 from ..rules.legal import is_useless
 from ..rules.moves import DEFAULT_RULES
@@ -32,23 +34,46 @@ def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | N
     for_proof = Budget(budget.states // 2)
     budget.spend(for_proof.states)
     found = winning_hint(position, rules, budget)
-    best = shortest_move(position, rules, for_proof) if found.move else None
+    plan = shortest_plan(position, rules, for_proof) if found.move else None
     budget.states += for_proof.states
-    return found._replace(move=best or found.move)
+    return found._replace(move=plan[0]) if plan else found
 
 
-def shortest_move(position: Position, rules: Rules, budget: Budget) -> Move | None:
-    """The first move of a shortest win from a winnable position, or None if the budget runs out.
+def shortest_plan(position: Position, rules: Rules, budget: Budget) -> tuple[Move, ...] | None:
+    """A shortest win from a winnable position, until more cards are home, if the budget lasts.
 
     It proves each move up to the next lasting one, so the hints that follow fit the budget too.
     """
-    first = None
+    plan = None
     while (prover := Prover(position, budget)).to_go(position) is not None:
-        move = next(prover.steps()).as_move()
-        first, after = first or move, play(position, move, rules).position
+        steps = prover.steps()
+        move = next(steps).as_move()
+        plan = plan or _until_home(position, rules, chain([move], map(Step.as_move, steps)))
+        after = play(position, move, rules).position
         if _lifts(position, move) or after.foundations != position.foundations:
-            return first
+            return plan
         position = after
+    return None
+
+
+def hinted_plan(position: Position, rules: Rules, budget: Budget) -> tuple[Move, ...] | None:
+    """The same by hints that need no proof of par."""
+
+    def moves(position: Position) -> Iterator[Move]:
+        while move := _Adviser(rules, budget).next_move(position):
+            yield move
+            position = play(position, move, rules).position
+
+    return _until_home(position, rules, moves(position))
+
+
+def _until_home(start: Position, rules: Rules, moves: Iterable[Move]) -> tuple[Move, ...] | None:
+    position, plan = start, []
+    for move in moves:
+        plan.append(move)
+        position = play(position, move, rules).position
+        if position.foundations != start.foundations:
+            return tuple(plan)
     return None
 
 
@@ -68,6 +93,13 @@ def judge_moves(
 ) -> tuple[tuple[Move, Verdict], ...]:
     """Every legal move of a position that has this verdict, with the verdict after it."""
     return _Adviser(rules, budget).judge_moves(position, verdict)
+
+
+def can_go_wrong(position: Position, rules: Rules, budget: Budget) -> bool:
+    """Whether some legal move loses a winnable position. False may mean that the budget ran out."""
+    adviser = _Adviser(rules, budget)
+    lifts = (move for move in legal_moves(position, rules) if _lifts(position, move))
+    return any(adviser.judge_lift(position, move) is Verdict.UNWINNABLE for move in lifts)
 
 
 def _lifts(position: Position, move: Move) -> bool:

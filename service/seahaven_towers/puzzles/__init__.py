@@ -1,0 +1,1 @@
+"""Puzzles: the catalogue, and a player's results and rating."""

@@ -1,0 +1,37 @@
+"""Mark Glickman's rating system, in its first form."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_Q = math.log(10) / 400
+_DRIFT = 30
+"""How much less certain a rating grows before each puzzle, so that it can follow a learner."""
+
+
+class Rating(NamedTuple):
+    value: float
+    deviation: float = 0
+
+
+FIRST_RATING = Rating(1200, 350)
+
+
+def updated(own: Rating, games: Sequence[tuple[Rating, bool]]) -> Rating:
+    """After one rating period, with each opponent and whether they were beaten."""
+    precision, surprise = 1 / own.deviation**2, 0.0
+    for opponent, won in games:
+        weight = 1 / math.sqrt(1 + 3 * (_Q * opponent.deviation / math.pi) ** 2)
+        expected = 1 / (1 + 10 ** (weight * (opponent.value - own.value) / 400))
+        precision += (_Q * weight) ** 2 * expected * (1 - expected)
+        surprise += weight * (won - expected)
+    return Rating(own.value + _Q * surprise / precision, 1 / math.sqrt(precision))
+
+
+def after(results: Iterable[tuple[int, bool]]) -> int:
+    """A player's rating after puzzles of these ratings, solved or not. Each is a period."""
+    own = FIRST_RATING
+    for puzzle, solved in results:
+        deviation = min(math.hypot(own.deviation, _DRIFT), FIRST_RATING.deviation)
+        own = updated(Rating(own.value, deviation), [(Rating(puzzle), solved)])
+    return round(own.value)

@@ -1,0 +1,27 @@
+import random
+from statistics import mean
+
+import pytest
+
+from seahaven_towers.puzzles import catalogue, glicko
+from seahaven_towers.puzzles.glicko import Rating
+
+
+def test_the_worked_example_in_glickmans_paper():
+    games = [(Rating(1400, 30), True), (Rating(1550, 100), False), (Rating(1700, 300), False)]
+    value, deviation = glicko.updated(Rating(1500, 200), games)
+    assert (round(value), round(deviation, 1)) == (1464, 151.4)
+
+
+@pytest.mark.parametrize("strength", [1000, 1600, 2000])
+def test_a_rating_finds_its_player_within_40_puzzles(strength):
+    chance, errors = random.Random(strength), []
+    ratings = sorted({each.rating for each in catalogue.every()})
+    for _ in range(30):
+        results = []
+        for _ in range(40):
+            own = glicko.after(results)
+            puzzle = min(ratings, key=lambda rating, own=own: abs(rating - own))
+            results.append((puzzle, chance.random() < 1 / (1 + 10 ** ((puzzle - strength) / 400))))
+        errors.append(abs(glicko.after(results) - strength))
+    assert mean(errors) < 150

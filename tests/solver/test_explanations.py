@@ -1,0 +1,148 @@
+import random
+import re
+from itertools import islice, pairwise
+
+import pytest
+
+from seahaven_towers.rules import (
+    MoveRequest,
+    Position,
+    Rules,
+    begin,
+    deal,
+    legal_moves,
+    play,
+    read_board,
+)
+from seahaven_towers.rules.cards import BY_SUIT, DECK
+from seahaven_towers.rules.legal import is_useless
+from seahaven_towers.solver import Budget, explain, hint, judge, par
+from tests.support.careless import losses
+from tests.support.reference import ROOT, layout
+
+BY_HAND = Rules(autoplay=False)
+LOSSES = list(islice(losses(judge), 60))
+
+
+def by_plain_search(start, rules, most=1500):
+    """The frozen cards and the most home, through the public rules. None if that takes long."""
+
+    def shape(position):
+        return frozenset(position.columns), frozenset(position.cells)
+
+    opening = begin(start, rules)
+    moved = {step.card for step in opening.steps}
+    seen, queue = {shape(opening.position)}, [opening.position]
+    for position in queue:
+        for move in legal_moves(position, rules):
+            if not is_useless(position, move):
+                outcome = play(position, move, rules)
+                moved.update(step.card for step in outcome.steps)
+                if shape(outcome.position) not in seen:
+                    seen.add(shape(outcome.position))
+                    queue.append(outcome.position)
+        if len(queue) > most:
+            return None
+    in_play = (card for card in DECK if start.place_of(card) != "foundation")
+    frozen = tuple(card for card in in_play if card not in moved)
+    return frozen, max(sum(each.foundations) for each in queue)
+
+
+def cramped_positions(count):
+    """Lost ones with empty columns, Kings in cells and cards that can go home at once."""
+    chance = random.Random(3)
+    while count:
+        tops = [chance.randrange(3, 8) for _ in BY_SUIT]
+        cards = [card for suit, top in zip(BY_SUIT, tops, strict=True) for card in suit[top:]]
+        chance.shuffle(cards)
+        used = chance.randrange(7, 11)
+        columns = [tuple(cards[4 + n :: used]) if n < used else () for n in range(10)]
+        position = Position(tuple(columns), tuple(cards[:4]), tuple(tops))
+        if judge(position) == "unwinnable":
+            count -= 1
+            yield position
+
+
+@pytest.mark.parametrize("rules", [Rules(), BY_HAND], ids=["autoplay", "by hand"])
+def test_frozen_cards_and_the_most_home_agree_with_a_plain_search(rules):
+    positions = [*(after for _, after in LOSSES[:40]), *cramped_positions(40)]
+    known = {each: found for each in positions if (found := by_plain_search(each, rules, 300))}
+    assert len(known) > 40
+    for position, found in known.items():
+        assert explain(position, rules)[3:] == found
+
+
+def test_the_uncompiled_search_gives_the_same(compiled, request):
+    def all_of():
+        budgets = [Budget(20_000) for _ in LOSSES]
+        found = [explain(after, budget=it) for (_, after), it in zip(LOSSES, budgets, strict=True)]
+        return found, budgets
+
+    as_compiled = all_of()
+    request.getfixturevalue("uncompiled")
+    assert all_of() == as_compiled
+
+
+@pytest.mark.parametrize("rules", [Rules(), BY_HAND, Rules(sequence_moves=True)], ids=repr)
+def test_a_plan_is_the_start_of_a_shortest_win_up_to_the_next_card_home(rules):
+    for start, _ in LOSSES[:20]:
+        plan, position, card_moves = explain(start, rules).plan, start, 0
+        assert plan[0] == hint(start, rules).move
+        for move in plan:
+            assert position.foundations == start.foundations
+            outcome = play(position, move, rules)
+            position, card_moves = outcome.position, card_moves + len(outcome.steps)
+        assert position.foundations != start.foundations
+        assert card_moves + par(position) == par(start)
+
+
+def test_a_budget_that_runs_out_costs_the_figures_and_then_the_verdict():
+    assert explain(deal(21), budget=Budget(2))[::2] == ("unknown", None, None)
+    needed = Budget()
+    judge(deal(21), budget=needed)
+    budget = Budget(2 * (Budget().states - needed.states) + 4)
+    assert explain(deal(21), budget=budget)[::2] == ("unwinnable", None, None)
+    assert budget.states == 0
+
+
+def test_without_room_for_a_proof_the_plan_follows_the_hints(compiled):
+    position, budget = (
+        read_board((ROOT / "tests/solver/longest_proof.txt").read_text()),
+        Budget(200_000),
+    )
+    assert par(position, budget=Budget(budget.states // 2)) is None
+    home = sum(position.foundations)
+    for move in explain(position, budget=budget).plan:
+        position = play(position, move).position
+    assert (judge(position), sum(position.foundations) > home) == ("winnable", True)
+
+
+def test_a_loss_names_a_buried_card_and_the_frozen_one_on_it():
+    named = 0
+    for _, position in LOSSES:
+        found = explain(position)
+        assert 2 <= len(re.findall(r"\. |\.$", found.text)) <= 3
+        pairs = [pair for it in position.columns for pair in pairwise(it)]
+        if buried := [pair for pair in pairs if set(pair) <= set(found.frozen)]:
+            named += 1
+            needed, over = next(it for it in buried if found.text.startswith(f"The {it[0].name} "))
+            assert over.name in found.text
+            assert needed.rank == min(card.rank for card, _ in buried)
+    assert named > 50
+
+
+def test_the_sentences():
+    start = begin(deal(1)).position
+    lost = play(play(start, MoveRequest("6D", "cell")).position, MoveRequest("4D", "cell")).position
+    assert explain(lost).text == (
+        "The Ace of hearts must go home, but is stuck for good under the 3 of spades. The 3 of"
+        " spades can never move: uncovering it always leaves the cells full, and the 4 of spades,"
+        " which it could go on, is not free. However you play, at most 3 of the 52 cards can get"
+        " home."
+    )
+    assert explain(layout("QS KS")).text == (
+        "Dig for the Queen of spades, which lies under the King of spades. Move the King of spades"
+        " to a cell. The Queen of spades then goes home, and so does the King of spades."
+    )
+    assert explain(layout("KS"), BY_HAND).text.startswith("The King of spades can go home now")
+    assert explain(layout()) == ("winnable", "The game is won: all 52 cards are home.", *[None] * 3)
