@@ -31,12 +31,13 @@ info:
     sooner. After a 429, wait for `Retry-After` seconds.
 
     **Errors** are `application/problem+json`, with a stable `code` and a `detail` that can be shown to
-    a player. A refused request changes nothing.
+    a player. A refused request changes no game or account.
 
-    **Compatibility.** What is described here keeps working. Responses may gain fields, and `code`,
+    **Compatibility.** A release breaks what is described here only where its users gain, and its
+    changelog then has the step to take. Responses may gain fields, and `code`,
     `reason` and the `type` of an event or a change may gain values.
   title: Seahaven Towers
-  version: 1.2.0
+  version: 2.0.0
 tags:
 - {name: players, description: 'Guests, applications'' players, and their tokens.'}
 - {name: games, description: 'Dealing, finding and managing games.'}
@@ -45,15 +46,18 @@ tags:
 - {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
 - {name: deals, description: 'Numbered deals, and the deal of each day.'}
+- {name: puzzles, description: 'Positions with one goal: get one more card home without losing the game.
+    To play one, give `puzzle` to `createGame`.'}
 - {name: races, description: 'Several players on one secret deal, timed by the server.'}
 - {name: standings, description: 'Statistics, leaderboards and standings.'}
 - {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
 - {name: records, description: 'Taking games out, and bringing them in.'}
 - {name: tables, description: 'History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180
     in UTF-8, with a header line. There a null is an empty cell, and users'' text that a spreadsheet would
-    take for a formula gets a leading `''`. NDJSON alters nothing. A table that cannot go on is broken
-    off, so that your HTTP client reports an error. With `analysis`, the solver''s cells are null where
-    it gave up, and for a game in play unless a key alone asks.'}
+    take for a formula gets a `''` before it, also after a semicolon. NDJSON alters nothing. A table that
+    cannot go on is broken off, so that your HTTP client reports an error. That takes HTTP/1.1, so HTTP/1.0
+    is refused. With `analysis`, the solver''s cells are null where it gave up, and for a game in play
+    unless a key alone asks.'}
 - {name: service, description: For load balancers and monitoring. No rate limit applies.}
 paths:
   /v1/players:
@@ -543,8 +547,8 @@ paths:
       summary: Revoke tokens
       description: |-
         Ends all the player's tokens but the one in this request. For an application's player, only
-        the key may do this, and it ends them all. A guest who asks with a token that expires
-        loses their games when it does.
+        the key may do this, and it ends them all. A token that expires gets `forbidden`, since
+        the guest would be left with none.
       security:
       - bearer: []
       parameters:
@@ -655,9 +659,9 @@ paths:
       tags: [games]
       summary: Deal a game
       description: |-
-        Starts from a deal number, a position, a text board, a day's deal, or a random deal that is
-        winnable or of a difficulty. With none of these it is any random deal, and about one in nine
-        of those cannot be won. A start that is already won gives a game that is `won` at version 0.
+        Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
+        that is winnable or of a difficulty. With none of these it is any random deal, and about one in
+        nine of those cannot be won. A start that is already won gives a game that is `won` at once.
 
         With `race`, it enters the caller if they still can, and their clock starts. They have one game
         in a race, so asking again gives that game, or `not_found` if they have deleted it.
@@ -685,9 +689,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -703,6 +709,7 @@ paths:
                 updated_at: '2026-01-31T09:30:00Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -770,7 +777,7 @@ paths:
               description: The path of what was made.
               schema: {type: string}
         '200':
-          description: The game that the caller had dealt in that race already, as it stands.
+          description: The game that was resumed, or the caller's game in that race, as it stands.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/NewGame'}
@@ -779,9 +786,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -797,6 +806,7 @@ paths:
                 updated_at: '2026-01-31T09:30:00Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -952,6 +962,11 @@ paths:
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
+        name: race
+        description: Only games that were dealt in this race.
+        schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
+        required: false
+      - in: query
         name: since
         description: Only games with `created_at` at or after this time.
         schema: {type: string, format: date-time}
@@ -984,6 +999,11 @@ paths:
       - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: puzzle
+        description: Only games that began from a puzzle, or only the others.
         schema: {type: boolean}
         required: false
       - in: query
@@ -1026,9 +1046,11 @@ paths:
                   deal: '1'
                   daily: null
                   race: null
+                  puzzle: null
                   winnable: true
                   difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
+                  coach: false
                   public: false
                   imported: false
                   counted: true
@@ -1084,7 +1106,8 @@ paths:
       tags: [games]
       summary: Read a game
       description: |-
-        A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+        A public game needs no token, and is shown to others without its `metadata` and `external_id`,
+        and with a null `name` if its player is hidden.
         A race's game is hidden from others until the race is finished. Then its entrants may read it.
         To watch a game, use `listEvents` with `wait`.
       security:
@@ -1110,9 +1133,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -1128,6 +1153,7 @@ paths:
                 updated_at: '2026-01-31T09:30:05Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -1210,8 +1236,9 @@ paths:
     patch:
       operationId: updateGame
       tags: [games]
-      summary: Change a game's labels or who may see it
-      description: Works on finished games too, and does not raise `version`.
+      summary: Change a game's labels, who may see it, or its coach
+      description: Does not raise `version`. Only the coach needs a game that is in play, and off a race's
+        clock.
       security:
       - bearer: []
       parameters:
@@ -1240,9 +1267,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: true
                 imported: false
                 counted: true
@@ -1258,6 +1287,7 @@ paths:
                 updated_at: '2026-01-31T09:30:05Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -1310,6 +1340,11 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
         '404':
           description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`game_over`, `game_too_long`, `race_running`'
           content:
             application/problem+json:
               schema: {$ref: '#/components/schemas/Problem'}
@@ -1430,9 +1465,9 @@ paths:
       tags: [play]
       summary: Make a move
       description: |-
-        Send an entry of `legal_moves`, just a card, or a card and the card to go onto. The move and the
-        automatic moves after it are one event, and one undo takes them all back. A new move drops
-        whatever could be redone.
+        Send an entry of `legal_moves`, just a card, a card and the card to go onto, or a `text` such
+        as `8C to 9C`. The move and the automatic moves after it are one event, and one undo takes them
+        all back. A new move drops whatever could be redone.
       security:
       - bearer: []
       parameters:
@@ -1462,9 +1497,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -1480,6 +1517,7 @@ paths:
                 updated_at: '2026-01-31T09:30:05Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -1697,9 +1735,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -1715,6 +1755,7 @@ paths:
                 updated_at: '2026-01-31T09:30:10Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -1863,9 +1904,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -1881,6 +1924,7 @@ paths:
                 updated_at: '2026-01-31T09:30:15Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -2021,9 +2065,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -2039,6 +2085,7 @@ paths:
                 updated_at: '2026-01-31T09:30:10Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -2186,9 +2233,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -2204,6 +2253,7 @@ paths:
                 updated_at: '2026-01-31T09:30:10Z'
                 finished_at: '2026-01-31T09:30:10Z'
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -2332,9 +2382,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: false
                 counted: true
@@ -2350,6 +2402,7 @@ paths:
                 updated_at: '2026-01-31T09:30:10Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -2980,9 +3033,11 @@ paths:
                     deal: '1'
                     daily: null
                     race: null
+                    puzzle: null
                     winnable: true
                     difficulty: hard
                     rules: {sequence_moves: false, autoplay: true}
+                    coach: false
                     public: false
                     imported: false
                     counted: true
@@ -3351,6 +3406,75 @@ paths:
             Retry-After:
               description: Seconds.
               schema: {type: integer}
+  /v1/explain:
+    post:
+      operationId: explainPosition
+      tags: [analysis]
+      summary: Explain a position
+      description: |-
+        For the position after the moves, gives the plan up to the next card home, or the proof that
+        the game is lost. Nothing is stored, and moves are refused as by `validateMoves`.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ValidateRequest'}
+            example:
+              deal: '1'
+              moves:
+              - {card: 6D, to: cell}
+              - {card: 4D, to: cell}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Explanation'}
+              example:
+                verdict: unwinnable
+                text: 'The Ace of hearts must go home, but is stuck for good under the 3 of spades. The
+                  3 of spades can never move: uncovering it always leaves the cells full, and the 4 of
+                  spades, which it could go on, is not free. However you play, at most 3 of the 52 cards
+                  can get home.'
+                plan: null
+                frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H, 9H,
+                  QH, KH, 3S, KS]
+                most_home: 3
+        '400':
+          description: '`malformed_json`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '409':
+          description: '`game_over`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '413':
+          description: '`body_too_large`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '415':
+          description: '`unsupported_media_type`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`, `invalid_position`, `illegal_move`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
   /v1/games/{id}/hint:
     post:
       operationId: takeHint
@@ -3358,7 +3482,7 @@ paths:
       summary: Take a hint
       description: |-
         Gives the next move of a shortest solution, or another winning move if the budget does not
-        allow that proof.
+        allow that proof, and explains the position. It fails a puzzle that has no result yet.
 
         Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
         moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -3444,14 +3568,29 @@ paths:
                 - move: {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                   verdict: winnable
                 undos_to_winnable: null
+                explanation:
+                  verdict: winnable
+                  text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
+                    Move the 9 of clubs onto the 10 of clubs, then the 6 of diamonds onto the 7 of diamonds,
+                    then the 8 of diamonds and the 3 of spades to cells. The Ace of hearts then goes home,
+                    and so do the Ace of diamonds and the 2 of hearts.
+                  plan:
+                  - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  - {card: 6D, from: 'column:0', to: 'column:9', count: 1}
+                  - {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                  - {card: 3S, from: 'column:2', to: 'cell:3', count: 1}
+                  frozen: null
+                  most_home: null
                 game:
                   id: k3VfN8sYp1HdQ6
                   deal: '1'
                   daily: null
                   race: null
+                  puzzle: null
                   winnable: true
                   difficulty: hard
                   rules: {sequence_moves: false, autoplay: true}
+                  coach: false
                   public: false
                   imported: false
                   counted: true
@@ -3467,6 +3606,7 @@ paths:
                   updated_at: '2026-01-31T09:30:00Z'
                   finished_at: null
                   metadata: {channel: general}
+                  verdict: null
                   position:
                     columns:
                     - [JD, 9S, JS, 4D, 6D]
@@ -3584,8 +3724,8 @@ paths:
       tags: [analysis]
       summary: Review a finished game
       description: |-
-        Names the move that lost the game, if one did, and a better one. A key alone may also review a
-        game in play.
+        Names the move that lost the game, if one did, explains why, and gives a better plan. A key
+        alone may also review a game in play.
       security:
       - bearer: []
       parameters:
@@ -3609,7 +3749,30 @@ paths:
                   version: 2
                   at: '2026-01-31T09:30:10Z'
                   move: {card: 4D, from: 'column:0', to: 'cell:3', count: 1}
-                better_move: {card: 8C, from: 'column:6', to: 'column:9', count: 1}
+                better_move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                explanation:
+                  verdict: unwinnable
+                  text: 'The Ace of hearts must go home, but is stuck for good under the 3 of spades.
+                    The 3 of spades can never move: uncovering it always leaves the cells full, and the
+                    4 of spades, which it could go on, is not free. However you play, at most 3 of the
+                    52 cards can get home.'
+                  plan: null
+                  frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H,
+                    9H, QH, KH, 3S, KS]
+                  most_home: 3
+                better_plan:
+                  verdict: winnable
+                  text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
+                    Move the 9 of clubs onto the 10 of clubs, then the 6 of diamonds onto the 7 of diamonds,
+                    then the 8 of diamonds and the 3 of spades to cells. The Ace of hearts then goes home,
+                    and so do the Ace of diamonds and the 2 of hearts.
+                  plan:
+                  - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                  - {card: 6D, from: 'cell:2', to: 'column:9', count: 1}
+                  - {card: 8D, from: 'column:2', to: 'cell:2', count: 1}
+                  - {card: 3S, from: 'column:2', to: 'cell:3', count: 1}
+                  frozen: null
+                  most_home: null
         '401':
           description: '`unauthenticated`'
           content:
@@ -3760,6 +3923,8 @@ paths:
                   verdict: winnable
                   to_go: 75
                   wasted: 1
+                decisions: 2
+                blunders: 0
         '401':
           description: '`unauthenticated`'
           content:
@@ -4158,6 +4323,400 @@ paths:
                   cells: [3H, JC, null, null]
                   foundations: {C: 0, D: 0, H: 0, S: 0}
                 difficulty: medium
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/puzzles:
+    get:
+      operationId: listPuzzles
+      tags: [puzzles]
+      summary: List puzzles
+      description: The catalogue, which is the same on every server.
+      security: []
+      parameters:
+      - in: query
+        name: limit
+        description: How many items at most.
+        schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
+        required: false
+      - in: query
+        name: min_rating
+        description: Only puzzles of this rating or more.
+        schema: {type: integer}
+        required: false
+      - in: query
+        name: max_rating
+        description: Only puzzles of this rating or less.
+        schema: {type: integer}
+        required: false
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before. Send the same filters with it.
+        schema: {type: string}
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PuzzlePage'}
+              example:
+                items:
+                - id: '1'
+                  rating: 916
+                  position:
+                    columns:
+                    - [KS, QD, TH, 3S]
+                    - [9H, 2C, TD, 5D, 6S, 5S]
+                    - [KH, QH]
+                    - [7C, 9C, 7D, 8C, 8D]
+                    - [3D, 9D, 8S, 7S]
+                    - [TS, 4S, 5H, JC, TC]
+                    - [JH, 2D, JS]
+                    - [8H, 5C, 6H, QS, 7H]
+                    - [9S, 3C, 2S, 6D]
+                    - [JD, KC, 4D, 6C]
+                    cells: [QC, 4C, KD, null]
+                    foundations: {C: 1, D: 1, H: 4, S: 1}
+                  legal_moves:
+                  - {card: 3S, from: 'column:0', to: 'cell:3', count: 1}
+                  - {card: 5S, from: 'column:1', to: 'cell:3', count: 1}
+                  - {card: QH, from: 'column:2', to: 'cell:3', count: 1}
+                  - {card: 8D, from: 'column:3', to: 'cell:3', count: 1}
+                  - {card: 7S, from: 'column:4', to: 'cell:3', count: 1}
+                  - {card: TC, from: 'column:5', to: 'cell:3', count: 1}
+                  - {card: JS, from: 'column:6', to: 'cell:3', count: 1}
+                  - {card: 7H, from: 'column:7', to: 'cell:3', count: 1}
+                  - {card: 6D, from: 'column:8', to: 'cell:3', count: 1}
+                  - {card: 6C, from: 'column:9', to: 'cell:3', count: 1}
+                  - {card: QC, from: 'cell:0', to: 'cell:3', count: 1}
+                  - {card: 4C, from: 'cell:1', to: 'cell:3', count: 1}
+                  - {card: KD, from: 'cell:2', to: 'cell:3', count: 1}
+                next_cursor: null
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/puzzles/{id}:
+    get:
+      operationId: getPuzzle
+      tags: [puzzles]
+      summary: Read a puzzle
+      description: It can be won, no card can go home at once, and some move loses.
+      security: []
+      parameters:
+      - in: path
+        name: id
+        description: The puzzle's id.
+        schema: {type: string}
+        required: true
+        example: '1'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Puzzle'}
+              example:
+                id: '1'
+                rating: 916
+                position:
+                  columns:
+                  - [KS, QD, TH, 3S]
+                  - [9H, 2C, TD, 5D, 6S, 5S]
+                  - [KH, QH]
+                  - [7C, 9C, 7D, 8C, 8D]
+                  - [3D, 9D, 8S, 7S]
+                  - [TS, 4S, 5H, JC, TC]
+                  - [JH, 2D, JS]
+                  - [8H, 5C, 6H, QS, 7H]
+                  - [9S, 3C, 2S, 6D]
+                  - [JD, KC, 4D, 6C]
+                  cells: [QC, 4C, KD, null]
+                  foundations: {C: 1, D: 1, H: 4, S: 1}
+                legal_moves:
+                - {card: 3S, from: 'column:0', to: 'cell:3', count: 1}
+                - {card: 5S, from: 'column:1', to: 'cell:3', count: 1}
+                - {card: QH, from: 'column:2', to: 'cell:3', count: 1}
+                - {card: 8D, from: 'column:3', to: 'cell:3', count: 1}
+                - {card: 7S, from: 'column:4', to: 'cell:3', count: 1}
+                - {card: TC, from: 'column:5', to: 'cell:3', count: 1}
+                - {card: JS, from: 'column:6', to: 'cell:3', count: 1}
+                - {card: 7H, from: 'column:7', to: 'cell:3', count: 1}
+                - {card: 6D, from: 'column:8', to: 'cell:3', count: 1}
+                - {card: 6C, from: 'column:9', to: 'cell:3', count: 1}
+                - {card: QC, from: 'cell:0', to: 'cell:3', count: 1}
+                - {card: 4C, from: 'cell:1', to: 'cell:3', count: 1}
+                - {card: KD, from: 'cell:2', to: 'cell:3', count: 1}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/puzzles/{id}/board.txt:
+    get:
+      operationId: getPuzzleText
+      tags: [puzzles]
+      summary: Read a puzzle as text
+      description: In the form that fc-solve reads and that `board` takes.
+      security: []
+      parameters:
+      - in: path
+        name: id
+        description: The puzzle's id.
+        schema: {type: string}
+        required: true
+        example: '1'
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema: {type: string}
+              example: |
+                Foundations: H-4 C-A D-A S-A
+                Freecells: QC 4C KD -
+                : KS QD TH 3S
+                : 9H 2C TD 5D 6S 5S
+                : KH QH
+                : 7C 9C 7D 8C 8D
+                : 3D 9D 8S 7S
+                : TS 4S 5H JC TC
+                : JH 2D JS
+                : 8H 5C 6H QS 7H
+                : 9S 3C 2S 6D
+                : JD KC 4D 6C
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/puzzles/{id}/board.svg:
+    get:
+      operationId: getPuzzlePicture
+      tags: [puzzles]
+      summary: Draw a puzzle
+      description: The picture can be cached for good.
+      security: []
+      parameters:
+      - in: path
+        name: id
+        description: The puzzle's id.
+        schema: {type: string}
+        required: true
+        example: '1'
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          content:
+            image/svg+xml:
+              schema: {type: string}
+              example: |-
+                <svg xmlns="http://www.w3.org/2000/svg" width="400" height="285" viewBox="0 0 400 285" role="img" stroke-linecap="round" stroke-linejoin="round">
+                <title>Seahaven Towers: 7 of 52 cards on the foundatio…
+            text/plain:
+              schema: {type: string}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/puzzles/{id}/board.png:
+    get:
+      operationId: getPuzzlePng
+      tags: [puzzles]
+      summary: Draw a puzzle as a PNG
+      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      security: []
+      parameters:
+      - in: path
+        name: id
+        description: The puzzle's id.
+        schema: {type: string}
+        required: true
+        example: '1'
+      - {$ref: '#/components/parameters/If-None-Match'}
+      responses:
+        '200':
+          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          content:
+            image/png:
+              schema: {type: string, format: binary}
+            application/octet-stream:
+              schema: {type: string, format: binary}
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '422':
+          description: '`invalid_request`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '429':
+          description: '`rate_limited`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+          headers:
+            Retry-After:
+              description: Seconds.
+              schema: {type: integer}
+  /v1/daily/{date}/puzzle:
+    get:
+      operationId: getDailyPuzzle
+      tags: [puzzles]
+      summary: Read the puzzle of a date
+      description: |-
+        It has a middling rating, and is the same on every server. A date that has not begun anywhere
+        on Earth is `not_found`.
+      security: []
+      parameters:
+      - in: path
+        name: date
+        description: A date, or `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
+        required: true
+        example: '2026-01-31'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Puzzle'}
+              example:
+                id: '3776'
+                rating: 1212
+                position:
+                  columns:
+                  - [TH, 9C, 3S]
+                  - [KH, 8C, 2S, 5H, KC, QC]
+                  - [JS, 4H, 8D, 6H, 5S]
+                  - [KS]
+                  - [AS, TC, 7H, 7S, QS]
+                  - [JC, KD, 4D, 6S, QD]
+                  - [7C, 6C, 5C]
+                  - [4C, 9D, TS, 9S, 8S]
+                  - [8H, 4S, TD, JH]
+                  - [2C, JD, 2H, 3H, 7D, 6D, 5D]
+                  cells: [null, 9H, QH, 3C]
+                  foundations: {C: 1, D: 3, H: 1, S: 0}
+                legal_moves:
+                - {card: 3S, from: 'column:0', to: 'cell:0', count: 1}
+                - {card: QC, from: 'column:1', to: 'cell:0', count: 1}
+                - {card: 5S, from: 'column:2', to: 'cell:0', count: 1}
+                - {card: KS, from: 'column:3', to: 'cell:0', count: 1}
+                - {card: QS, from: 'column:4', to: 'column:3', count: 1}
+                - {card: QS, from: 'column:4', to: 'cell:0', count: 1}
+                - {card: QD, from: 'column:5', to: 'cell:0', count: 1}
+                - {card: 5C, from: 'column:6', to: 'cell:0', count: 1}
+                - {card: 8S, from: 'column:7', to: 'cell:0', count: 1}
+                - {card: JH, from: 'column:8', to: 'cell:0', count: 1}
+                - {card: 5D, from: 'column:9', to: 'cell:0', count: 1}
+                - {card: 9H, from: 'cell:1', to: 'cell:0', count: 1}
+                - {card: QH, from: 'cell:2', to: 'cell:0', count: 1}
+                - {card: 3C, from: 'cell:3', to: 'cell:0', count: 1}
         '404':
           description: '`not_found`'
           content:
@@ -4578,7 +5137,8 @@ paths:
       tags: [races]
       summary: Cancel a race
       description: |-
-        For the host or a key alone, before the start. The race is then `not_found`, also for those
+        For the host or a key alone, before the start. The host may also cancel a race that is still
+        open for late entry, while nobody else is in it. The race is then `not_found`, also for those
         who are watching it.
       security:
       - bearer: []
@@ -5217,6 +5777,8 @@ paths:
                   seconds: {best: 115.0, mean: 115.0}
                 current_streak: 1
                 best_streak: 1
+                puzzles: {rating: 1375, solved: 1, failed: 0}
+                daily_streak: {current: 1, best: 1}
         '401':
           description: '`unauthenticated`'
           content:
@@ -5396,7 +5958,8 @@ paths:
       description: |-
         Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
         allowed. The first try is the first game in which a move is made or a hint taken. Each
-        application has its own leaderboards, and guests share theirs.
+        application has its own leaderboards, and guests share theirs. A `play` token may filter only by
+        `metadata` pairs that a game of its own has.
 
         Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
       security:
@@ -5605,8 +6168,8 @@ paths:
       description: |-
         Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
         counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-        its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the par of
-        a deal that has entries cannot be worked out, the answer is `unavailable`.
+        its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the
+        server is too busy to work out the par of a deal that has entries, the answer is `unavailable`.
       security:
       - bearer: []
       parameters:
@@ -6100,7 +6663,8 @@ paths:
         With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
         second counted import of one record `id` makes no second game. It gives the first with 200,
         `already_imported` if the events differ from those first imported, or `not_found` if that game
-        was deleted.
+        was deleted. A record of a game that the player still has here is answered as if it had been
+        imported.
       security:
       - bearer: []
       parameters:
@@ -6170,9 +6734,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: true
                 counted: false
@@ -6188,6 +6754,7 @@ paths:
                 updated_at: '2026-01-31T09:30:05Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -6230,7 +6797,7 @@ paths:
               description: The path of what was made.
               schema: {type: string}
         '200':
-          description: The game that an earlier counted import of this record made, as it stands.
+          description: The player's game that counts for this record already, as it stands.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Game'}
@@ -6239,9 +6806,11 @@ paths:
                 deal: '1'
                 daily: null
                 race: null
+                puzzle: null
                 winnable: true
                 difficulty: hard
                 rules: {sequence_moves: false, autoplay: true}
+                coach: false
                 public: false
                 imported: true
                 counted: false
@@ -6257,6 +6826,7 @@ paths:
                 updated_at: '2026-01-31T09:30:05Z'
                 finished_at: null
                 metadata: {channel: general}
+                verdict: null
                 position:
                   columns:
                   - [JD, 9S, JS, 4D]
@@ -6364,7 +6934,8 @@ paths:
       description: |-
         Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
         on, as when the database fails or the token ends, the last line is a `Problem`, which has a
-        `code` and no `format`.
+        `code` and no `format`. If the server stops, the answer is broken off, so that your HTTP client
+        reports an error. That takes HTTP/1.1, so HTTP/1.0 is refused.
       security:
       - bearer: []
       parameters:
@@ -6382,6 +6953,11 @@ paths:
         name: daily
         description: Only games made as the daily of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
+        required: false
+      - in: query
+        name: race
+        description: Only games that were dealt in this race.
+        schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
         required: false
       - in: query
         name: since
@@ -6416,6 +6992,11 @@ paths:
       - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: puzzle
+        description: Only games that began from a puzzle, or only the others.
         schema: {type: boolean}
         required: false
       - in: query
@@ -6509,6 +7090,11 @@ paths:
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
+        name: race
+        description: Only games that were dealt in this race.
+        schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
+        required: false
+      - in: query
         name: since
         description: Only games with `created_at` at or after this time.
         schema: {type: string, format: date-time}
@@ -6541,6 +7127,11 @@ paths:
       - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: puzzle
+        description: Only games that began from a puzzle, or only the others.
         schema: {type: boolean}
         required: false
       - in: query
@@ -6582,9 +7173,9 @@ paths:
           content:
             text/csv:
               schema: {type: string}
-              example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata\r\
+              example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata,puzzle,puzzle_result\r\
                 \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,\"Ada\",,1,,,hard,true,playing,true,true,2026-01-31T09:30:00.000000Z,2026-01-31T09:30:05.000000Z,,,5.0,1,1,1,0,0,0,0,\"\
-                {\"\"channel\"\":\"\"general\"\"}\"\r\n"
+                {\"\"channel\"\":\"\"general\"\"}\",,\r\n"
             application/x-ndjson:
               schema: {type: string}
             text/plain:
@@ -6649,6 +7240,11 @@ paths:
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
+        name: race
+        description: Only games that were dealt in this race.
+        schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
+        required: false
+      - in: query
         name: since
         description: Only games with `created_at` at or after this time.
         schema: {type: string, format: date-time}
@@ -6681,6 +7277,11 @@ paths:
       - in: query
         name: hinted
         description: Only games in which a hint was taken, or only those with none.
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: puzzle
+        description: Only games that began from a puzzle, or only the others.
         schema: {type: boolean}
         required: false
       - in: query
@@ -6815,8 +7416,9 @@ paths:
       tags: [service]
       summary: Read metrics
       description: |-
-        Request counts and durations by method, route and status, summed over this node's workers,
-        in Prometheus's text format.
+        Request counts and durations, open circuit breakers, heavy requests and long polls, summed over
+        this node's workers, in Prometheus's text format. Send the setting `SEAHAVEN_METRICS_TOKEN` as
+        a bearer token. A server without that setting answers `not_found`.
       security: []
       responses:
         '200':
@@ -6826,6 +7428,16 @@ paths:
               schema: {type: string}
               example: seahaven_request_duration_seconds_count{method="GET",route="/v1/me",status="200"}
                 1.0
+        '401':
+          description: '`unauthenticated`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
+        '404':
+          description: '`not_found`'
+          content:
+            application/problem+json:
+              schema: {$ref: '#/components/schemas/Problem'}
         '422':
           description: '`invalid_request`'
           content:
@@ -6833,6 +7445,27 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
 components:
   schemas:
+    PuzzleResult:
+      type: string
+      enum: [solved, failed]
+    PuzzleTry:
+      description: The puzzle that a game began from, and how the player did.
+      type: object
+      properties:
+        id: {type: string, description: 'It means the same position on every server, for good.'}
+        rating: {type: integer, description: 'An estimate of how hard it is, from 800 to 2400 on Elo''s
+            scale.'}
+        result:
+          oneOf:
+          - {$ref: '#/components/schemas/PuzzleResult'}
+          - {type: 'null'}
+          description: 'Null until the first of these, and then final: `failed` at a move that loses,
+            a hint or a resignation, and `solved` once more cards are home and the game can still be won.'
+        rating_change:
+          type: [integer, 'null']
+          description: What the result did to the player's rating. Null unless it is their first on this
+            puzzle.
+      required: [id, rating, rating_change, result]
     Difficulty:
       type: string
       enum: [easy, medium, hard]
@@ -6880,6 +7513,9 @@ components:
         restarts: {type: integer, description: Restarts made.}
         hints: {type: integer, description: Hints taken.}
       required: [card_moves, hints, moves, restarts, total_moves, undos]
+    Verdict:
+      type: string
+      enum: [winnable, unwinnable, unknown]
     Foundations:
       type: object
       required: [C, D, H, S]
@@ -6937,6 +7573,11 @@ components:
         race:
           type: [string, 'null']
           description: The id of the race that it was dealt in, if any.
+        puzzle:
+          oneOf:
+          - {$ref: '#/components/schemas/PuzzleTry'}
+          - {type: 'null'}
+          description: Null unless it began from a puzzle.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -6946,6 +7587,7 @@ components:
           - {type: 'null'}
           description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
+        coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
         counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
@@ -6970,15 +7612,20 @@ components:
           type: [string, 'null']
           format: date-time
           description: When it was won or resigned.
+        verdict:
+          oneOf:
+          - {$ref: '#/components/schemas/Verdict'}
+          - {type: 'null'}
+          description: Whether the position can be won. Null unless the game is coached, and is your own.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
           description: Every legal move, with each empty cell and column as an entry of its own. Empty
             once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
-      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, race, ranked, rules, status, stuck, updated_at,
-        version, winnable]
+      required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, stuck,
+        updated_at, verdict, version, winnable]
     Problem:
       examples:
       - {type: 'about:blank', title: Unprocessable Content, status: 422, code: illegal_move, detail: Only
@@ -7009,8 +7656,8 @@ components:
           additionalProperties:
             type: array
             items: {type: string}
-        game: {$ref: '#/components/schemas/Game', description: 'With `stale_version` or `precondition_failed`:
-            the game as it stands.'}
+        game: {$ref: '#/components/schemas/Game', description: 'With `stale_version`, `precondition_failed`
+            or `already_imported`: the game as it stands.'}
       required: [code, detail, status, title, type]
     NameRequest:
       description: A player's name.
@@ -7054,11 +7701,15 @@ components:
       description: What a new token may do, and for how long.
       type: object
       properties:
-        expires_in: {x-minimum: 1, x-maximum: 315619200, type: integer, description: 'Seconds, up to ten
-            years. If left out, the token has no end of its own.'}
-        scope: {$ref: '#/components/schemas/Scope', description: '`full` if left out. A `play` token cannot
-            delete or import a game, set or change `metadata`, or manage the account, but it can rename
-            the player and sign out.'}
+        expires_in:
+          x-minimum: 1
+          x-maximum: 315619200
+          type: [integer, 'null']
+          description: Seconds, up to ten years, or null for no end of its own. If left out, it is 24
+            hours when a key asks, and null when a guest does.
+        scope: {$ref: '#/components/schemas/Scope', description: 'If left out, `play` when a key asks,
+            and `full` when a guest does. A `play` token cannot delete or import a game, set or change
+            `metadata`, or manage the account, but it can rename the player and sign out.'}
       additionalProperties: false
     Token:
       description: A new token.
@@ -7080,7 +7731,9 @@ components:
             go to a foundation goes. True if left out.'}
       additionalProperties: false
     CreateGameRequest:
-      description: At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`.
+      description: |-
+        At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
+        `puzzle`.
       type: object
       properties:
         deal:
@@ -7101,6 +7754,18 @@ components:
         daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'For the deal
             of a date, or of `today` in UTC.'}
         race: {type: string, description: 'For your one game of this race, under the race''s own `rules`.'}
+        puzzle:
+          type: [string, integer]
+          description: For a coached game from a puzzle, with autoplay on whatever `rules` says. Give
+            its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same
+            until you have a result for it.
+        coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
+            hint, so the game does not rank, and it cannot be turned off again.'}
+        resume: {type: boolean, description: 'Beside `deal`, `daily` or `puzzle`: give your unfinished
+            game of that start, if one has the same `rules` and `coach` and all the given `metadata`,
+            and deal only if none has. Your first try comes before the newest, and for `daily` it is resumed
+            whatever those are. Imports, races'' games and puzzles with a result are never resumed. Requests
+            that arrive together get one game.'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.
             False if left out.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. History and leaderboards
@@ -7132,6 +7797,11 @@ components:
         race:
           type: [string, 'null']
           description: The id of the race that it was dealt in, if any.
+        puzzle:
+          oneOf:
+          - {$ref: '#/components/schemas/PuzzleTry'}
+          - {type: 'null'}
+          description: Null unless it began from a puzzle.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -7141,6 +7811,7 @@ components:
           - {type: 'null'}
           description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
+        coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
         counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
@@ -7165,6 +7836,11 @@ components:
           type: [string, 'null']
           format: date-time
           description: When it was won or resigned.
+        verdict:
+          oneOf:
+          - {$ref: '#/components/schemas/Verdict'}
+          - {type: 'null'}
+          description: Whether the position can be won. Null unless the game is coached, and is your own.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
@@ -7174,12 +7850,12 @@ components:
         start: {$ref: '#/components/schemas/Position', description: The untouched layout.}
         steps:
           type: array
-          description: The opening autoplay, which leads from `start` to `position`. Empty for a race's
-            game that has been played since.
+          description: The opening autoplay, which leads from `start` to `position`. Empty for a game
+            that was there already and has been played since.
           items: {$ref: '#/components/schemas/Step'}
-      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, race, ranked, rules, start, status, steps,
-        stuck, updated_at, version, winnable]
+      required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, start, status,
+        steps, stuck, updated_at, verdict, version, winnable]
     Order:
       type: string
       enum: [asc, desc]
@@ -7199,6 +7875,11 @@ components:
         race:
           type: [string, 'null']
           description: The id of the race that it was dealt in, if any.
+        puzzle:
+          oneOf:
+          - {$ref: '#/components/schemas/PuzzleTry'}
+          - {type: 'null'}
+          description: Null unless it began from a puzzle.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -7208,6 +7889,7 @@ components:
           - {type: 'null'}
           description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
+        coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
         counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
@@ -7232,8 +7914,9 @@ components:
           type: [string, 'null']
           format: date-time
           description: When it was won or resigned.
-      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, player, public, race, ranked, rules, status, stuck, updated_at, version, winnable]
+      required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, player, public, puzzle, race, ranked, rules, status, stuck, updated_at, version,
+        winnable]
     GamePage:
       description: A page of history.
       type: object
@@ -7257,6 +7940,8 @@ components:
       description: What to change. The rest stays.
       type: object
       properties:
+        coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
+            hint, so the game does not rank, and it cannot be turned off again.'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         metadata: {$ref: '#/components/schemas/MetadataChanges', description: Merged into the game's metadata.
             Null removes a key.}
@@ -7271,9 +7956,12 @@ components:
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
         to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
-            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
-            a column, else a cell, and never a useless move.'}
+            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
+            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
+            else a column, else a cell, and never a useless move.'}
+        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
+            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
+            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -7294,6 +7982,11 @@ components:
         race:
           type: [string, 'null']
           description: The id of the race that it was dealt in, if any.
+        puzzle:
+          oneOf:
+          - {$ref: '#/components/schemas/PuzzleTry'}
+          - {type: 'null'}
+          description: Null unless it began from a puzzle.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won; null without a deal number.
@@ -7303,6 +7996,7 @@ components:
           - {type: 'null'}
           description: Its deal's; null without a deal number, or if it cannot be won.
         rules: {$ref: '#/components/schemas/Rules'}
+        coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
         imported: {type: boolean, description: The game came from a record. It never ranks.}
         counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
@@ -7327,6 +8021,11 @@ components:
           type: [string, 'null']
           format: date-time
           description: When it was won or resigned.
+        verdict:
+          oneOf:
+          - {$ref: '#/components/schemas/Verdict'}
+          - {type: 'null'}
+          description: Whether the position can be won. Null unless the game is coached, and is your own.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
@@ -7338,9 +8037,9 @@ components:
           description: What moved, in order. An undo gives its move's steps backwards. A restart gives
             none, so after one draw `position` afresh.
           items: {$ref: '#/components/schemas/Step'}
-      required: [can_redo, can_undo, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, legal_moves, player, position, public, race, ranked, rules, status, steps, stuck,
-        updated_at, version, winnable]
+      required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
+        id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, steps,
+        stuck, updated_at, verdict, version, winnable]
     VersionRequest:
       description: Guards against acting on a game that has moved on.
       type: object
@@ -7359,9 +8058,12 @@ components:
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
         to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
-            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
-            a column, else a cell, and never a useless move.'}
+            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
+            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
+            else a column, else a cell, and never a useless move.'}
+        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
+            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
+            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -7466,9 +8168,12 @@ components:
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
         to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column`
-            or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else
-            a column, else a cell, and never a useless move.'}
+            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
+            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
+            else a column, else a cell, and never a useless move.'}
+        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
+            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
+            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
         from: {type: string, description: The place where the card must be. Checked if present.}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
             if present.}
@@ -7525,9 +8230,6 @@ components:
         shortest: {type: boolean, description: 'Ask for a solution that takes exactly par. If the budget
             runs out, the solution is an ordinary one. False if left out.'}
       additionalProperties: false
-    Verdict:
-      type: string
-      enum: [winnable, unwinnable, unknown]
     SolveResult:
       description: The truth about a start.
       type: object
@@ -7600,6 +8302,28 @@ components:
           description: Every legal move of the last position.
           items: {$ref: '#/components/schemas/NextMove'}
       required: [line, next, par, verdict]
+    Explanation:
+      description: Why a position can be won, or cannot.
+      type: object
+      properties:
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether it can be won.}
+        text: {type: string, description: 'One to three sentences of plain English, which a beginner can
+            check on the board.'}
+        plan:
+          type: [array, 'null']
+          description: A shortest win, up to the first move after which more cards are home. If the budget
+            does not allow that proof, it follows the hints. Null unless it can be won, and is not yet.
+          items: {$ref: '#/components/schemas/Move'}
+        frozen:
+          type: [array, 'null']
+          description: The cards that no line of play ever takes from where they lie, but to swap one
+            cell or empty column for another. Null unless it is lost, or if the budget ran out.
+          items: {type: string}
+        most_home:
+          type: [integer, 'null']
+          description: The most cards that any line gets home, with those that are there. Null if `frozen`
+            is.
+      required: [frozen, most_home, plan, text, verdict]
     JudgedMove:
       description: A legal move, and the truth about it.
       type: object
@@ -7629,9 +8353,10 @@ components:
           type: [integer, 'null']
           description: For a lost position, the fewest undos that reach a winnable one. Null if none does,
             or if the position is not lost.
+        explanation: {$ref: '#/components/schemas/Explanation', description: Its `plan` begins with `move`.}
         game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
             the hint has changed.'}
-      required: [game, move, moves, undos_to_winnable, verdict, version]
+      required: [explanation, game, move, moves, undos_to_winnable, verdict, version]
     Review:
       description: Whether the deal or a move was to blame.
       type: object
@@ -7649,7 +8374,18 @@ components:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
           description: A move in its place that kept the game winnable.
-      required: [better_move, losing_move, start_verdict]
+        explanation:
+          oneOf:
+          - {$ref: '#/components/schemas/Explanation'}
+          - {type: 'null'}
+          description: Of the position after `losing_move`, or of a start that could not be won. Otherwise
+            null.
+        better_plan:
+          oneOf:
+          - {$ref: '#/components/schemas/Explanation'}
+          - {type: 'null'}
+          description: Of the position before `losing_move`.
+      required: [better_move, better_plan, explanation, losing_move, start_verdict]
     AnalysedGameMove:
       description: A move of a game's final line, and what it cost.
       type: object
@@ -7691,7 +8427,14 @@ components:
           type: array
           description: Every legal move of the last position.
           items: {$ref: '#/components/schemas/NextMove'}
-      required: [line, next, par, verdict]
+        decisions:
+          type: [integer, 'null']
+          description: The moves that were made in a winnable position where some legal move loses. Undone
+            ones count too, and a redo is no new move. Null if the budget ran out.
+        blunders:
+          type: [integer, 'null']
+          description: How many of those lost.
+      required: [blunders, decisions, line, next, par, verdict]
     Deal:
       description: A numbered deal.
       type: object
@@ -7729,6 +8472,31 @@ components:
         difficulty: {$ref: '#/components/schemas/Difficulty', description: 'The fewest cells that the
             deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard.'}
       required: [date, deal, difficulty, position]
+    Puzzle:
+      description: A position in which to get one more card home without losing the game.
+      type: object
+      properties:
+        id: {type: string, description: 'It means the same position on every server, for good.'}
+        rating: {type: integer, description: 'An estimate of how hard it is, from 800 to 2400 on Elo''s
+            scale.'}
+        position: {$ref: '#/components/schemas/Position'}
+        legal_moves:
+          type: array
+          description: Every legal move, under the default rules.
+          items: {$ref: '#/components/schemas/Move'}
+      required: [id, legal_moves, position, rating]
+    PuzzlePage:
+      description: A page of the catalogue.
+      type: object
+      properties:
+        next_cursor:
+          type: [string, 'null']
+          description: Send as `cursor` for the next page. Null on the last.
+        items:
+          type: array
+          description: The puzzles, in the order of their ids.
+          items: {$ref: '#/components/schemas/Puzzle'}
+      required: [items, next_cursor]
     RankBy:
       type: string
       enum: [seconds, card_moves]
@@ -7742,7 +8510,7 @@ components:
           type: [string, 'null']
           description: Whatever its maker chose, so show it as plain text.
         metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels, shown only to
-            the host and to keys.'}
+            you while you are the host, and to keys.'}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
@@ -7768,7 +8536,8 @@ components:
         rematch_of:
           pattern: ^[0-9A-Za-z]{14}$
           type: [string, 'null']
-          description: A finished race that you were in, or for a key alone any of its application's.
+          description: A race that you were in, or for a key alone any of its application's. It must be
+            finished, or else have no `late_entry`, someone with a result, and nobody who is playing.
             The new race inherits each setting that you leave out, but for `starts_at` and `metadata`.
       additionalProperties: false
     RaceStatus:
@@ -7814,7 +8583,7 @@ components:
           type: [string, 'null']
           description: Whatever its maker chose, so show it as plain text.
         metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
-            or hold the key.}
+            or hold the key. Empty for a host who did not make it.}
         host:
           oneOf:
           - {$ref: '#/components/schemas/Player'}
@@ -7883,7 +8652,7 @@ components:
           type: [string, 'null']
           description: Whatever its maker chose, so show it as plain text.
         metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
-            or hold the key.}
+            or hold the key. Empty for a host who did not make it.}
         host:
           oneOf:
           - {$ref: '#/components/schemas/Player'}
@@ -8010,6 +8779,25 @@ components:
         medium: {$ref: '#/components/schemas/Figures'}
         hard: {$ref: '#/components/schemas/Figures'}
       required: [easy, hard, medium]
+    DailyStreak:
+      description: |-
+        Days in a row on which the player won that day's deal here, in any try. No filter applies.
+
+        A win counts while its date is current somewhere on Earth. Imports never count.
+      type: object
+      properties:
+        current: {type: integer, description: Up to now. A day that can still be won does not break it.}
+        best: {type: integer, description: The longest so far.}
+      required: [best, current]
+    PuzzleFigures:
+      description: A player's first results on puzzles. No filter applies to these.
+      type: object
+      properties:
+        rating: {type: integer, description: 'By the Glicko system, from 1200. It is for practice, as
+            a solver can help.'}
+        solved: {type: integer, description: Puzzles solved at the first try.}
+        failed: {type: integer, description: Puzzles failed at the first try.}
+      required: [failed, rating, solved]
     DayFigures:
       description: The figures for the games that finished on one day, or in one week.
       type: object
@@ -8055,6 +8843,8 @@ components:
         tz: {type: string, description: The time zone of `by_day`.}
         current_streak: {type: integer, description: 'Wins in a row up to the last finished game, by `finished_at`.'}
         best_streak: {type: integer, description: The most wins in a row among these games.}
+        daily_streak: {$ref: '#/components/schemas/DailyStreak'}
+        puzzles: {$ref: '#/components/schemas/PuzzleFigures'}
         by_day:
           type: array
           description: Each day on which a counted game finished, oldest first.
@@ -8063,8 +8853,8 @@ components:
           type: array
           description: The same for each week, with its Monday as `date`.
           items: {$ref: '#/components/schemas/DayFigures'}
-      required: [best_streak, by_day, by_difficulty, by_week, card_moves, current_streak, played, resigned,
-        seconds, tz, unfinished, win_rate, winnable_win_rate, won]
+      required: [best_streak, by_day, by_difficulty, by_week, card_moves, current_streak, daily_streak,
+        played, puzzles, resigned, seconds, tz, unfinished, win_rate, winnable_win_rate, won]
     ApplicationDayFigures:
       description: The figures for an application's games that finished on one day, or in one week.
       type: object
@@ -8350,9 +9140,21 @@ components:
         losing_move:
           type: [integer, 'null']
           description: Only with `analysis`. The number of the move that lost it.
+        puzzle:
+          type: [string, 'null']
+          description: The id of the puzzle that it began from.
+        puzzle_result:
+          type: [string, 'null']
+          description: '`solved` or `failed`.'
+        decisions:
+          type: [integer, 'null']
+          description: Only with `analysis`. Moves made where one could lose.
+        blunders:
+          type: [integer, 'null']
+          description: Only with `analysis`. Those that lost, undone ones too.
       required: [active_seconds, card_moves, cards_home, counted, created_at, daily, deal, difficulty,
-        external_id, finished_at, game_id, hints, metadata, moves, player_id, player_name, race, ranked,
-        restarts, seconds, status, total_moves, undos, updated_at, winnable]
+        external_id, finished_at, game_id, hints, metadata, moves, player_id, player_name, puzzle, puzzle_result,
+        race, ranked, restarts, seconds, status, total_moves, undos, updated_at, winnable]
     TableFormat:
       type: string
       enum: [csv, ndjson]
@@ -8407,9 +9209,10 @@ components:
       name: Seahaven-Player
       in: header
     Idempotency-Key:
-      description: Any text that is new for this player, such as a UUID. For at least 24 hours, repeating
-        the request gives its first success again and changes nothing. A refusal does not use the key
-        up.
+      description: 'Any text that is new for this player, such as a UUID. For at least 24 hours, repeating
+        the request gives its first success again and changes nothing. An action that has no `version`
+        or `If-Match`, and that gets `illegal_move` or a 409, uses the key up too: a repeat gets that
+        refusal again. No other refusal does.'
       schema: {type: string, pattern: '^[ -~]{1,255}$'}
       name: Idempotency-Key
       in: header

@@ -1,11 +1,12 @@
 import shutil
+from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import cache
 
 import httpx
 import pytest
 
-from seahaven_towers.api.app import build_app
+from seahaven_towers.api.app import bind_views, build_app
 from seahaven_towers.players import applications
 from seahaven_towers.settings import Settings
 from seahaven_towers.store import database_at
@@ -26,11 +27,12 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Leaves what is slow, and all that needs PostgreSQL, to `--full`."""
+    """Leaves faults, what is slow, and all that needs PostgreSQL, to `--full`."""
 
     def is_slow(item):
         values = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        return item.get_closest_marker("slow") or "postgresql" in [*item.fixturenames, *values]
+        is_marked = item.get_closest_marker("slow") or item.path.parent.name == "faults"
+        return is_marked or "postgresql" in [*item.fixturenames, *values]
 
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=list(filter(is_slow, items)))
@@ -50,7 +52,9 @@ def postgresql():
         pytest.skip("PostgreSQL is not installed")
     cluster = PostgreSQL()
     yield cluster
+    deadlocks = cluster.deadlocks()
     cluster.remove()
+    assert deadlocks == 0, "some test met a deadlock, which a retry may have hidden"
 
 
 @pytest.fixture
@@ -109,13 +113,23 @@ def fronts():
     return cache(lambda limited: FrontTransport(limited=limited))
 
 
+@pytest.fixture(scope="session")
+def idle_apps():
+    """Compiling the routes is most of a test's set-up, so later tests take the same ones."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def open_api(fronts):
+def open_api(fronts, idle_apps):
     """Gives a client, without a token, of an application in this process."""
     with ExitStack() as stack:
 
         def open_client(database, *, front=False, rate_limit=None, **settings):
-            app = build_app(Settings(rate_limit=rate_limit, **settings), database)
+            chosen = Settings(rate_limit=rate_limit, **settings)
+            idle = idle_apps[chosen.cors_origins, chosen.trusted_proxies]
+            app = idle.pop() if idle else build_app(chosen, database)
+            bind_views(app, chosen, database)
+            stack.callback(idle.append, app)
             transport = fronts(rate_limit is not None) if front else httpx.WSGITransport(app)
             transport.app, transport.database = app, database
             http = httpx.Client(transport=transport, base_url="http://127.0.0.1")

@@ -5,7 +5,7 @@ import click
 import pytest
 
 from seahaven_towers.cli import main
-from seahaven_towers.operator_error import OperatorError
+from seahaven_towers.model.operator_error import OperatorError
 from seahaven_towers.settings import Settings
 from tests.support.manual import page
 
@@ -27,6 +27,7 @@ BAD = {
         *("redis://cache?socket_timeout=soon", "redis://cache?no_such_option=1"),
         *("redis://cache?protocol=9", "redis://cache?ssl_cert_reqs=none"),
     ],
+    "SEAHAVEN_METRICS_TOKEN": ["", "two words", "ü", "false", "On"],
     "SEAHAVEN_TRUSTED_PROXIES": ["", "-1", "1.5", "yes", "²"],
 }
 

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from itertools import product
 from typing import Any
 
 import limits
 
-from .operator_error import OperatorError
+from .model.operator_error import OperatorError
 
 SCRIPT_NAME = os.environ.get("SCRIPT_NAME", "").rstrip("/")
 """The path prefix, under the name that WSGI servers give it."""
@@ -61,6 +62,13 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _token(text: str) -> str | None:
+    is_a_switch = text.lower() in ("on", "true", "false", "yes", "no", "0", "1", "none")
+    if is_a_switch or not re.fullmatch("[!-~]+", text):
+        raise ValueError
+    return None if text.lower() == "off" else text
+
+
 def _setting(default: object, parse: Callable[[str], object], takes: str) -> Any:
     return field(default=default, metadata={"parse": parse, "takes": takes})
 
@@ -82,9 +90,13 @@ class Settings:
     search_rate_limit: str | None = _setting("600/minute", _rate, _RATE)
     rate_limit_storage: str = _setting("memory://", _rate_storage, "memory:// or redis://HOST:PORT")
     trusted_proxies: int = _setting(0, _count, "the number of proxies in front, from 0")
+    metrics_token: str | None = _setting(None, _token, "a secret in visible ASCII, or off")
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        for name, variable in product(sorted(environment.keys() - _VARIABLES), _VARIABLES):
+            if _within_edits(name.upper(), variable, 2):
+                raise OperatorError(f"{name} is not a setting. Did you mean {variable}?")
         values = {}
         for variable, setting in _VARIABLES.items():
             if variable in environment:
@@ -99,6 +111,16 @@ class Settings:
 _VARIABLES = {f"SEAHAVEN_{setting.name.upper()}": setting for setting in fields(Settings)}
 
 
+def _within_edits(a: str, b: str, edits: int) -> bool:
+    """By Levenshtein's distance."""
+    if not (a and b):
+        return len(a + b) <= edits
+    if a[0] == b[0]:
+        return _within_edits(a[1:], b[1:], edits)
+    rests = (a[1:], b), (a, b[1:]), (a[1:], b[1:])
+    return edits > 0 and any(_within_edits(*rest, edits - 1) for rest in rests)
+
+
 def unknown_variables() -> list[str]:
-    """Those that look like settings and are none, as a misspelt one would."""
+    """Kubernetes and our own clients use some such names, so they stop nothing."""
     return sorted(name for name in os.environ.keys() - _VARIABLES if name.startswith("SEAHAVEN_"))

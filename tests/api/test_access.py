@@ -22,7 +22,7 @@ def strangers(api, bot, database):
         "another guest": api.guest(),
         "same application": bot.acting_as("another"),
         "same application, by token": api.with_token(
-            bot.acting_as("third").post("/v1/me/tokens")["token"]
+            bot.acting_as("third").post("/v1/me/tokens", {"scope": "full"})["token"]
         ),
         "same application, by play token": api.with_token(
             bot.acting_as("fourth").post("/v1/me/tokens", {"scope": "play"})["token"]

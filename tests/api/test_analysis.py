@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from seahaven_towers import solver
-from seahaven_towers.api import limits
-from seahaven_towers.games import analysis, starts
+from seahaven_towers.api.admission import workload
+from seahaven_towers.coaching import analysis
+from seahaven_towers.deals import starts
 from seahaven_towers.rules import Position, deal, read_board
 from tests.support.callers import once_before
 from tests.support.reference import DATA, VERDICTS, layout
@@ -183,12 +184,12 @@ def test_reviews_with_no_move_to_blame(guest):
     guest.post(f"{hopeless}/resign")
     for game, verdict in [(won, "winnable"), (given_up, "winnable"), (hopeless, "unwinnable")]:
         blameless = {"start_verdict": verdict, "losing_move": None, "better_move": None}
-        assert guest.get(f"{game}/review") == blameless
+        assert guest.get(f"{game}/review").items() >= blameless.items()
 
 
 def test_past_its_budget_a_request_says_unknown_and_does_not_guess(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    monkeypatch.setattr(limits, "Budget", lambda *_: solver.Budget(1))
+    monkeypatch.setattr(workload, "Budget", lambda *_: solver.Budget(1))
     hint = guest.post(f"{game}/hint")
     assert (hint["verdict"], hint["move"], hint["undos_to_winnable"]) == ("unknown", None, None)
     guest.post(f"{game}/resign")

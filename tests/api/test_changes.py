@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from seahaven_towers.games import erasure, feed
+from seahaven_towers.accounts import erasure, holdings
+from seahaven_towers.feed import following
 from seahaven_towers.players import applications
-from seahaven_towers.players.transactions import commit
-from seahaven_towers.store import copies, database_at, outbox
+from seahaven_towers.store import backups, database_at, outbox, transferring
+from seahaven_towers.writes.transactions import commit
 from tests.support.callers import caller_of
 from tests.support.contract import OPERATIONS
 from tests.support.databases import all_rows
@@ -78,7 +79,7 @@ def test_every_route_that_writes_keeps_each_follower_exact(api, bot):
     walked.add(("PATCH", "/v1/players/{id}"))  # It alters no game.
 
     changes_no_game = ("/v1/players", "/v1/me", "/v1/me/tokens", "/v1/me/tokens/current")
-    changes_no_game += ("/v1/solve", "/v1/validate", "/v1/analysis")
+    changes_no_game += ("/v1/solve", "/v1/validate", "/v1/analysis", "/v1/explain")
     changes_no_game += tuple(path for _, path in OPERATIONS if path.startswith("/v1/races"))
     assert walked == {(m, p) for m, p in OPERATIONS if m != "GET" and p not in changes_no_game}
 
@@ -119,7 +120,7 @@ def test_a_cursor_outlives_tokens_and_keys_and_may_come_before_its_player(api, b
 def test_a_player_who_is_made_while_the_request_runs_is_not_missed(bot, database):
     caller = caller_of(database, bot.acting_as("user"))
     game = bot.acting_as("user").new_game()
-    page, subscription = feed.page(database, caller, None, 10)
+    page, subscription = following.page(database, caller, None, 10)
     assert ([item.id for item in page.items], subscription) == ([id_of(game)], None)
 
 
@@ -150,8 +151,8 @@ def test_a_cursor_from_before_an_erasure_is_refused(bot):
 
 
 def test_an_erasure_in_parts_leaves_one_item(bot, database, monkeypatch):
-    monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 2)
-    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(holdings, "GAMES_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(holdings, "ROWS_ERASED_AT_ONCE", 2)
     user, mirror = bot.acting_as("user"), Mirror(bot)
     for _ in range(7):
         user.new_game()
@@ -212,7 +213,7 @@ def test_a_cursor_from_a_time_that_a_restore_undid(open_database, open_api, sqli
     early, late = Mirror(guest), Mirror(guest)
     guest.new_game()
     early.check()
-    copies.back_up(database, tmp_path / "backup.db")
+    backups.back_up(database, tmp_path / "backup.db")
     guest.new_game()
     late.check()
 
@@ -230,7 +231,7 @@ def test_a_cursor_holds_through_a_transfer(open_database, open_api, sqlite_url, 
     guest.delete(doomed)
     target = open_database(postgresql.new_database())
     with closing(database_at(sqlite_url)) as source:
-        copies.transfer(source, target)
+        transferring.transfer(source, target)
     mirror.api = open_api(target).with_token(guest.secret)
     game = mirror.api.new_game()
     assert mirror.check() == [("game_deleted", id_of(doomed)), ("game", id_of(game))]

@@ -53,6 +53,13 @@ def test_concurrent_actions_without_a_version_all_apply_in_turn(guest):
     assert sorted(versions) == list(range(1, CLIENTS + 1))
 
 
+@pytest.mark.parametrize("start", [{"deal": 1}, {"daily": "today"}], ids=str)
+def test_concurrent_requests_to_resume_get_one_game(guest, start):
+    answers = at_once(lambda _: guest.send("POST", "/v1/games", start | {"resume": True}))
+    assert Counter(answer.status_code for answer in answers) == {201: 1, 200: 19}
+    assert {answer.json()["id"] for answer in answers} == {guest.every("/v1/games")[0]["id"]}
+
+
 def test_concurrent_repeats_of_one_key_have_one_effect(guest):
     created = at_once(lambda _: guest.post("/v1/games", {"deal": 1}, key="deal"))
     game = f"/v1/games/{created[0]['id']}"

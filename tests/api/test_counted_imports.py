@@ -85,3 +85,29 @@ def test_a_date_that_statistics_could_not_show_is_refused(guest, record):
 
 def test_an_empty_id_is_refused(guest, record):
     assert "id" in guest.refused("POST", IMPORT, record | {"id": ""}, counted=True)["errors"]
+
+
+def test_a_game_of_ones_own_from_this_server_counts_once(guest):
+    game = guest.new_game(deal=1)
+    guest.post(f"{game}/moves", {"card": "8C"})
+    early = guest.get(f"{game}/record")
+    won = guest.win(game)
+    again = guest.send("POST", "/v1/games/import", guest.get(f"{game}/record"), counted=True)
+    assert (again.status_code, again.json()["id"]) == (200, won["id"])
+    refusal = guest.refused("POST", "/v1/games/import", early, counted=True)
+    assert (refusal["code"], refusal["game"]) == ("already_imported", guest.get(game))
+    copy = guest.post("/v1/games/import", guest.get(f"{game}/record"))["id"]
+    of_copy = guest.get(f"/v1/games/{copy}/record")
+    assert guest.post("/v1/games/import", of_copy, counted=True)["id"] == won["id"]
+    assert guest.get("/v1/me/stats")["played"] == 1
+
+
+@pytest.mark.parametrize("importer", [0, 1])
+def test_a_game_and_its_import_count_once_after_a_merge(api, importer):
+    account, guest = players = api.guest(), api.guest()
+    author = players[1 - importer]
+    game = author.new_game(deal=1)
+    author.win(game)
+    players[importer].post("/v1/games/import", author.get(f"{game}/record"), counted=True)
+    account.post("/v1/me/merge", {"token": guest.secret})
+    assert (account.get("/v1/me/stats")["played"], account.get(game)["counted"]) == (1, True)

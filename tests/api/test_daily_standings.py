@@ -7,9 +7,10 @@ from functools import cache
 
 import pytest
 
-from seahaven_towers.api import limits
-from seahaven_towers.games import commands, pars, starts
-from seahaven_towers.players import moderation
+from seahaven_towers.accounts import moderation
+from seahaven_towers.api.admission import workload
+from seahaven_towers.deals import pars, starts
+from seahaven_towers.games import commands
 from seahaven_towers.rules import deal
 from seahaven_towers.solver import par, solve
 
@@ -176,7 +177,38 @@ def test_standings_wait_only_for_the_pars_that_they_need(open_api, database, win
     guest = open_api(database, rate_limit="100/hour", search_rate_limit="1/hour").guest()
     win(guest, DAYS[0])
     guest.get("/v1/daily")
-    pars.of_deal.cache_clear()
-    monkeypatch.setattr(limits, "QUICK_STATES", 10)
+    pars.findings.clear()
+    monkeypatch.setattr(workload, "QUICK_STATES", 10)
     assert guest.refused("GET", "/v1/standings", **WEEK)["code"] == "unavailable"
     assert guest.get("/v1/standings", **WEEK | {"from": "2026-03-03"})["items"] == []
+
+
+def test_a_dailys_par_has_the_full_budget_once(guest, win, monkeypatch):
+    def counted(position, budget):
+        budgets.append(budget.states)
+        return search(position, budget)
+
+    budgets, search = [], pars.judge_with_par
+    win(guest, DAYS[0])
+    pars.findings.clear()
+    monkeypatch.setattr(pars, "judge_with_par", counted)
+    for name, module in (("QUICK_STATES", workload), ("PROOF_STATES", pars)):
+        monkeypatch.setattr(module, name, 10)  # As for a hard deal with no compiler.
+    path = f"/v1/deals/{deal_of(DAYS[0])}/par"
+    assert guest.get(path)["par"] is None
+    for _ in range(2):
+        assert guest.get("/v1/standings", **WEEK)["me"]["wins"] == 1
+    assert guest.get(path)["par"]
+    assert budgets.count(pars.PAR_STATES) == 1
+
+
+def test_a_play_token_filters_only_by_its_own_games_metadata(bot, api):
+    ann = bot.acting_as("ann")
+    ann.new_game(metadata={"room": "7"})
+    bot.acting_as("bob").new_game(metadata={"secret": "1"})
+    browser = api.with_token(ann.post("/v1/me/tokens")["token"])
+    routes = {"/v1/deals/1/leaderboard": {}, "/v1/daily/today/leaderboard": {}}
+    for path, query in (routes | {"/v1/standings": WEEK}).items():
+        for pairs, status in (([], 200), (["room:7"], 200), (["room:7", "secret:1"], 403)):
+            assert browser.send("GET", path, metadata=pairs, **query).status_code == status
+        assert ann.send("GET", path, metadata="secret:1", **query).status_code == 200

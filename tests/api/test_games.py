@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seahaven_towers.games import commands, records
+from seahaven_towers.games import commands
+from seahaven_towers.records import exports
 from seahaven_towers.rules import deal
 from tests.support.reference import VERDICTS
 
@@ -143,14 +144,14 @@ def test_filters_on_play_difficulty_and_finishing(bot, monkeypatch):
         for client in (player, bot):
             assert ids(client.every("/v1/games", limit=1, **query)) == expected, query
         with monkeypatch.context() as patch:
-            patch.setattr(records, "_EXPORT_PAGE", 1)
+            patch.setattr(exports, "_EXPORT_PAGE", 1)
             lines = bot.send("GET", "/v1/export", **query).content.splitlines()
         assert ids(map(json.loads, lines)) == expected, query
 
 
 def test_a_history_row_is_the_game_without_its_position(guest):
     game = guest.get(guest.new_game(deal=1))
-    del game["position"], game["legal_moves"]
+    del game["position"], game["legal_moves"], game["verdict"]
     assert guest.get("/v1/games") == {"items": [game], "next_cursor": None}
 
 

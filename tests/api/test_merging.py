@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 
 from seahaven_towers import model
-from seahaven_towers.games import erasure, imports, merging, writes
+from seahaven_towers.accounts import holdings, merging
 from seahaven_towers.model import now
-from seahaven_towers.store import DatabaseUnavailable
+from seahaven_towers.records import imports
+from seahaven_towers.store import DatabaseUnavailable, merges
+from seahaven_towers.writes import loop
 from tests.support.callers import caller_of
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
@@ -36,7 +38,7 @@ class FailingAfter:
 @pytest.fixture
 def interrupt(database, monkeypatch):
     """Runs only the first steps of a merge, as a crash would leave it."""
-    monkeypatch.setattr(merging, "MOVED_AT_ONCE", 2)
+    monkeypatch.setattr(merges, "MOVED_AT_ONCE", 2)
 
     def run(target, guest, steps=1):
         with pytest.raises(DatabaseUnavailable):
@@ -199,9 +201,9 @@ def test_merging_the_target_brings_a_half_merged_guest_along(api, guest, target,
 
 def test_an_import_that_never_ended_is_not_moved(guest, target, database, monkeypatch):
     record = long_record(guest, events=400)
-    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 1)
+    monkeypatch.setattr(holdings, "ROWS_ERASED_AT_ONCE", 1)
     monkeypatch.setattr(imports.Import, "close", lambda _: None)
-    monkeypatch.setattr(writes, "commit", lambda *_: 1 / 0)
+    monkeypatch.setattr(loop, "commit_as_either", lambda *_: 1 / 0)
     assert guest.http.post("/v1/games/import", json=record, headers=guest.headers).is_error
     assert all_rows(database)["games"]
     assert merge(target, guest) == 0

@@ -129,3 +129,13 @@ def test_players_are_found_by_name_and_by_being_hidden(bot):
     ]:
         listed = bot.every("/v1/players", limit=1, **query)
         assert "".join(player["external_id"] for player in listed) == found
+
+
+def test_others_see_no_name_on_a_hidden_players_public_game(api, bot):
+    ann = bot.acting_as("ann")
+    player = ann.patch("/v1/me", {"name": "Rude"})["id"]
+    game = ann.new_game(public=True)
+    for hidden, shown in ((True, None), (False, "Rude")):
+        bot.patch(f"/v1/players/{player}", {"hidden": hidden})
+        names = [each.get(game)["player"]["name"] for each in (api, bot.acting_as("bob"), ann, bot)]
+        assert names == [shown, shown, "Rude", "Rude"]

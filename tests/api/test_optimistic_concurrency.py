@@ -3,10 +3,12 @@
 import pytest
 from sqlalchemy import event
 
-from seahaven_towers.api.limits import RateLimiter
-from seahaven_towers.games import analysis, commands, writes
-from seahaven_towers.players import accounts, applications
+from seahaven_towers.api.admission.workload import Workload
+from seahaven_towers.coaching import analysis
+from seahaven_towers.games import commands
+from seahaven_towers.players import applications, identity
 from seahaven_towers.store import idempotency_keys, outbox
+from seahaven_towers.writes import loop
 from tests.support.api import Api
 from tests.support.callers import once_before
 from tests.support.databases import all_rows
@@ -17,7 +19,7 @@ MOVE = {"card": "6D"}
 
 @pytest.fixture
 def before_the_commit(monkeypatch):
-    return lambda act: once_before(monkeypatch, writes, "commit", act)
+    return lambda act: once_before(monkeypatch, loop, "commit_as_either", act)
 
 
 def without_steps(game):
@@ -168,7 +170,8 @@ def test_a_token_that_ends_before_the_commit_does_nothing(
         }[end]()
         after_the_end.append(all_rows(database))
 
-    once_before(monkeypatch, writes if "move" in write else accounts, "commit", end_it)
+    committer = (loop, "commit_as_either") if "move" in write else (identity, "commit")
+    once_before(monkeypatch, *committer, end_it)
     request = {
         "move": ("POST", f"{game}/moves", MOVE),
         "refused move": ("POST", f"{game}/moves", MOVE | {"version": 7}),
@@ -184,6 +187,6 @@ def test_an_erasure_that_waited_its_turn_finds_the_player_gone(open_api, databas
     ann = bot.acting_as("ann")
     ann.new_game()
     elsewhere = Api(open_api(database).http, ann.headers)
-    once_before(monkeypatch, RateLimiter, "queue_as_heavy", lambda: elsewhere.delete("/v1/me"))
+    once_before(monkeypatch, Workload, "queue_as_heavy", lambda: elsewhere.delete("/v1/me"))
     ann.delete("/v1/me")
     assert bot.every("/v1/players") == []

@@ -3,8 +3,8 @@
 import pytest
 
 from seahaven_towers import solver
-from seahaven_towers.api import limits
-from seahaven_towers.games import pars
+from seahaven_towers.api.admission import workload
+from seahaven_towers.deals import pars
 from tests.support.reference import layout
 
 RULES = [
@@ -16,9 +16,9 @@ RULES = [
 
 @pytest.fixture(autouse=True)
 def forgetful():
-    pars.of_deal.cache_clear()
+    pars.findings.clear()
     yield
-    pars.of_deal.cache_clear()
+    pars.findings.clear()
 
 
 def shortest(api, **start):
@@ -85,6 +85,7 @@ def test_three_needless_moves_are_named_on_the_final_line(guest):
     for entry, made in zip(found["line"], line, strict=True):
         assert [entry[key] for key in ("number", "move")] == [made["number"], made["move"]]
         assert entry.pop("version") == made["version"]
+    del found["decisions"], found["blunders"]
     assert guest.post("/v1/analysis", {"deal": 1, "moves": [m["move"] for m in line]}) == found
 
 
@@ -115,7 +116,7 @@ def test_an_analysis_refuses_as_a_validation_does(api, body):
 
 def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypatch):
     ordinary = api.post("/v1/solve", {"deal": 1})
-    monkeypatch.setattr(limits, "Budget", lambda *_: solver.Budget(1000))
+    monkeypatch.setattr(workload, "Budget", lambda *_: solver.Budget(1000))
     assert shortest(api, deal=1) == ordinary
     assert api.get("/v1/deals/1/par") == {"deal": "1", "verdict": "winnable", "par": None}
     found = api.post("/v1/analysis", {"deal": 1, "moves": ordinary["solution"]})
@@ -125,7 +126,7 @@ def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypat
 
 
 def test_a_leaderboard_is_served_when_there_is_no_room_to_search(open_api, database, monkeypatch):
-    monkeypatch.setattr(limits, "QUICK_STATES", 10)
+    monkeypatch.setattr(workload, "QUICK_STATES", 10)
     guest = open_api(database, rate_limit="100/hour", search_rate_limit="2/hour").guest()
     guest.win(guest.new_game(deal=2))
     assert guest.get("/v1/deals/3/leaderboard")["par"] == 64

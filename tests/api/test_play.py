@@ -210,6 +210,7 @@ def test_the_log_and_any_past_position(guest):
     assert guest.refused("GET", f"{game}/events/6")["code"] == "not_found"
 
 
+@pytest.mark.slow
 def test_a_game_at_its_limit_can_only_be_resigned_and_still_travels(guest):
     game = guest.new_game(deal=1)
     for _ in range(timeline.MAX_EVENTS // 1000):
@@ -263,6 +264,8 @@ def test_a_move_needs_a_card_or_a_place_to_take_one_from(guest):
         *(("8C", typed, "cell:2") for typed in ("free cell", "freecell", "Tower", "cell 2")),
         ("8C", "Free-cell #3", "cell:3"),
         *(("8C", typed, "column:9") for typed in ("column 9", "col9", " Column: 9 ")),
+        *(("8C", typed, "column:9") for typed in ("9", "stack 9", "the nine of clubs", "a column")),
+        *(("8C", typed, "cell:2") for typed in ("the cells", "a free cell", "an empty cell")),
     ],
 )
 def test_places_as_people_type_them(api, card, typed, place):
@@ -270,6 +273,52 @@ def test_places_as_people_type_them(api, card, typed, place):
     assert api.post("/v1/validate", {"deal": 1, "moves": moves})["steps"][0]["to"] == place
 
 
-def test_home_is_the_foundation(api):
-    start = {"deal": 7, "rules": {"autoplay": False}, "moves": [{"card": "AC", "to": "home"}]}
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        *((it, "column:9") for it in ("8C", "8c 9", "8C to 9C", "8♣->9♣", " 8C  on\tstack 9\n")),
+        *((it, "column:9") for it in ("8 of clubs", "The Eight of Clubs onto the 9 of clubs.")),
+        *((it, "column:9") for it in ("`8C, 9C`", '"Move the 8 of clubs onto the 9 of clubs."')),
+        ("8C -> a cell", "cell:2"),
+        ("eight of clubs free cell 3", "cell:3"),
+    ],
+)
+def test_a_move_as_text_wherever_a_move_is_taken(guest, text, place):
+    move = {"text": text}
+    for path, body in [
+        ("/v1/validate", {"deal": 1, "moves": [move]}),
+        (f"{guest.new_game(deal=1)}/moves", move | {"from": "column:6", "version": 0}),
+        (f"{guest.new_game(deal=1)}/batch", {"actions": [move]}),
+    ]:
+        [step] = guest.post(path, body)["steps"]
+        assert (step["card"], step["to"]) == ("8C", place)
+
+
+@pytest.mark.parametrize(
+    ("move", "words"),
+    [
+        *(({"text": it}, "a move such as") for it in ("", "hello", "8X 9C", "8 of cups", 8)),
+        ({"text": "8C" + " " * 200_000}, "a move such as"),
+        *(({"text": it}, "column:0 to column:9") for it in ("8C to", "8C 10", "8C 9C 6D", "8C ٣")),
+        ({"text": "8C", "to": "9C"}, "in place of"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_text_that_is_no_move_is_refused_with_its_cause(guest, move, words):
+    problem = guest.refused("POST", f"{guest.new_game(deal=1)}/moves", move)
+    assert (problem["code"], words in problem["detail"]) == ("invalid_request", True)
+
+
+def test_an_empty_column_is_only_for_a_king(guest):
+    move = {"text": "8C to an empty column"}
+    assert (
+        guest.refused("POST", f"{guest.new_game(deal=1)}/moves", move)["reason"] == "king_required"
+    )
+    game = guest.new_game(position=layout("QS KS").to_dict())
+    assert guest.post(f"{game}/moves", {"text": "KS empty column"})["steps"][0]["to"] == "column:1"
+
+
+@pytest.mark.parametrize("text", ["AC home", "A of clubs to the foundations", "ace of clubs"])
+def test_home_is_the_foundation(api, text):
+    start = {"deal": 7, "rules": {"autoplay": False}, "moves": [{"text": text}]}
     assert api.post("/v1/validate", start)["position"]["foundations"]["C"] == 1

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from seahaven_towers.games import erasure
+from seahaven_towers.accounts import holdings
 from seahaven_towers.players import applications
 from tests.support.databases import all_rows
 
@@ -108,12 +108,14 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
         player.win(player.new_game(deal=1, metadata={"a": "b"}))
         player.post(f"{player.new_game(deal=2)}/hint", key="hint")
         player.delete(f"/v1/games/{player.post('/v1/games', key='gone')['id']}")
-        player.post("/v1/games/import", player.get(f"{player.new_game()}/record"), counted=True)
+        record = player.get(f"{player.new_game()}/record") | {"id": "offline"}
+        player.post("/v1/games/import", record, counted=True)
         player.post("/v1/me/tokens")
         player.post("/v1/races")
+        player.post(f"{player.new_game(puzzle=1)}/resign")
         player.get("/v1/changes")
 
-    monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 2)
+    monkeypatch.setattr(holdings, "GAMES_ERASED_AT_ONCE", 2)
     leave_traces(bot.acting_as("stays"))
     before = all_rows(database)
     player = api.guest() if kind == "guest" else bot.acting_as("goes")

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 
-from seahaven_towers.api import limits, present
-from seahaven_towers.games import imports, records, writes
+from seahaven_towers.api import present
+from seahaven_towers.api.admission import workload
+from seahaven_towers.records import exports, imports
 from seahaven_towers.store import DatabaseUnavailable, events
+from seahaven_towers.writes import loop
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
@@ -26,7 +28,7 @@ def record(guest):
 def test_an_export_imports_whole_into_another_database(
     bot, open_api, open_database, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(records, "_EXPORT_PAGE", 2)
+    monkeypatch.setattr(exports, "_EXPORT_PAGE", 2)
     player = bot.acting_as("u1")
     player.win(
         player.new_game(daily="2026-01-31", rules={"sequence_moves": True, "autoplay": False})
@@ -89,7 +91,7 @@ def test_an_export_whose_caller_ends_stops_and_says_so(
         "erased": lambda: owner.delete("/v1/me"),
     }[end]
     with monkeypatch.context() as patch:  # The export is the only heavy work, so that none waits.
-        patch.setattr(limits.RateLimiter, "queue_as_heavy", lambda _: None)
+        patch.setattr(workload.Workload, "queue_as_heavy", lambda _: None)
         show, shown = present.record, []
 
         def show_and_act(record):
@@ -162,19 +164,20 @@ def in_parts(guest, monkeypatch):
     record["hints"] = [{"version": 0, "at": record["events"][0]["at"]}] * 7
     monkeypatch.setattr(imports, "PART", 3)
     commit = imports.commit
+    committers = [(imports, "commit"), (loop, "commit_as_either")]
 
     def between_parts(act):
         def act_and_commit(database, who, write):
             part = getattr(write, "__self__", None)
-            if write.__module__ == writes.__name__ or getattr(part, "first", 0):
+            if write.__module__ == loop.__name__ or getattr(part, "first", 0):
                 with monkeypatch.context() as plainly:
-                    for module in (imports, writes):
-                        plainly.setattr(module, "commit", commit)
+                    for committer in committers:
+                        plainly.setattr(*committer, commit)
                     act()
             return commit(database, who, write)
 
-        for module in (imports, writes):
-            monkeypatch.setattr(module, "commit", act_and_commit)
+        for committer in committers:
+            monkeypatch.setattr(*committer, act_and_commit)
 
     return record, between_parts
 
@@ -207,7 +210,7 @@ def test_what_a_crash_leaves_of_an_import_is_cleared_later(
     record, other = in_parts[0], api.guest()
     with monkeypatch.context() as crash:
         crash.setattr(imports.Import, "close", lambda _: None)
-        crash.setattr(writes, "commit", lambda *_: 1 / 0)
+        crash.setattr(loop, "commit_as_either", lambda *_: 1 / 0)
         assert guest.http.post(IMPORT, json=record, headers=guest.headers).is_error
 
     def unseen_games():

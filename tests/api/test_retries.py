@@ -63,9 +63,32 @@ def test_keys_are_per_player(api):
     )
 
 
-def test_a_refusal_does_not_use_up_its_key(guest):
+def test_a_refused_action_with_no_guard_is_refused_again_when_it_comes_late(guest):
     game = guest.new_game(deal=1)
-    assert guest.refused("POST", f"{game}/moves", {"card": "JD"}, key="k")["code"] == "illegal_move"
+    requests = [("moves", {"card": "4D"}), ("undo", {}), ("batch", {"actions": [{"card": "4D"}]})]
+    first = [
+        guest.refused("POST", f"{game}/{path}", body, key=path, headers={"If-Match": "*"})
+        for path, body in requests
+    ]
+    guest.post(f"{game}/moves", {"card": "6D"}, key="b")
+    for (path, body), refusal in zip(requests, first, strict=True):
+        again = guest.send("POST", f"{game}/{path}", body, key=path)
+        assert (again.json(), again.headers["Idempotent-Replayed"]) == (refusal, "true")
+    corrected = guest.refused("POST", f"{game}/moves", {"card": "8C"}, key="moves")
+    assert (corrected["code"], guest.get(game)["version"]) == ("idempotency_key_reused", 1)
+
+
+def test_no_other_refusal_uses_up_its_key(guest):
+    game = guest.new_game(deal=1)
+    unchanged = {"If-Match": guest.send("GET", game).headers["ETag"]}
+    for body, headers, code in (
+        ({"card": "JD", "version": 0}, {}, "illegal_move"),
+        ({"card": "JD"}, unchanged, "illegal_move"),
+        ({"card": "6D", "version": 1}, {}, "stale_version"),
+        ({"card": "1X"}, {}, "invalid_request"),
+    ):
+        refusal = guest.refused("POST", f"{game}/moves", body, key="k", headers=headers)
+        assert refusal["code"] == code
     assert guest.post(f"{game}/moves", MOVE, key="k")["version"] == 1
 
 

@@ -2,7 +2,7 @@ import pytest
 from openapi_spec_validator import validate
 
 from seahaven_towers.api import create_app
-from seahaven_towers.refusals import Code
+from seahaven_towers.model.refusals import Code
 from tests.support.contract import OPERATIONS, SPEC, check_value
 from tests.support.reference import ROOT
 from tests.support.servers import run_command

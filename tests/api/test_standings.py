@@ -152,6 +152,8 @@ def test_statistics_agree_with_a_plain_recount(guest, clock, seed, monkeypatch):
         assert guest.get("/v1/me/stats", tz=ZONE.key, **query) == figures | {
             "current_streak": len(streaks[-1]),
             "best_streak": max(map(len, streaks)),
+            "daily_streak": {"current": 0, "best": 0},
+            "puzzles": {"rating": 1200, "solved": 0, "failed": 0},
         }
 
 

@@ -69,3 +69,26 @@ def test_a_play_token_leaves_metadata_alone(api, guest):
         assert browser.refused(method, path, {"metadata": metadata})["code"] == "forbidden"
     assert browser.patch(game, {"public": True, "metadata": {}})["metadata"] == {"cup": "a"}
     assert browser.win(browser.new_game(deal=1))["ranked"]
+
+
+def test_a_key_mints_a_days_play_token_unless_it_asks_otherwise(api, bot, guest, clock):
+    def minted(player, **body):
+        answer = player.post("/v1/me/tokens", body)
+        may_tag = api.with_token(answer["token"]).send(
+            "POST", "/v1/games", {"metadata": {"a": "b"}}
+        )
+        return may_tag.is_success, answer["expires_at"] and datetime.fromisoformat(
+            answer["expires_at"]
+        )
+
+    ann, tomorrow = bot.acting_as("ann"), clock.time + timedelta(days=1)
+    assert minted(ann) == (False, tomorrow)
+    assert minted(ann, expires_in=None) == (False, None)
+    assert minted(ann, scope="full") == (True, tomorrow)
+    assert minted(guest) == minted(guest, expires_in=None) == (True, None)
+
+
+def test_a_token_that_expires_cannot_revoke_the_others(api, guest):
+    brief = api.with_token(guest.post("/v1/me/tokens", {"expires_in": 60})["token"])
+    assert brief.refused("DELETE", "/v1/me/tokens")["code"] == "forbidden"
+    assert guest.get("/v1/me")

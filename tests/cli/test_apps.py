@@ -6,7 +6,7 @@ from tests.support.commands import complaint_of, invoke, output_of
 
 
 @pytest.fixture
-def apps(database_url):
+def apps(database, database_url):
     return lambda *arguments: invoke("apps", *arguments, database_url=database_url)
 
 
@@ -44,6 +44,7 @@ def test_a_bad_name(sqlite_url, name):
     assert "1 to 64 printable characters" in result.stderr
 
 
+@pytest.mark.slow
 def test_rotate_and_revoke_take_effect_at_once_on_every_worker(apps, new_server, database_url):
     server = new_server(database_url=database_url, workers=2).start()
     with server.client_of_each_worker() as workers:
@@ -61,8 +62,3 @@ def test_rotate_and_revoke_take_effect_at_once_on_every_worker(apps, new_server,
 
         output_of(apps("revoke", "bot"))
         assert statuses(new_key, "ann") == statuses(token) == [401, 401]
-
-
-def test_making_a_database_on_the_way_is_mentioned(sqlite_url):
-    first, second = (invoke("apps", "create", name, database_url=sqlite_url) for name in "ab")
-    assert (first.stderr, second.stderr) == (f"Made a new database at {sqlite_url}.\n", "")

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from sqlalchemy import update
 
-from seahaven_towers.games import erasure, merging
+from seahaven_towers.accounts import erasure, holdings, merging
 from seahaven_towers.model import now
 from seahaven_towers.store import tables
 from tests.support.commands import invoke
@@ -97,7 +97,7 @@ def test_pruning_spares_whoever_has_done_anything(api, bot, database, run):
 
 def test_pruning_goes_in_parts_and_leaves_no_row(api, database, run, monkeypatch):
     monkeypatch.setattr(erasure, "GUESTS_AT_ONCE", 3)
-    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 12)
+    monkeypatch.setattr(holdings, "ROWS_ERASED_AT_ONCE", 12)
     for events in (0, 1, 1, 30, 6, 6, 6):
         guest = api.guest()
         for number in range(2 if events else 0):

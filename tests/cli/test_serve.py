@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.support.commands import complaint_of
+from tests.support.commands import complaint_of, invoke
 from tests.support.servers import run_command
 from tests.support.services import free_port
 
@@ -22,7 +22,7 @@ def test_start_up_says_where_to_go_and_warns_of_nothing(new_server, tmp_path):
     output = server.log.read_text()
     assert f"{server.url}/\n" in output
     assert f"{server.url}/docs\n" in output
-    assert "sqlite:///seahaven.db" in output
+    assert f"sqlite:///{tmp_path}/seahaven.db" in output
     assert "WARNING" not in output
     assert (tmp_path / "seahaven.db").exists()
 
@@ -43,7 +43,7 @@ def test_a_bad_setting(refusal):
 def test_a_file_that_is_no_database_is_left_alone(refusal, tmp_path):
     notes = tmp_path / "seahaven.db"
     notes.write_text("Not a database.\n" * 100)
-    assert "sqlite:///seahaven.db: file is not a database" in refusal()
+    assert f"{notes}: file is not a database" in refusal()
     assert notes.read_text() == "Not a database.\n" * 100
     assert list(tmp_path.iterdir()) == [notes]
 
@@ -63,7 +63,13 @@ def test_a_missing_driver_comes_with_the_install_command(refusal, tmp_path, monk
     assert "pip install '.[postgresql]'" in line
 
 
-def test_a_misspelt_setting_is_pointed_out(new_server):
-    log = new_server(guest="off").start().log.read_text()
-    assert "SEAHAVEN_GUEST is not a setting" in log
-    assert "SEAHAVEN_RATE_LIMIT" not in log
+@pytest.mark.parametrize("name", ["SEAHAVEN_GUEST", "SEAHAVEN_GEUSTS", "SEAHAVN_GUESTS"])
+def test_a_misspelt_setting_stops_the_command(name, monkeypatch, sqlite_url):
+    monkeypatch.setenv(name, "off")
+    line = complaint_of(invoke("migrate", database_url=sqlite_url))
+    assert line == f"Error: {name} is not a setting. Did you mean SEAHAVEN_GUESTS?"
+
+
+def test_other_unknown_names_stop_nothing(sqlite_url):
+    others = dict.fromkeys(("port", "service_host", "token", "key", "url", "gue"), "x")
+    assert invoke("migrate", database_url=sqlite_url, **others).returncode == 0

@@ -35,7 +35,7 @@ def test_sqlite(new_server, sqlite_url, tmp_path, rounds):
             crowd.wait_for()
         server.kill()  # Leaves a log that must not be applied to the backup.
 
-        run_example("operations.md", "cp backup.db", tmp_path)
+        run_example("operations.md", "seahaven-towers restore", tmp_path)
         check_restored(server.start(), sqlite_url, before, crowd.acknowledged())
         server.kill()
         (tmp_path / "backup.db").unlink()

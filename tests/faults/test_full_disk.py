@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from tests.support.audit import audit
 from tests.support.crowd import Crowd
+from tests.support.servers import metrics_of
 
 
 @contextmanager
@@ -48,4 +49,4 @@ def test_requests_are_answered_with_no_room_for_logs_or_metrics(new_server, sqli
                     assert response.status_code < 500
         assert guest.refused("POST", f"{game}/moves", {"card": "6D"})["code"] == "unavailable"
     assert guest.post(f"{game}/moves", {"card": "6D"})["version"] == 1
-    assert "/healthz" in server.api.send("GET", "/metrics").text
+    assert "/healthz" in metrics_of(server.api).text

@@ -1,8 +1,13 @@
 import os
 import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
 
 import pytest
 
+from seahaven_towers.store.sqlite_locks import write_lock
 from tests.support.audit import audit
 from tests.support.crowd import Crowd
 from tests.support.services import wait_until
@@ -34,6 +39,28 @@ def test_killing_a_worker(new_server, sqlite_url, rounds):
         crowd.wait_for()
     audit(crowd, server.api, sqlite_url)
     print(crowd.tally)
+
+
+@pytest.mark.slow
+def test_writes_resume_after_a_worker_is_replaced_on_a_busy_machine(
+    new_server, sqlite_url, tmp_path, rounds
+):
+    server = new_server(database_url=sqlite_url, workers=2).start()
+    with ExitStack() as stack, Crowd(server.url) as crowd:
+        for _ in range(os.cpu_count()):
+            spinning = stack.enter_context(
+                subprocess.Popen([sys.executable, "-c", "while True: 0"])
+            )
+            stack.callback(spinning.kill)
+        for number in rounds(2, 20):
+            victim = sorted(server.wait_for_workers())[number % 2]
+            with write_lock(tmp_path / "seahaven.db"):  # The new worker starts out waiting for it.
+                os.kill(victim, signal.SIGKILL)
+                wait_until(lambda pid=victim: pid not in server.worker_pids(), "the worker to end")
+                server.wait_for_workers()
+                time.sleep(0.5)
+            crowd.wait_for()
+    audit(crowd, server.api, sqlite_url)
 
 
 def test_killing_one_node_of_two(new_server, postgresql, rounds):

@@ -13,6 +13,8 @@ import pytest
 
 from seahaven_towers.players import applications
 
+pytestmark = pytest.mark.slow
+
 KIB = 1024
 MEMORY_CAP = 512 * KIB * KIB
 
@@ -124,7 +126,6 @@ def test_the_limits_on_bodies(guest, frame):
             assert problem["code"] == "body_too_large"
 
 
-@pytest.mark.slow
 def test_bodies_that_are_costly_to_read(guest):
     record = guest.get(f"{guest.new_game(deal=1)}/record")
     for path, size in [("/v1/validate", 250 * KIB), ("/v1/games/import", 4000 * KIB)]:
@@ -154,7 +155,6 @@ def test_bodies_that_are_costly_to_read(guest):
 
 
 @pytest.mark.parametrize("text", ["a\0b", "\ud800", "a\udfffb"], ids=["NUL", "high", "low"])
-@pytest.mark.slow
 def test_unstorable_text_anywhere_in_a_body(guest, text):
     game = guest.new_game(deal=1)
     record = guest.get(f"{game}/record")
@@ -172,7 +172,6 @@ def test_unstorable_text_anywhere_in_a_body(guest, text):
 
 
 @pytest.mark.parametrize("text", [b"a%00b", b"%ED%A0%80", b"%FF", b"\xed\xa0\x80", b"\xff"])
-@pytest.mark.slow
 def test_unstorable_text_in_paths_and_queries(server, guest, text):
     token = [f"Authorization: {guest.headers['Authorization']}".encode()]
     for target in [
@@ -192,7 +191,6 @@ def test_unstorable_text_in_paths_and_queries(server, guest, text):
 
 
 @pytest.mark.parametrize("text", [b"\xc3\xa9", b"\xed\xa0\x80", b"a\xffb"])
-@pytest.mark.slow
 def test_bytes_in_headers(server, guest, bot, database, text):
     game = guest.new_game()
     assert api_code(bot.acting_as(text), "GET", "/v1/me") == "invalid_request"

@@ -13,6 +13,7 @@ import pytest
 from seahaven_towers.players import applications
 from tests.support.contract import OPERATIONS
 from tests.support.races import id_of, new_race
+from tests.support.servers import METRICS_TOKEN
 
 LONG_ROUND = 50_000
 """Requests on each of the two databases."""
@@ -47,6 +48,7 @@ def run_schemathesis(server, key, races_key, directory, seed, examples):
         *("--seed", str(seed), "--max-examples", str(examples)),
     ]
     variables = os.environ | {"KEY": key, "RACES_KEY": races_key, "TOKEN": token}
+    variables["METRICS_TOKEN"] = METRICS_TOKEN
     result = subprocess.run(command, cwd=directory, env=variables, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -11,6 +11,8 @@ from seahaven_towers.server.workers import SHUTDOWN_SECONDS
 from tests.support.processes import children_of, is_running
 from tests.support.services import is_listening, wait_until
 
+pytestmark = pytest.mark.slow
+
 # The log cannot tell: on a busy machine granian may say that it killed a worker that had ended.
 BEFORE_THE_KILL = SHUTDOWN_SECONDS - 2
 

@@ -102,10 +102,11 @@ def test_a_page_on_another_origin_can_read_a_refusal(limited):
     assert "Retry-After" in response.headers["Access-Control-Expose-Headers"]
     preflight = origin | {"Access-Control-Request-Method": "GET"}
     assert statuses(api, 1, "OPTIONS", headers=preflight) == [200]
-    for path in ("/healthz", "/readyz", "/metrics", "/docs"):
+    for path in ("/healthz", "/readyz", "/docs"):
         assert statuses(api, 1, path=path) == [200]
 
 
+@pytest.mark.slow
 def test_waiting_for_retry_after_is_enough(limited):
     api = limited(guest_rate_limit="1/second")
 

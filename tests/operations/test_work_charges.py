@@ -8,10 +8,10 @@ from limits import parse
 from marshmallow import Schema
 
 from seahaven_towers import solver
-from seahaven_towers.api import limits
-from seahaven_towers.api.counters import Counters
-from seahaven_towers.api.limits import QUICK_STATES
-from seahaven_towers.games import erasure
+from seahaven_towers.accounts import holdings
+from seahaven_towers.api.admission import workload
+from seahaven_towers.api.admission.counters import Counters
+from seahaven_towers.api.admission.workload import QUICK_STATES
 from seahaven_towers.rules import read_board
 from seahaven_towers.store import games
 from tests.support.hogs import HARDEST_BOARD, LARGEST_METADATA, TO_AND_FRO, long_record
@@ -74,7 +74,7 @@ def test_events_are_charged(guest, limited):
 
 
 def test_statistics_are_charged_for_the_games_that_they_read(guest, limited, monkeypatch):
-    monkeypatch.setattr(limits, "GAMES_A_REQUEST", 2)
+    monkeypatch.setattr(workload, "GAMES_A_REQUEST", 2)
     for _ in range(10):
         guest.new_game(deal=1)
     for query, cost in (({}, 6), ({"finished_until": "2020-01-01T00:00:00Z"}, 1)):
@@ -84,9 +84,9 @@ def test_statistics_are_charged_for_the_games_that_they_read(guest, limited, mon
 
 
 def test_standings_and_pictures_are_charged(guest, limited, monkeypatch):
-    monkeypatch.setattr(limits, "ENTRIES_A_REQUEST", 1)
-    monkeypatch.setattr(limits, "STATES_A_REQUEST", 10**9)
-    monkeypatch.setattr(limits, "BYTES_SENT_A_REQUEST", 10**9)
+    monkeypatch.setattr(workload, "ENTRIES_A_REQUEST", 1)
+    monkeypatch.setattr(workload, "STATES_A_REQUEST", 10**9)
+    monkeypatch.setattr(workload, "BYTES_SENT_A_REQUEST", 10**9)
     guest.win(guest.new_game(daily="today"))
     today = guest.get("/v1/daily")["date"]
     for path, query, cost in [
@@ -159,7 +159,7 @@ def test_an_erasure_removes_only_so_many_rows_at_a_time(guest, monkeypatch):
     for events in (1, 1, 1, 30, 1):
         guest.post(f"{guest.new_game(deal=1)}/batch", {"actions": (TO_AND_FRO * 15)[:events]})
     remove, removed = games.remove, []
-    monkeypatch.setattr(erasure, "ROWS_ERASED_AT_ONCE", 5)
+    monkeypatch.setattr(holdings, "ROWS_ERASED_AT_ONCE", 5)
     monkeypatch.setattr(games, "remove", lambda *given: removed.append(given[-1]) or remove(*given))
     guest.delete("/v1/me")
     assert sorted(number for ids in removed for number in ids) == [1, 2, 3, 4, 5]
@@ -204,4 +204,4 @@ def test_a_stream_is_charged_by_its_size(guest, limited, path):
         guest.new_game(deal=1, metadata=dict.fromkeys(map(str, range(20)), "x" * 500))
     player = limited()
     size = len(player.send("GET", path).content)
-    assert requests_left(player) == 99 - size // limits.BYTES_SENT_A_REQUEST < 80
+    assert requests_left(player) == 99 - size // workload.BYTES_SENT_A_REQUEST < 80

@@ -2,10 +2,11 @@
 
 from datetime import timedelta
 
-from seahaven_towers.games import erasure
-from seahaven_towers.races import accounts
+import pytest
+
+from seahaven_towers.accounts import erasure, race_entries
 from tests.support.databases import all_rows
-from tests.support.races import OPEN, deal, id_of, new_race, rows
+from tests.support.races import OPEN, deal, id_of, new_race, row_path, rows
 
 
 def test_a_hidden_player_is_left_out_for_everyone_else(bot):
@@ -20,7 +21,7 @@ def test_a_hidden_player_is_left_out_for_everyone_else(bot):
 
 
 def test_an_erased_players_rows_go_and_the_ranks_close_up(ann, bob, database, monkeypatch, clock):
-    monkeypatch.setattr(accounts, "RACES_AT_ONCE", 2)
+    monkeypatch.setattr(race_entries, "RACES_AT_ONCE", 2)
     races = [new_race(ann, bob, **OPEN) for _ in range(3)]
     ann.win(deal(ann, races[0]))
     clock.advance(600)
@@ -67,3 +68,44 @@ def test_races_are_pruned_with_their_idle_guests(ann, bob, cat, database, clock)
     assert ann.refused("GET", "/v1/me")["code"] == "unauthenticated"
     assert (rows(bob, far_off), cat.get(joined)["host"]["name"]) == ([("Bob",)], "Cat")
     assert len(all_rows(database)["races"]) == 2
+
+
+WORDS = {"name": "Ann's party", "metadata": {"phone": "555"}}
+
+
+def test_when_a_guest_host_leaves_the_name_stays_and_the_metadata_goes(ann, bob, database):
+    race = new_race(ann, bob, **WORDS)
+    ann.delete(row_path(race, ann))
+    assert (bob.get(race)["name"], bob.get(race)["metadata"]) == (WORDS["name"], {})
+    assert "phone" not in str(all_rows(database)["races"])
+
+
+def test_an_applications_next_host_is_not_shown_the_metadata_but_the_key_is(api, bot):
+    ann, bob = bot.acting_as("ann"), bot.acting_as("bob")
+    race = new_race(ann, bob, **WORDS)
+    ann.delete(row_path(race, ann))
+    assert api.with_token(bob.post("/v1/me/tokens")["token"]).get(race)["metadata"] == {}
+    assert bot.get(race)["metadata"] == WORDS["metadata"]
+    ann.delete("/v1/me")
+    assert (bot.get(race)["name"], bot.get(race)["metadata"]) == (None, {})
+
+
+@pytest.mark.parametrize("end", ["erased", "merged and erased", "pruned"])
+def test_a_races_words_go_with_their_author_from_rematches_too(ann, bob, cat, clock, database, end):
+    race = new_race(ann, bob, **WORDS, **OPEN)
+    clock.advance(600)
+    body = {"rematch_of": id_of(race), "metadata": {"own": "1"}}
+    rematch = f"/v1/races/{bob.post('/v1/races', body, key='k')['id']}"
+    assert bob.get(rematch)["name"] == WORDS["name"]
+    if end == "pruned":
+        list(erasure.prune(database, clock.time, dry_run=False))
+    elif end == "erased":
+        ann.delete("/v1/me")
+    else:
+        cat.post("/v1/me/merge", {"token": ann.secret})
+        assert cat.get(race) | WORDS == cat.get(race)
+        cat.delete("/v1/me")
+    shown = bob.get(race), bob.get(rematch), bob.post("/v1/races", body, key="k")
+    assert [each["name"] for each in shown] == [None] * 3
+    assert shown[1]["metadata"] == {"own": "1"}
+    assert "phone" not in str(all_rows(database)["races"])

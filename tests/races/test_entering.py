@@ -158,6 +158,57 @@ def test_a_rematch_inherits_the_settings_and_is_made_once(ann, bob, cat, clock):
     assert code_of(bob, "POST", "/v1/races", body) == "race_closed"
 
 
+def test_a_rematch_does_not_wait_for_someone_who_never_dealt(ann, bob, cat, clock):
+    race = new_race(ann, bob, cat)
+    body = {"rematch_of": id_of(race)}
+    ann.post(f"{race}/start")
+    clock.advance(3)
+    assert code_of(ann, "POST", "/v1/races", body) == "invalid_request"
+    anns, bobs = deal(ann, race), deal(bob, race)
+    ann.win(anns)
+    assert code_of(ann, "POST", "/v1/races", body) == "invalid_request"
+    bob.post(f"{bobs}/resign")
+
+    rematch = ann.post("/v1/races", body)["id"]
+    earlier = cat.get(race)
+    assert (earlier["status"], earlier["deal"], earlier["rematch"]) == ("running", None, rematch)
+    assert code_of(bob, "GET", anns) == "not_found"
+    cats = deal(cat, race)
+    assert bob.post("/v1/races", body)["id"] == rematch
+    cat.win(cats)
+    assert cat.get(race)["status"] == "finished"
+
+
+def test_a_race_with_late_entry_has_no_rematch_before_its_end(ann):
+    race = new_race(ann, **OPEN)
+    ann.win(deal(ann, race))
+    assert code_of(ann, "POST", "/v1/races", {"rematch_of": id_of(race)}) == "invalid_request"
+
+
+def test_a_challenge_can_be_cancelled_until_it_is_answered(ann, bob):
+    answered, unanswered = new_race(ann, bob, **OPEN), new_race(ann, **OPEN)
+    game = deal(ann, unanswered)
+    assert code_of(ann, "DELETE", answered) == "race_closed"
+    assert code_of(bob, "DELETE", unanswered) == "forbidden"
+    ann.delete(unanswered)
+    assert code_of(bob, "GET", unanswered) == "not_found"
+    assert ann.win(game)["status"] == "won"
+
+
+def test_history_is_filtered_by_race(bot):
+    ann, bob = bot.acting_as("ann"), bot.acting_as("bob")
+    race, other = new_race(bot, **OPEN), new_race(bot, **OPEN)
+    anns, bobs = id_of(deal(ann, race)), id_of(deal(bob, race))
+    deal(ann, other)
+    ann.new_game()
+    for caller, games in ((ann, [anns]), (bot, [bobs, anns])):
+        assert [game["id"] for game in caller.every("/v1/games", race=id_of(race))] == games
+        for path, heading in (("/v1/export", 0), ("/v1/tables/games", 1)):
+            lines = caller.send("GET", path, race=id_of(race)).text.splitlines()[heading:]
+            assert all(game in line for game, line in zip(games, lines, strict=True))
+    assert "race" in ann.refused("GET", "/v1/games", race="nonsense")["errors"]
+
+
 def test_rows_come_in_pages_and_around_the_caller(bot):
     players = [bot.acting_as(str(number)) for number in range(25)]
     race = new_race(bot, *players)

@@ -16,6 +16,8 @@ from seahaven_towers.store import database_at
 from tests.support.races import OPEN, deal, id_of, new_race, row_path, rows, send_a_card_home
 from tests.support.servers import Server
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = range(5)
 
 

@@ -30,6 +30,7 @@ def count_paths(position, rules, length):
 
 
 @pytest.mark.parametrize(("rules", "key"), [(SINGLE, "paths_single"), (RUNS, "paths_sequences")])
+@pytest.mark.slow
 def test_numbers_of_move_paths(rules, key):
     for known in POSITIONS:
         position = Position.from_dict(known["position"])

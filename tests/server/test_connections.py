@@ -13,6 +13,8 @@ from seahaven_towers.server.workers import IDLE_SECONDS
 from tests.support.hogs import LARGEST_METADATA, stalled_connections
 from tests.support.services import wait_until
 
+pytestmark = pytest.mark.slow
+
 CUT_OFF = {
     "no body": ("Content-Length: 14", b""),
     "whole JSON": ("Content-Length: 14", b"{}"),
@@ -129,7 +131,6 @@ def test_play_goes_on_beside_stalled_connections(new_server, count):
         assert answer(connections[-1])[2]["verdict"] == "winnable"
 
 
-@pytest.mark.slow
 def test_readers_that_stall_hold_no_thread_and_little_memory(new_server, connect):
     server = new_server().start()
     guest = server.api.guest()
@@ -145,7 +146,6 @@ def test_readers_that_stall_hold_no_thread_and_little_memory(new_server, connect
     assert server.most_megabytes() - before < 60
 
 
-@pytest.mark.slow
 def test_a_reader_that_stalls_for_good_is_given_up(hasty_server, new_server, connect):
     unlimited = new_server().start().api.guest()
     for _ in range(300):

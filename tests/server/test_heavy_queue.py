@@ -1,5 +1,6 @@
 """The queue for heavy work and the thread pool, with the front in this process."""
 
+import gc
 import os
 import threading
 from collections import Counter
@@ -8,10 +9,14 @@ from contextlib import suppress
 
 import pytest
 
-from seahaven_towers.api import heavy_work, limits, parsing
-from seahaven_towers.api.heavy_work import MOST_HEAVY, HeavyQueue, HeavyWork
-from seahaven_towers.games import erasure, imports
-from seahaven_towers.refusals import Refusal
+from seahaven_towers.accounts import holdings
+from seahaven_towers.api import parsing
+from seahaven_towers.api.admission import heavy_work, limits
+from seahaven_towers.api.admission.heavy_work import MOST_HEAVY, ClientGone, HeavyQueue, HeavyWork
+from seahaven_towers.model.refusals import Refusal
+from seahaven_towers.records import imports
+from seahaven_towers.server import exchange
+from seahaven_towers.tables import rows
 from tests.support.callers import once_before
 from tests.support.hogs import TO_AND_FRO, long_record
 from tests.support.services import wait_until
@@ -43,7 +48,7 @@ def busy(api, monkeypatch):
 
     def counted(*arguments):
         busy.arrivals += 1
-        acquire(*arguments)
+        return acquire(*arguments)
 
     busy, acquire, other = Busy(), HeavyQueue.acquire, api.guest()
     record = long_record(other, events=220)
@@ -58,11 +63,11 @@ def busy(api, monkeypatch):
 def test_callers_are_served_round_robin_however_much_one_has_queued(monkeypatch):
     queue, order, arrived = HeavyQueue(limited=False), [], threading.Semaphore(0)
     wake_first = queue._wake_first
-    queue.acquire("hog")
+    queue.acquire("hog", threading.Event())
     monkeypatch.setattr(queue, "_wake_first", lambda: (wake_first(), arrived.release()))
 
     def work(caller):
-        queue.acquire(caller)
+        queue.acquire(caller, threading.Event())
         order.append(caller)
         queue.release(caller)
 
@@ -81,7 +86,7 @@ def test_the_extra_threads_are_bounded_for_a_caller_a_group_and_all(limited):
     def extra_threads(names):
         before = len(left_the_pool)
         for caller, group in names:
-            work = HeavyWork(queue, lambda: left_the_pool.append(1))
+            work = HeavyWork(queue, lambda: left_the_pool.append(1), writes=False)
             with suppress(Refusal):
                 work.acquire({"caller": caller, "group": group, "all": ""})
                 work.release()
@@ -95,6 +100,36 @@ def test_the_extra_threads_are_bounded_for_a_caller_a_group_and_all(limited):
     assert len(admitted) == (MOST_HEAVY["all"] if limited else 600)
     admitted[0].close()
     assert extra_threads([("hog", "a")] * 200) == 1
+
+
+@pytest.mark.parametrize("writes", [False, True])
+def test_only_a_write_that_has_begun_goes_on_without_its_client(writes):
+    queue, holders = HeavyQueue(limited=False), {"caller": "a", "group": "a", "all": ""}
+    work = HeavyWork(queue, lambda: None, writes=writes)
+    work.acquire(holders)
+    work.release()
+    work.abandon()
+    with suppress(ClientGone):
+        work.acquire(holders)
+    assert work.running == writes
+    work.release()
+
+
+@pytest.mark.parametrize("analysis", [False, True])
+def test_a_table_holds_no_rows_while_it_waits(api, monkeypatch, analysis):
+    def count_rows(*arguments):
+        held.append(sum(type(each) is rows.GameRow for each in gc.get_objects()))
+        return acquire(*arguments)
+
+    guest, held, acquire = api.guest(), [], HeavyQueue.acquire
+    for _ in range(5):
+        guest.new_game(deal=1)
+    for limit in ("GAMES_AT_ONCE", "ANALYSED_AT_ONCE"):
+        monkeypatch.setattr(rows, limit, 2)
+    monkeypatch.setattr(exchange, "PIECE_BYTES", 1)
+    monkeypatch.setattr(HeavyQueue, "acquire", count_rows)
+    assert len(guest.send("GET", "/v1/tables/games", analysis=analysis).text.splitlines()) == 6
+    assert held == [held[0]] * 4
 
 
 def test_a_short_search_does_not_wait_behind_heavy_work(api, busy):
@@ -146,7 +181,7 @@ def test_what_waits_is_decided_on_the_game_as_it_is_afterwards(api, busy):
 
 def test_a_long_job_gives_way_between_its_parts(api, busy, monkeypatch):
     monkeypatch.setattr(heavy_work, "TIME_SLICE", 0)
-    monkeypatch.setattr(erasure, "GAMES_ERASED_AT_ONCE", 1)
+    monkeypatch.setattr(holdings, "GAMES_ERASED_AT_ONCE", 1)
     leaver, other, left = api.guest(), api.guest(), []
     for _ in range(3):
         leaver.new_game(deal=1)

@@ -8,10 +8,12 @@ from functools import partial
 
 import pytest
 
-from seahaven_towers.api.heavy_work import MOST_HEAVY
+from seahaven_towers.api.admission.heavy_work import MOST_HEAVY
 from seahaven_towers.solver import COMPILED
 from tests.support import filling
 from tests.support.hogs import HARDEST_BOARD, long_record
+
+pytestmark = pytest.mark.slow
 
 
 def all_at_once(send, times):
@@ -19,7 +21,6 @@ def all_at_once(send, times):
         return list(pool.map(lambda _: send(), range(times)))
 
 
-@pytest.mark.slow
 def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
     server = new_server(rate_limit=None).start()
     hog, other = server.api.guest(), server.api.guest()
@@ -37,7 +38,6 @@ def test_the_excess_is_refused_and_another_caller_still_gets_in(new_server):
     assert len(imports) == 13
 
 
-@pytest.mark.slow
 def test_long_statistics_are_heavy_and_go_on_where_they_left_off(new_server, open_api, tmp_path):
     path = tmp_path / "filled.db"
     key = filling.fill(path, filling.play_templates(tmp_path / "played.db", 16), 20_000, 2000)
@@ -59,7 +59,6 @@ def test_without_limits_it_queues(new_server):
 
 @pytest.mark.skipif(not COMPILED, reason="the solver is not compiled")
 @pytest.mark.parametrize("what", ["solve", "shortest", "hint", "import"])
-@pytest.mark.slow
 def test_one_heavy_request_gets_through_the_smallest_limits(new_server, what):
     unlimited = new_server().start().api.guest()
     path, body, field, value = {

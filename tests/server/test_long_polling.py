@@ -8,10 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from seahaven_towers.api.long_polling import MOST_LONG_POLLS
+from seahaven_towers.api.admission.long_polling import MOST_LONG_POLLS
 from seahaven_towers.players import applications
 from tests.support.services import wait_until
 from tests.support.waiters import answer_on, waiting_requests
+
+pytestmark = pytest.mark.slow
 
 MOVE = {"card": "6D"}
 
@@ -127,7 +129,6 @@ def test_waiting_holds_no_thread_and_shutdown_answers_all(server):
     assert server.process.wait(20) == 0
 
 
-@pytest.mark.slow
 def test_one_caller_may_hold_only_so_many_and_a_key_more(new_server, sqlite_url, open_database):
     server = new_server(database_url=sqlite_url, rate_limit=None).start()
     guest, most = server.api.guest(), MOST_LONG_POLLS["caller"]

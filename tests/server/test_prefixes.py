@@ -7,6 +7,8 @@ import httpx
 import pytest
 import yaml
 
+pytestmark = pytest.mark.slow
+
 SITE = "http://site.example"
 
 

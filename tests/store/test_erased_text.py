@@ -123,6 +123,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 def test_a_server_may_fork_after_loading_the_application(sqlite_url, on_disk):
     command, pipe = [sys.executable, "-c", PRELOADED, TEXTS["name"]], subprocess.PIPE
     settings = environment(database_url=sqlite_url)

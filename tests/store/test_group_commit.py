@@ -79,6 +79,7 @@ def test_when_the_transaction_is_lost_every_write_in_it_fails(database):
     assert names(database) == ["b"]
 
 
+@pytest.mark.slow
 def test_a_write_that_was_refused_for_waiting_too_long_never_happens(database):
     with database.migration(), pytest.raises(DatabaseUnavailable):
         database.write(add("late"))

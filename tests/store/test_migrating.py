@@ -12,7 +12,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, inspect
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from seahaven_towers.operator_error import OperatorError
+from seahaven_towers.model.operator_error import OperatorError
 from seahaven_towers.store import database_at
 from seahaven_towers.store.database import LOCK_TIMEOUT
 from seahaven_towers.store.migrating import migrate
@@ -96,6 +96,7 @@ def test_a_newer_sqlite_file_keeps_every_byte(open_database, sqlite_url, tmp_pat
     assert contents() == before
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_migrate_once(database_url):
     with closing(database_at(database_url)) as database:
         settings = environment(database_url=database_url)
@@ -106,6 +107,7 @@ def test_processes_that_start_together_migrate_once(database_url):
     assert rows.keys() == schema.tables.keys()
 
 
+@pytest.mark.slow
 def test_a_migration_waits_for_one_that_is_under_way(database_url, monkeypatch):
     upgrade, inside, release = command.upgrade, threading.Semaphore(0), threading.Event()
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import pytest
 from sqlalchemy import event, insert, inspect
 
-from seahaven_towers.games import erasure, notifications
+from seahaven_towers.accounts import erasure
+from seahaven_towers.feed import notifications
 from seahaven_towers.model import now
 from seahaven_towers.store import database_at, idempotency_keys, tables
 from seahaven_towers.store.migrating import migrate
@@ -20,6 +21,8 @@ from tests.support import filling
 from tests.support.databases import copy_to_postgresql
 from tests.support.filling import CUP, DAILY, HEAVY, REGULARS
 from tests.support.races import OPEN
+
+pytestmark = pytest.mark.slow
 
 GAMES, ENTRANTS = 20_000, 2_000
 SPRING = "2024-03-01T00:00:00Z"
@@ -52,17 +55,19 @@ FILTERS = [
     ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
 ]
 
-# These sort few rows whatever the table holds: one game's line, one part of a table, and one
+# These sort few rows whatever the table holds: one game's line, one player's puzzles, and one
 # round of pending changes.
-SHORT_SORTS = re.compile(r"GROUP BY events.moves|GROUP BY gaps|ORDER BY oldest.marked_at")
+SHORT_SORTS = re.compile(
+    r"GROUP BY events.moves|ORDER BY puzzle_results.at|ORDER BY oldest.marked_at"
+)
 # Standings have to sort the entries of their days.
 STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
-NOT_TABLES = "CONSTANT|oldest|gaps|in_line|wins|totals|picked|locked|anon_"
+NOT_TABLES = "CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
 ALIASES = {"first_pair": "game_metadata", "caller": "players", "hidden_player": "players"}
-ALIASES |= {"other": "entrants", "own": "entrants", "rematch": "races"}
+ALIASES |= {"other": "entrants", "own": "entrants", "rematch": "races", "twin": "games"}
 
 
 class Read(NamedTuple):
@@ -216,6 +221,13 @@ def pad(database):
         **dict.fromkeys(("sequence_moves", "autoplay", "late_entry", "finished"), True),
         **dict.fromkeys(("time_limit", "duration", "max_entrants", "entrant_count"), 600),
     }
+    timeless[tables.puzzle_results] = lambda n: {
+        "player_id": n % ENTRANTS + 1,
+        "puzzle_id": n // ENTRANTS + 1,
+        "rating": 1200,
+        "solved": True,
+        "at": now(),
+    }
     timeless[tables.entrants] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "race_id": n // 4 + 1,
@@ -270,7 +282,8 @@ class Recorder:
         statements = []
 
         def keep(connection, cursor, statement, parameters, context, executemany):
-            if statement.startswith(("SELECT", "UPDATE", "DELETE", "WITH")):
+            is_query = statement.startswith(("SELECT", "UPDATE", "DELETE", "WITH"))
+            if is_query and "pg_stat_activity" not in statement:
                 statements.append((statement, parameters[0] if executemany else parameters))
 
         event.listen(self.database.engine, "before_cursor_execute", keep)
@@ -296,6 +309,10 @@ def play_a_game(send):
         send(f"GET {path}{part}", who)
     send("POST /v1/games/import", who, send(f"GET {path}/record", who))
 
+    for start in ({"daily": DAILY.isoformat()}, {"deal": 1, "metadata": {"channel": "1"}}):
+        send(
+            "POST /v1/games", HEAVY, start | {"resume": True}, needs=read("games", "player_id deal")
+        )
     path = f"/v1/games/{send('POST /v1/games', who, {'deal': 1})['id']}"
     for action in ("hint", "resign"):
         send(f"POST {path}/{action}", who)
@@ -317,13 +334,22 @@ def page_through_history(send):
             deep = read(table, f"{owner} {columns} {time}")
             send("GET /v1/games", who, needs=deep, cursor=first["next_cursor"], **query)
     send("GET /v1/export", HEAVY, needs=read("games", "player_id daily"), daily=DAILY)
-    for name in ("games", "moves"):
-        send(f"GET /v1/tables/{name}", HEAVY, needs=read("events", "game_id"), daily=DAILY)
+    send("GET /v1/tables/games", HEAVY, needs=read("games", "player_id daily"), daily=DAILY)
+    send("GET /v1/tables/moves", HEAVY, needs=read("events", "game_id"), daily=DAILY)
+
+
+def train(send):
+    game = send("POST /v1/games", HEAVY, {"puzzle": "next", "resume": True})
+    send(f"POST /v1/games/{game['id']}/resign", HEAVY, needs=read("puzzle_results", "player_id"))
+    for who, owner in ((HEAVY, "player_id"), (None, "application_id")):
+        send("GET /v1/games", who, needs=read("games", f"{owner} of_puzzle"), puzzle="true")
 
 
 def read_standings(send):
     send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id finished_at"))
-    send("GET /v1/me/stats", HEAVY, needs=read("games", "player_id status"), metadata="event:cup")
+    send("GET /v1/me/stats", HEAVY, needs=read("games", "player_id status"))
+    by_pair = read("game_metadata", "player_id key value")
+    send("GET /v1/me/stats", HEAVY, needs=by_pair, metadata="event:cup")
     for in_period in ("finished_at", "status created_at"):
         send(
             "GET /v1/stats",
@@ -403,6 +429,8 @@ def race(send):
         moves = send("POST /v1/solve", None, {"deal": game["deal"]})["solution"]
         send(f"GET {path}", who, needs=read("entrants", "race_id state"))
         send(f"POST /v1/games/{game['id']}/batch", who, {"actions": moves})
+    for who, owner in (("racer", "player_id"), (None, "application_id")):
+        send("GET /v1/games", who, needs=read("games", f"{owner} race"), race=race_id)
     send(f"GET {path}/entrants", "rival", needs=read("entrants", "race_id tier"), around="me")
     send(f"GET /v1/games/{game['id']}", "rival")
     send(f"DELETE {path}/entrants/{game['player']['id']}")
@@ -438,6 +466,7 @@ def cascades(database):
 SCRIPTS = [
     play_a_game,
     page_through_history,
+    train,
     read_standings,
     follow_changes,
     sign_in,

@@ -1,8 +1,8 @@
 """For tests that call below the API."""
 
-from seahaven_towers.games.loading import Loader
 from seahaven_towers.model import Credentials
 from seahaven_towers.players.credentials import KEY_PREFIX, hash_of
+from seahaven_towers.writes.loading import Loader
 
 
 def caller_of(database, client):

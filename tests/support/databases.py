@@ -1,16 +1,15 @@
 """Looking into a database from outside the API."""
 
-from sqlalchemy import MetaData, select
+from sqlalchemy import MetaData, inspect, select
 
 
 def all_rows(database):
     """Every row as it is stored, by table. It asks the database which tables there are."""
     with database.read() as connection:
-        found = MetaData()
-        found.reflect(connection)
+        run = connection.exec_driver_sql
         return {
-            name: sorted(map(tuple, connection.execute(select(table))), key=repr)
-            for name, table in found.tables.items()
+            name: sorted(map(tuple, run(f"SELECT * FROM {name}")), key=repr)
+            for name in inspect(connection).get_table_names()
         }
 
 

@@ -209,6 +209,7 @@ _COPY += _copy(
     first_try="s.id IN firsts",
     created_at="s.at",
     updated_at=_LAST_EVENT,
+    active=f"t.version * {_PACE}",
     finished_at=f"CASE WHEN t.finished_at THEN {_LAST_EVENT} END",
     metadata=f"""json_patch(
         json_object('channel', CAST(s.player % {CHANNELS} AS TEXT)),
@@ -226,7 +227,7 @@ _COPY += """
 
     INSERT INTO main.leaderboard_entries
         (game_id, player_id, community, deal, card_moves, finished_at)
-    SELECT g.id, player_id, coalesce(application_id, 0), deal, card_moves, finished_at
+    SELECT g.id, player_id, coalesce(application_id, 0), deal, e.card_moves, finished_at
     FROM main.games g NOT INDEXED
     CROSS JOIN main.events e ON e.game_id = g.id AND e.version = g.version
     WHERE first_try AND status = 'won' AND NOT hinted;

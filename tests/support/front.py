@@ -5,7 +5,7 @@ import threading
 
 import httpx
 
-from seahaven_towers.games import notifications
+from seahaven_towers.feed import notifications
 from seahaven_towers.server.change_listener import ChangeListener
 from seahaven_towers.server.front import Front
 

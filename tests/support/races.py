@@ -5,7 +5,7 @@ from contextlib import closing
 from sqlalchemy import insert
 
 from seahaven_towers.model import new_public_id, now
-from seahaven_towers.race_model import EntrantState, Tier
+from seahaven_towers.model.races import EntrantState, Tier
 from seahaven_towers.store import database_at, races, tables
 
 AT_ONCE = "2000-01-01T00:00:00Z"

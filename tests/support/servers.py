@@ -10,12 +10,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from .api import Api
 from .processes import children_of, open_files_of
 from .services import free_port, is_listening, wait_until
 
 COMMAND = Path(sys.executable).with_name("seahaven-towers")
+METRICS_TOKEN = "scraper"
 
 
 def environment(**settings):
@@ -36,6 +38,10 @@ def run_command(*arguments, cwd=None, timeout=120, **settings):
     )
 
 
+def metrics_of(api):
+    return api.with_token(METRICS_TOKEN).send("GET", "/metrics")
+
+
 class Server:
     """`seahaven-towers serve`. It keeps its port and its log through restarts."""
 
@@ -44,7 +50,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = directory / f"server-{self.port}.log"
         self.workers, self.command = workers, command
-        self.settings = {"rate_limit": "off", **settings}
+        self.settings = {"rate_limit": "off", "metrics_token": METRICS_TOKEN, **settings}
         self.process = None
         self._http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
         self.api = Api(self._http)
@@ -97,6 +103,11 @@ class Server:
         """The most memory that any of the workers has held."""
         statuses = (Path(f"/proc/{pid}/status").read_text() for pid in self.worker_pids())
         return max(int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) for status in statuses) / 1024
+
+    def gauge(self, name, **labels):
+        families = text_string_to_metric_families(metrics_of(self.api).text)
+        samples = (sample for family in families for sample in family.samples)
+        return next(it.value for it in samples if it[:2] == (f"seahaven_{name}", labels))
 
     def logged_requests(self):
         return [json.loads(line) for line in re.findall(r'\{"time".*\}', self.log.read_text())]

@@ -72,6 +72,9 @@ class PostgreSQL:
     def pid(self):
         return int((self.directory / "data/postmaster.pid").read_text().split()[0])
 
+    def deadlocks(self):
+        return (self.directory / "log").read_text().count("deadlock detected")
+
     def remove(self):
         self.stop("immediate")
         shutil.rmtree(self.directory)

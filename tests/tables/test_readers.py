@@ -15,8 +15,10 @@ from seahaven_towers.tables.columns import TABLES, Kind
 from tests.support.clock import Clock
 from tests.support.commands import complaint_of, invoke, output_of
 from tests.support.history import AWKWARD, play_history, table
-from tests.support.manual import example, page
+from tests.support.manual import example
 from tests.support.reference import ROOT
+
+pytestmark = pytest.mark.slow
 
 DUCKDB_TYPES = {Kind.WHOLE: "BIGINT", Kind.SECONDS: "DOUBLE", Kind.FLAG: "BOOLEAN"}
 DUCKDB_TYPES |= {Kind.DATE: "DATE", Kind.TIME: "TIMESTAMP WITH TIME ZONE"}
@@ -84,6 +86,32 @@ def test_duckdb_reads_awkward_text_that_comes_after_its_sample(bot, tmp_path):
     assert (name, json.loads(metadata)) == (AWKWARD[0], labels)
 
 
+@pytest.mark.parametrize("text", ["x;=1+1;y", 'x;"=1+1', "x; @A1", "x;;-1"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_no_cell_is_a_formula_whatever_a_spreadsheet_splits_on(bot, text, delimiter):
+    player = bot.acting_as(text.replace(" ", ""))
+    player.patch("/v1/me", {"name": text})
+    labels = {"note": f"{text}\t=1\n=2"}
+    player.new_game(deal=1, metadata=labels)
+    written = bot.send("GET", "/v1/tables/games").text
+    cells = [cell for row in csv.reader(io.StringIO(written), delimiter=delimiter) for cell in row]
+    assert [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))] == []
+    assert json.loads(next(csv.DictReader(io.StringIO(written)))["metadata"]) == labels
+
+
+def test_ndjson_has_one_form_of_time_and_no_character_that_ends_a_line(bot, clock):
+    labels = {"note": "a\x85b\u2028c\u2029d"}
+    for microsecond in (0, 1):
+        clock.time = clock.time.replace(microsecond=microsecond)
+        bot.acting_as("ann").new_game(deal=1, metadata=labels)
+    answer = bot.send("GET", "/v1/tables/games", format="ndjson")
+    for each in (answer, bot.send("GET", "/v1/export")):
+        assert [json.loads(line)["metadata"] for line in each.iter_lines()] == [labels] * 2
+    frame = pandas.read_json(io.StringIO(answer.text), lines=True, dtype=False)
+    assert [time.microsecond for time in pandas.to_datetime(frame.created_at)] == [1, 0]
+    assert len({len(json.loads(line)["created_at"]) for line in answer.iter_lines()}) == 1
+
+
 def test_the_command_writes_the_same_rows(bot, history, guest, sqlite_url):
     def written(*arguments):
         return output_of(invoke("table", *arguments, database_url=sqlite_url))
@@ -121,13 +149,6 @@ def test_the_command_names_what_is_wrong(database, sqlite_url):
         assert f"Invalid value for {flag}: Must be" in run(flag, "soon").stderr
 
 
-@pytest.mark.parametrize("name", TABLES)
-def test_the_manual_lists_the_columns_in_order(name):
-    for columns in (TABLES[name].plain, TABLES[name].solved):
-        assert ", ".join(f"`{column.name}`" for column in columns) in page("tables.md")
-
-
-@pytest.mark.slow
 def test_the_examples_agree_with_the_statistics(bot, history, server, tmp_path, monkeypatch):
     command = [sys.executable, ROOT / "examples" / "mistakes.py", server.url]
     settings = os.environ | {"APP_KEY": bot.secret, "MPLCONFIGDIR": str(tmp_path)}

@@ -1,11 +1,12 @@
 """Every column, against the routes that give the same fact."""
 
+import re
 from datetime import datetime
 from itertools import pairwise
 
 import pytest
 
-from seahaven_towers.api import limits
+from seahaven_towers.api.admission import workload
 from seahaven_towers.tables import rows
 from seahaven_towers.tables.columns import GAMES, MOVES
 from tests.support.history import play_history, table
@@ -14,6 +15,12 @@ from tests.support.races import cards_home
 
 def between(earlier, later):
     return (datetime.fromisoformat(later) - datetime.fromisoformat(earlier)).total_seconds()
+
+
+def to_the_microsecond(row):
+    """A table always writes the fraction, which other routes leave out of a whole second."""
+    times = {name for name in row if name.split("_")[-1] == "at" and row[name]}
+    return row | {name: re.sub(r"(:\d\d)Z", r"\1.000000Z", row[name]) for name in times}
 
 
 def from_other_routes(bot, game):
@@ -36,6 +43,10 @@ def from_other_routes(bot, game):
         if game["status"] == "won"
         else None,
         "losing_move": losing and losing["number"],
+        "puzzle": game["puzzle"] and game["puzzle"]["id"],
+        "puzzle_result": game["puzzle"] and game["puzzle"]["result"],
+        "decisions": analysis["decisions"],
+        "blunders": analysis["blunders"],
     }
     moves = [
         shared
@@ -49,7 +60,7 @@ def from_other_routes(bot, game):
         }
         for move, analysed in zip(line, analysis["line"], strict=True)
     ]
-    return row, moves
+    return to_the_microsecond(row), list(map(to_the_microsecond, moves))
 
 
 @pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow)])
@@ -57,6 +68,10 @@ def test_every_column_agrees_with_the_other_routes(bot, clock, seed, monkeypatch
     monkeypatch.setattr(rows, "GAMES_AT_ONCE", 5)
     monkeypatch.setattr(rows, "EVENTS_AT_ONCE", 60)
     untimed = play_history(bot, clock, seed).untimed
+    ann = bot.acting_as("ann")
+    puzzle = ann.new_game(puzzle=1)
+    clock.advance(5)
+    ann.post(f"{puzzle}/resign")
     games, moves = [], []
     for game in bot.every("/v1/games"):
         row, its_moves = from_other_routes(bot, game)
@@ -68,7 +83,7 @@ def test_every_column_agrees_with_the_other_routes(bot, clock, seed, monkeypatch
         assert found == wanted
         for column in which.columns(analysis=True):
             assert len({str(row[column.name]) for row in found}) > 1, column.name
-        plain = [{column.name: row[column.name] for column in which.plain} for row in found]
+        plain = [{it.name: row[it.name] for it in which.columns(analysis=False)} for row in found]
         assert table(bot, which.name) == plain
 
 
@@ -100,11 +115,11 @@ def test_only_a_key_alone_has_a_game_in_play_analysed(bot):
 
 def test_where_the_solver_gives_up_the_cells_are_empty_and_the_table_goes_on(bot, monkeypatch):
     ann = bot.acting_as("ann")
-    for start in ({"board": "Founds: C-K D-K H-K S-9\nFC:\nTS JS QS KS"}, {"deal": 1}):
+    for start in ({"board": "Founds: C-K D-K H-K S-9\n: TS JS QS KS" + "\n:" * 9}, {"deal": 1}):
         game = ann.new_game(**start)
         ann.post(f"{game}/moves", ann.get(game)["legal_moves"][0])
-    monkeypatch.setattr(limits, "QUICK_STATES", 1)
+    monkeypatch.setattr(workload, "QUICK_STATES", 1)
     monkeypatch.setattr(rows, "PROOF_STATES", 25)
     assert [row["par"] is None for row in table(bot, "games", analysis=True)] == [True, False]
     unsolved = table(bot, "moves", analysis=True)[0]
-    assert [unsolved[column.name] for column in MOVES.solved] == [None] * 5
+    assert [unsolved[it.name] for it in MOVES.all_columns if it.solved] == [None] * 5

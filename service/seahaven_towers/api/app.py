@@ -15,12 +15,11 @@ from ..settings import Settings
 from ..store import Database, database_at
 from ..store.migrating import migrate
 from . import errors, kit, pages
-from .counters import Counters
+from .admission.counters import Counters
 from .monitoring import REQUEST_ID_HEADER, Monitored
 from .parsing import KEY_HEADER
 from .resources import OPERATIONS
-from .responses import TIME_HEADER
-from .writing import REPLAYED_HEADER
+from .responses import REPLAYED_HEADER, TIME_HEADER
 
 
 class _IdConverter(BaseConverter):
@@ -35,7 +34,9 @@ def create_app() -> Flask:
     with closing(database_at(settings.database_url)) as database:
         migrate(database)
         database.wipe_log_soon()  # An earlier process may have ended before it could.
-    return build_app(settings, database_at(settings.database_url))
+    database = database_at(settings.database_url)
+    database.mark_in_use()
+    return build_app(settings, database)
 
 
 def build_app(settings: Settings, database: Database) -> Flask:
@@ -43,11 +44,10 @@ def build_app(settings: Settings, database: Database) -> Flask:
     app = Flask("seahaven_towers", static_folder=None)
     app.url_map.merge_slashes = False
     app.url_map.converters["id"] = _IdConverter
-    counters = Counters(settings.rate_limit_storage)
     for operation in OPERATIONS:
         rule = operation.path.replace("{id}", "<id:id>").replace("{", "<").replace("}", ">")
-        view = partial(operation.handle, settings, database, counters)
-        app.add_url_rule(rule, operation.id, view, methods=[operation.method])
+        app.add_url_rule(rule, operation.id, methods=[operation.method])
+    bind_views(app, settings, database)
     pages.register(app)
     kit.register(app)
     app.register_error_handler(Exception, errors.handle)
@@ -57,6 +57,12 @@ def build_app(settings: Settings, database: Database) -> Flask:
         wsgi_app = ProxyFix(wsgi_app, x_for=settings.trusted_proxies, x_proto=1, x_prefix=1)
     app.wsgi_app = wsgi_app  # type: ignore[method-assign, assignment]
     return app
+
+
+def bind_views(app: Flask, settings: Settings, database: Database) -> None:
+    counters = Counters(settings.rate_limit_storage)
+    for operation in OPERATIONS:
+        app.view_functions[operation.id] = partial(operation.handle, settings, database, counters)
 
 
 def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:

@@ -4,11 +4,11 @@ from enum import Enum, auto
 
 from flask import request
 
-from ..games.loading import Loader
 from ..model import Caller, Credentials, Scope
+from ..model.refusals import Code, Refusal, invalid_field
 from ..players.credentials import EXTERNAL_ID, KEY_PREFIX, PLAYER_HEADER, hash_of
-from ..refusals import Code, Refusal, invalid_field
 from ..settings import Settings
+from ..writes.loading import Loader
 
 
 class Access(Enum):

@@ -7,13 +7,14 @@ from typing import Any
 from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from ..refusals import Code, Refusal, invalid_field
+from ..model.refusals import Code, Refusal, RepeatedRefusal, invalid_field
 from ..rules import InvalidPosition
 from ..store import DatabaseUnavailable
 from . import present
+from .admission.heavy_work import ClientGone
 from .auth import challenge
 from .monitoring import request_id
-from .responses import no_content, respond
+from .responses import REPLAYED_HEADER, no_content, respond
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -90,8 +91,12 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
 def handle(error: Exception) -> Response:
     if request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers:
         return no_content()  # Lets a page make the request itself, and read why it fails.
+    if isinstance(error, ClientGone):
+        return Response(status=499)  # As nginx logs it. Nobody reads this answer.
     refusal = as_refusal(error, request_id(request.environ))
     headers = {"Allow": _allowed(error)} if isinstance(error, MethodNotAllowed) else {}
+    if isinstance(refusal, RepeatedRefusal):
+        headers[REPLAYED_HEADER] = "true"
     if refusal.code is Code.UNAUTHENTICATED:
         headers["WWW-Authenticate"] = challenge()
     if refusal.code in (Code.RATE_LIMITED, Code.UNAVAILABLE):

@@ -5,7 +5,6 @@ So that folder can be cached for good, and an upgrade never mixes old modules wi
 """
 
 import gzip
-import re
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +14,8 @@ from .responses import FOR_GOOD, etag_of, respond_if_changed
 
 JAVASCRIPT = "text/javascript; charset=utf-8"
 
-_KIT = Path(__file__).parents[1] / "kit"
+_BUNDLE = Path(__file__).parents[1] / "kit_bundle"
 _NAMED = ("seahaven.js", "rules.js", "client.js")
-_UNUSED = re.compile(rb"/\*\*?\s(?s:.*?)\*/|^ *//.*|^ +", re.MULTILINE)
 
 
 def register(app: Flask) -> None:
@@ -27,7 +25,12 @@ def register(app: Flask) -> None:
     def kit(name: str) -> Response:
         plain, compressed = modules.get(name) or abort(404)
         caching = "no-cache" if name in _NAMED else FOR_GOOD
-        headers = {"Cache-Control": caching, "Vary": "Accept-Encoding, Origin"}
+        # The same for every origin, so that no cache can keep a copy that some page cannot use.
+        headers = {
+            "Access-Control-Allow-Origin": "*",
+            "Cache-Control": caching,
+            "Vary": "Accept-Encoding",
+        }
         if not request.accept_encodings["gzip"]:
             return respond_if_changed(plain, headers, JAVASCRIPT)
         return respond_if_changed(compressed, headers | {"Content-Encoding": "gzip"}, JAVASCRIPT)
@@ -35,13 +38,8 @@ def register(app: Flask) -> None:
 
 @cache
 def _modules() -> dict[str, tuple[bytes, bytes]]:
-    files = {each.relative_to(_KIT).as_posix(): _code_of(each) for each in _KIT.rglob("*.js")}
+    files = {each.name: each.read_bytes() for each in _BUNDLE.glob("*.js")}
     folder = etag_of(repr(sorted(files.items())).encode())[:12]
     modules = {f"{folder}/{name}": text for name, text in files.items()}
     modules |= {name: f'export * from "./{folder}/{name}";\n'.encode() for name in _NAMED}
     return {name: (text, gzip.compress(text, mtime=0)) for name, text in modules.items()}
-
-
-def _code_of(file: Path) -> bytes:
-    """A browser has no use for comments or indents. Line breaks stay, so lines keep numbers."""
-    return _UNUSED.sub(lambda found: b"\n" * found[0].count(b"\n"), file.read_bytes())

@@ -4,7 +4,7 @@ import os
 import random
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,17 +16,20 @@ from cachetools.func import ttl_cache
 from prometheus_client import (
     REGISTRY,
     CollectorRegistry,
+    Gauge,
     Histogram,
     generate_latest,
     multiprocess,
     values,
 )
 
-from ..model import PUBLIC_ID, now
-from .addresses import read_address
-from .long_polling import is_held
+from ..model import now
+from .admission.addresses import read_address
+from .admission.long_polling import is_held
 
 REQUEST_ID_HEADER = "X-Request-Id"
+LOGGED_GAME = "seahaven.game"
+"""No other id is logged, since a race's is its invitation."""
 
 # Every token and key holds an underscore, so none can get into the log this way.
 _USABLE_REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
@@ -54,6 +57,21 @@ _DURATION = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
 _durations = cache(_DURATION.labels)
+
+
+@cache
+def _gauge(name: str, about: str, *labels: str) -> Gauge:
+    """Made at first use, since only `serve` sets them."""
+    return Gauge(f"seahaven_{name}", about, labels, multiprocess_mode="livesum")
+
+
+def set_gauges(open_breakers: Mapping[str, bool], heavy_requests: int, long_polls: int) -> None:
+    with suppress(Exception):  # As for the durations.
+        breakers = _gauge("open_circuit_breakers", "Workers whose breaker is open.", "access")
+        for access, is_open in open_breakers.items():
+            breakers.labels(access).set(is_open)
+        _gauge("heavy_requests", "Heavy requests that run or wait.").set(heavy_requests)
+        _gauge("long_polls", "Requests that wait for a change.").set(long_polls)
 
 
 class Monitored:
@@ -99,10 +117,7 @@ def _record(environ: WSGIEnvironment, request_id: str, status: str, seconds: flo
     # Only values from closed sets are used: a path or a query could hold anything, a token too.
     request = environ["werkzeug.request"]
     method = request.method if request.method in _METHODS else "OTHER"
-    route, game = "unmatched", ""
-    if request.url_rule:
-        route = _as_in_the_spec(request.url_rule.rule)
-        game = request.view_args.get("id", "")
+    route = _as_in_the_spec(request.url_rule.rule) if request.url_rule else "unmatched"
     # A metrics file that cannot grow raises errors of several kinds, and must not cost a reply.
     with suppress(Exception):
         _durations(method, route, status).observe(seconds)
@@ -112,7 +127,7 @@ def _record(environ: WSGIEnvironment, request_id: str, status: str, seconds: flo
         "address": read_address(environ.get("REMOTE_ADDR") or ""),
         "method": method,
         "route": route,
-        "game": game if PUBLIC_ID.fullmatch(game) else None,
+        "game": environ.get(LOGGED_GAME),
         "status": int(status),
         "ms": round(seconds * 1000, 2),
     }

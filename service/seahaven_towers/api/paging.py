@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from ..store.column_types import EPOCH, MICROSECOND
+from ..store.ranks import Wanted
 
 Item = TypeVar("Item")
 Key = tuple[int | datetime, ...]
@@ -57,11 +58,10 @@ class CursorKind:
         return ">c" + self.layout.replace("t", "q")
 
 
-def wanted_rows(query: Mapping[str, Any]) -> dict[str, Any]:
+def wanted_rows(query: Mapping[str, Any]) -> Wanted:
     """Where a page of a ranking begins, and how many rows to read for it."""
     limit = query["limit"]
-    ahead_of_me = limit // 2 if "around" in query else None
-    return {"after": query.get("cursor"), "ahead_of_me": ahead_of_me, "limit": limit + 1}
+    return Wanted(limit + 1, query.get("cursor"), limit // 2 if "around" in query else None)
 
 
 GAMES = CursorKind(b"g", "tq")
@@ -73,3 +73,4 @@ RACES = CursorKind(b"r", "q")
 ENTRANTS = CursorKind(b"n", "Bqqtq")
 PLAYERS = CursorKind(b"p", "tq")
 CHANGES = CursorKind(b"c", "Qqqq")
+PUZZLES = CursorKind(b"z", "I")

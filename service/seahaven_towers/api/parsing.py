@@ -13,7 +13,7 @@ from flask import request
 from marshmallow import Schema, ValidationError, fields
 from werkzeug.exceptions import ClientDisconnected
 
-from ..refusals import Code, Refusal, invalid_field
+from ..model.refusals import Code, Refusal, invalid_field
 from ..store.idempotency_keys import IdempotencyKey
 from .schemas.fields import UNSTORABLE
 

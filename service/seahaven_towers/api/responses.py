@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 import orjson
 from flask import Response, request
 
+from ..model.refusals import invalid_field
+
 JSON = "application/json"
 NDJSON = "application/x-ndjson"
 CSV = "text/csv"
@@ -14,6 +16,7 @@ BYTES = "application/octet-stream"
 FOR_GOOD = "public, max-age=31536000, immutable"
 WHILE_UNCHANGED = "private, no-cache"
 TIME_HEADER = "Seahaven-Time"
+REPLAYED_HEADER = "Idempotent-Replayed"
 
 
 def to_json(value: object) -> bytes:
@@ -50,6 +53,15 @@ def etag_of(data: bytes) -> str:
 def own_type_or(plain: str, media_type: str) -> str:
     """For the sake of client generators, a type that they do not know is offered as a plain one."""
     return plain if request.headers.get("Accept") == plain.partition(";")[0] else media_type
+
+
+def refuse_stream_over_http_1_0() -> None:
+    if request.environ["SERVER_PROTOCOL"] in ("HTTP/1.0", "HTTP/1"):
+        message = (
+            "This needs HTTP/1.1 or later, since over HTTP/1.0 an answer that is broken off looks"
+            " whole. Behind nginx, set `proxy_http_version 1.1`."
+        )
+        raise invalid_field("protocol", message)
 
 
 def no_content() -> Response:

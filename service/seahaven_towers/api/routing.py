@@ -8,17 +8,24 @@ from typing import Any
 from flask import Response, request
 from marshmallow import Schema
 
-from ..games.loading import Loader, visible_game
+from ..feed.notifications import Subscription
+from ..games.visibility import visible_game
 from ..model import PUBLIC_ID, Caller, Game
-from ..refusals import Code, Refusal
+from ..model.refusals import Code, Refusal
 from ..settings import Settings
 from ..store import Database, DatabaseUnavailable
 from ..store.idempotency_keys import IdempotencyKey
+from ..writes.loading import Loader
 from . import parsing
+from .admission.addresses import requester_of
+from .admission.counters import Counters
+from .admission.heavy_work import HEAVY_WORK
+from .admission.limits import Limit, RateLimiter
+from .admission.long_polling import LONG_POLL, LongPoll
+from .admission.workload import Workload
 from .auth import Access, authenticate, authorize
-from .counters import Counters
-from .limits import Limit, RateLimiter
-from .schemas.base import EmptyRequest, PathParameters
+from .monitoring import LOGGED_GAME
+from .schemas.base import EmptyRequest, GamePath, PathParameters
 
 MAX_BODY = 256 * 1024
 
@@ -34,6 +41,8 @@ class Call:
     database: Database
     loader: Loader
     limiter: RateLimiter
+    work: Workload
+    long_poll: LongPoll | None
     query: dict[str, Any] = field(default_factory=dict)
     body: dict[str, Any] = field(default_factory=dict)
     key: IdempotencyKey | None = None
@@ -50,9 +59,18 @@ class Call:
     def game(self) -> Game:
         """The game in the path, as it was loaded, if the caller may see it."""
         if_public = self.operation.access is Access.VIEWER
-        return visible_game(
-            self.database, self.viewer, self.loader.loaded.game, if_public=if_public
-        )
+        game = self.loader.loaded.game
+        return visible_game(self.database, self.viewer, game, if_public=if_public)
+
+    def queue_and_reload(self) -> None:
+        """For a view that is heavy from its start. Its caller may change while it waits."""
+        self.work.queue_as_heavy()
+        self.loader.load()
+
+    def wait_for(self, subscription: Subscription | None) -> None:
+        """Make this a long poll, if there is something to wait for and `wait` gives time for it."""
+        if self.long_poll and subscription and self.query.get("wait"):
+            self.long_poll.hold(subscription, self.query["wait"], self.limiter.requester)
 
 
 @dataclass(frozen=True)
@@ -74,6 +92,8 @@ class Operation:
     takes_if_match: bool = False
     takes_if_none_match: bool = False
     tells_time: bool = False
+    debounces: bool = False
+    """A long poll with `If-None-Match` lets changes gather before each run."""
     status: int = 200
     if_it_existed: str | None = None
     """Describes the 200 that takes the place of a 201 when there was nothing to make."""
@@ -93,34 +113,39 @@ class Operation:
         self, settings: Settings, database: Database, counters: Counters, /, **path: str
     ) -> Response:
         """Checks in the promised order: who is asking, their limits, then the request's form."""
-        loader = self._loader(database, path)
+        loader, address = self._loader(database, path), request.remote_addr or ""
         try:
             if self.limits:
                 authenticate(loader)
         except (Refusal, DatabaseUnavailable):
             loader = Loader(database)
             if self.access is not Access.OPEN:
-                RateLimiter(settings, counters, None, loader.load).admit(*self.limits)
+                RateLimiter(settings, counters, requester_of(None, address)).admit(*self.limits)
                 raise
         if self.access is Access.OPEN:
             loader.credentials = None  # They only decide whose limits count, and may end.
-        limiter = RateLimiter(settings, counters, loader.loaded.caller, loader.load)
-        call = Call(self, settings, database, loader, limiter)
+        limiter = RateLimiter(settings, counters, requester_of(loader.loaded.caller, address))
+        work = Workload(limiter, request.environ.get(HEAVY_WORK), loader.check_caller)
+        call = Call(self, settings, database, loader, limiter, work, request.environ.get(LONG_POLL))
+        if call.long_poll and call.long_poll.deadline:  # A repeat, whose first run has counted.
+            limiter.admitted.add(Limit.GENERAL)
         limiter.admit(*self.limits)
         authorize(call.viewer, self.access, settings)
         self._read_request(call)
+        if work.has_queued:  # For a large body, during which the game may have moved on.
+            loader.load()
         arguments = parsing.load(_instance(self.in_path), path)
         arguments.pop("game_id", None)  # The view has the game itself.
         response = self.view(call, **arguments)
         if self.limits:
-            limiter.spent(bytes_sent=response.content_length or 0)
+            work.spent(bytes_sent=response.content_length or 0)
         return response
 
     def _loader(self, database: Database, path: dict[str, str]) -> Loader:
         """An id or a key of the wrong form is left out here, and refused in its due order."""
         loader = Loader(database)
-        if self.path.startswith("/v1/games/{id}") and PUBLIC_ID.fullmatch(path["id"]):
-            loader.game_id = path["id"]
+        if self.in_path is GamePath and PUBLIC_ID.fullmatch(path.get("id", "")):
+            loader.game_id = request.environ[LOGGED_GAME] = path["id"]
         if self.takes_idempotency_key:
             key = request.headers.get(parsing.KEY_HEADER, "")
             loader.idempotency_key = key if parsing.KEY_PATTERN.fullmatch(key) else None
@@ -130,13 +155,13 @@ class Operation:
         if self.query or request.query_string:
             call.query = parsing.read_query(_instance(self.query or EmptyRequest))
         if self.body and (size := request.content_length or 0) <= self.max_body:
-            call.limiter.expect_body(size)
+            call.work.expect_body(size)
         # A write that takes no body must still arrive whole.
         data = b"" if self.method == "GET" else parsing.read_body(self.max_body)
         if self.body:
-            call.limiter.spent(bytes_sent=len(data))
+            call.work.spent(bytes_sent=len(data))
             sent = parsing.read_json(data)
-            call.limiter.expect(
+            call.work.expect(
                 events=sum(len(each) for each in sent.values() if isinstance(each, list))
             )
             call.body = parsing.load(_instance(self.body), sent)
@@ -150,10 +175,13 @@ class Resource:
 
     name: str
     description: str
+    in_path: type[Schema] = PathParameters
+    """That of its operations, unless one names another."""
     operations: list[Operation] = field(default_factory=list)
 
     def route(self, method: str, path: str, access: Access, **more: Any) -> Callable[[View], View]:
         def declare(view: View) -> View:
+            more.setdefault("in_path", self.in_path)
             self.operations.append(Operation(method, path, access, self.name, view, **more))
             return view
 

@@ -1,21 +1,20 @@
-"""The HTTP side of a write to a game: `If-Match`, `Idempotency-Key` and the reply's headers."""
+"""The HTTP side of a write: `If-Match`, `Idempotency-Key` and the reply's headers."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
-import orjson
 from flask import Response, request, url_for
 
-from ..games import timeline, writes
-from ..games.loading import visible_game
+from ..games import timeline
+from ..games.decisions import Decision
 from ..model import Game
-from ..refusals import Code, Refusal
-from ..store import games
+from ..model.refusals import Code, Refusal
+from ..writes import loop
 from . import present
-from .responses import etag_of, no_content, respond, to_json
+from .responses import REPLAYED_HEADER, etag_of, no_content, respond, to_json
 from .routing import Call
 
-REPLAYED_HEADER = "Idempotent-Replayed"
+Decided = TypeVar("Decided", bound=Decision)
 
 _METADATA_COPIES = 6
 """It takes up about so many times its size, in two tables and their indexes."""
@@ -36,33 +35,28 @@ def own_game(call: Call) -> Game:
 
 def write(
     call: Call,
-    decide: Callable[[], writes.Decided],
-    show: Callable[[writes.Decided], object] = lambda decision: present.game(decision.game),
+    decide: Callable[[], Decided],
+    show: Callable[[Decided], present.Json] = lambda decision: present.game(decision.game),
 ) -> Response:
     """`decide` is called again if another write comes before the commit."""
-    reply = writes.run(call.loader, call.key, decide, lambda decision: to_json(show(decision)))
+    # With nothing to tie it to one position, a refused action could be made by its late repeat.
+    is_unguarded = "version" not in call.body and not request.if_match.as_set(include_weak=True)
+    keeps = call.operation.takes_if_match and is_unguarded
+    reply = loop.run(call.loader, call.key, decide, show, to_json, keeps_refusals=keeps)
     if call.operation.status == 204:
         return no_content()
-    body, headers = orjson.loads(reply.body), {}
-    game = body.get("game", body)
+    game = reply.shown.get("game", reply.shown)
+    as_read = {name: value for name, value in game.items() if name not in ("start", "steps")}
+    headers = {"ETag": f'"{etag_of(to_json(as_read))}"'}
+    if call.operation.status == 201:
+        headers["Location"] = url_for("getGame", id=game["id"])
+    return respond_with(call, reply, headers)
+
+
+def respond_with(call: Call, reply: loop.Reply, headers: dict[str, str]) -> Response:
     if reply.replayed:
-        _add_newer_fields(call, game)
         headers[REPLAYED_HEADER] = "true"
     else:
         metadata = _METADATA_COPIES * len(to_json(call.body.get("metadata")))
-        call.limiter.spent(bytes_kept=reply.bytes_kept + metadata)
-    as_read = {name: value for name, value in game.items() if name not in ("start", "steps")}
-    headers["ETag"] = f'"{etag_of(to_json(as_read))}"'
-    if call.operation.status == 201:
-        headers["Location"] = url_for("getGame", id=game["id"])
-    return respond(body, 200 if reply.existed else call.operation.status, headers)
-
-
-def _add_newer_fields(call: Call, shown: dict[str, Any]) -> None:
-    """A reply that an earlier release kept lacks these, and would not fit the spec."""
-    shown.setdefault("race", None)
-    if "counted" not in shown:
-        with call.database.read() as connection:
-            found = games.find(connection, shown["id"])
-        game = visible_game(call.database, call.caller, found)
-        shown |= present.rating(game.origin) | {"counted": game.counted}
+        call.work.spent(bytes_kept=reply.bytes_kept + metadata)
+    return respond(reply.body, 200 if reply.existed else call.operation.status, headers)

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 
 _MODULES = {
     name: name for name in ("serve", "apps", "players", "table", "solve", "survey", "openapi")
 }
-_MODULES |= dict.fromkeys(("migrate", "backup", "transfer"), "database")
+_MODULES |= dict.fromkeys(("migrate", "backup", "restore", "transfer"), "database")
 
 
 class _Commands(click.Group):

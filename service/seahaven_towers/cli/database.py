@@ -6,41 +6,71 @@ from pathlib import Path
 
 import click
 
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 from ..settings import Settings
-from ..store import Database, DatabaseUnavailable, copies, database_at, migrating
+from ..store import Database, DatabaseUnavailable, backups, database_at, migrating, transferring
 
 
 @contextmanager
-def open_database(url: str | None = None, *, migrated: bool = True) -> Iterator[Database]:
-    """The database at `url`, or the one in the settings."""
-    with closing(database_at(url or Settings.from_environment().database_url)) as database:
-        if migrated:
+def open_database(url: str | None = None, *, migrate: bool = False) -> Iterator[Database]:
+    """The one at `url`, or in the settings. Only with `migrate` is it made or upgraded."""
+    with _untouched_database(url) as database:
+        if migrate:
             is_new = not database.exists()
             if migrating.migrate(database):
                 click.echo(f"Upgraded the database at {database} to this release.", err=True)
             if is_new:  # It may be that the command was run in the wrong directory.
                 click.echo(f"Made a new database at {database}.", err=True)
+        else:
+            migrating.require_current(database)
+        database.mark_in_use()
         try:
             yield database
         except DatabaseUnavailable as error:
             raise OperatorError(f"The database is unavailable: {error}") from error
 
 
+def _untouched_database(url: str | None = None) -> closing[Database]:
+    return closing(database_at(url or Settings.from_environment().database_url))
+
+
+def _a_file(_context: click.Context, _parameter: click.Parameter, file: Path) -> Path:
+    if str(file) == "-":
+        raise click.BadParameter("It must be a file, and not standard input or output.")
+    return file
+
+
+_file = click.argument("file", type=click.Path(path_type=Path), callback=_a_file)
+
+
 @click.command()
 def migrate() -> None:
     """Make the database, or bring it up to this release."""
-    with open_database() as database:
+    with open_database(migrate=True) as database:
         click.echo(f"The database at {database} is up to date.")
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@_file
 def backup(file: Path) -> None:
     """Copy the SQLite database to a new FILE, while play goes on."""
-    with open_database(migrated=False) as database:
-        copies.back_up(database, file)
-        click.echo(f"Backed up {database} to {file}.")
+    with _untouched_database() as database:
+        backups.back_up(database, file)
+        click.echo(f"Backed up {database} to {file.absolute()}.")
+
+
+@click.command()
+@_file
+def restore(file: Path) -> None:
+    """Replace the SQLite database with the backup in FILE, and keep the old one beside it.
+
+    Stop the server first.
+    """
+    with _untouched_database() as database:
+        kept = backups.restore(database, file)
+        click.echo(f"Restored {file.absolute()} to {database}.")
+    click.echo("Keys and tokens that were revoked since the backup work again.")
+    click.echo(f"What it replaced is now {kept}" if kept else "There was no database there before.")
 
 
 @click.command()
@@ -52,10 +82,7 @@ def transfer(url: str) -> None:
     """
     if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise click.BadParameter("It must be postgresql://USER@HOST/DATABASE.", param_hint="URL")
-    with open_database(migrated=False) as source:
-        copies.require_existing(source)
-        migrating.migrate(source)
-        with open_database(url) as target:
-            for table, rows in copies.transfer(source, target).items():
-                click.echo(f"{rows:>12,} {table}")
-            click.echo(f"Copied {source} to {target}.")
+    with open_database() as source, open_database(url, migrate=True) as target:
+        for table, rows in transferring.transfer(source, target).items():
+            click.echo(f"{rows:>12,} {table}")
+        click.echo(f"Copied {source} to {target}.")

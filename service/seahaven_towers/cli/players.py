@@ -7,11 +7,11 @@ from datetime import timedelta
 
 import click
 
-from ..games import erasure, imports
+from ..accounts import erasure, moderation
 from ..model import PUBLIC_ID, Player, now
-from ..operator_error import OperatorError
-from ..players import moderation
-from ..refusals import Refusal
+from ..model.operator_error import OperatorError
+from ..model.refusals import Refusal
+from ..records import imports
 from ..store import Database
 from .database import open_database
 from .progress import progress_bar

@@ -17,7 +17,7 @@ from .database import open_database
 def serve(host: str, port: int, workers: int | None) -> None:
     """Migrate the database, then serve the API."""
     address = free_address(host, port)
-    with open_database() as database:
+    with open_database(migrate=True) as database:
         origin = _origin(address, port) + SCRIPT_NAME
         click.echo(
             f"Seahaven Towers is starting on {address} port {port}. Ctrl-C stops it.\n"
@@ -26,15 +26,15 @@ def serve(host: str, port: int, workers: int | None) -> None:
             f"  Database       {database}",
             err=True,
         )
-    for name in unknown_variables():
-        click.echo(f"Warning: {name} is not a setting, and is ignored.", err=True)
-    if not COMPILED:
-        click.echo(
-            "The solver is running as plain Python, which is much slower. To mend that, install a"
-            " C compiler and Python's headers, then install seahaven-towers again.",
-            err=True,
-        )
-    run(load_api, address, port, workers)
+        for name in unknown_variables():
+            click.echo(f"Warning: {name} is not a setting, and is ignored.", err=True)
+        if not COMPILED:
+            click.echo(
+                "The solver is running as plain Python, which is much slower. To mend that, install"
+                " a C compiler and Python's headers, then install seahaven-towers again.",
+                err=True,
+            )
+        run(load_api, address, port, workers)
 
 
 def _origin(address: str, port: int) -> str:

@@ -55,7 +55,7 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
         elif shortest:
             click.echo(f"\nCard moves: {card_moves}. The budget ran out before par was proved.")
     elif verdict is solver.Verdict.UNWINNABLE:
-        click.echo("Unwinnable: no sequence of moves wins.")
+        click.echo(f"Unwinnable: no sequence of moves wins. {solver.explain(start).text}")
     else:
         click.echo("Unknown: the budget ran out before the search settled it.")
 

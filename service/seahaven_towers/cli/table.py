@@ -7,16 +7,16 @@ from typing import Any
 import click
 from marshmallow import ValidationError, fields
 
+from ..accounts import moderation
 from ..api.schemas.games import HistoryFilters
-from ..games.work import Unlimited
 from ..model import PUBLIC_ID, Owner
-from ..operator_error import OperatorError
-from ..players import moderation
+from ..model.operator_error import OperatorError
 from ..store import Database, applications, history
 from ..store.history import Filters
 from ..tables import formats, rows
 from ..tables.columns import TABLES
 from ..tables.formats import TableFormat
+from ..work import Unlimited
 from .database import open_database
 from .progress import progress_bar
 
@@ -58,11 +58,12 @@ def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -
         shows_progress = sys.stderr.isatty() and not sys.stdout.isatty()
         with database.read() as connection:
             total = history.count(connection, owner, selection.filters) if shows_progress else 0
-        games = rows.read(database, selection, Unlimited(), with_logs=chosen.needs_logs)
-        with progress_bar("Writing", total + 1, wanted=shows_progress) as advance:
-            for piece in formats.write(chosen, games, TableFormat(form), analysis=analysis):
-                output.write(piece)
-                advance(1)
+        written = TableFormat(form)
+        output.write(formats.header(chosen, written, analysis=analysis))
+        with progress_bar("Writing", total, wanted=shows_progress) as advance:
+            for part in rows.Parts(database, selection, Unlimited(), with_logs=chosen.needs_logs):
+                output.write(formats.lines(chosen, written, part, analysis=analysis))
+                advance(len(part))
 
 
 def _first(messages: Any) -> str:

@@ -1,14 +1,17 @@
 """What can be done to a game. Each function decides what will happen, and writes nothing."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ..model import Caller, Event, Game, Start, TakenHint, now
-from ..refusals import invalid_field
+from ..model import Caller, Event, Game, PuzzleResult, PuzzleTry, Start, TakenHint, now
+from ..model.refusals import invalid_field
+from ..puzzles import catalogue, progress
 from ..rules import Rules
-from ..store import Database, events, games
-from . import timeline
-from .decisions import NewGame, Update
+from ..store import Database, events, games, history
+from ..work import Searcher
+from . import coach, timeline
+from .decisions import ExistingGame, NewGame, Update
 from .timeline import Action
 
 MAX_METADATA_PAIRS = 20
@@ -29,7 +32,32 @@ def deal(
     return NewGame(game._replace(public=public, deal_tried=tried), start.position)
 
 
-def play(database: Database, loaded: Game, actions: Sequence[Action], *, batch: bool) -> Update:
+def coached(new: NewGame, searcher: Searcher) -> NewGame:
+    """The coach counts as one hint, which is taken at the deal."""
+    game = new.game._replace(hints=1, verdict=coach.verdict_on(new.game.head.position, searcher))
+    return replace(new, game=_with_first_try(game))
+
+
+def puzzle_start(database: Database, caller: Caller, choice: int | str) -> Start:
+    if isinstance(choice, int):
+        puzzle = catalogue.find(choice)
+    elif choice == "daily":
+        puzzle = catalogue.of_day(now().date())
+    else:
+        with database.read() as connection:
+            puzzle = progress.next_puzzle(connection, caller.player or caller.new_player())
+    return Start(puzzle.position, puzzle=PuzzleTry(puzzle.id, puzzle.rating))
+
+
+def resume_instead(database: Database, new: NewGame) -> NewGame | ExistingGame:
+    with database.read() as connection:
+        found = history.resumable(connection, new.game)
+    return ExistingGame(found, new.start) if found else replace(new, unless_resumable=True)
+
+
+def play(
+    database: Database, loaded: Game, actions: Sequence[Action], searcher: Searcher, *, batch: bool
+) -> Update:
     """Apply all the actions, or refuse them all."""
     game, known, new, at = loaded, {loaded.head.version: loaded.head}, [], next_moment(loaded)
 
@@ -46,13 +74,16 @@ def play(database: Database, loaded: Game, actions: Sequence[Action], *, batch: 
         new.append(game.head)
     if game.total_moves and not loaded.total_moves:
         game = _with_first_try(game._replace(timed=game.timed and not batch))
+    if game.coach:
+        game = coach.after_play(database, loaded, game, new, searcher)
     return Update(game, loaded, new)
 
 
-def count_hint(loaded: Game) -> Update:
-    game = loaded._replace(hints=loaded.hints + 1, updated_at=next_moment(loaded))
-    hint = TakenHint(game.head.version, game.updated_at)
-    return Update(_with_first_try(game), loaded, hints=[hint])
+def take_hint(database: Database, loaded: Game) -> Update:
+    update = _count_hint(loaded, loaded)
+    if loaded.awaits_result:
+        return replace(update, game=coach.with_result(database, update.game, PuzzleResult.FAILED))
+    return update
 
 
 def patch(loaded: Game, public: bool | None, metadata: Mapping[str, str | None]) -> Update:
@@ -64,6 +95,17 @@ def patch(loaded: Game, public: bool | None, metadata: Mapping[str, str | None])
     if game != loaded:
         game = game._replace(updated_at=next_moment(loaded))
     return Update(game, loaded)
+
+
+def turn_coach_on(patched: Update, searcher: Searcher) -> Update:
+    verdict = coach.verdict_on(patched.game.head.position, searcher)
+    return _count_hint(patched.game._replace(verdict=verdict), patched.loaded)
+
+
+def _count_hint(game: Game, loaded: Game) -> Update:
+    game = game._replace(hints=game.hints + 1, updated_at=next_moment(loaded))
+    hint = TakenHint(game.head.version, game.updated_at)
+    return Update(_with_first_try(game), loaded, hints=[hint])
 
 
 def next_moment(game: Game) -> datetime:

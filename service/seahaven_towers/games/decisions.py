@@ -6,9 +6,19 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ..model import Event, Game, Player, Status, TakenHint, Written
+from ..puzzles import catalogue, progress
 from ..races import playing
 from ..rules import Position
-from ..store import Conflict, Connection, events, first_tries, games, idle_guests
+from ..store import (
+    Conflict,
+    Connection,
+    events,
+    first_tries,
+    games,
+    history,
+    idle_guests,
+    puzzle_results,
+)
 
 
 @dataclass(frozen=True)
@@ -16,7 +26,10 @@ class Decision(ABC):
     game: Game
     """As the reply shows it."""
     existed: ClassVar[bool] = False
-    """The write would have made the game, but found it there already."""
+
+    @property
+    def player(self) -> Player:
+        return self.game.player
 
     @abstractmethod
     def save(self, connection: Connection, player: Player) -> Written[Game]:
@@ -26,15 +39,41 @@ class Decision(ABC):
 @dataclass(frozen=True)
 class NewGame(Decision):
     start: Position
+    unless_resumable: bool = False
+    is_next_puzzle: bool = False
 
     def save(self, connection: Connection, player: Player) -> Written[Game]:
-        if games.has_tried(connection, player, self.game.origin) != self.game.deal_tried:
+        game = self.game._replace(player=player)
+        had_tried = game.deal_tried and not game.first_try
+        if games.has_tried(connection, player, game.origin) != had_tried:
             raise Conflict
-        game = games.add(connection, self.game._replace(player=player), self.start)
+        if self.unless_resumable and history.resumable(connection, game):
+            raise Conflict
+        if self.is_next_puzzle and game.puzzle:
+            drawn = catalogue.find(game.puzzle.id)
+            if progress.next_puzzle(connection, player, drawn) != drawn:
+                raise Conflict
+            puzzle_results.set_next(connection, player, drawn.id)
+        game = games.add(connection, game, self.start)
         events.append(connection, game, [game.head])
+        events.append_hints(connection, game, 1, [TakenHint(0, game.created_at)] * game.hints)
+        changes = [games.change_of(game)]
+        if game.origin and game.first_try:
+            changes += first_tries.take(connection, player, game.origin.deal)
         if game.race:
             playing.record_deal(connection, game.race, game)
-        return Written(game, [games.change_of(game)])
+        return Written(game, changes)
+
+
+@dataclass(frozen=True)
+class ExistingGame(Decision):
+    """The write would have made a game, but found it there already."""
+
+    start: Position
+    existed = True
+
+    def save(self, connection: Connection, player: Player) -> Written[Game]:
+        return Written(self.game, games.save(connection, self.game, self.game))
 
 
 @dataclass(frozen=True)
@@ -55,6 +94,11 @@ class Update(Decision):
                 first_tries.enter(connection, game)
             elif game.metadata != loaded.metadata:
                 first_tries.update_metadata(connection, game)
+        if game.puzzle and game.puzzle.result and loaded.awaits_result:
+            if progress.with_result(connection, game, game.puzzle.result) != game:
+                raise Conflict  # Another result has come between.
+            if game.puzzle.rating_change is not None:
+                puzzle_results.add(connection, game)
         if game.race:
             playing.record_play(connection, loaded, game)
         return Written(game, changes)

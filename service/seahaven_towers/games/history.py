@@ -1,11 +1,11 @@
 """Reading the past: a caller's games, and the events of one."""
 
+from ..feed.notifications import Subscription, game_topic
 from ..model import Caller, Event, Game, Owner
-from ..refusals import Code, Refusal
+from ..model.refusals import Code, Refusal
 from ..store import Database, changes, events, games, history, members
 from ..store.history import Filters, SortKey
-from .loading import visible_game
-from .notifications import Subscription, game_topic
+from .visibility import visible_game
 
 
 def games_page(

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from ..model import Event, EventType, Game, Player, Start, Status, new_public_id
-from ..refusals import Code, Refusal
+from ..model.refusals import Code, Refusal
 from ..rules import IllegalMove, Move, MoveRequest, Outcome, Position, Rules, begin, play
 
 MAX_EVENTS = 10_000
 """After the deal. Resigning is allowed beyond it."""
 MAX_HINTS = MAX_EVENTS
 """A record lists every hint, and has to stay small enough to import."""
+LONGEST_THOUGHT = timedelta(seconds=60)
 
 Action = Move | MoveRequest | EventType
 """A move, or one of undo, redo, restart and resign."""
@@ -39,6 +40,7 @@ def open_game(
         player=player,
         origin=start.origin,
         rules=rules,
+        puzzle=start.puzzle,
         metadata=metadata,
         head=deal,
         status=Status.WON if won else Status.PLAYING,
@@ -65,6 +67,7 @@ def advance(game: Game, action: Action, at: datetime, log: Log) -> Game:
         total_moves=game.total_moves + (event.type is EventType.MOVE),
         undos=game.undos + (event.type is EventType.UNDO),
         restarts=game.restarts + (event.type is EventType.RESTART),
+        active=game.active + min(at - game.head.at, LONGEST_THOUGHT),
         updated_at=at,
         finished_at=None if status is Status.PLAYING else at,
     )
@@ -79,6 +82,12 @@ def try_out(start: Position, rules: Rules, moves: Sequence[MoveRequest]) -> list
                 raise _game_over(Status.WON)
             outcomes.append(_play_or_refuse(outcomes[-1].position, move, rules))
     return outcomes
+
+
+def final_line(log: Sequence[Event]) -> list[Event]:
+    """A new move drops every line but its own, so move N is the newest move N."""
+    newest = {event.moves: event for event in log if event.type is EventType.MOVE}
+    return [newest[number] for number in range(1, log[-1].moves + 1)]
 
 
 def require_playing(game: Game) -> None:

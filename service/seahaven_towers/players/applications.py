@@ -1,7 +1,7 @@
 """Applications: bots and sites that act for their own users with one key."""
 
 from ..model import now
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 from ..store import Database, applications
 from .credentials import KEY_PREFIX, hash_of, new_secret
 

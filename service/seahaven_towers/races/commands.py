@@ -1,49 +1,19 @@
-"""Making, entering, starting and cancelling races. Each is one short transaction.
+"""Entering, starting and cancelling races. Each is one short transaction.
 
 A transaction locks its player first, then races from the older to the newer, then entrants.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Any
 
 from ..model import Caller, Player, Result, Written
-from ..players.transactions import commit_as_either
-from ..race_model import Race, RaceSettings
-from ..refusals import Code, Refusal, invalid_field, no_such_race
+from ..model.races import Race
+from ..model.refusals import Code, Refusal, no_such_race
 from ..store import Connection, Database, entrants, races
+from ..writes.transactions import commit_as_either
 from . import deadlines, entering
 
 COUNTDOWN = timedelta(seconds=3)
-
-
-def settings_from(inherited: RaceSettings | None, given: Mapping[str, Any]) -> RaceSettings:
-    chosen = {name: given[name] for name in RaceSettings._fields if name in given}
-    if "time_limit" in chosen:
-        shortest = inherited.duration if inherited else 0
-        chosen.setdefault("duration", max(chosen["time_limit"], shortest))
-    return (inherited or RaceSettings())._replace(**chosen)
-
-
-def create(connection: Connection, race: Race, host: Player | None) -> Written[Race]:
-    """Gives the race that was stored, which for a second rematch is the first one."""
-    if race.rematch_of:
-        if races.lock(connection, race.rematch_of) is None:
-            raise no_earlier_race()
-        rematch = races.rematch_of(connection, race.rematch_of)
-        if found := rematch and deadlines.lock_and_settle(connection, rematch):
-            first, at = found
-            if host:
-                entering.enter(connection, first, host, at)
-            return Written(first, [races.change_of(first.public_id)])
-    race = races.add(connection, race._replace(host_id=host and host.id, entrant_count=0))
-    if host:  # Even if it starts at once.
-        entering.enter(connection, race._replace(starts_at=None), host, race.created_at)
-    return Written(race, [races.change_of(race.rematch_of)] if race.rematch_of else [])
-
-
-def no_earlier_race() -> Refusal:
-    return invalid_field("rematch_of", "Must be the id of a finished race that you were in.")
 
 
 def enter(database: Database, caller: Caller, race_id: str) -> bool:
@@ -95,7 +65,9 @@ def cancel(database: Database, caller: Caller, race_id: str) -> None:
         connection: Connection, player: Player | None, race: Race, at: datetime
     ) -> Written[None]:
         _require_host(race, player, "cancel this race")
-        if race.has_started(at):
+        # A challenge starts at once, and is nobody else's until it is answered.
+        is_unanswered = player and race.entrant_count == 1 and race.takes_entrants(at)
+        if race.has_started(at) and not is_unanswered:
             raise Refusal(Code.RACE_CLOSED, "This race has started, so it cannot be cancelled.")
         return Written(None, races.remove(connection, race))
 

@@ -7,7 +7,7 @@ moves, so a move either comes first and counts, or comes second and does not.
 from datetime import datetime
 
 from ..model import now
-from ..race_model import Progress, Race
+from ..model.races import Progress, Race
 from ..store import Connection, entrants, races
 
 

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from ..model import Change, Player
-from ..race_model import Entrant, EntrantState, Race, Tier
-from ..refusals import Code, Refusal
+from ..model.races import Entrant, EntrantState, Race, Tier
+from ..model.refusals import Code, Refusal
 from ..store import Connection, entrants, idle_guests, races
 from . import ranking
 
@@ -47,5 +47,7 @@ def withdraw(
         host_id = None if race.has_started(at) else entrants.earliest(connection, race)
         if host_id is None and not race.has_started(at):
             return races.remove(connection, race)
+        if race.application_id is None:  # No key is there to read it.
+            races.change(connection, race, metadata={}, labelled_by=None)
     races.change(connection, race, host_id=host_id, entrant_count=race.entrant_count - 1)
     return [races.change_of(race.public_id)]

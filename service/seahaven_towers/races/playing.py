@@ -6,8 +6,8 @@ A move locks that row alone, so entrants do not queue on one another.
 from datetime import datetime
 
 from ..model import Change, Game, now
-from ..race_model import Entrant, EntrantState, Race
-from ..refusals import Code, Refusal
+from ..model.races import Entrant, EntrantState, Race
+from ..model.refusals import Code, Refusal
 from ..store import Conflict, Connection, entrants, races
 from . import deadlines, entering, ranking
 

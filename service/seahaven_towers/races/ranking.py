@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from ..model import Game, Player, Status
-from ..race_model import Entrant, EntrantState, Race, RankBy, Score, Tier
+from ..model.races import Entrant, EntrantState, Race, RankBy, Score, Tier
 
 
 def entered(race: Race, player: Player, at: datetime) -> Entrant:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from cachetools import TTLCache, cached
 
 from ..model import Caller, Game, Player, Result, now
-from ..race_model import Entrant, Score
-from ..refusals import no_such_race
-from ..store import Connection, Database, changes, entrants, races
-from ..store.entrants import Ranked
+from ..model.races import Entrant
+from ..model.refusals import no_such_race
+from ..store import Connection, Database, changes, entrants, races, ranks
 from ..store.races import Overview
+from ..store.ranks import Ranked, Wanted
 from . import deadlines
 
 LEADERS = 20
@@ -26,20 +26,20 @@ SHARED_FOR = 0.1
 class View(NamedTuple):
     overview: Overview
     at: datetime
-    rows: Sequence[Ranked] = ()
-    me: Ranked | None = None
+    rows: Sequence[Ranked[Entrant]] = ()
+    me: Ranked[Entrant] | None = None
     last_change: int = 0
     """The end of the feed at that moment."""
 
 
 def view(database: Database, caller: Caller, race_id: str) -> View:
-    return page(database, caller, race_id, after=None, ahead_of_me=None, limit=LEADERS)
+    return page(database, caller, race_id, Wanted(LEADERS))
 
 
 def recent_view(database: Database, caller: Caller, race_id: str) -> View:
     """One that may be `SHARED_FOR` old, so only for a request that has waited longer than that."""
     shared = _shared(database, caller.application_id, race_id, time.monotonic() // SHARED_FOR)
-    me = next((row for row in shared.rows if row.entrant.player == caller.player), None)
+    me = next((each for each in shared.rows if each.row.player == caller.player), None)
     if caller.player and me is None and len(shared.rows) < shared.overview.race.entrant_count:
         return view(database, caller, race_id)
     return shared._replace(rows=shared.rows[:LEADERS], me=me)
@@ -47,43 +47,28 @@ def recent_view(database: Database, caller: Caller, race_id: str) -> View:
 
 @cached(TTLCache(1000, ttl=1), condition=threading.Condition())
 def _shared(database: Database, application_id: int | None, race_id: str, _interval: float) -> View:
-    return _page(database, application_id, None, race_id, None, None, SHARED_ROWS)
+    return _page(database, application_id, None, race_id, Wanted(SHARED_ROWS))
 
 
-def page(
-    database: Database,
-    caller: Caller,
-    race_id: str,
-    *,
-    after: Score | None,
-    ahead_of_me: int | None,
-    limit: int,
-) -> View:
-    """With `ahead_of_me`, the rows begin so many places before the caller's."""
-    return _page(database, caller.application_id, caller.player, race_id, after, ahead_of_me, limit)
+def page(database: Database, caller: Caller, race_id: str, wanted: Wanted) -> View:
+    return _page(database, caller.application_id, caller.player, race_id, wanted)
 
 
 def _page(
-    database: Database,
-    application_id: int | None,
-    viewer: Player | None,
-    race_id: str,
-    after: Score | None,
-    ahead_of_me: int | None,
-    limit: int,
+    database: Database, community: int | None, viewer: Player | None, race_id: str, wanted: Wanted
 ) -> View:
     def read(connection: Connection, found: Sequence[Overview], at: datetime) -> View:
-        if not found or found[0].race.application_id != application_id:
+        if not found or found[0].race.application_id != community:
             raise no_such_race()
-        race, begin = found[0].race, after
-        me = next(iter(entrants.own_rows(connection, viewer, [race.id])), None) if viewer else None
-        rows: list[Entrant] = []
-        if me and ahead_of_me is not None:
-            rows = [*entrants.just_ahead(connection, me.entrant, ahead_of_me), me.entrant]
-            begin = me.entrant.score
-        rows += entrants.page(connection, race, viewer, begin, limit - len(rows))
-        first = entrants.rank_of(connection, race, viewer, rows[0].score) if begin and rows else 1
-        ranked = [Ranked(*each) for each in enumerate(rows, first)]
+        race = found[0].race
+        mine = viewer and entrants.find(connection, race.id, viewer.id)
+        ranked, me = ranks.page(
+            wanted,
+            None if mine is None or mine.removed else mine,
+            following=partial(entrants.page, connection, race, viewer),
+            just_ahead=partial(entrants.just_ahead, connection),
+            rank_of=partial(entrants.rank_of, connection, race, viewer),
+        )
         return View(found[0], at, ranked, me, changes.head(connection).number)
 
     return _when_settled(database, partial(races.overview, public_id=race_id), read)
@@ -97,7 +82,7 @@ def races_page(database: Database, caller: Caller, before: int | None, limit: in
     def read(connection: Connection, found: Sequence[Overview], at: datetime) -> list[View]:
         ids = [each.race.id for each in found]
         own = entrants.own_rows(connection, caller.player, ids) if caller.player else []
-        by_race = {row.entrant.race_id: row for row in own}
+        by_race = {each.row.race_id: each for each in own}
         return [View(each, at, me=by_race.get(each.race.id)) for each in found]
 
     return _when_settled(

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .cards import Card
-from .errors import InvalidValue
-from .places import Place, place_name
+from .places import Place
 from .positions import Position
 
 
@@ -45,19 +44,6 @@ class MoveRequest:
     """A place, a card to go onto, "column" or "cell" for the first that will do, or None to tap."""
     source: str | None = None
     count: int | None = None
-
-
-def read_target(text: str) -> Place | Card | str:
-    """A `MoveRequest.target`, as it is typed. Raises `InvalidValue`."""
-    if isinstance(text, str) and (kind := place_name(text)) in ("column", "cell"):
-        return kind
-    try:
-        return Place(text)
-    except InvalidValue as error:
-        try:
-            return Card(text)
-        except InvalidValue:
-            raise InvalidValue(text, f"a card or {error.args[1]}") from None
 
 
 class Step(NamedTuple):

@@ -8,7 +8,7 @@ from .errors import InvalidValue
 PlaceKind = Literal["column", "cell", "foundation"]
 
 _KINDS = {
-    "column": "col(?:umn)?",
+    "column": "col(?:umn)?|stack",
     "cell": "(?:free[ -]?)?cell|tower",
     "foundation": "foundation|home",
 }

@@ -3,9 +3,10 @@
 from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card, is_run
 from .errors import IllegalMove, InvalidValue, Reason
 from .legal import is_useless, legal_moves, longest_run
-from .moves import Move, MoveRequest, Rules, read_target
+from .moves import Move, MoveRequest, Rules
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position
+from .typed_moves import EMPTY_COLUMN, read_target
 
 
 def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Move:
@@ -27,9 +28,11 @@ def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Mo
 
     if target is None and count == 1:
         return _tap(position, card, rules)
+    if target == EMPTY_COLUMN and card not in KINGS:
+        raise _king_required()
     if target == "cell":
         move = Move(card, source, _first_cell(position))
-    elif target is None or target == "column":
+    elif target is None or target in ("column", EMPTY_COLUMN):
         move = Move(card, source, _first_column(position, card), count)
         if target is None and is_useless(position, move):
             raise _nowhere_to_go(card)
@@ -105,6 +108,10 @@ def _tap(position: Position, card: Card, rules: Rules) -> Move:
     raise _nowhere_to_go(card)
 
 
+def _king_required() -> IllegalMove:
+    return IllegalMove(Reason.KING_REQUIRED, "Only a King can go in an empty column.")
+
+
 def _nowhere_to_go(card: Card) -> IllegalMove:
     return IllegalMove(Reason.NO_DESTINATION, f"The {card.name} has nowhere to go.")
 
@@ -136,7 +143,7 @@ def _check_target(position: Position, move: Move) -> None:
             raise IllegalMove(Reason.CELL_OCCUPIED, f"That cell holds the {occupant.name}.")
     elif not (column := position.columns[target.number]):
         if card not in KINGS:
-            raise IllegalMove(Reason.KING_REQUIRED, "Only a King can go in an empty column.")
+            raise _king_required()
     elif (wanted := NEXT_LOWER.get(last := column[-1])) != card:
         reason = Reason.WRONG_RANK if last.suit == card.suit else Reason.WRONG_SUIT
         takes = f"Only the {wanted.name}" if wanted else "Nothing"

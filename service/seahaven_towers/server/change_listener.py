@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from ..games.notifications import ChangedTopics, Subscription, Topic
+from ..feed.notifications import ChangedTopics, Subscription, Topic
 from ..store import DatabaseUnavailable
 
 # Seconds between two queries. One move is mostly followed by another, so a change quickens them.

@@ -4,15 +4,17 @@ It does the waiting for slow senders, slow readers and long polls, so that they 
 """
 
 import asyncio
+import random
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
 from functools import partial
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from ..api.heavy_work import HEAVY_WORK, HeavyQueue, HeavyWork
-from ..api.long_polling import LONG_POLL, MOST_LONG_POLLS, LongPoll, debounce_of
-from ..api.slots import Slots
+from ..api.admission.heavy_work import HEAVY_WORK, HeavyQueue, HeavyWork
+from ..api.admission.long_polling import DEBOUNCE, LONG_POLL, MOST_LONG_POLLS, LongPoll
+from ..api.admission.slots import Slots
+from ..api.resources import is_debounced
 from .bodies import Body, Message, Receive
 from .change_listener import ChangeListener
 from .exchange import PIECE_BYTES, Exchange, environ_of
@@ -26,6 +28,27 @@ Send = Callable[[Message], Awaitable[None]]
 Run = Callable[[Job], Awaitable[bytes]]
 
 
+class _Client:
+    """Notices a client's going. Watching costs a task, so it begins only once a request waits."""
+
+    def __init__(self, receive: Receive, on_gone: Callable[[], None]) -> None:
+        self._receive, self._on_gone = receive, on_gone
+        self._watch: asyncio.Task[None] | None = None
+
+    def gone(self) -> asyncio.Task[None]:
+        self._watch = self._watch or asyncio.create_task(self._await_going())
+        return self._watch
+
+    def close(self) -> None:
+        if self._watch:
+            self._watch.cancel()
+
+    async def _await_going(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+        self._on_gone()
+
+
 class Front:
     def __init__(self, app: WSGIApplication, listener: ChangeListener, *, limited: bool) -> None:
         self._app, self._listener, self._limited = app, listener, limited
@@ -33,42 +56,50 @@ class Front:
         self._reads = ThreadPool(threads=4, jobs_a_caller=3)
         self._writes = ThreadPool(threads=6, jobs_a_caller=3)
         # One, since more would only take the GIL from the moves that they are watching.
-        self._race_watchers = ThreadPool(threads=1, jobs_a_caller=1)
+        self._debounced = ThreadPool(threads=1, jobs_a_caller=1)
         self._heavy_queue = HeavyQueue(limited=limited)
-        self._long_polls = Slots(MOST_LONG_POLLS)
+        self._poll_slots = Slots(MOST_LONG_POLLS)
+        self.long_polls = 0
+
+    @property
+    def heavy_requests(self) -> int:
+        return len(self._heavy_queue)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = environ_of(scope)
-        pool = self._reads if scope["method"] in ("GET", "HEAD") else self._writes
-        if debounce := debounce_of(environ):
-            pool = self._race_watchers
-        heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave)
-        poll = environ[LONG_POLL] = LongPoll(self._long_polls, debounce, limited=self._limited)
-        caller = _claimed_identity(environ)
+        writes = scope["method"] not in ("GET", "HEAD")
+        pool = self._writes if writes else self._reads
+        debounce = 0.0
+        if is_debounced(environ):
+            pool, debounce = self._debounced, random.uniform(*DEBOUNCE)
+        heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave, writes=writes)
+        poll = environ[LONG_POLL] = LongPoll(self._poll_slots, debounce, limited=self._limited)
+        caller, client = _claimed_identity(environ), _Client(receive, heavy.abandon)
 
         def run(job: Job) -> Awaitable[bytes]:
-            return pool.run(caller, partial(heavy.run, job))
+            return pool.run(caller, partial(heavy.run, job), client.gone)
 
-        with closing(Body()) as body, closing(heavy), closing(poll):
+        with closing(Body()) as body, closing(heavy), closing(poll), closing(client):
             whole = await body.receive(environ, receive)
             if poll.debounce:
                 await asyncio.sleep(poll.debounce)
             with closing(Exchange(self._app, environ, body)) as exchange:
                 piece = await run(exchange.begin)
                 if poll.subscription:
-                    piece = await self._hold(exchange, piece, poll, run, receive)
+                    piece = await self._hold(exchange, piece, poll, run, client.gone())
                 if not whole:  # What is left of the body would be read as the next request.
                     exchange.headers.append((b"connection", b"close"))
-                await _send_answer(exchange, piece, run, receive, send)
+                await _send_answer(exchange, piece, run, client, send)
 
     async def _hold(
-        self, exchange: Exchange, piece: bytes, poll: LongPoll, run: Run, receive: Receive
+        self, exchange: Exchange, piece: bytes, poll: LongPoll, run: Run, gone: asyncio.Task[None]
     ) -> bytes:
         def repeat() -> bytes:
             too_late = time.monotonic() > self._listener.closed_at + CLOSING_SECONDS
             return piece if too_late or gone.done() else exchange.begin()
 
-        with _watching(receive) as gone:
+        self.long_polls += 1
+        try:
             while poll.subscription and poll.deadline:
                 subscription, poll.subscription = poll.subscription, None
                 seconds = min(subscription.seconds, poll.deadline - time.monotonic())
@@ -76,11 +107,13 @@ class Front:
                 await asyncio.sleep(min(poll.debounce, poll.deadline - time.monotonic()))
                 poll.deadline = min(poll.deadline, self._listener.closed_at)
                 piece = await run(repeat)
+        finally:
+            self.long_polls -= 1
         return piece
 
 
 async def _send_answer(
-    exchange: Exchange, piece: bytes, run: Run, receive: Receive, send: Send
+    exchange: Exchange, piece: bytes, run: Run, client: _Client, send: Send
 ) -> None:
     head = {"status": exchange.status, "headers": exchange.headers}
     await send({"type": "http.response.start", **head})
@@ -88,7 +121,8 @@ async def _send_answer(
         await send({"type": "http.response.body", "body": piece})
         return
     # An answer that is broken off lacks its end, so the client can tell.
-    with _watching(receive) as gone, suppress(TimeoutError):
+    gone = client.gone()
+    with suppress(TimeoutError):
         await _send_piece(piece, send)
         while not exchange.finished and not gone.done():
             await _send_piece(await run(exchange.next_piece), send)
@@ -102,21 +136,6 @@ async def _send_piece(piece: bytes, send: Send) -> None:
         part = piece[start : start + PIECE_BYTES]
         async with asyncio.timeout(STALLED_READER_SECONDS):
             await send({"type": "http.response.body", "body": part, "more_body": True})
-
-
-@contextmanager
-def _watching(receive: Receive) -> Iterator[asyncio.Task[None]]:
-    """A task that is done once the client has gone."""
-
-    async def watch() -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-
-    task = asyncio.create_task(watch())
-    try:
-        yield task
-    finally:
-        task.cancel()
 
 
 def _claimed_identity(environ: WSGIEnvironment) -> tuple[str | None, str | None]:

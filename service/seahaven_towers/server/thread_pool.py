@@ -23,7 +23,7 @@ class ThreadPool:
         for _ in range(threads):
             self._add_thread()
 
-    async def run(self, caller: Hashable, job: Job) -> bytes:
+    async def run(self, caller: Hashable, job: Job, on_leaving: Callable[[], object]) -> bytes:
         outcome: Future[bytes] = Future()
         out_of_pool: Future[None] = Future()
         for future in (outcome, out_of_pool):
@@ -31,7 +31,10 @@ class ThreadPool:
         async with self._callers.setdefault(caller, asyncio.Semaphore(self._jobs_a_caller)):
             self._jobs.put((job, outcome, out_of_pool))
             await asyncio.wrap_future(out_of_pool)
-        return outcome.result() if outcome.done() else await asyncio.wrap_future(outcome)
+        if outcome.done():
+            return outcome.result()
+        on_leaving()
+        return await asyncio.wrap_future(outcome)
 
     def leave(self) -> None:
         """Have a new thread replace this one, which finishes its job at a low priority and ends."""

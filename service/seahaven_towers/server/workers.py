@@ -15,24 +15,28 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
 from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
+from granian.server.mp import WorkerProcess
 
-from ..games import notifications
-from ..operator_error import OperatorError
+from ..feed import notifications
+from ..model.operator_error import OperatorError
 from ..settings import Settings
 from ..store import Database, database_at
 from .change_listener import ChangeListener
 
 if sys.platform != "win32":
     import resource
+if TYPE_CHECKING:
+    from .front import Front
 
 MAX_CONNECTIONS = 12_000
 """For each worker. More wait until one closes."""
@@ -43,6 +47,7 @@ SHUTDOWN_SECONDS = 10
 
 Load = Callable[[Settings, Database], WSGIApplication]
 
+_GAUGE_SECONDS = 0.25
 _M_MMAP_THRESHOLD = -3
 _OTHER_FILES = 2000
 """For bodies, assets and the database."""
@@ -60,6 +65,16 @@ class _Server(MPServer):
 
     # Read now, since granian replaces the handler. `nohup` sets it.
     _ignores_hangups = sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+
+    @staticmethod
+    @WorkerProcess.wrap_target  # type: ignore[untyped-decorator]
+    def _spawn_asgi_worker(worker_id: int, front: Any, listening: Any, *more: Any) -> None:
+        """On Linux each worker opens a socket. Opening it here is the one way to get at it."""
+        address, opened = listening
+        if address is not None:
+            opened = address.build()
+            _drop_stalled_readers(opened.get_fd())
+        MPServer._spawn_asgi_worker.__wrapped__(worker_id, front, (None, opened), *more)
 
     def signal_handler_interrupt(self, *args: Any, **kwargs: Any) -> None:
         # Waking the main loop takes a lock that the code just interrupted may hold.
@@ -79,6 +94,8 @@ class _Server(MPServer):
         # granian quits when a worker ends twice in 5.5 seconds. That suits one that raised as it
         # loaded, but a worker that was killed, as for lack of memory, must always be replaced.
         killed = [index for index in workers if self.wrks[index].inner.exitcode != 1]
+        for index in workers:
+            _forget_gauges(self.wrks[index].inner.pid)
         super()._respawn_workers(workers, *args, **kwargs)
         for index in killed:
             del self.respawned_wrks[index]
@@ -159,7 +176,7 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    from .front import STALLED_READER_SECONDS, Front  # Late, for `load_api`'s reason.
+    from .front import Front  # Late, for `load_api`'s reason.
 
     _give_large_blocks_back()
     settings = Settings.from_environment()
@@ -167,8 +184,8 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
     database.start_threads()
     listener = ChangeListener(partial(notifications.since, database))
     asyncio.get_event_loop().call_soon(_also_on_sigterm, listener.close)
-    asyncio.get_event_loop().call_soon(_drop_stalled_readers, STALLED_READER_SECONDS)
     front = Front(load(settings, database), listener, limited=settings.rate_limit is not None)
+    _keep_gauges(front, database)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.
     return front
@@ -192,12 +209,26 @@ def _also_on_sigterm(action: Callable[[], None]) -> None:
     signal.signal(signal.SIGTERM, handle)
 
 
-def _drop_stalled_readers(seconds: int) -> None:
-    """granian has no time limit on writing, so the kernel's is set on the socket that it opened."""
-    for name in os.listdir("/dev/fd") if sys.platform == "linux" else ():  # noqa: PTH208
-        with suppress(OSError), socket.fromfd(int(name), socket.AF_INET, 0) as copy:
-            if copy.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN):
-                copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, seconds * 1000)
+def _drop_stalled_readers(listening: int) -> None:
+    """granian has no time limit on writing, so the kernel's is set. Connections inherit it."""
+    from .front import STALLED_READER_SECONDS
+
+    with socket.fromfd(listening, socket.AF_INET, socket.SOCK_STREAM) as copy:
+        copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALLED_READER_SECONDS * 1000)
+
+
+def _keep_gauges(front: "Front", database: Database) -> None:
+    """Sampled, so that no request pays for them."""
+    from ..api.monitoring import set_gauges
+
+    asyncio.get_event_loop().call_later(_GAUGE_SECONDS, _keep_gauges, front, database)
+    set_gauges(database.open_breakers(), front.heavy_requests, front.long_polls)
+
+
+def _forget_gauges(worker_pid: int | None) -> None:
+    """prometheus_client's `mark_process_dead` does not know our files' names."""
+    for file in Path(os.environ["PROMETHEUS_MULTIPROC_DIR"]).glob(f"gauge_*_{worker_pid}-*"):
+        file.unlink(missing_ok=True)
 
 
 def _end_with(master_pid: int, metrics: str) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from ..games import pars, starts
-from ..games.work import Work
+from ..deals import pars, starts
 from ..model import Caller
-from ..refusals import Code, Refusal
+from ..model.refusals import Code, Refusal
 from ..store import Database, standings
 from ..store.history import Pair
 from ..store.leaderboards import Board
-from ..store.standings import Round, Standing, Total
+from ..store.ranks import Wanted
+from ..store.standings import Round, Standing
+from ..work import Work
 
 _COUNTED_AHEAD = 20_000
 """Enough entries to tell that adding them up is heavy work."""
@@ -22,10 +23,7 @@ def page(
     dates: tuple[date, date],
     metadata: Sequence[Pair],
     work: Work,
-    *,
-    after: Total | None,
-    ahead_of_me: int | None,
-    limit: int,
+    wanted: Wanted,
 ) -> tuple[list[Standing], Standing | None]:
     """A page of the caller's community's standings, and the caller's own."""
     first, last = dates
@@ -43,19 +41,11 @@ def page(
     known = {each.board.deal: _par(each.board.deal, work) for each in rounds}
     work.expect(entries=size)
     with database.snapshot() as connection:
-        return standings.page(
-            connection,
-            rounds,
-            known,
-            me=caller.player,
-            after=after,
-            ahead_of_me=ahead_of_me,
-            limit=limit,
-        )
+        return standings.page(connection, rounds, known, caller.player, wanted)
 
 
 def _par(deal: int, work: Work) -> int:
-    par = pars.if_there_is_room(deal, work)
+    par = pars.if_there_is_room(deal, work, daily=True)
     if par is None:
         raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal} cannot be worked out now.")
     return par

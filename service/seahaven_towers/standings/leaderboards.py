@@ -1,16 +1,17 @@
 """Reading a deal's leaderboard, and removing an entry from it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ..games.commands import next_moment
-from ..model import Caller, Player, Written
-from ..players.transactions import commit
-from ..refusals import Code, Refusal
-from ..store import Connection, Database, first_tries, games, leaderboards
-from ..store.history import Pair
-from ..store.leaderboards import Board, Entry, Score
-
-Ranked = tuple[int, Entry]
+from ..games.history import games_page
+from ..model import Caller, Player, Scope, Written
+from ..model.refusals import Code, Refusal
+from ..store import Connection, Database, first_tries, games, leaderboards, ranks
+from ..store.history import Filters, Pair
+from ..store.leaderboards import Board, Entry
+from ..store.ranks import Ranked, Wanted
+from ..writes.transactions import commit
 
 
 def remove_entry(database: Database, player: Player, deal: int) -> None:
@@ -27,32 +28,24 @@ def remove_entry(database: Database, player: Player, deal: int) -> None:
     commit(database, player, write)
 
 
-def page(
-    database: Database,
-    caller: Caller,
-    deal: int,
-    metadata: Sequence[Pair],
-    *,
-    after: Score | None,
-    ahead_of_me: int | None,
-    limit: int,
-) -> tuple[list[Ranked], Ranked | None]:
-    """A page of the caller's community's leaderboard, and the caller's own entry.
+def require_may_filter(database: Database, caller: Caller, metadata: Sequence[Pair]) -> None:
+    """A filter confirms a guess at others' metadata."""
+    for pair in metadata if caller.scope is Scope.PLAY else ():
+        if not games_page(database, caller, None, Filters(metadata=[pair]), None, 1):
+            detail = "A token with the scope play may filter only by its own games' metadata."
+            raise Refusal(Code.FORBIDDEN, detail)
 
-    With `ahead_of_me`, the page begins so many places before that entry.
-    """
+
+def page(
+    database: Database, caller: Caller, deal: int, metadata: Sequence[Pair], wanted: Wanted
+) -> tuple[list[Ranked[Entry]], Ranked[Entry] | None]:
+    """A page of the caller's community's leaderboard, and the caller's own entry."""
     board = Board(deal, caller.application_id, metadata)
     with database.snapshot() as connection:
-        mine = leaderboards.entry_of(connection, board, caller.player) if caller.player else None
-        entries = []
-        if mine and ahead_of_me is not None:
-            entries = [*leaderboards.just_ahead(connection, board, mine, ahead_of_me), mine]
-            after = mine.score
-        entries += leaderboards.page(connection, board, after, limit - len(entries))
-        first = leaderboards.rank_of(connection, board, entries[0]) if after and entries else 1
-        me = None
-        if mine and mine in entries:  # Spares a count, which walks every entry ahead.
-            me = first + entries.index(mine), mine
-        elif mine:
-            me = leaderboards.rank_of(connection, board, mine), mine
-    return list(enumerate(entries, first)), me
+        return ranks.page(
+            wanted,
+            caller.player and leaderboards.entry_of(connection, board, caller.player),
+            following=partial(leaderboards.page, connection, board),
+            just_ahead=partial(leaderboards.just_ahead, connection, board),
+            rank_of=partial(leaderboards.rank_of, connection, board),
+        )

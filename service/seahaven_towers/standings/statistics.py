@@ -1,19 +1,25 @@
 """Statistics of a player's games, or of an application's."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
+from itertools import chain, compress, groupby
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from ..games.work import Work
-from ..model import Owner, Status, seconds_played
+from ..model import Owner, Status
 from ..store import Database, results
+from ..store.column_types import EPOCH, MICROSECOND
 from ..store.history import Filters, Pair
-from ..store.results import GameResult
+from ..store.results import Results, Row
+from ..work import Work
 
 GAMES_AT_ONCE = 1000
+_SORTED_AT_MOST = 20_000
+"""The games of a `metadata` pair that are read through its index, and so held in memory."""
+_EVER = datetime.min.replace(tzinfo=UTC)
 
 
 class Question(NamedTuple):
@@ -32,11 +38,11 @@ class Measure:
     total: float = 0
     best: float | None = None
 
-    def add(self, value: float) -> None:
-        self.count += 1
-        self.total += value
-        if self.best is None or value < self.best:
-            self.best = value
+    def add(self, figures: Iterable[float | None]) -> None:
+        if values := [each for each in figures if each is not None]:
+            self.count += len(values)
+            self.total += sum(values)
+            self.best = min(values) if self.best is None else min(self.best, min(values))
 
     @property
     def mean(self) -> float | None:
@@ -50,6 +56,11 @@ class Tally:
     played: int = 0
     card_moves: Measure = field(default_factory=Measure)
     seconds: Measure = field(default_factory=Measure)
+
+    def add(self, moves: Sequence[int | None], seconds: Iterable[float | None]) -> None:
+        self.played += len(moves)
+        self.card_moves.add(moves)
+        self.seconds.add(seconds)
 
     @property
     def won(self) -> int:
@@ -66,12 +77,13 @@ class Periods:
     def __init__(self) -> None:
         self.tallies: dict[date, Tally] = defaultdict(Tally)
         self.players: Counter[date] = Counter()
-        self.last_of_player: dict[int, date] = {}
+        self._of_newest: set[int] = set()
 
-    def tally_for(self, player_id: int, period: date) -> Tally:
-        if self.last_of_player.get(player_id) != period:
-            self.last_of_player[player_id] = period
-            self.players[period] += 1
+    def tally_for(self, period: date, players: Iterable[int]) -> Tally:
+        if period not in self.tallies:
+            self._of_newest.clear()
+        self._of_newest.update(players)
+        self.players[period] = len(self._of_newest)
         return self.tallies[period]
 
 
@@ -86,53 +98,69 @@ class Statistics:
         self.unfinished: Counter[str | None] = Counter()
         """By difficulty."""
         self.streak = self.best_streak = 0
+        self._players: set[int] = set()
 
     @property
     def players(self) -> int:
-        return len(self.days.last_of_player)
+        return len(self._players)
 
-    def count(self, result: GameResult) -> None:
-        if result.status is Status.PLAYING:
-            self.unfinished[result.difficulty] += 1
-            return
-        won = result.status is Status.WON
-        self.streak = self.streak + 1 if won else 0
-        self.best_streak = max(self.best_streak, self.streak)
-        seconds = seconds_played(result.created_at, result.finished_at, result.timed and won)
-        day = result.finished_at.astimezone(self.zone).date()
-        tallies = [
-            self.overall,
-            self.by_difficulty[result.difficulty],
-            self.days.tally_for(result.player_id, day),
-            self.weeks.tally_for(result.player_id, day - timedelta(days=day.weekday())),
-        ]
-        for tally in tallies if result.winnable is False else [*tallies, self.winnable]:
-            tally.played += 1
-            if won:
-                tally.card_moves.add(result.card_moves)
-            if seconds is not None:
-                tally.seconds.add(seconds)
+    def add(self, results: Results) -> None:
+        times, moves = results.finished_at, results.card_moves
+        seconds = [span and round(span / 1e6, 3) for span in results.microseconds]
+        self.overall.add(moves, seconds)
+        self._players.update(results.player_id)
+        parts = [(self.winnable, [each is not False for each in results.winnable])]
+        for name in set(results.difficulty):
+            parts.append((self.by_difficulty[name], [it == name for it in results.difficulty]))
+        for tally, chosen in parts:
+            tally.add(list(compress(moves, chosen)), compress(seconds, chosen))
+        for is_won, run in groupby(moves, bool):
+            self.streak = self.streak + len(list(run)) if is_won else 0
+            self.best_streak = max(self.best_streak, self.streak)
+        for periods, period_of in ((self.days, self._day), (self.weeks, self._week)):
+            end = 0
+            while (start := end) < len(times):
+                period = period_of(times[start])
+                end = bisect_right(times, period, start + 1, key=period_of)
+                tally = periods.tally_for(period, results.player_id[start:end])
+                tally.add(moves[start:end], seconds[start:end])
+
+    def _day(self, microseconds: int) -> date:
+        return (EPOCH + microseconds * MICROSECOND).astimezone(self.zone).date()
+
+    def _week(self, microseconds: int) -> date:
+        return (day := self._day(microseconds)) - timedelta(days=day.weekday())
 
 
 def gather(database: Database, owner: Owner | None, question: Question, work: Work) -> Statistics:
     statistics = Statistics(question.tz)
-    since, until = question.finished_since, question.finished_until
-    ever = datetime.min.replace(tzinfo=UTC)
-    finished = Filters(finished_since=since or ever, finished_until=until, order="asc")
+    if owner is None:
+        return statistics
+    since, until = question.finished_since or _EVER, question.finished_until
+    wanted = Filters(metadata=question.metadata, difficulty=question.difficulty)
+
+    def pages(filters: Filters, narrowing: Filters) -> Iterator[list[Row]]:
+        after, looked_at = None, GAMES_AT_ONCE
+        while looked_at == GAMES_AT_ONCE:
+            with database.read() as connection:
+                rows, looked_at, after = results.page(
+                    connection, owner, filters, narrowing, after, GAMES_AT_ONCE
+                )
+            work.games(looked_at)
+            yield rows
+
+    period = Filters(finished_since=since, finished_until=until, order="asc")
     # A game in play has no end yet, so it belongs to the period in which it was dealt.
     in_play = Filters(status=Status.PLAYING, since=since, until=until, order="asc")
-    for filters in (finished, in_play):
-        after = None
-        while owner:
-            with database.read() as connection:
-                found = results.page(
-                    connection, owner, filters, question.metadata, after, GAMES_AT_ONCE
-                )
-            for result in found:
-                if result.counts and question.difficulty in (None, result.difficulty):
-                    statistics.count(result)
-            work.games(len(found))
-            if len(found) < GAMES_AT_ONCE:
-                break
-            after = filters.sort_key(found[-1])
+    with database.read() as connection:
+        pair = results.rarest_pair(connection, owner, period, question.metadata, _SORTED_AT_MOST)
+    finished: Iterable[list[Row]] = pages(period, wanted)
+    if pair:  # Its index is in the order of dealing.
+        in_play = replace(in_play, metadata=[pair])
+        in_period = replace(wanted, finished_since=since, finished_until=until)
+        finished = [sorted(chain(*pages(Filters(metadata=[pair]), in_period)), key=tuple)]
+    for rows in finished:
+        statistics.add(Results(*zip(*rows, strict=True)))
+    for rows in pages(in_play, wanted):
+        statistics.unfinished.update(Results(*zip(*rows, strict=True)).difficulty)
     return statistics

@@ -11,11 +11,11 @@ from .tables import upsert
 _SWEPT_AT_ONCE = 4
 
 
-def find(connection: Connection, application_id: int, key: IdempotencyKey) -> UsedKey | None:
+def find(connection: Connection, application_id: int | None, key: str) -> UsedKey | None:
     query = select(*keys.c["fingerprint", "reply", "existed"])
-    query = query.where(keys.c.application_id == application_id, keys.c.key == key.text)
+    query = query.where(keys.c.application_id == application_id, keys.c.key == key)
     row = connection.execute(query).first()
-    return None if row is None else UsedKey._make(row)
+    return None if row is None else UsedKey(*row)
 
 
 def add(connection: Connection, application_id: int, key: IdempotencyKey, used: UsedKey) -> None:

@@ -14,6 +14,7 @@ from .tables import players as players_table
 
 _caller = players_table.alias("caller")
 _CALLER_COLUMNS = [_caller.c[name].label(f"caller_{name}") for name in Player._fields]
+_KEY_AT = 3 + len(Player._fields)
 _is_token = tokens.c.hash == bindparam("hash")
 _is_key = applications.c.key_hash == bindparam("hash")
 _is_active = applications.c.revoked_at.is_(None)
@@ -47,7 +48,7 @@ _LOCK_BY_KEY = (
     select(*players.PLAYER_COLUMNS)
     .join(applications)
     .where(_is_key, _is_active, players_table.c.external_id == bindparam("external_id"))
-    .with_for_update(of=players_table)
+    .with_for_update(of=players_table, key_share=True)
 )
 
 
@@ -73,12 +74,12 @@ def load(
     row = connection.execute(query, values | {"game": game_id, "key": idempotency_key}).first()
     if row is None or has_expired(row[2]):
         return None
-    application_id, scope, expires_at, *of_player = row[: 3 + len(Player._fields)]
+    application_id, scope, expires_at, *of_player = row[:_KEY_AT]
     player = Player(*of_player) if row.caller_id else None
     return Loaded(
         Caller(credentials, application_id, player, scope or Scope.FULL, expires_at),
         games.game_from(row) if game_id and row.type else None,  # It has its newest event.
-        UsedKey._make(row[-3:]) if idempotency_key and row.fingerprint is not None else None,
+        UsedKey._make(row[_KEY_AT : _KEY_AT + 4]) if idempotency_key and row[_KEY_AT] else None,
     )
 
 
@@ -101,11 +102,9 @@ def lock(connection: Connection, caller: Caller) -> Player | None:
 @cache
 def _query(is_key: bool, with_game: bool, with_key: bool) -> Select[*tuple[Any, ...]]:
     query = (_BY_KEY if is_key else _BY_TOKEN).add_columns(*_CALLER_COLUMNS)
-    if with_game:
-        query = games.joined_to(query, bindparam("game"))
     if with_key:
         is_used = (keys.c.player_id == _caller.c.id) & (keys.c.key == bindparam("key"))
         query = query.outerjoin(keys, is_used).add_columns(
-            *keys.c["fingerprint", "reply", "existed"]
+            *keys.c["fingerprint", "reply", "existed", "refused"]
         )
-    return query
+    return games.joined_to(query, bindparam("game")) if with_game else query

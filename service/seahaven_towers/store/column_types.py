@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 from sqlalchemy import BigInteger, Dialect, Integer, LargeBinary, Text, TypeDecorator
 
-from ..model import ChangeType, EventType, Scope, Status
-from ..race_model import EntrantState, RankBy
+from ..model import ChangeType, EventType, PuzzleResult, Scope, Status
+from ..model.races import EntrantState, RankBy
 from . import packing
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -44,12 +44,14 @@ class _AsInteger(_AsText):
 RowNumber = BigInteger().with_variant(Integer, "sqlite")
 # Microseconds since 1970, because SQLite drops time zones.
 Time = _AsInteger(lambda at: (at - EPOCH) // MICROSECOND, lambda us: EPOCH + us * MICROSECOND)
+Span = _AsInteger(lambda span: span // MICROSECOND, MICROSECOND.__mul__)
 DealNumber = _AsText(str, int)  # Digits, because deal numbers outgrow 64 bits.
 JsonText = _AsText(lambda value: orjson.dumps(value).decode(), orjson.loads)
 StatusName = _AsText(str, Status)
 EventTypeName = _AsText(str, EventType)
 ChangeTypeName = _AsText(str, ChangeType)
 EntrantStateName = _AsText(str, EntrantState)
+PuzzleResultName = _AsText(str, PuzzleResult)
 RankByName = _AsText(str, RankBy)
 ScopeName = _AsText(str, Scope)
 PackedPosition = _AsBytes(packing.pack_position, packing.unpack_position)

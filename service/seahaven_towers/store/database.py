@@ -66,6 +66,9 @@ class Database(ABC):
         with self._writes.attempt(player):
             return self._commit(work)
 
+    def open_breakers(self) -> dict[str, bool]:
+        return {"read": self._reads.is_open, "write": self._writes.is_open}
+
     def exists(self) -> bool:
         return True
 
@@ -84,6 +87,12 @@ class Database(ABC):
     @abstractmethod
     def migration(self) -> AbstractContextManager[Connection]:
         """A transaction that no other migration overlaps, and that has no time limit."""
+
+    def create(self) -> None:  # noqa: B027
+        """Make an empty database, if there is none and that is ours to do."""
+
+    def mark_in_use(self) -> None:  # noqa: B027
+        """Until it is closed, keep a restore from replacing the database."""
 
     def start_threads(self) -> None:  # noqa: B027
         """Threads that start on demand would inherit the low priority of heavy work."""

@@ -5,7 +5,7 @@ A hidden player's row is left out for everyone else.
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -23,8 +23,9 @@ from sqlalchemy import (
 )
 
 from ..model import Game, Player
-from ..race_model import Entrant, EntrantState, Race, RankBy, Score, Tier
+from ..model.races import Entrant, EntrantState, Race, RankBy, Score, Tier
 from .players import PLAYER_COLUMNS, player_from
+from .ranks import Ranked
 from .tables import entrants, games, players, races, unindexed
 
 _SCORE = entrants.c[Score._fields]
@@ -50,11 +51,6 @@ _LOCK_FOR_GAME = (
     .with_for_update(of=entrants)
 )
 _other = entrants.alias("other")
-
-
-class Ranked(NamedTuple):
-    rank: int
-    entrant: Entrant
 
 
 def hidden_in(race_id: ColumnElement[int], application_id: ColumnElement[int]) -> Select[int]:
@@ -107,7 +103,9 @@ def is_in(connection: Connection, race_id: str, player: Player) -> bool:
     return connection.scalar(query, {"player": player.id}) is not None
 
 
-def own_rows(connection: Connection, player: Player, race_ids: Sequence[int]) -> list[Ranked]:
+def own_rows(
+    connection: Connection, player: Player, race_ids: Sequence[int]
+) -> list[Ranked[Entrant]]:
     rows = connection.execute(_OWN_ROWS, {"races": race_ids, "player": player.id})
     return [Ranked(row.rank, _entrant(row)) for row in rows]
 
@@ -128,8 +126,8 @@ def just_ahead(connection: Connection, own: Entrant, limit: int) -> list[Entrant
     return list(map(_entrant, rows))[::-1]
 
 
-def rank_of(connection: Connection, race: Race, viewer: Player | None, score: Score) -> int:
-    query = select(_rank(_bound(score))).select_from(races).where(races.c.id == race.id)
+def rank_of(connection: Connection, race: Race, viewer: Player | None, row: Entrant) -> int:
+    query = select(_rank(_bound(row.score))).select_from(races).where(races.c.id == race.id)
     return connection.execute(query, {"player": viewer.id if viewer else 0}).scalar_one()
 
 
@@ -137,6 +135,14 @@ def earliest(connection: Connection, race: Race) -> int | None:
     """The player who was first to enter a race that has not started."""
     query = select(entrants.c.player_id).where(_in_race, _is_ranked).order_by(*_SCORE).limit(1)
     return connection.execute(query, {"race": race.id}).scalar_one_or_none()
+
+
+def anyone_has_result(connection: Connection, race: Race) -> bool:
+    has_result = (entrants.c.tier < Tier.READY) & unindexed(
+        entrants.c.state != EntrantState.PLAYING
+    )
+    query = select(entrants.c.player_id).where(_in_race, has_result).limit(1)
+    return connection.scalar(query, {"race": race.id}) is not None
 
 
 def some_races(connection: Connection, player: Player, limit: int) -> Sequence[str]:

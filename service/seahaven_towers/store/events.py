@@ -4,24 +4,12 @@ Both are only ever appended to, so a game that was loaded earlier can be read as
 """
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    Connection,
-    Select,
-    bindparam,
-    case,
-    func,
-    insert,
-    select,
-    type_coerce,
-)
+from sqlalchemy import Connection, Select, bindparam, func, insert, select
 
 from ..model import Event, EventType, Game, TakenHint
-from ..refusals import no_such_game
-from .column_types import MICROSECOND
+from ..model.refusals import no_such_game
 from .tables import events, hints
 
 EVENT_COLUMNS = tuple(events.c[Event._fields])
@@ -47,11 +35,6 @@ _NEWEST_OF_EACH_NUMBER = (
 _LINE = _OF_GAME.where(events.c.version.in_(_NEWEST_OF_EACH_NUMBER))
 _of_games = events.c.game_id.in_(bindparam("game_ids"))
 _LOGS = select(events.c.game_id, *EVENT_COLUMNS).where(_of_games).order_by(*events.primary_key)
-_at = type_coerce(events.c.at, BigInteger)
-_gap = _at - func.lag(_at).over(partition_by=events.c.game_id, order_by=events.c.version)
-_gaps = select(events.c.game_id, _gap.label("gap")).where(_of_games).subquery("gaps")
-_cut = case((_gaps.c.gap > bindparam("longest"), bindparam("longest")), else_=_gaps.c.gap)
-_ACTIVE_TIME = select(_gaps.c.game_id, func.sum(_cut)).group_by(_gaps.c.game_id)
 _APPEND = insert(events)
 _HINTS = (
     select(hints.c.version, hints.c.at)
@@ -89,15 +72,6 @@ def logs_of(connection: Connection, games: Sequence[Game]) -> dict[int, list[Eve
     for game_id, *fields in connection.execute(_LOGS, {"game_ids": list(logs)}):
         logs[game_id].append(Event._make(fields))
     return logs
-
-
-def active_time(
-    connection: Connection, games: Sequence[Game], longest: timedelta
-) -> dict[int, timedelta]:
-    """The sum of the gaps between each game's events, with each gap cut to `longest`."""
-    values = {"game_ids": [game.id for game in games], "longest": longest // MICROSECOND}
-    totals = connection.execute(_ACTIVE_TIME, values)
-    return {game_id: int(total or 0) * MICROSECOND for game_id, total in totals}
 
 
 def append(connection: Connection, game: Game, new: Sequence[Event]) -> None:

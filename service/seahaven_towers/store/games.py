@@ -1,7 +1,7 @@
 """Games: one row each, read together with the player and the newest event."""
 
 from collections.abc import Sequence
-from operator import attrgetter
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import (
@@ -12,16 +12,20 @@ from sqlalchemy import (
     bindparam,
     delete,
     exists,
+    func,
     insert,
+    null,
     select,
+    type_coerce,
     update,
 )
 
-from ..model import Change, ChangeType, Event, Game, Origin, Player, Status
+from ..model import Change, ChangeType, Event, Game, Origin, Player, PuzzleTry, Status
 from ..rules import Position, Rules
+from .column_types import PackedPosition
 from .database import Conflict
 from .events import EVENT_COLUMNS
-from .players import PLAYER_COLUMNS, player_from
+from .players import PLAYER_COLUMNS
 from .tables import (
     counted_imports,
     events,
@@ -36,14 +40,16 @@ from .tables import players as players_table
 
 _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""
-_event_fields, _origin_fields = attrgetter(*Event._fields), attrgetter(*Origin._fields)
-
+_PUZZLE_NAMES = [f"puzzle_{name}" for name in PuzzleTry._fields]
+_JOINED = {
+    "deal_tried": first_tries.c.player_id.is_not(None).label("deal_tried"),
+    "player_hidden": players_table.c.hidden,
+}
 _COLUMNS = (
     *PLAYER_COLUMNS,
     *EVENT_COLUMNS,
-    *games.c[*Origin._fields, "sequence_moves", "autoplay"],
-    *games.c[_OWN_NAMES],
-    first_tries.c.player_id.is_not(None).label("deal_tried"),
+    *games.c[*Origin._fields, "sequence_moves", "autoplay", *_PUZZLE_NAMES],
+    *(_JOINED[name] if name in _JOINED else games.c[name] for name in Game._fields[5:]),
 )
 _try_of_game = (first_tries.c.player_id == games.c.player_id) & (first_tries.c.deal == games.c.deal)
 
@@ -51,6 +57,10 @@ WHOLE_GAMES = select(*_COLUMNS).select_from(
     games.join(players_table).join(events, head_of_game).outerjoin(first_tries, _try_of_game)
 )
 """Selects the rows that `game_from` takes."""
+_BRIEF: dict[str, Any] = {"move": null(), "steps": null()}
+_BRIEF["position"] = type_coerce(func.substr(events.c.position, 1, 8), PackedPosition)
+BRIEF_GAMES = WHOLE_GAMES.with_only_columns(*(_BRIEF.get(it.name, it) for it in _COLUMNS))
+"""For tables. The newest event lacks its move, its steps and its position's columns."""
 
 _BY_PUBLIC_ID = WHOLE_GAMES.where(games.c.public_id == bindparam("public_id"))
 _BY_PUBLIC_IDS = WHOLE_GAMES.where(games.c.public_id.in_(bindparam("public_ids")))
@@ -74,13 +84,15 @@ _HOPING_TO_RANK = select(games.c.public_id).where(
 
 
 def game_from(row: Row[*tuple[Any, ...]]) -> Game:
+    """By position, which is several times faster than by name. Other columns may come first."""
+    values = iter(row[-len(_COLUMNS) :])
+    player = Player._make(islice(values, len(Player._fields)))
+    head = Event._make(islice(values, len(Event._fields)))
+    origin = Origin._make(islice(values, len(Origin._fields)))
+    rules = Rules(sequence_moves=next(values), autoplay=next(values))
+    puzzle = PuzzleTry._make(islice(values, len(PuzzleTry._fields)))
     return Game(
-        player=player_from(row),
-        head=Event._make(_event_fields(row)),
-        origin=Origin._make(_origin_fields(row)) if row.deal else None,
-        rules=Rules(sequence_moves=row.sequence_moves, autoplay=row.autoplay),
-        deal_tried=row.deal_tried,
-        **{name: getattr(row, name) for name in _OWN_NAMES},
+        player, head, origin if origin.deal else None, rules, puzzle if puzzle.id else None, *values
     )
 
 
@@ -127,10 +139,12 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
         "sequence_moves": game.rules.sequence_moves,
         "autoplay": game.rules.autoplay,
         "version": game.head.version,
+        "card_moves": game.head.card_moves,
         "hinted": game.hints > 0,
         "played": game.total_moves > 0,
         **{name: getattr(game, name) for name in _OWN_NAMES if name != "id"},
         **(game.origin._asdict() if game.origin else {}),
+        **(_puzzle_values(game.puzzle) if game.puzzle else {}),
     }
     game = game._replace(id=connection.execute(_ADD, row).scalar_one())
     _index_metadata(connection, game)
@@ -148,12 +162,15 @@ def save(connection: Connection, loaded: Game, game: Game) -> list[Change]:
     values: dict[str, Any] = {
         name: new for name, old, new in fields if new != old and name in _OWN_NAMES
     }
+    if game.puzzle and game.puzzle != loaded.puzzle:
+        values |= _puzzle_values(game.puzzle)
     if "hints" in values:
         values["hinted"] = True
     if game.total_moves and not loaded.total_moves:
         values["played"] = True
     values |= {
         "version": game.head.version,
+        "card_moves": game.head.card_moves,
         "game_id": game.id,
         "loaded_player": loaded.player.id,
         "loaded_time": loaded.updated_at,
@@ -187,6 +204,10 @@ def sizes_of_some(connection: Connection, player: Player, limit: int) -> dict[in
     query = select(*games.c["id", "version", "hints"]).where(games.c.player_id == player.id)
     rows = connection.execute(query.limit(limit))
     return {row.id: row.version + 1 + row.hints for row in rows}
+
+
+def _puzzle_values(puzzle: PuzzleTry) -> dict[str, Any]:
+    return dict(zip(_PUZZLE_NAMES, puzzle, strict=True), of_puzzle=True)
 
 
 def _index_metadata(connection: Connection, game: Game) -> None:

@@ -16,7 +16,7 @@ SortKey = tuple[datetime, int]
 """What orders a list, and so what its cursors hold: a time, then the row number."""
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
-_BY_VALUE = ("daily", "deal", "status", "difficulty", "hinted", "played")
+_BY_VALUE = ("race", "daily", "deal", "status", "difficulty", "hinted", "played")
 
 
 class _Numbered(Protocol):
@@ -29,9 +29,11 @@ class Filters:
     status: Status | None = None
     deal: int | None = None
     daily: date | None = None
+    race: str | None = None
     difficulty: str | None = None
     hinted: bool | None = None
     played: bool | None = None
+    puzzle: bool | None = None
     metadata: Sequence[Pair] = ()
     since: datetime | None = None
     until: datetime | None = None
@@ -48,11 +50,41 @@ class Filters:
 
 
 def page(
-    connection: Connection, owner: Owner | None, filters: Filters, after: SortKey | None, limit: int
+    connection: Connection,
+    owner: Owner | None,
+    filters: Filters,
+    after: SortKey | None,
+    limit: int,
+    source: Select[*tuple[Any, ...]] = WHOLE_GAMES,
 ) -> list[Game]:
     """With no owner, everyone's games."""
-    query = in_order(WHOLE_GAMES, owner, filters, after).limit(limit)
-    return [game_from(row) for row in connection.execute(query)]
+    query = in_order(source, owner, filters, after).limit(limit)
+    return list(map(game_from, connection.execute(query).all()))
+
+
+def resumable(connection: Connection, wanted: Game) -> Game | None:
+    """The unfinished game that its player may go on with, in place of this new one."""
+    deal, daily = wanted.origin[:2] if wanted.origin else (None, None)
+    rules, puzzle = wanted.rules, wanted.puzzle
+    in_play = Filters(deal=deal, puzzle=True if puzzle else None, status=Status.PLAYING)
+    first_try = unindexed(games.c.first_try)
+    alike = [
+        games.c.sequence_moves == rules.sequence_moves,
+        games.c.autoplay == rules.autoplay,
+        games.c.verdict.is_not(None) if wanted.coach else games.c.verdict.is_(None),
+        *([games.c.puzzle_id == puzzle.id, games.c.puzzle_result.is_(None)] if puzzle else []),
+        *has_pairs(games.c.id, list(wanted.metadata.items())),
+    ]
+    # No other game of a daily could rank, so its first try is taken on any terms.
+    choices = (
+        ([first_try], [*alike, unindexed(games.c.daily == daily)])
+        if daily
+        else ([first_try, *alike], alike)
+    )
+    query = in_order(WHOLE_GAMES, ("player_id", wanted.player.id), in_play, None).limit(1)
+    query = query.where(~games.c.imported, unindexed(games.c.race.is_(None)))
+    rows = (connection.execute(query.where(*conditions)).first() for conditions in choices)
+    return next((game_from(row) for row in rows if row), None)
 
 
 def count(connection: Connection, owner: Owner | None, filters: Filters) -> int:
@@ -72,10 +104,8 @@ def in_order(query: Query, owner: Owner | None, filters: Filters, after: SortKey
         query = query.join(source, number == games.c.id)
         query = query.where(source.c.key == key, source.c.value == value)
     query = query.where(source.c[owner[0]] == owner[1], *has_pairs(games.c.id, pairs))
-    for name in _BY_VALUE:
-        if (wanted := getattr(filters, name)) is not None:
-            matches = games.c[name] == wanted
-            query = query.where(matches if name == leading else unindexed(matches))
+    for name, matches in _by_value(filters).items():
+        query = query.where(matches if name == leading else unindexed(matches))
 
     period = filters.since, filters.until
     if leading == "finished_at":
@@ -94,10 +124,17 @@ def in_order(query: Query, owner: Owner | None, filters: Filters, after: SortKey
     return query.order_by(*(column.desc() if descending else column.asc() for column in sort_key))
 
 
+def _by_value(filters: Filters) -> dict[str, ColumnElement[bool]]:
+    values = {name: getattr(filters, name) for name in _BY_VALUE}
+    wanted = {name: games.c[name] == value for name, value in values.items() if value is not None}
+    if filters.puzzle is not None:
+        wanted["puzzle"] = games.c.of_puzzle == (filters.puzzle or None)
+    return wanted
+
+
 def _by_row_number(query: Query, filters: Filters, after: SortKey | None) -> Query:
     """Every index begins with an owner, so everyone's games come in the table's own order."""
-    values = {name: getattr(filters, name) for name in _BY_VALUE}
-    wanted = [games.c[name] == value for name, value in values.items() if value is not None]
+    wanted = list(_by_value(filters).values())
     for time, since, until in (
         (games.c.created_at, filters.since, filters.until),
         (games.c.finished_at, filters.finished_since, filters.finished_until),
@@ -128,7 +165,7 @@ def _leading_filter(filters: Filters) -> str | None:
     """
     if filters.ordered_by == "finished_at":
         return "finished_at"  # No other index is in that order.
-    for name in ("daily", "deal", "metadata", "hinted"):
+    for name in ("race", "daily", "deal", "metadata", "puzzle", "hinted"):
         if getattr(filters, name):
             return name
     if filters.played is False:

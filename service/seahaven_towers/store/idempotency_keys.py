@@ -39,6 +39,8 @@ class UsedKey(NamedTuple):
     """None once the game is deleted."""
     existed: bool
     """The request would have made a game, but found it there already."""
+    refused: bool = False
+    """The reply is a refusal's code, detail and facts."""
 
 
 def add(
@@ -47,7 +49,7 @@ def add(
     """Raises `Conflict` if the player has used the key."""
     at = now()
     row = {"player_id": player.id, "key": key.text, "fingerprint": key.fingerprint}
-    row |= {"reply": used.packed_reply, "existed": used.existed}
+    row |= {"reply": used.packed_reply, "existed": used.existed, "refused": used.refused}
     row |= {"game_id": game and game.id, "created_at": at}
     if not connection.execute(upsert(connection.dialect.name, keys), row).rowcount:
         raise Conflict

@@ -7,7 +7,17 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 
 from ..model import Player, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import changes, entrants, games, idempotency_keys, players, races, tokens, unindexed
+from .tables import (
+    changes,
+    entrants,
+    games,
+    idempotency_keys,
+    players,
+    races,
+    schema,
+    tokens,
+    unindexed,
+)
 
 _IS_GUEST = players.c.application_id.is_(None)
 _IS_ENTRANT = entrants.c.player_id == players.c.id
@@ -53,14 +63,14 @@ def shut_out(connection: Connection, ids: Sequence[int], since: datetime) -> lis
     return idle
 
 
-def remove_whole(connection: Connection, guests: Sequence[Player]) -> list[Player]:
-    """Gives back those in a race or an unfinished merge. Their feeds have no reader to tell."""
+def remove_whole(
+    connection: Connection, guests: Sequence[Player], unless_in: Sequence[str]
+) -> list[Player]:
+    """Gives back those whom one of the columns names. Their feeds have no reader to tell."""
     ids = {guest.id for guest in guests}
-    targets = select(players.c.merging_into).where(players.c.merging_into.in_(ids))
-    ids -= set(connection.scalars(targets))
-    ids -= set(
-        connection.scalars(select(entrants.c.player_id).where(entrants.c.player_id.in_(ids)))
-    )
+    for table, name in (each.split(".") for each in unless_in):
+        column = schema.tables[table].c[name]
+        ids -= set(connection.scalars(select(column).where(column.in_(ids))))
     connection.execute(delete(changes).where(changes.c.player_id.in_(ids)))
     connection.execute(delete(players).where(players.c.id.in_(ids)))
     return [guest for guest in guests if guest.id not in ids]

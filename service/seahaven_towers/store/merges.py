@@ -6,6 +6,7 @@ Once a merge has begun the guest can do nothing, and the target's lock covers th
 from sqlalchemy import Connection, delete, select, true, update
 
 from ..model import Change, ChangeType, Player, Written
+from .counted_imports import uncount_copies
 from .games import unranked_by_tries
 from .players import PLAYER_COLUMNS, find, player_from
 from .tables import (
@@ -17,9 +18,12 @@ from .tables import (
     games,
     head_of_game,
     leaderboard_metadata,
+    puzzle_results,
 )
 from .tables import leaderboard_entries as entries
 from .tables import players as players_table
+
+MOVED_AT_ONCE = 50
 
 
 def begin(connection: Connection, guest: Player, target: Player) -> None:
@@ -47,12 +51,12 @@ def games_merged(connection: Connection, guest: Player) -> int:
     return int(connection.execute(query).scalar_one())
 
 
-def move_some_tries(
-    connection: Connection, guest: Player, target: Player, limit: int
-) -> Written[bool]:
+def move_some_tries(connection: Connection, guest: Player, target: Player) -> Written[bool]:
     """A first try of the guest's counts for nothing where the target has had one."""
     of_guest, of_target = (first_tries.c.player_id == each.id for each in (guest, target))
-    deals = connection.scalars(select(first_tries.c.deal).where(of_guest).limit(limit)).all()
+    deals = connection.scalars(
+        select(first_tries.c.deal).where(of_guest).limit(MOVED_AT_ONCE)
+    ).all()
     tried = select(first_tries.c.deal).where(of_target, first_tries.c.deal.in_(deals))
     if lost := connection.scalars(tried).all():
         for table in (first_tries, entries):
@@ -64,7 +68,7 @@ def move_some_tries(
         tries = update(first_tries).where(of_guest, first_tries.c.deal.in_(kept))
         connection.execute(tries.values(player_id=target.id))
         _move_entries(connection, guest, target, kept)
-    return Written(len(deals) < limit, unranked_by_tries(connection, target, kept))
+    return Written(len(deals) < MOVED_AT_ONCE, unranked_by_tries(connection, target, kept))
 
 
 def _move_entries(connection: Connection, guest: Player, target: Player, deals: list[int]) -> None:
@@ -80,13 +84,30 @@ def _move_entries(connection: Connection, guest: Player, target: Player, deals: 
         connection.execute(update(table).where(table.c.game_id.in_(game_ids)), owner)
 
 
-def move_some_imports(
-    connection: Connection, guest: Player, target: Player, limit: int
-) -> Written[bool]:
+def move_some_puzzles(connection: Connection, guest: Player, target: Player) -> Written[bool]:
+    """Where both have a result the target's stays, and the guest's game changed no rating."""
+    row = puzzle_results.c
+    of_guest, of_target = (row.player_id == each.id for each in (guest, target))
+    ids = connection.scalars(select(row.puzzle_id).where(of_guest).limit(MOVED_AT_ONCE)).all()
+    if lost := connection.scalars(
+        select(row.puzzle_id).where(of_target, row.puzzle_id.in_(ids))
+    ).all():
+        connection.execute(delete(puzzle_results).where(of_guest, row.puzzle_id.in_(lost)))
+        theirs = update(games).where(games.c.player_id == guest.id, games.c.of_puzzle == true())
+        connection.execute(
+            theirs.where(games.c.puzzle_id.in_(lost)), {"puzzle_rating_change": None}
+        )
+    if ids:
+        kept = update(puzzle_results).where(of_guest, row.puzzle_id.in_(ids))
+        connection.execute(kept.values(player_id=target.id))
+    return Written(len(ids) < MOVED_AT_ONCE)
+
+
+def move_some_imports(connection: Connection, guest: Player, target: Player) -> Written[bool]:
     """Where both still have the game of one record, the guest's becomes a plain import."""
     row = counted_imports.c
     of_guest, of_target = (row.player_id == each.id for each in (guest, target))
-    records = connection.scalars(select(row.record_hash).where(of_guest).limit(limit)).all()
+    records = connection.scalars(select(row.record_hash).where(of_guest).limit(MOVED_AT_ONCE)).all()
     if records:
         in_part = row.record_hash.in_(records)
         connection.execute(delete(counted_imports).where(of_target, in_part, row.game_id.is_(None)))
@@ -96,15 +117,15 @@ def move_some_imports(
         connection.execute(update(games).where(games.c.id.in_(game_ids)).values(counted=False))
         others = update(counted_imports).where(of_guest, in_part)
         connection.execute(others.values(player_id=target.id))
-    return Written(len(records) < limit)
+    return Written(len(records) < MOVED_AT_ONCE)
 
 
-def move_some_games(
-    connection: Connection, guest: Player, target: Player, limit: int
-) -> Written[bool]:
+def move_some_games(connection: Connection, guest: Player, target: Player) -> Written[bool]:
     """An import that never got its last part stays behind."""
     whole = select(games.c.id, games.c.public_id).join(events, head_of_game)
-    found = connection.execute(whole.where(games.c.player_id == guest.id).limit(limit)).all()
+    found = connection.execute(
+        whole.where(games.c.player_id == guest.id).limit(MOVED_AT_ONCE)
+    ).all()
     game_ids = [game.id for game in found]
     owner = {"player_id": target.id, "application_id": target.application_id}
     connection.execute(update(games).where(games.c.id.in_(game_ids)), owner)
@@ -113,4 +134,7 @@ def move_some_games(
     connection.execute(update(changes).where(changes.c.public_id.in_(public_ids)), owner)
     row = update(players_table).where(players_table.c.id == guest.id)
     connection.execute(row.values(games_merged=players_table.c.games_merged + len(found)))
-    return Written(len(found) < limit, [Change(ChangeType.GAME, id_, target) for id_ in public_ids])
+    changed = public_ids + uncount_copies(connection, target, game_ids)
+    return Written(
+        len(found) < MOVED_AT_ONCE, [Change(ChangeType.GAME, id_, target) for id_ in changed]
+    )

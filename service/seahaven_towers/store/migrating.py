@@ -1,5 +1,7 @@
 """Brings a database's schema up to this release."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 
 from alembic import command
@@ -9,7 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 from .database import Database
 from .outages import cause_of
 
@@ -20,7 +22,8 @@ def migrate(database: Database) -> bool:
     Any number of processes may call this at once.
     """
     config = alembic_config()
-    try:
+    database.create()
+    with _using(database):
         # Asked first too, since beginning a migration already changes an SQLite file.
         with database.inspection() as connection:
             _refuse_if_newer(_revisions(connection), config, database)
@@ -32,6 +35,34 @@ def migrate(database: Database) -> bool:
             # Shows a read-only database up now, and not at the first move.
             connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
             return bool(before) and before != _revisions(connection)
+
+
+def require_existing(database: Database) -> tuple[str, ...]:
+    """Gives its revisions. An empty database would hide that a command ran in the wrong folder."""
+    if database.exists():
+        with _using(database), database.inspection() as connection:
+            if revisions := _revisions(connection):
+                return revisions
+    raise OperatorError(
+        f"There is no database at {database}. Check the folder and SEAHAVEN_DATABASE_URL,"
+        " or make one with `seahaven-towers migrate`."
+    )
+
+
+def require_current(database: Database) -> None:
+    config, revisions = alembic_config(), require_existing(database)
+    _refuse_if_newer(revisions, config, database)
+    if revisions != (ScriptDirectory.from_config(config).get_current_head(),):
+        raise OperatorError(
+            f"The database at {database} comes from an older release, and was left untouched."
+            " Stop its server, take a backup, and run `seahaven-towers migrate`."
+        )
+
+
+@contextmanager
+def _using(database: Database) -> Iterator[None]:
+    try:
+        yield
     except (DBAPIError, OSError) as error:
         raise OperatorError(f"Cannot use the database at {database}: {cause_of(error)}") from error
 

@@ -40,6 +40,10 @@ class CircuitBreaker:
         self._open: LRUCache[Hashable, _OpenCircuit] = LRUCache(1000)
         self._lock = threading.Lock()
 
+    @property
+    def is_open(self) -> bool:
+        return _EVERYONE in self._open
+
     @contextmanager
     def attempt(self, player: Hashable = None) -> Iterator[None]:
         """A failure of the database in the block raises `DatabaseUnavailable`."""

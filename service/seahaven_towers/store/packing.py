@@ -3,6 +3,8 @@
 A card is its number in `DECK` (AC is 0, KS is 51), and a place its number in `PLACES`.
 """
 
+from functools import cache
+
 from ..rules import Card, Move, Position, Step
 from ..rules.cards import DECK
 from ..rules.places import PLACES
@@ -48,10 +50,12 @@ def pack_steps(steps: tuple[Step, ...]) -> bytes:
 
 
 def unpack_steps(data: bytes) -> tuple[Step, ...]:
-    return tuple(
-        Step(DECK[card & ~_AUTO], PLACES[trip >> 4], PLACES[trip & 15], card >= _AUTO)
-        for card, trip in zip(data[::2], data[1::2], strict=True)
-    )
+    return tuple(map(_step, data[::2], data[1::2]))
+
+
+@cache  # There are few different steps, and a winning move has dozens.
+def _step(card: int, trip: int) -> Step:
+    return Step(DECK[card & ~_AUTO], PLACES[trip >> 4], PLACES[trip & 15], card >= _AUTO)
 
 
 def _pack_trip(trip: Move | Step) -> int:

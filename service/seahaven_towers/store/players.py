@@ -17,8 +17,10 @@ PLAYER_COLUMNS = (
 LOCK = (
     select(*PLAYER_COLUMNS)
     .where(players.c.id == bindparam("id"), players.c.merging_into.is_(None))
-    .with_for_update()
+    .with_for_update(key_share=True)
 )
+"""FOR NO KEY UPDATE, like every lock on a row that others refer to. A foreign key's check does not
+wait for it, so checks, which come in any order, can cause no deadlock."""
 
 
 def player_from(row: Row[*tuple[Any, ...]]) -> Player:

@@ -9,10 +9,14 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc, mak
 from sqlalchemy.engine import ExceptionContext
 
 from ..model import Result
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 from .database import LOCK_TIMEOUT, Database, transaction
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+_AWAITING_STANDBY = (
+    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'SyncRep'"
+    f" AND query_start < now() - interval '{LOCK_TIMEOUT}s' LIMIT 1"
+)
 _MIGRATION_LOCK = 0x5EA_4A7E
 _READ_ONLY_TRANSACTION = "25006"
 _PING_AFTER_SECONDS = 1
@@ -40,6 +44,7 @@ class PostgreSQL(Database):
                 " (or anywhere: pip install 'psycopg[binary]')"
             ) from None
         super().__init__(_read_url(url), max_overflow=8)
+        self._may_lack_standby = True
         engine = self.engine
         event.listen(engine, "handle_error", _drop_read_only_connections)
 
@@ -70,8 +75,24 @@ class PostgreSQL(Database):
         return transaction(self.inspection(), "SET lock_timeout = '10min'", _BEGIN, lock)
 
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
-        with transaction(self.engine.connect(), _BEGIN) as connection:
-            return work(connection)
+        try:
+            with transaction(self.engine.connect(), _BEGIN) as connection:
+                if self._may_lack_standby:
+                    self._require_standby(connection)
+                return work(connection)
+        except exc.OperationalError:
+            self._may_lack_standby = True
+            raise
+
+    def _require_standby(self, connection: Connection) -> None:
+        """A commit that waits for an absent standby keeps its connection, even once we have gone.
+
+        Ending it would make the write visible, and a repeat would then be acknowledged from its
+        idempotency key. So those commits are left to wait, and no more are begun.
+        """
+        if connection.exec_driver_sql(_AWAITING_STANDBY).first():
+            raise TimeoutError("commits are waiting for a synchronous standby")
+        self._may_lack_standby = False
 
 
 def _drop_read_only_connections(context: ExceptionContext) -> None:

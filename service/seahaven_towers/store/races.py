@@ -17,7 +17,7 @@ from sqlalchemy import (
 )
 
 from ..model import Change, ChangeType, Owner, Player, now
-from ..race_model import LONGEST_RACE, EntrantState, Progress, Race, RaceSettings, Tier
+from ..model.races import LONGEST_RACE, EntrantState, Progress, Race, RaceSettings, Tier
 from ..rules import Rules
 from .entrants import hidden_in, races_of
 from .players import PLAYER_COLUMNS, player_from
@@ -94,7 +94,9 @@ def page(connection: Connection, owner: Owner, before: int | None, limit: int) -
 
 
 def lock(connection: Connection, public_id: str, *, shared: bool = False) -> Race | None:
-    row = connection.execute(_RACE.with_for_update(read=shared), {"public_id": public_id}).first()
+    """Neither kind holds up a foreign key's check, which a holder of an entrant's row may make."""
+    locking = _RACE.with_for_update(read=shared, key_share=not shared)
+    row = connection.execute(locking, {"public_id": public_id}).first()
     return None if row is None else _race(row)
 
 
@@ -120,7 +122,22 @@ def add(connection: Connection, race: Race) -> Race:
 
 def change(connection: Connection, race: Race, **values: Any) -> Race:
     connection.execute(update(races).where(races.c.id == race.id), values)
-    return race._replace(**values)
+    return race._replace(**{name: value for name, value in values.items() if name in _OWN_NAMES})
+
+
+def some_written_by(connection: Connection, player: Player, limit: int) -> list[str]:
+    """Races with the player's name or metadata for them, in the order in which they are locked."""
+    found = {
+        row
+        for author in races.c["named_by", "labelled_by"]
+        for row in connection.execute(
+            select(races.c.id, races.c.public_id)
+            .where(author == player.id)
+            .order_by(author, races.c.id)
+            .limit(limit)
+        )
+    }
+    return [row.public_id for row in sorted(found)[:limit]]
 
 
 def remove(connection: Connection, race: Race) -> list[Change]:
@@ -135,9 +152,8 @@ def remove_deserted(connection: Connection, limit: int) -> bool:
         races.c.entrant_count == 0,
         races.c.finished | (races.c.starts_at < now() - LONGEST_RACE),
     )
-    gone = connection.execute(
-        delete(races).where(races.c.id.in_(some.limit(limit).correlate(None)))
-    )
+    some = some.limit(limit).with_for_update(skip_locked=True).correlate(None)
+    gone = connection.execute(delete(races).where(races.c.id.in_(some)))
     is_there = exists().where(races.c.public_id == changes.c.public_id)
     numbered = (changes.c.player_id == _NOBODY.id) & changes.c.marked_at.is_(None)
     connection.execute(delete(changes).where(numbered, ~is_there))

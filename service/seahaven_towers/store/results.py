@@ -2,41 +2,95 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, select
+from sqlalchemy import BigInteger, Connection, Select, and_, case, func, select, type_coerce
 
-from ..model import Owner, Status
+from ..model import Owner, Player, Status
+from .column_types import EPOCH, MICROSECOND
 from .history import Filters, Pair, SortKey, has_pairs, in_order
-from .tables import events, games, head_of_game
+from .tables import events, game_metadata, games, head_of_game
 
 
-class GameResult(NamedTuple):
-    id: int
-    player_id: int
-    status: Status
-    winnable: bool | None
-    difficulty: str | None
-    timed: bool
-    created_at: datetime
-    finished_at: datetime
-    card_moves: int
-    counts: bool | None
-    """It is a counted game of a numbered deal, a move was made in it, and its metadata matches."""
+class Results(NamedTuple):
+    """Some games, a column at a time, which is several times faster to add up."""
+
+    finished_at: Sequence[int] = ()
+    """In microseconds since 1970."""
+    id: Sequence[int] = ()
+    player_id: Sequence[int] = ()
+    difficulty: Sequence[str | None] = ()
+    winnable: Sequence[bool | None] = ()
+    card_moves: Sequence[int | None] = ()
+    """None unless it was won."""
+    microseconds: Sequence[int | None] = ()
+    """None unless it was won, and timed."""
+
+
+Row = Sequence[Any]
+_won = games.c.status == Status.WON
+_created, _finished = (type_coerce(it, BigInteger) for it in games.c["created_at", "finished_at"])
+_RESULT = (
+    _finished,
+    *games.c[Results._fields[1:-2]],
+    case((_won, games.c.card_moves)),
+    case((_won & games.c.timed, _finished - _created)),
+)
+# Not EXISTS, for which PostgreSQL may hash every event instead of looking one up.
+_head = select(events.c.version).where(head_of_game).scalar_subquery()
+# Not OR, of which SQLite works out both sides when it is a result column.
+_IS_WHOLE = case((games.c.imported, _head.is_not(None)), else_=True)
 
 
 def page(
     connection: Connection,
     owner: Owner,
     filters: Filters,
-    metadata: Sequence[Pair],
+    narrowing: Filters,
     after: SortKey | None,
     limit: int,
-) -> list[GameResult]:
-    """Games that do not count come too, so that `limit` bounds the work however few do."""
-    counts = and_(
-        games.c.counted, games.c.played, games.c.deal.is_not(None), *has_pairs(games.c.id, metadata)
-    )
-    query = select(*games.c[GameResult._fields[:-2]], events.c.card_moves, counts.label("counts"))
-    query = in_order(query.join(events, head_of_game), owner, filters, after)
-    return list(map(GameResult._make, connection.execute(query.limit(limit)).all()))
+) -> tuple[list[Row], int, SortKey | None]:
+    """The games that count and fit `narrowing`, how many were looked at, and the last one's key."""
+    counts = [games.c.counted, games.c.played, games.c.deal.is_not(None), _IS_WHOLE]
+    counts += has_pairs(games.c.id, narrowing.metadata)
+    counts += [games.c.difficulty == narrowing.difficulty] if narrowing.difficulty else []
+    counts += [games.c.finished_at >= narrowing.finished_since] if narrowing.finished_since else []
+    counts += [games.c.finished_at < narrowing.finished_until] if narrowing.finished_until else []
+    query = select(*_RESULT, _created, and_(*counts)).select_from(games)
+    rows = connection.execute(in_order(query, owner, filters, after).limit(limit)).all()
+    time = 0 if filters.ordered_by == "finished_at" else -2
+    last = (EPOCH + rows[-1][time] * MICROSECOND, rows[-1].id) if rows else None
+    return [row[:-2] for row in rows if row[-1]], len(rows), last
+
+
+def wins(
+    connection: Connection, player: Player, after: SortKey | None, limit: int
+) -> tuple[list[tuple[int, datetime]], SortKey | None]:
+    """The deal and the end of each that was played here, and a sort key if there may be more."""
+    won = Filters(status=Status.WON)
+    query = select(*games.c["deal", "finished_at", "imported", "created_at", "id"])
+    rows = connection.execute(
+        in_order(query, ("player_id", player.id), won, after).limit(limit)
+    ).all()
+    last = (rows[-1].created_at, rows[-1].id) if len(rows) == limit else None
+    return [(deal, ended) for deal, ended, imported, *_ in rows if deal and not imported], last
+
+
+def rarest_pair(
+    connection: Connection, owner: Owner, period: Filters, metadata: Sequence[Pair], most: int
+) -> Pair | None:
+    """One that at most so many games have, and no more than are in the period. Reads indexes."""
+
+    def count(query: Select[Any], limit: int) -> int:
+        counting = select(func.count()).select_from(query.limit(limit).subquery())
+        return connection.execute(counting).scalar_one()
+
+    row, rarest = game_metadata.c, None
+    for key, value in metadata:
+        having = select(row.game_id).where(
+            row[owner[0]] == owner[1], row.key == key, row.value == value
+        )
+        if (found := count(having, most + 1)) <= most:
+            rarest, most = (key, value), found
+    in_period = in_order(select(games.c.id), owner, period, None)
+    return rarest if rarest and count(in_period, most) == most else None

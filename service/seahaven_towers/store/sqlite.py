@@ -2,17 +2,18 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, create_engine, make_url
+from sqlalchemy import URL, Connection, NullPool, create_engine, make_url
 from sqlalchemy.exc import DBAPIError
 
 from ..model import Result
-from ..operator_error import OperatorError
+from ..model.operator_error import OperatorError
 from .database import LOCK_TIMEOUT, Database, transaction
+from .sqlite_locks import PRIVATE, use_lock, write_lock
 from .sqlite_log import LogWiper
-from .sqlite_writer import Writer, write_lock
+from .sqlite_writer import Writer
 
 # A commit is on the disk itself before it returns. On macOS that takes the second too.
 DURABLE = ("PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
@@ -29,25 +30,41 @@ class SQLite(Database):
     )
     begin_snapshot = "BEGIN"
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str | URL) -> None:
         if sqlite3.sqlite_version_info < (3, 35):  # The first with RETURNING.
             raise OperatorError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and 3.35 or later is needed."
                 " Install a newer Python or SQLite, or use PostgreSQL."
             )
         super().__init__(make_url(url), connect_args={"timeout": LOCK_TIMEOUT}, max_overflow=-1)
-        self.file = Path(str(self.engine.url.database)).absolute()
+        self.file = Path(str(self.engine.url.database)).resolve()
         self.writer = Writer(self._transaction)
         self._log_wiper = LogWiper(self._wipe_log)
+        self._use = ExitStack()
+
+    @classmethod
+    def of_file(cls, file: Path) -> "SQLite":
+        return cls(URL.create("sqlite", database=str(file)))
+
+    def __str__(self) -> str:
+        return f"sqlite:///{self.file}"
 
     def exists(self) -> bool:
         return self.file.exists()
 
     def inspection(self) -> AbstractContextManager[Connection]:
         # A writable connection folds a crashed server's log into the file as it closes.
-        # A read-only one cannot make the file, and leaves a log behind where there was none.
-        has_log = self.exists() and Path(f"{self.file.resolve()}-wal").exists()
-        return self._connect("ro" if has_log else "rwc")
+        # A read-only one leaves a log behind where there was none.
+        return self._connect("ro" if Path(f"{self.file}-wal").exists() else "rw")
+
+    def create(self) -> None:
+        # SQLite would let everyone read it. Its log gets the same mode as the file.
+        with suppress(OSError):  # It is there already, or opening it will say what is wrong.
+            self.file.touch(PRIVATE, exist_ok=False)
+
+    def mark_in_use(self) -> None:
+        with suppress(OSError):  # As in a folder that can only be read.
+            self._use.enter_context(use_lock(self.file))
 
     @contextmanager
     def migration(self) -> Iterator[Connection]:
@@ -55,7 +72,7 @@ class SQLite(Database):
         begin = "PRAGMA journal_mode = WAL", "PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE"
         with (
             write_lock(self.file),
-            transaction(self._connect("rwc"), *DURABLE, *begin) as opened,
+            transaction(self._connect("rw"), *DURABLE, *begin) as opened,
         ):
             yield opened
 
@@ -69,6 +86,7 @@ class SQLite(Database):
     def close(self) -> None:
         self._log_wiper.close()
         super().close()
+        self._use.close()
 
     def _wipe_log(self) -> bool:
         """Writers wait for the checkpoint, and at most 20 ms for readers to move on."""

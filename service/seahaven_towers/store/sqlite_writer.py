@@ -4,24 +4,18 @@ Each has a savepoint of its own, so each succeeds or is refused alone. None is a
 commit, not even with a refusal, since it may have seen the others' work.
 """
 
-import os
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from ..model import Result
 from .database import LOCK_TIMEOUT
-
-if sys.platform != "win32":
-    import fcntl
 
 GROUP_SECONDS = 0.01
 """A group that has worked this long takes no more writes, and lets other processes in."""
@@ -88,15 +82,3 @@ def _attempt(job: _Job, connection: Connection) -> Callable[[], None]:
             raise  # On a full disk SQLite may drop the whole transaction, the others' work too.
         connection.exec_driver_sql("ROLLBACK TO job")
         return partial(job.outcome.set_exception, error)
-
-
-@contextmanager
-def write_lock(database_file: Path) -> Iterator[None]:
-    """Queue behind other processes. SQLite would sleep and try again, with no order."""
-    descriptor = os.open(f"{database_file}-lock", os.O_RDONLY | os.O_CREAT, 0o644)
-    try:
-        if sys.platform != "win32":
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

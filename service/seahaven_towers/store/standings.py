@@ -24,6 +24,7 @@ from sqlalchemy import (
 from ..model import Player
 from .leaderboards import Board, hidden_players, rows_of
 from .players import PLAYER_COLUMNS, player_from
+from .ranks import Wanted
 from .tables import players
 
 Total = tuple[int, int, datetime, int]
@@ -59,16 +60,14 @@ def page(
     connection: Connection,
     rounds: Sequence[Round],
     pars: Mapping[int, int],
-    *,
     me: Player | None,
-    after: Total | None,
-    ahead_of_me: int | None,
-    limit: int,
+    wanted: Wanted,
 ) -> tuple[list[Standing], Standing | None]:
     """A page, and the standing of `me`. If given, it begins so many places ahead of them.
 
     The totals are worked out once. Picking a few from them takes far less than ranking them all.
     """
+    limit, after, ahead_of_me = wanted
     own = connection.execute(_totals(rounds, pars, me)).first() if me else None
     mine = _total(own) if own else None
     around = mine is not None and ahead_of_me is not None

@@ -33,9 +33,11 @@ from .column_types import (
     PackedMove,
     PackedPosition,
     PackedSteps,
+    PuzzleResultName,
     RankByName,
     RowNumber,
     ScopeName,
+    Span,
     StatusName,
     Time,
 )
@@ -60,6 +62,10 @@ _OFTEN_NULL = (
     "name",
     "merging_into",
     "marked_at",
+    "race",
+    "named_by",
+    "labelled_by",
+    "of_puzzle",
 )
 
 
@@ -101,6 +107,7 @@ players = Table(
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("name_locked", Boolean, nullable=False, server_default=false()),
     Column("active_at", Time),  # A guest's last act of a kind that leaves no other time behind.
+    Column("next_puzzle", Integer),
     UniqueConstraint("application_id", "external_id"),
     _sparse_index("ix_players_merging_into", "merging_into"),
     _sparse_index("ix_players_application", "application_id", "created_at", "id"),
@@ -160,6 +167,15 @@ games = Table(
     Column("played", Boolean, nullable=False, server_default=true()),
     Column("counted", Boolean, nullable=False, server_default=true()),
     Column("race", Text),  # Its public id, which stays when the race or the game's row there goes.
+    # These two follow from the log, which statistics and tables would otherwise have to read.
+    Column("card_moves", Integer, nullable=False, server_default="0"),
+    Column("active", Span, nullable=False, server_default="0"),
+    Column("verdict", Text),
+    Column("of_puzzle", Boolean),  # True or null, so that its indexes hold no other game.
+    Column("puzzle_id", Integer),
+    Column("puzzle_rating", Integer),
+    Column("puzzle_result", PuzzleResultName),
+    Column("puzzle_rating_change", Integer),
     *(
         _sparse_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
         for owner in _OWNERS
@@ -171,6 +187,8 @@ games = Table(
             ("hinted",),
             ("difficulty",),
             ("played",),
+            ("race",),
+            ("of_puzzle",),
         )
     ),
     Index("ix_games_player_finished", "player_id", "finished_at", "id"),
@@ -234,6 +252,18 @@ first_tries = Table(
     sqlite_with_rowid=False,
 )
 
+# Only a player's first result on a puzzle, which outlives its game too.
+puzzle_results = Table(
+    "puzzle_results",
+    schema,
+    _belongs_to("player", primary_key=True),
+    Column("puzzle_id", Integer, primary_key=True, autoincrement=False),
+    Column("rating", Integer, nullable=False),
+    Column("solved", Boolean, nullable=False),
+    Column("at", Time, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 
 def _entry_columns() -> list[Column[Any]]:
     return [
@@ -293,6 +323,7 @@ idempotency_keys = Table(
     Column("reply", LargeBinary),
     Column("created_at", Time, nullable=False, index=True),
     Column("existed", Boolean, nullable=False, server_default=false()),
+    Column("refused", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("player_id", "key"),
 )
 
@@ -352,7 +383,12 @@ races = Table(
     Column("created_at", Time, nullable=False),
     Column("starts_at", Time),
     Column("finished", Boolean, nullable=False),
+    # Whose words the name and the metadata are. A rematch may inherit someone else's name.
+    Column("named_by", RowNumber),
+    Column("labelled_by", RowNumber),
     Index("ix_races_application", "application_id", "id"),
+    _sparse_index("ix_races_named_by", "named_by", "id"),
+    _sparse_index("ix_races_labelled_by", "labelled_by", "id"),
     sqlite_autoincrement=True,
 )
 

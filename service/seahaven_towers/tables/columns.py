@@ -31,18 +31,18 @@ class Column(NamedTuple):
     value: Callable[[Any], Any]
     description: str
     nullable: bool = False
+    solved: bool = False
+    """Only an analysis adds it."""
 
 
 class Table(NamedTuple):
     name: str
-    plain: Sequence[Column]
-    solved: Sequence[Column]
-    """Those that an analysis adds."""
+    all_columns: Sequence[Column]
     rows_of: Callable[[GameRow], Iterable[object]]
     needs_logs: bool
 
     def columns(self, analysis: bool) -> Sequence[Column]:
-        return [*self.plain, *self.solved] if analysis else self.plain
+        return [column for column in self.all_columns if analysis or not column.solved]
 
 
 def _always(name: str, kind: Kind, path: str, description: str) -> Column:
@@ -60,6 +60,14 @@ def _maybe(name: str, kind: Kind, value: str | Callable[[Any], Any], description
 
     steps = value.split(".") if isinstance(value, str) else []
     return Column(name, kind, follow if isinstance(value, str) else value, description, True)
+
+
+def _solved(name: str, kind: Kind, value: str | Callable[[Any], Any], description: str) -> Column:
+    return _maybe(name, kind, value, description)._replace(solved=True)
+
+
+def _puzzle(row: GameRow) -> str | None:
+    return str(row.game.puzzle.id) if row.game.puzzle else None
 
 
 def _deal(row: GameRow | MoveRow) -> str | None:
@@ -113,7 +121,7 @@ GAMES = Table(
         _maybe(
             "active_seconds",
             Kind.SECONDS,
-            lambda row: _if_timed(row.game, row.active),
+            lambda row: _if_timed(row.game, row.game.active),
             "The gaps between its events, each cut to 60 seconds, if it was timed.",
         ),
         _always("moves", Kind.WHOLE, "game.head.moves", "Moves on its current line."),
@@ -124,11 +132,13 @@ GAMES = Table(
         _always("hints", Kind.WHOLE, "game.hints", "Hints taken."),
         _always("cards_home", Kind.WHOLE, "game.head.cards_home", "Cards on the foundations."),
         _always("metadata", Kind.PAIRS, "game.metadata", "Your own labels; JSON text in CSV."),
-    ],
-    [
-        _maybe("par", Kind.WHOLE, "analysis.par", "The fewest card moves that win its start."),
-        _maybe("over_par", Kind.WHOLE, _over_par, "For a win, `card_moves` less `par`."),
-        _maybe("losing_move", Kind.WHOLE, "losing_move", "The number of the move that lost it."),
+        _solved("par", Kind.WHOLE, "analysis.par", "The fewest card moves that win its start."),
+        _solved("over_par", Kind.WHOLE, _over_par, "For a win, `card_moves` less `par`."),
+        _solved("losing_move", Kind.WHOLE, "losing_move", "The number of the move that lost it."),
+        _maybe("puzzle", Kind.TEXT, _puzzle, "The id of the puzzle that it began from."),
+        _maybe("puzzle_result", Kind.TEXT, "game.puzzle.result", "`solved` or `failed`."),
+        _solved("decisions", Kind.WHOLE, "choices.decisions", "Moves made where one could lose."),
+        _solved("blunders", Kind.WHOLE, "choices.blunders", "Those that lost, undone ones too."),
     ],
     rows_of=lambda row: [row],
     needs_logs=False,
@@ -154,13 +164,11 @@ MOVES = Table(
             "The time since the game's previous event, if the game was timed.",
         ),
         _always("cards_home", Kind.WHOLE, "event.cards_home", "Cards on the foundations after it."),
-    ],
-    [
-        _maybe("verdict", Kind.TEXT, _verdict, "`winnable` or `unwinnable`, after the move."),
-        _maybe("to_go", Kind.WHOLE, "analysed.to_go", "The fewest card moves that then win."),
-        _maybe("wasted", Kind.WHOLE, "analysed.wasted", "The card moves that it threw away."),
-        _maybe("best_card", Kind.TEXT, "analysed.best.card", "A move that would waste nothing."),
-        _maybe("best_to", Kind.TEXT, "analysed.best.target", "Where that move goes."),
+        _solved("verdict", Kind.TEXT, _verdict, "`winnable` or `unwinnable`, after the move."),
+        _solved("to_go", Kind.WHOLE, "analysed.to_go", "The fewest card moves that then win."),
+        _solved("wasted", Kind.WHOLE, "analysed.wasted", "The card moves that it threw away."),
+        _solved("best_card", Kind.TEXT, "analysed.best.card", "A move that would waste nothing."),
+        _solved("best_to", Kind.TEXT, "analysed.best.target", "Where that move goes."),
     ],
     rows_of=moves_of,
     needs_logs=True,

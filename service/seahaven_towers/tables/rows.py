@@ -1,20 +1,25 @@
 """What the rows of both tables are made from, read a part at a time."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..games.analysis import analysis_of
-from ..games.work import PROOF_STATES, Searcher
-from ..model import Event, EventType, Game, Owner
+from ..coaching import blunders
+from ..coaching.analysis import analysis_of
+from ..coaching.blunders import Choices
+from ..games.timeline import final_line
+from ..model import Event, Game, Owner
 from ..solver import AnalysedMove, Analysis, Verdict
 from ..store import Connection, Database, events, history
-from ..store.history import Filters
+from ..store.games import BRIEF_GAMES
+from ..store.history import Filters, SortKey
+from ..work import PROOF_STATES, Searcher
 
-LONGEST_THOUGHT = timedelta(seconds=60)
-GAMES_AT_ONCE, EVENTS_AT_ONCE = 200, 10_000
+GAMES_AT_ONCE, ANALYSED_AT_ONCE, EVENTS_AT_ONCE = 200, 20, 10_000
+_ANALYSING_SECONDS = 0.2
 
 
 class Selection(NamedTuple):
@@ -27,15 +32,9 @@ class Selection(NamedTuple):
 
 class GameRow(NamedTuple):
     game: Game
-    active: timedelta
     log: Sequence[Event] = ()
     analysis: Analysis | None = None
-
-    @property
-    def line(self) -> list[Event]:
-        """A new move drops every line but its own, so move N is the newest move N."""
-        newest = {event.moves: event for event in self.log if event.type is EventType.MOVE}
-        return [newest[number] for number in range(1, self.game.head.moves + 1)]
+    choices: Choices = Choices()
 
     @property
     def losing_move(self) -> int | None:
@@ -53,36 +52,59 @@ class MoveRow(NamedTuple):
 
 
 def moves_of(row: GameRow) -> Iterator[MoveRow]:
-    for event in row.line:
+    for event in final_line(row.log):
         analysed = row.analysis.line[event.moves - 1] if row.analysis else None
         yield MoveRow(row.game, event, event.at - row.log[event.version - 1].at, analysed)
 
 
-def read(
-    database: Database,
-    selection: Selection,
-    searcher: Searcher,
-    check: Callable[[Connection], object] = lambda _: None,
-    *,
-    with_logs: bool,
-) -> Iterator[GameRow]:
-    """No connection is held between parts. `check` runs before each, and may end the table."""
-    owner, filters, after = selection.owner, selection.filters, None
-    while True:
-        with database.snapshot() as connection:
-            check(connection)
-            games = _fitting(history.page(connection, owner, filters, after, GAMES_AT_ONCE))
-            if not games:
-                return
-            active = events.active_time(connection, games, LONGEST_THOUGHT)
-            logs = events.logs_of(connection, games) if with_logs or selection.analysis else {}
-        after = filters.sort_key(games[-1])
-        for game in games:
-            row = GameRow(game, active[game.id], logs.pop(game.id, ()))
-            if selection.analysis and (selection.analyses_games_in_play or not game.playing):
-                search = partial(analysis_of, [row.log[0], *row.line], game.rules)
-                row = row._replace(analysis=searcher.search(search, PROOF_STATES))
+class Parts(Iterator[list[GameRow]]):
+    """Holds no connection and no row between two parts, since the reader may then wait long.
+
+    `check` runs before each part, and may end the table.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        selection: Selection,
+        searcher: Searcher,
+        check: Callable[[Connection], object] = lambda _: None,
+        *,
+        with_logs: bool,
+    ) -> None:
+        self._database, self._selection, self._searcher = database, selection, searcher
+        self._check, self._with_logs = check, with_logs or selection.analysis
+        self._of_moves = with_logs
+        self._after: SortKey | None = None
+
+    def __next__(self) -> list[GameRow]:
+        owner, filters, analysis, _ = self._selection
+        with self._database.snapshot() as connection:
+            self._check(connection)
+            limit = ANALYSED_AT_ONCE if analysis else GAMES_AT_ONCE
+            games = history.page(connection, owner, filters, self._after, limit, BRIEF_GAMES)
+            if not (games := _fitting(games)):
+                raise StopIteration
+            logs = events.logs_of(connection, games) if self._with_logs else {}
+        part = [GameRow(game, logs.get(game.id, ())) for game in games]
+        if analysis:
+            part = list(self._analysed(part))
+        self._after = filters.sort_key(part[-1].game)
+        return part
+
+    def _analysed(self, part: list[GameRow]) -> Iterator[GameRow]:
+        """As many as there is time for. The rest are read again."""
+        until = time.monotonic() + _ANALYSING_SECONDS
+        for row in part:
+            if self._selection.analyses_games_in_play or not row.game.playing:
+                search = partial(analysis_of, [row.log[0], *final_line(row.log)], row.game.rules)
+                row = row._replace(analysis=self._searcher.search(search, PROOF_STATES))
+                if not self._of_moves:
+                    counting = partial(blunders.count, row.log, row.game.rules)
+                    row = row._replace(choices=self._searcher.search(counting))
             yield row
+            if time.monotonic() > until:
+                return
 
 
 def _fitting(games: list[Game]) -> list[Game]:

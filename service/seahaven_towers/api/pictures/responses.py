@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from ..limits import RateLimiter
+from ..admission.workload import Workload
 from ..responses import BYTES, PLAIN_TEXT, own_type_or, respond_if_changed
 from .drawing import Drawing
 from .png import as_png
@@ -15,9 +15,9 @@ def respond_with_svg(drawing: Drawing, caching: str) -> Response:
     return respond_if_changed(drawing.svg().encode(), headers, own_type_or(PLAIN_TEXT, SVG))
 
 
-def respond_with_png(drawing: Drawing, caching: str, limiter: RateLimiter) -> Response:
+def respond_with_png(drawing: Drawing, caching: str, work: Workload) -> Response:
     def render() -> bytes:
-        limiter.expect(pictures=1)
+        work.expect(pictures=1)
         return as_png(drawing)
 
     headers, media_type = {"Cache-Control": caching}, own_type_or(BYTES, PNG)

@@ -3,18 +3,27 @@ from functools import partial
 from flask import Response
 
 from ... import solver
-from ...games import analysis, commands, racing, timeline
+from ...coaching import analysis
+from ...games import commands, racing, timeline
 from ...games.decisions import Update
-from ...games.work import PROOF_STATES
-from ...refusals import Code
+from ...model.refusals import Code
 from ...solver.analyses import analyse_outcomes
 from ...solver.verdicts import DEFAULT_STATES
+from ...work import PROOF_STATES
 from .. import present
+from ..admission.limits import SEARCHING
 from ..auth import Access
-from ..limits import SEARCHING
+from ..present import coaching
 from ..responses import respond
 from ..routing import Call, Resource
-from ..schemas.analysis import AnalysisSchema, GameAnalysisSchema, HintSchema, ReviewSchema
+from ..schemas.analysis import (
+    AnalysisSchema,
+    ExplanationSchema,
+    GameAnalysisSchema,
+    HintSchema,
+    ReviewSchema,
+)
+from ..schemas.base import GamePath
 from ..schemas.play import VersionRequestSchema
 from ..schemas.starts import (
     SolveRequestSchema,
@@ -24,7 +33,9 @@ from ..schemas.starts import (
 )
 from ..writing import own_game, write
 
-resource = Resource("analysis", "The rules and the solver, for a game or for any position.")
+resource = Resource(
+    "analysis", "The rules and the solver, for a game or for any position.", GamePath
+)
 
 
 @resource.route(
@@ -66,8 +77,8 @@ def solve_start(call: Call) -> Response:
     def solve(budget: solver.Budget) -> solver.Solution:
         return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
 
-    solution = call.limiter.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
-    return respond(present.solution(solution, start, rules))
+    solution = call.work.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
+    return respond(coaching.solution(solution, start, rules))
 
 
 @resource.route(
@@ -87,8 +98,28 @@ def analyse_moves(call: Call) -> Response:
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
     outcomes = timeline.try_out(start, rules, moves)
-    found = call.limiter.search(partial(analyse_outcomes, start, outcomes, rules), PROOF_STATES)
-    return respond(present.analysis(found))
+    found = call.work.search(partial(analyse_outcomes, start, outcomes, rules), PROOF_STATES)
+    return respond(coaching.analysis(found))
+
+
+@resource.route(
+    "POST",
+    "/v1/explain",
+    Access.OPEN,
+    limits=SEARCHING,
+    body=ValidateRequestSchema,
+    returns=ExplanationSchema,
+    errors=[Code.GAME_OVER, Code.ILLEGAL_MOVE],
+)
+def explain_position(call: Call) -> Response:
+    """Explain a position
+
+    For the position after the moves, gives the plan up to the next card home, or the proof that
+    the game is lost. Nothing is stored, and moves are refused as by `validateMoves`.
+    """
+    rules = call.body["rules"]
+    position = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))[-1].position
+    return respond(coaching.explanation(analysis.explanation_of(position, rules, call.work)))
 
 
 @resource.route(
@@ -105,7 +136,7 @@ def take_hint(call: Call) -> Response:
     """Take a hint
 
     Gives the next move of a shortest solution, or another winning move if the budget does not
-    allow that proof.
+    allow that proof, and explains the position. It fails a puzzle that has no result yet.
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -113,13 +144,12 @@ def take_hint(call: Call) -> Response:
     found: dict[int, analysis.Advice] = {}  # By version, so that a patch costs no second search.
 
     def decide() -> Update:
-        timeline.require_hint_allowed(game := own_game(call))
-        racing.require_hint_allowed(call.database, game)
+        racing.require_help_allowed(call.database, game := own_game(call))
         if game.head.version not in found:
-            found[game.head.version] = analysis.advise(call.database, game, call.limiter)
-        return commands.count_hint(game)
+            found[game.head.version] = analysis.advise(call.database, game, call.work)
+        return commands.take_hint(call.database, game)
 
-    return write(call, decide, lambda hint: present.hint(found[hint.game.head.version], hint.game))
+    return write(call, decide, lambda hint: coaching.hint(found[hint.game.head.version], hint.game))
 
 
 @resource.route(
@@ -132,11 +162,11 @@ def take_hint(call: Call) -> Response:
 def review_game(call: Call) -> Response:
     """Review a finished game
 
-    Names the move that lost the game, if one did, and a better one. A key alone may also review a
-    game in play.
+    Names the move that lost the game, if one did, explains why, and gives a better plan. A key
+    alone may also review a game in play.
     """
     game = analysis.reviewable(call.caller, call.game)
-    return respond(present.review(analysis.review(call.database, game, call.limiter)))
+    return respond(coaching.review(analysis.review(call.database, game, call.work)))
 
 
 @resource.route(
@@ -153,5 +183,4 @@ def analyse_game(call: Call) -> Response:
     undone are not on that line. A key alone may also analyse a game in play.
     """
     game = analysis.reviewable(call.caller, call.game)
-    found, events = analysis.analyse(call.database, game, call.limiter)
-    return respond(present.game_analysis(found, events))
+    return respond(coaching.game_analysis(*analysis.analyse(call.database, game, call.work)))

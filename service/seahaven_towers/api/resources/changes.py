@@ -1,7 +1,7 @@
 from flask import Response
 
-from ...games import feed
-from ...refusals import Code
+from ...feed import following
+from ...model.refusals import Code
 from .. import present
 from ..auth import Access
 from ..responses import respond
@@ -31,10 +31,10 @@ def list_changes(call: Call) -> Response:
     `invalid_request`, and so is one from before the player was erased. One from a time that a
     restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
     """
-    poll = call.limiter.long_poll
+    poll = call.long_poll
     cursor = (poll and poll.cursor) or call.query.get("cursor")
-    page, subscription = feed.page(call.database, call.caller, cursor, call.query["limit"])
+    page, subscription = following.page(call.database, call.caller, cursor, call.query["limit"])
     if poll and cursor == "now":
         poll.cursor = page.cursor
-    call.limiter.wait_for(subscription, call.query.get("wait"))
+    call.wait_for(subscription)
     return respond(present.changes(page))

@@ -3,14 +3,15 @@ from datetime import date
 from flask import Response
 
 from ... import rules
-from ...games import pars, starts
+from ...deals import pars, starts
 from ...model import now
-from ...refusals import Code
+from ...model.refusals import Code
 from .. import present
+from ..admission.limits import SEARCHING
 from ..auth import Access
-from ..limits import SEARCHING
 from ..pictures.drawing import draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
+from ..present import coaching
 from ..responses import FOR_GOOD, PLAIN_TEXT, respond, respond_if_changed
 from ..routing import Call, Resource
 from ..schemas.starts import DailySchema, DealParSchema, DealSchema
@@ -34,7 +35,7 @@ def get_deal_par(call: Call, deal: int) -> Response:
     Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
     estimated, and is the same under every rule option.
     """
-    return respond(present.deal_par(deal, pars.of_deal(deal, call.limiter)))
+    return respond(coaching.deal_par(deal, pars.of_deal(deal, call.work)))
 
 
 @resource.route(
@@ -72,7 +73,7 @@ def get_deal_png(call: Call, deal: int) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.limiter)
+    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.work)
 
 
 @resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)

@@ -1,16 +1,19 @@
+from dataclasses import replace
 from typing import Any
 
 from flask import Response
 
-from ...games import commands, history, racing, starts
-from ...games.decisions import Deletion, NewGame
+from ...deals import starts
+from ...games import commands, history, racing
+from ...games.decisions import Deletion, ExistingGame, NewGame, Update
 from ...model import Start
-from ...refusals import Code
+from ...model.refusals import Code, invalid_field
 from ...store.history import Filters
 from .. import paging, present
 from ..auth import Access, require_full_scope
 from ..responses import WHILE_UNCHANGED, respond, respond_if_changed, to_json
 from ..routing import Call, Resource
+from ..schemas.base import GamePath
 from ..schemas.games import (
     CreateGameRequestSchema,
     GamePageSchema,
@@ -21,7 +24,7 @@ from ..schemas.games import (
 )
 from ..writing import own_game, write
 
-resource = Resource("games", "Dealing, finding and managing games.")
+resource = Resource("games", "Dealing, finding and managing games.", GamePath)
 
 
 @resource.route(
@@ -31,16 +34,16 @@ resource = Resource("games", "Dealing, finding and managing games.")
     body=CreateGameRequestSchema,
     takes_idempotency_key=True,
     status=201,
-    if_it_existed="The game that the caller had dealt in that race already, as it stands.",
+    if_it_existed="The game that was resumed, or the caller's game in that race, as it stands.",
     returns=NewGameSchema,
     errors=[Code.RACE_CLOSED, Code.RACE_NOT_STARTED],
 )
 def create_game(call: Call) -> Response:
     """Deal a game
 
-    Starts from a deal number, a position, a text board, a day's deal, or a random deal that is
-    winnable or of a difficulty. With none of these it is any random deal, and about one in nine
-    of those cannot be won. A start that is already won gives a game that is `won` at version 0.
+    Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
+    that is winnable or of a difficulty. With none of these it is any random deal, and about one in
+    nine of those cannot be won. A start that is already won gives a game that is `won` at once.
 
     With `race`, it enters the caller if they still can, and their clock starts. They have one game
     in a race, so asking again gives that game, or `not_found` if they have deleted it.
@@ -48,12 +51,18 @@ def create_game(call: Call) -> Response:
     _check_metadata_allowed(call)
     body, database = call.body, call.database
     labels = body.get("public", False), body.get("metadata", {})
-    start = None if "race" in body else _choose_start(body)
+    start = None if body.keys() & {"race", "puzzle"} else _choose_start(body)
+    rules = replace(body["rules"], autoplay=True) if "puzzle" in body else body["rules"]
 
-    def decide() -> NewGame | racing.DealtBefore:
-        if start is None:
+    def decide() -> NewGame | ExistingGame:
+        if "race" in body:
             return racing.deal(database, call.caller, body["race"], *labels)
-        return commands.deal(database, call.caller, start, body["rules"], *labels)
+        chosen = start or commands.puzzle_start(database, call.caller, body["puzzle"])
+        new = commands.deal(database, call.caller, chosen, rules, *labels)
+        if body.get("coach") or chosen.puzzle:
+            new = commands.coached(new, call.work)
+        new = replace(new, is_next_puzzle=body.get("puzzle") == "next")
+        return commands.resume_instead(database, new) if body.get("resume") else new
 
     return write(call, decide, lambda dealt: present.new_game(dealt.game, dealt.start))
 
@@ -78,7 +87,8 @@ def list_games(call: Call) -> Response:
 def get_game(call: Call) -> Response:
     """Read a game
 
-    A public game needs no token, and is shown to others without its `metadata` and `external_id`.
+    A public game needs no token, and is shown to others without its `metadata` and `external_id`,
+    and with a null `name` if its player is hidden.
     A race's game is hidden from others until the race is finished. Then its entrants may read it.
     To watch a game, use `listEvents` with `wait`.
     """
@@ -95,15 +105,26 @@ def get_game(call: Call) -> Response:
     body=UpdateGameRequestSchema,
     takes_if_match=True,
     returns=GameSchema,
+    errors=[Code.GAME_OVER, Code.GAME_TOO_LONG, Code.RACE_RUNNING],
 )
 def update_game(call: Call) -> Response:
-    """Change a game's labels or who may see it
+    """Change a game's labels, who may see it, or its coach
 
-    Works on finished games too, and does not raise `version`.
+    Does not raise `version`. Only the coach needs a game that is in play, and off a race's clock.
     """
     _check_metadata_allowed(call)
-    public, metadata = call.body.get("public"), call.body.get("metadata", {})
-    return write(call, lambda: commands.patch(own_game(call), public, metadata))
+
+    def decide() -> Update:
+        game = own_game(call)
+        patched = commands.patch(game, call.body.get("public"), call.body.get("metadata", {}))
+        if call.body.get("coach", game.coach) == game.coach:
+            return patched
+        if game.coach:
+            raise invalid_field("coach", "Cannot be turned off, since its help has been given.")
+        racing.require_help_allowed(call.database, game)
+        return commands.turn_coach_on(patched, call.work)
+
+    return write(call, decide)
 
 
 @resource.route("DELETE", "/v1/games/{id}", Access.GAME_KEEPER, takes_if_match=True, status=204)

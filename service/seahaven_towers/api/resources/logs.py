@@ -9,6 +9,7 @@ from ..pictures.drawing import Drawing, draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
 from ..responses import PLAIN_TEXT, WHILE_UNCHANGED, respond
 from ..routing import Call, Resource
+from ..schemas.base import GamePath
 from ..schemas.logs import (
     BoardQuery,
     EventPageSchema,
@@ -19,7 +20,9 @@ from ..schemas.logs import (
     PictureQuery,
 )
 
-resource = Resource("log", "A game's past. For a public game, none of this needs a token.")
+resource = Resource(
+    "log", "A game's past. For a public game, none of this needs a token.", GamePath
+)
 
 
 @resource.route(
@@ -51,7 +54,7 @@ def list_events(call: Call) -> Response:
     found, subscription = history.events_page(
         call.database, call.viewer, call.game, after, limit + 1
     )
-    call.limiter.wait_for(subscription, call.query.get("wait"))
+    call.wait_for(subscription)
     return respond(paging.EVENTS.page(found, limit, present.event, lambda e: (e.version,)))
 
 
@@ -105,7 +108,7 @@ def get_board_png(call: Call) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(_drawing(call), WHILE_UNCHANGED, call.limiter)
+    return respond_with_png(_drawing(call), WHILE_UNCHANGED, call.work)
 
 
 def _drawing(call: Call) -> Drawing:

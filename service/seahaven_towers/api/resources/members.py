@@ -2,8 +2,7 @@ from functools import partial
 
 from flask import Response
 
-from ...games import erasure
-from ...players import moderation
+from ...accounts import erasure, moderation
 from ...standings import leaderboards
 from ...store.members import Member
 from .. import paging, present
@@ -70,8 +69,8 @@ def erase_player(call: Call, player_id: str) -> Response:
     that it is done.
     """
     player = _member(call, player_id).player
-    call.limiter.queue_as_heavy()
-    erasure.erase(call.database, player, call.limiter.give_way)
+    call.work.queue_as_heavy()
+    erasure.erase(call.database, player, call.work.give_way)
     return no_content()
 
 

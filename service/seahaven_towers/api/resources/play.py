@@ -6,16 +6,17 @@ from marshmallow import Schema
 from ...games import commands
 from ...games.timeline import Action
 from ...model import EventType
-from ...refusals import Code
-from ...rules import MoveRequest
+from ...model.refusals import Code
 from .. import present
 from ..auth import Access
 from ..routing import Call, Resource, View
+from ..schemas.base import GamePath
+from ..schemas.cards import move_in
 from ..schemas.games import PlayedGameSchema
 from ..schemas.play import BatchRequestSchema, PlayMoveRequestSchema, VersionRequestSchema
 from ..writing import own_game, write
 
-resource = Resource("play", "Moves, and the other actions that raise a game's version.")
+resource = Resource("play", "Moves, and the other actions that raise a game's version.", GamePath)
 
 
 def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], View]:
@@ -35,12 +36,11 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
 def play_move(call: Call) -> Response:
     """Make a move
 
-    Send an entry of `legal_moves`, just a card, or a card and the card to go onto. The move and the
-    automatic moves after it are one event, and one undo takes them all back. A new move drops
-    whatever could be redone.
+    Send an entry of `legal_moves`, just a card, a card and the card to go onto, or a `text` such
+    as `8C to 9C`. The move and the automatic moves after it are one event, and one undo takes them
+    all back. A new move drops whatever could be redone.
     """
-    move = MoveRequest(**{name: value for name, value in call.body.items() if name != "version"})
-    return _play(call, [move])
+    return _play(call, [move_in(call.body)])
 
 
 @_action("undo", VersionRequestSchema, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO)
@@ -98,6 +98,6 @@ def play_batch(call: Call) -> Response:
 def _play(call: Call, actions: Sequence[Action], *, batch: bool = False) -> Response:
     return write(
         call,
-        lambda: commands.play(call.database, own_game(call), actions, batch=batch),
+        lambda: commands.play(call.database, own_game(call), actions, call.work, batch=batch),
         lambda played: present.played_game(played.game, played.events),
     )

@@ -1,14 +1,15 @@
 from datetime import timedelta
+from typing import Any
 
 from flask import Response
 
-from ...games import erasure, merging
+from ...accounts import erasure, merging
 from ...model import Scope
-from ...players import accounts
-from ...refusals import Code
+from ...model.refusals import Code
+from ...players import identity
 from .. import present
+from ..admission.limits import Limit
 from ..auth import Access, require_guests
-from ..limits import Limit
 from ..responses import no_content, respond
 from ..routing import Call, Resource
 from ..schemas.players import (
@@ -22,6 +23,9 @@ from ..schemas.players import (
 )
 
 resource = Resource("players", "Guests, applications' players, and their tokens.")
+
+_FOR_A_BROWSER: dict[str, Any] = {"scope": Scope.PLAY, "expires_in": 86_400}
+_FOR_A_GUEST: dict[str, Any] = {"scope": Scope.FULL, "expires_in": None}
 
 
 @resource.route(
@@ -41,7 +45,7 @@ def create_guest(call: Call) -> Response:
     to the guest's games. A server that takes no guests answers `forbidden`.
     """
     require_guests(call.settings)
-    player, token = accounts.create_guest(call.database, call.body.get("name"))
+    player, token = identity.create_guest(call.database, call.body.get("name"))
     return respond(present.player(player, private=False) | {"token": token}, 201)
 
 
@@ -52,7 +56,7 @@ def get_me(call: Call) -> Response:
     The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
     To look for a player without making one, use `listPlayers`.
     """
-    return respond(present.player(accounts.player_of(call.database, call.caller)))
+    return respond(present.player(identity.player_of(call.database, call.caller)))
 
 
 @resource.route("PATCH", "/v1/me", Access.PLAYER, body=NameRequestSchema, returns=PlayerSchema)
@@ -63,8 +67,8 @@ def update_me(call: Call) -> Response:
     the name, a token gets `forbidden`.
     """
     if "name" not in call.body:
-        return respond(present.player(accounts.player_of(call.database, call.caller)))
-    return respond(present.player(accounts.rename(call.database, call.caller, call.body["name"])))
+        return respond(present.player(identity.player_of(call.database, call.caller)))
+    return respond(present.player(identity.rename(call.database, call.caller, call.body["name"])))
 
 
 @resource.route("DELETE", "/v1/me", Access.ACCOUNT_HOLDER, status=204)
@@ -75,8 +79,8 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    call.limiter.queue_as_heavy()
-    erasure.erase(call.database, call.caller, call.limiter.give_way)
+    call.queue_and_reload()
+    erasure.erase(call.database, call.caller, call.work.give_way)
     return no_content()
 
 
@@ -99,7 +103,7 @@ def merge_guest(call: Call) -> Response:
     guest's token first.
     """
     token = call.body["token"].strip()
-    return respond({"games": merging.merge(call.database, call.caller, token, call.limiter)})
+    return respond({"games": merging.merge(call.database, call.caller, token, call.work)})
 
 
 @resource.route(
@@ -117,9 +121,9 @@ def create_token(call: Call) -> Response:
     hand to its user's browser. For an application's player, only the key may do this. A token
     minted by another expires no later than that one.
     """
-    lifetime = timedelta(seconds=call.body["expires_in"]) if "expires_in" in call.body else None
-    scope = call.body.get("scope", Scope.FULL)
-    token, expires_at = accounts.mint_token(call.database, call.caller, scope, lifetime)
+    asked = (_FOR_A_BROWSER if call.caller.has_key else _FOR_A_GUEST) | call.body
+    scope, lifetime = asked["scope"], asked["expires_in"] and timedelta(seconds=asked["expires_in"])
+    token, expires_at = identity.mint_token(call.database, call.caller, scope, lifetime)
     return respond({"token": token, "expires_at": expires_at}, 201)
 
 
@@ -128,10 +132,10 @@ def revoke_tokens(call: Call) -> Response:
     """Revoke tokens
 
     Ends all the player's tokens but the one in this request. For an application's player, only
-    the key may do this, and it ends them all. A guest who asks with a token that expires
-    loses their games when it does.
+    the key may do this, and it ends them all. A token that expires gets `forbidden`, since
+    the guest would be left with none.
     """
-    accounts.revoke_other_tokens(call.database, call.caller)
+    identity.revoke_other_tokens(call.database, call.caller)
     return no_content()
 
 
@@ -142,5 +146,5 @@ def sign_out(call: Call) -> Response:
     Ends the token in this request, and no other. A guest who ends their last token can never reach
     their games again.
     """
-    accounts.revoke_own_token(call.database, call.caller)
+    identity.revoke_own_token(call.database, call.caller)
     return no_content()

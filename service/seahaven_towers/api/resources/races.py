@@ -1,18 +1,16 @@
 import math
 from functools import partial
 
-import orjson
 from flask import Response, url_for
 
-from ...games import racing
-from ...games.notifications import Subscription, race_topic
+from ...feed.notifications import Subscription, race_topic
 from ...model import now
-from ...race_model import Score
-from ...races import commands, deadlines, reading
-from ...refusals import Code
-from .. import paging, present_races
+from ...model.refusals import Code
+from ...races import commands, deadlines, making, reading
+from ...writes import loop
+from .. import paging
 from ..auth import Access, require_full_scope
-from ..present import Json
+from ..present import Json, races
 from ..responses import (
     TIME_HEADER,
     WHILE_UNCHANGED,
@@ -33,7 +31,7 @@ from ..schemas.races import (
     RaceSchema,
     RacesQuery,
 )
-from ..writing import REPLAYED_HEADER
+from ..writing import respond_with
 
 resource = Resource("races", "Several players on one secret deal, timed by the server.")
 
@@ -59,20 +57,22 @@ def create_race(call: Call) -> Response:
     """
     if call.body.get("metadata"):
         require_full_scope(call.caller, "set metadata")
-    reply = racing.create(
-        call.loader,
-        call.key,
-        call.body,
-        call.limiter,
-        lambda view: to_json(present_races.race(call.caller, view)),
-    )
-    shown = _race(call, reply.body.decode()) if reply.existed else orjson.loads(reply.body)
-    headers = {"Location": url_for("getRace", id=shown["id"])}
-    if reply.replayed:
-        headers[REPLAYED_HEADER] = "true"
-    else:
-        call.limiter.spent(bytes_kept=2 * len(reply.body))
-    return respond(shown, 200 if reply.existed else 201, headers)
+
+    def show(made: making.NewRace | making.ExistingRematch) -> Json:
+        # A stored reply must not hold others' words, which their erasure would leave behind.
+        if isinstance(made, making.ExistingRematch):
+            return {"id": made.race_id}
+        shown = races.race(call.caller, made.view)
+        return {"id": shown["id"]} if made.race.rematch_of else shown
+
+    def decide() -> making.NewRace | making.ExistingRematch:
+        return making.decide(call.database, call.caller, call.body, call.work)
+
+    reply = loop.run(call.loader, call.key, decide, show, to_json)
+    race_id = reply.shown["id"]
+    if call.body.get("rematch_of"):
+        reply = reply._replace(body=to_json(_race(call, race_id)))
+    return respond_with(call, reply, {"Location": url_for("getRace", id=race_id)})
 
 
 @_route("GET", "/v1/races", query=RacesQuery, returns=RacePageSchema)
@@ -83,8 +83,8 @@ def list_races(call: Call) -> Response:
     """
     limit, (before,) = call.query["limit"], call.query.get("cursor", (None,))
     found = reading.races_page(call.database, call.caller, before, limit + 1)
-    call.limiter.spent(rows_counted=sum(view.me.rank for view in found if view.me))
-    show = partial(present_races.race_summary, call.caller)
+    call.work.spent(rows_counted=sum(view.me.rank for view in found if view.me))
+    show = partial(races.race_summary, call.caller)
     return respond(paging.RACES.page(found, limit, show, lambda view: (view.overview.race.id,)))
 
 
@@ -94,6 +94,7 @@ def list_races(call: Call) -> Response:
     query=RaceQuery,
     takes_if_none_match=True,
     tells_time=True,
+    debounces=True,
     returns=RaceSchema,
 )
 def get_race(call: Call, race_id: str) -> Response:
@@ -103,17 +104,17 @@ def get_race(call: Call, race_id: str) -> Response:
     loop with `wait`, and the last `ETag` as `If-None-Match`. Such a request is always held for
     about a quarter of a second, so that a burst of moves comes as one answer.
     """
-    poll = call.limiter.long_poll
+    poll = call.long_poll
     read = reading.recent_view if poll and poll.debounce else reading.view
     view = read(call.database, call.caller, race_id)
-    call.limiter.spent(rows_counted=view.me.rank if view.me else 0)
-    body = to_json(present_races.race(call.caller, view))
+    call.work.spent(rows_counted=view.me.rank if view.me else 0)
+    body = to_json(races.race(call.caller, view))
     response = respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
     if response.status_code == 304:
         due = deadlines.next_change(view.overview.race, view.overview.progress, view.at)
         seconds = (due - now()).total_seconds() if due else math.inf
         subscription = Subscription(race_topic(race_id), view.last_change, seconds)
-        call.limiter.wait_for(subscription, call.query.get("wait"))
+        call.wait_for(subscription)
     response.headers[TIME_HEADER] = str(round(now().timestamp() * 1000))
     return response
 
@@ -122,7 +123,8 @@ def get_race(call: Call, race_id: str) -> Response:
 def cancel_race(call: Call, race_id: str) -> Response:
     """Cancel a race
 
-    For the host or a key alone, before the start. The race is then `not_found`, also for those
+    For the host or a key alone, before the start. The host may also cancel a race that is still
+    open for late entry, while nobody else is in it. The race is then `not_found`, also for those
     who are watching it.
     """
     commands.cancel(call.database, call.caller, race_id)
@@ -166,12 +168,10 @@ def list_entrants(call: Call, race_id: str) -> Response:
 
     All of them, by rank. While the race runs, a row can move from one page to another.
     """
-    wanted = paging.wanted_rows(call.query)
-    wanted["after"] = wanted["after"] and Score._make(wanted["after"])
-    view = reading.page(call.database, call.caller, race_id, **wanted)
-    call.limiter.spent(rows_counted=sum(row.rank for row in (view.me, *view.rows[:1]) if row))
-    show = partial(present_races.row, call.caller, view)
-    page = paging.ENTRANTS.page(view.rows, call.query["limit"], show, lambda row: row.entrant.score)
+    view = reading.page(call.database, call.caller, race_id, paging.wanted_rows(call.query))
+    call.work.spent(rows_counted=sum(row.rank for row in (view.me, *view.rows[:1]) if row))
+    show = partial(races.row, call.caller, view)
+    page = paging.ENTRANTS.page(view.rows, call.query["limit"], show, lambda each: each.row.score)
     return respond(page | {"me": view.me and show(view.me)})
 
 
@@ -190,4 +190,4 @@ def remove_entrant(call: Call, race_id: str, player_id: str) -> Response:
 def _race(call: Call, race_id: str) -> Json:
     if call.caller.player is None:  # The write may have made them.
         call.loader.load()
-    return present_races.race(call.caller, reading.view(call.database, call.caller, race_id))
+    return races.race(call.caller, reading.view(call.database, call.caller, race_id))

@@ -1,25 +1,26 @@
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain
 
 from flask import Response, request
 
-from ...games import imports, records
-from ...games.records import Record
-from ...refusals import Code
+from ...model.refusals import Code
+from ...records import exports, imports
+from ...records.exports import Record
 from ...store.history import Filters
+from ...tables.formats import json_line
 from .. import present
 from ..auth import Access
 from ..errors import as_refusal, problem
-from ..limits import RateLimiter
 from ..monitoring import request_id
-from ..responses import NDJSON, PLAIN_TEXT, own_type_or, respond, to_json
+from ..responses import NDJSON, PLAIN_TEXT, own_type_or, refuse_stream_over_http_1_0, respond
 from ..routing import Call, Resource
+from ..schemas.base import GamePath
 from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema, ImportQuery
 from ..writing import write
 
-resource = Resource("records", "Taking games out, and bringing them in.")
+resource = Resource("records", "Taking games out, and bringing them in.", GamePath)
 
 
 @resource.route("GET", "/v1/games/{id}/record", Access.READER, returns=GameRecordSchema)
@@ -28,7 +29,7 @@ def get_record(call: Call) -> Response:
 
     The whole game, finished or not, in a form that any server of this or a later release imports.
     """
-    record = records.record_of(call.database, call.game, call.limiter)
+    record = exports.record_of(call.database, call.game, call.work)
     return respond(present.record(record))
 
 
@@ -41,7 +42,7 @@ def get_record(call: Call) -> Response:
     max_body=4 * 1024 * 1024,
     takes_idempotency_key=True,
     status=201,
-    if_it_existed="The game that an earlier counted import of this record made, as it stands.",
+    if_it_existed="The player's game that counts for this record already, as it stands.",
     returns=GameSchema,
     errors=[
         *(Code.GAME_OVER, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO),
@@ -58,7 +59,8 @@ def import_game(call: Call) -> Response:
     With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
     second counted import of one record `id` makes no second game. It gives the first with 200,
     `already_imported` if the events differ from those first imported, or `not_found` if that game
-    was deleted.
+    was deleted. A record of a game that the player still has here is answered as if it had been
+    imported.
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
     with closing(imports.Import(call.loader, record, call.query.get("counted", False))) as job:
@@ -71,20 +73,27 @@ def export_games(call: Call) -> Response:
 
     Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
     on, as when the database fails or the token ends, the last line is a `Problem`, which has a
-    `code` and no `format`.
+    `code` and no `format`. If the server stops, the answer is broken off, so that your HTTP client
+    reports an error. That takes HTTP/1.1, so HTTP/1.0 is refused.
     """
-    call.limiter.queue_as_heavy()
+    refuse_stream_over_http_1_0()
+    call.queue_and_reload()
     filters = dict(call.query)
     player = filters.pop("player", None)
-    found = records.export(call.database, call.caller, player, Filters(**filters))
-    first = list(islice(found, 1))  # Read now, while a failure can still set the status.
-    lines = _lines(chain(first, found), call.limiter, request_id(request.environ))
+    found = exports.export(call.database, call.caller, player, Filters(**filters))
+    lines = map(json_line, map(present.record, found))
+    first = next(lines, b"")  # Read now, while a failure can still set the status.
+    pieces = call.work.stream(chain(iter([first]), lines))
     media_type = own_type_or(PLAIN_TEXT, NDJSON)
-    return Response(lines, headers={"Cache-Control": "no-store"}, content_type=media_type)
+    return Response(
+        _ending_in_any_problem(pieces, request_id(request.environ)),
+        headers={"Cache-Control": "no-store"},
+        content_type=media_type,
+    )
 
 
-def _lines(found: Iterator[Record], limiter: RateLimiter, request_id: str) -> Iterator[bytes]:
+def _ending_in_any_problem(lines: Iterator[bytes], request_id: str) -> Iterator[bytes]:
     try:
-        yield from limiter.stream(to_json(present.record(record)) for record in found)
+        yield from lines
     except Exception as error:  # Otherwise an export that broke off would look whole.
-        yield to_json(problem(as_refusal(error, request_id)))
+        yield json_line(problem(as_refusal(error, request_id)))

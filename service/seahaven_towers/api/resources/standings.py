@@ -3,10 +3,13 @@ from functools import partial
 
 from flask import Response
 
-from ...games import pars, starts
-from ...standings import dailies, leaderboards, statistics
-from .. import paging, present
+from ...deals import pars, starts
+from ...puzzles import progress
+from ...standings import dailies, leaderboards, statistics, streaks
+from ...store.history import Pair
+from .. import paging
 from ..auth import Access
+from ..present import standings
 from ..responses import respond
 from ..routing import Call, Resource
 from ..schemas.standings import LeaderboardQuery, LeaderboardSchema, StandingsQuery, StandingsSchema
@@ -27,7 +30,9 @@ def get_stats(call: Call) -> Response:
     They count finished games of numbered deals in which a move was made, so a game that was only
     looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
     """
-    return respond(present.player_statistics(_gather(call)))
+    puzzles = progress.summary(call.database, call.caller.player)
+    streak = streaks.daily_streak(call.database, call.caller.player, call.work)
+    return respond(standings.player_statistics(_gather(call), puzzles, streak))
 
 
 @resource.route(
@@ -43,7 +48,7 @@ def get_application_stats(call: Call) -> Response:
     The figures of `getStats` over all its players, for the last 30 days or another period of up to
     366. Only for an application's key without `Seahaven-Player`.
     """
-    return respond(present.application_statistics(_gather(call)))
+    return respond(standings.application_statistics(_gather(call)))
 
 
 @resource.route(
@@ -58,17 +63,12 @@ def get_leaderboard(call: Call, deal: int) -> Response:
 
     Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
     allowed. The first try is the first game in which a move is made or a hint taken. Each
-    application has its own leaderboards, and guests share theirs.
+    application has its own leaderboards, and guests share theirs. A `play` token may filter only by
+    `metadata` pairs that a game of its own has.
 
     Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
     """
-    par = pars.if_there_is_room(deal, call.limiter)
-    pairs = call.query.get("metadata", [])
-    wanted = paging.wanted_rows(call.query)
-    found, me = leaderboards.page(call.database, call.caller, deal, pairs, **wanted)
-    show = partial(present.leaderboard_entry, private=call.caller.has_key)
-    page = paging.LEADERBOARD.page(found, call.query["limit"], show, lambda ranked: ranked[1].score)
-    return respond(page | {"me": me and show(me), "par": par})
+    return _leaderboard(call, deal)
 
 
 @resource.route(
@@ -85,7 +85,7 @@ def get_daily_leaderboard(call: Call, day: date) -> Response:
     """
     origin = starts.daily(day).origin
     assert origin
-    return get_leaderboard(call, origin.deal)
+    return _leaderboard(call, origin.deal, daily=True)
 
 
 @resource.route(
@@ -96,17 +96,33 @@ def get_standings(call: Call) -> Response:
 
     Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
     counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-    its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the par of
-    a deal that has entries cannot be worked out, the answer is `unavailable`.
+    its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the
+    server is too busy to work out the par of a deal that has entries, the answer is `unavailable`.
     """
-    dates, pairs = (call.query["first"], call.query["last"]), call.query.get("metadata", [])
+    dates, pairs = (call.query["first"], call.query["last"]), _pairs(call)
     wanted = paging.wanted_rows(call.query)
-    found, me = dailies.page(call.database, call.caller, dates, pairs, call.limiter, **wanted)
-    show = partial(present.standing, private=call.caller.has_key)
+    found, me = dailies.page(call.database, call.caller, dates, pairs, call.work, wanted)
+    show = partial(standings.standing, private=call.caller.has_key)
     page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
     return respond(page | {"me": me and show(me)})
 
 
+def _leaderboard(call: Call, deal: int, *, daily: bool = False) -> Response:
+    pairs = _pairs(call)
+    par = pars.if_there_is_room(deal, call.work, daily=daily)
+    wanted = paging.wanted_rows(call.query)
+    found, me = leaderboards.page(call.database, call.caller, deal, pairs, wanted)
+    show = partial(standings.leaderboard_entry, private=call.caller.has_key)
+    page = paging.LEADERBOARD.page(found, call.query["limit"], show, lambda ranked: ranked[1].score)
+    return respond(page | {"me": me and show(me), "par": par})
+
+
+def _pairs(call: Call) -> list[Pair]:
+    pairs: list[Pair] = call.query.get("metadata", [])
+    leaderboards.require_may_filter(call.database, call.caller, pairs)
+    return pairs
+
+
 def _gather(call: Call) -> statistics.Statistics:
     question = statistics.Question(**call.query)
-    return statistics.gather(call.database, call.caller.owner, question, call.limiter)
+    return statistics.gather(call.database, call.caller.owner, question, call.work)

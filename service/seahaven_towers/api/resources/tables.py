@@ -1,20 +1,20 @@
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from flask import Response, request
 
 from ...games import history
-from ...games.loading import require_same_caller
 from ...store.history import Filters
 from ...tables import formats, rows
 from ...tables.columns import GAMES, MOVES, Table
 from ...tables.formats import TableFormat
+from ...writes.loading import require_same_caller
+from ..admission.limits import Limit
 from ..auth import Access
 from ..errors import as_refusal
-from ..limits import Limit
 from ..monitoring import request_id
-from ..responses import CSV, NDJSON, PLAIN_TEXT, own_type_or
+from ..responses import CSV, NDJSON, PLAIN_TEXT, own_type_or, refuse_stream_over_http_1_0
 from ..routing import Call, Resource
 from ..schemas.tables import GamesTableRowSchema, MovesTableRowSchema, TableQuery
 
@@ -22,9 +22,10 @@ resource = Resource(
     "tables",
     "History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180 in UTF-8, with a"
     " header line. There a null is an empty cell, and users' text that a spreadsheet would take"
-    " for a formula gets a leading `'`. NDJSON alters nothing. A table that cannot go on is broken"
-    " off, so that your HTTP client reports an error. With `analysis`, the solver's cells are null"
-    " where it gave up, and for a game in play unless a key alone asks.",
+    " for a formula gets a `'` before it, also after a semicolon. NDJSON alters nothing. A table"
+    " that cannot go on is broken off, so that your HTTP client reports an error. That takes"
+    " HTTP/1.1, so HTTP/1.0 is refused. With `analysis`, the solver's cells are null where it gave"
+    " up, and for a game in play unless a key alone asks.",
 )
 
 _route = partial(resource.route, "GET", access=Access.READER, query=TableQuery, media_type=CSV)
@@ -50,19 +51,22 @@ def get_moves_table(call: Call) -> Response:
 
 
 def _respond_with(table: Table, call: Call) -> Response:
+    refuse_stream_over_http_1_0()
     query = dict(call.query)
     form, analysis = query.pop("format"), query.pop("analysis")
     if analysis:  # Now, since a refusal half-way would break the table off.
         call.limiter.admit(Limit.SEARCHES)
-    call.limiter.queue_as_heavy()
-    games: Iterator[rows.GameRow] = iter(())
+    call.queue_and_reload()
+    parts: Iterator[list[rows.GameRow]] = iter(())
     if owner := history.owner_for(call.database, call.caller, query.pop("player", None)):
         in_play = call.caller.is_whole_application
         selection = rows.Selection(owner, Filters(**query), analysis, in_play)
         check = partial(require_same_caller, caller=call.caller)
-        games = rows.read(call.database, selection, call.limiter, check, with_logs=table.needs_logs)
-    first = list(islice(games, 1))  # Read now, while a failure can still set the status.
-    pieces = call.limiter.stream(formats.write(table, chain(first, games), form, analysis=analysis))
+        parts = rows.Parts(call.database, selection, call.work, check, with_logs=table.needs_logs)
+    lines = map(partial(formats.lines, table, form, analysis=analysis), parts)
+    # The first part is read now, while a failure can still set the status.
+    first = formats.header(table, form, analysis=analysis) + next(lines, b"")
+    pieces = call.work.stream(chain(iter([first]), lines))
     media_type = f"{CSV}; charset=utf-8" if form is TableFormat.CSV else NDJSON
     return Response(
         _broken_off_on_failure(pieces, request_id(request.environ)),

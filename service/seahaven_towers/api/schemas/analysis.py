@@ -1,9 +1,11 @@
 """Hints, reviews and analyses."""
 
+from marshmallow import fields
+
 from ...solver import Verdict
 from .base import ResponseSchema, list_of, nested
 from .cards import MoveSchema
-from .fields import Choice, Whole
+from .fields import CardField, Choice, Text, Whole, about
 from .games import GameSchema
 from .logs import LineMoveSchema
 from .starts import PAR
@@ -14,6 +16,31 @@ class JudgedMoveSchema(ResponseSchema):
 
     move = nested(MoveSchema)
     verdict = Choice(Verdict, "Whether the game can be won after it.")
+
+
+class ExplanationSchema(ResponseSchema):
+    """Why a position can be won, or cannot."""
+
+    verdict = Choice(Verdict, "Whether it can be won.")
+    text = Text("One to three sentences of plain English, which a beginner can check on the board.")
+    plan = list_of(
+        MoveSchema,
+        "A shortest win, up to the first move after which more cards are home. If the budget does"
+        " not allow that proof, it follows the hints. Null unless it can be won, and is not yet.",
+        allow_none=True,
+    )
+    frozen = fields.List(
+        CardField(),
+        allow_none=True,
+        metadata=about(
+            "The cards that no line of play ever takes from where they lie, but to swap one cell or"
+            " empty column for another. Null unless it is lost, or if the budget ran out."
+        ),
+    )
+    most_home = Whole(
+        "The most cards that any line gets home, with those that are there. Null if `frozen` is.",
+        allow_none=True,
+    )
 
 
 class HintSchema(ResponseSchema):
@@ -33,6 +60,7 @@ class HintSchema(ResponseSchema):
         " or if the position is not lost.",
         allow_none=True,
     )
+    explanation = nested(ExplanationSchema, "Its `plan` begins with `move`.")
     game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
 
 
@@ -48,6 +76,14 @@ class ReviewSchema(ResponseSchema):
     )
     better_move = nested(
         MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
+    )
+    explanation = nested(
+        ExplanationSchema,
+        "Of the position after `losing_move`, or of a start that could not be won. Otherwise null.",
+        allow_none=True,
+    )
+    better_plan = nested(
+        ExplanationSchema, "Of the position before `losing_move`.", allow_none=True
     )
 
 
@@ -96,3 +132,9 @@ class GameAnalysisSchema(AnalysisSchema):
     """Exact figures for a game. A budget that runs out costs figures before verdicts."""
 
     line = list_of(AnalysedGameMoveSchema, "Each move of the final line, in order.")
+    decisions = Whole(
+        "The moves that were made in a winnable position where some legal move loses. Undone ones"
+        " count too, and a redo is no new move. Null if the budget ran out.",
+        allow_none=True,
+    )
+    blunders = Whole("How many of those lost.", allow_none=True)

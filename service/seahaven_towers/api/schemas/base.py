@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from ...model import PUBLIC_ID
-from ...refusals import Refusal, no_such_game
+from ...model.refusals import Refusal, no_such_game
 from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
 
 _MOST_FIELDS = 100
@@ -64,10 +64,21 @@ class PublicId(Parsed):
         return value
 
 
+class RaceId(Text):
+    def __init__(self, description: str, **options: Any) -> None:
+        form = validate.Regexp(f"^{PUBLIC_ID.pattern}$", error="Must be the id of a race.")
+        super().__init__(description, validate=form, **options)
+
+
 class PathParameters(RequestSchema):
-    game_id = PublicId(no_such_game, "The game's id.", data_key="id")
     deal = Deal("A deal number.")
     day = Day("A date, or `today` in UTC.", data_key="date")
+
+
+class GamePath(PathParameters):
+    """An operation with this in its declaration has its game loaded together with the caller."""
+
+    game_id = PublicId(no_such_game, "The game's id.", data_key="id")
     version = UrlWhole("A version of the game.", validate=VERSIONS)
 
 

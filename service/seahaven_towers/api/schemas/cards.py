@@ -10,6 +10,7 @@ from .base import RequestSchema, ResponseSchema
 from .fields import (
     CardField,
     Flag,
+    MoveText,
     Parsed,
     PlaceField,
     ShortList,
@@ -115,18 +116,34 @@ class MoveFields(RequestSchema):
     )
     target = Target(
         "A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people"
-        " type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for"
-        " the first that takes the card. Leave it out for a tap: the foundation, else a column,"
-        " else a cell, and never a useless move.",
+        " type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or"
+        " `column` or `cell` for the first that takes the card. Leave it out for a tap: the"
+        " foundation, else a column, else a cell, and never a useless move.",
         data_key="to",
+    )
+    text = MoveText(
+        "In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or"
+        " without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and"
+        " `eight of clubs to a cell` all do. It is at most 100 characters."
     )
     source = Source("The place where the card must be. Checked if present.", data_key="from")
     count = Whole("How many cards must move. Checked if present.", validate=validate.Range(1, 13))
 
     @validates_schema
     def _names_a_card(self, data: dict[str, Any], **_: Any) -> None:
-        if data.get("type", "move") == "move" and not data.keys() & {"card", "source"}:
-            raise ValidationError("A move needs a card, or the place that it is `from`.", "card")
+        if "text" in data and data.keys() & {"card", "target"}:
+            raise ValidationError(
+                "Send `text` in place of `card` and `to`, not beside them.", "text"
+            )
+        if data.get("type", "move") == "move" and not data.keys() & {"card", "source", "text"}:
+            message = "A move needs a `card`, a `text`, or the place that it is `from`."
+            raise ValidationError(message, "card")
+
+
+def move_in(data: dict[str, Any]) -> MoveRequest:
+    """What a body with the `MoveFields` asks for."""
+    named = data.get("text") or MoveRequest(data.get("card"), data.get("target"))
+    return MoveRequest(named.card, named.target, data.get("source"), data.get("count"))
 
 
 class MoveRequestSchema(MoveFields):
@@ -134,4 +151,4 @@ class MoveRequestSchema(MoveFields):
 
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> MoveRequest:
-        return MoveRequest(**data)
+        return move_in(data)

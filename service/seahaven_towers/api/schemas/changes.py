@@ -1,6 +1,6 @@
 """The change feed."""
 
-from ...games import feed
+from ...feed import following
 from .. import paging
 from .base import OPTIONAL, PageQuery, ResponseSchema, list_of, nested
 from .fields import Choice, Flag, Parsed, Text, wait_field
@@ -11,7 +11,7 @@ class _FeedCursor(Parsed):
     wanted = "the cursor of an earlier page of changes, or now"
 
     def parse(self, value: str) -> object:
-        return value if value == "now" else feed.Cursor._make(paging.CHANGES.read(value))
+        return value if value == "now" else following.Cursor._make(paging.CHANGES.read(value))
 
 
 class ChangesQuery(PageQuery):
@@ -26,7 +26,7 @@ class ChangeSchema(ResponseSchema):
     """What to do to your copy. Skip a `type` that you do not know."""
 
     type = Choice(
-        feed.ItemType,
+        following.ItemType,
         "Store the game, drop it, or drop all the player's games. Only a key on its own gets the"
         " last.",
         open=True,

@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo, available_timezones
 from marshmallow import ValidationError, fields, validate
 
 from ...model import now
-from ...rules import Card, InvalidPosition, InvalidValue, Place
+from ...rules import Card, InvalidPosition, InvalidValue, MoveRequest, Place
 from ...rules.cards import A_CARD
 from ...rules.deals import MAX_DEAL, deal_number
-from ...rules.moves import read_target
+from ...rules.typed_moves import A_MOVE, A_TARGET, read_move, read_target
 from ..paging import CursorKind
 
 VERSIONS = validate.Range(0, 2**31 - 1)
@@ -160,13 +160,20 @@ class Source(PlaceField):
 
 
 class Target(Parsed):
-    wanted = "column:0 to column:9, cell:0 to cell:3, foundation, column, cell, or a card"
+    wanted = A_TARGET
 
     def parse(self, value: str) -> str:
         try:
             return read_target(value)
         except InvalidValue:
             raise ValueError from None
+
+
+class MoveText(Parsed):
+    wanted = A_MOVE
+
+    def parse(self, value: str) -> MoveRequest:
+        return read_move(value)
 
 
 class Deal(Parsed):

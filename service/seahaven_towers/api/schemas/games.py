@@ -6,16 +6,17 @@ from typing import Any
 
 from marshmallow import ValidationError, validates_schema
 
-from ...games.starts import has_begun
+from ...deals.starts import has_begun
 from ...model import Status
-from ...refusals import no_such_race
-from ...solver import Difficulty
+from ...model.refusals import no_such_race
+from ...solver import Difficulty, Verdict
 from .. import paging
 from .base import (
     OPTIONAL,
     PageQuery,
     PageSchema,
     PublicId,
+    RaceId,
     RequestSchema,
     ResponseSchema,
     list_of,
@@ -25,9 +26,14 @@ from .cards import MoveSchema, PositionSchema, RulesSchema, StepSchema
 from .fields import Choice, Cursor, Date, Day, Deal, Flag, Text, Time, UrlFlag, Whole
 from .metadata import Metadata, MetadataChanges, metadata_filter
 from .players import PlayerSchema
+from .puzzles import PuzzleChoice, PuzzleTrySchema
 from .starts import DIFFICULTY, StartFields
 
 _PUBLIC = "Anyone who has the id may watch the game, without a token."
+_COACH = (
+    "True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and"
+    " it cannot be turned off again."
+)
 _BY_FINISH = "The list is then in order of `finished_at`."
 
 
@@ -44,15 +50,30 @@ def _require_begun(day: date) -> None:
 
 
 class CreateGameRequestSchema(StartFields):
-    """At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`."""
+    """At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
+    `puzzle`.
+    """
 
-    starts = (*StartFields.starts, "winnable", "difficulty", "daily", "race")
+    starts = (*StartFields.starts, "winnable", "difficulty", "daily", "race", "puzzle")
     start_required = False
 
     winnable = Flag("True for a random deal that can be won. False is the same as leaving it out.")
     difficulty = Choice(Difficulty, f"For a random winnable deal of this difficulty. {DIFFICULTY}")
     daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
     race = PublicId(no_such_race, "For your one game of this race, under the race's own `rules`.")
+    puzzle = PuzzleChoice(
+        "For a coached game from a puzzle, with autoplay on whatever `rules` says. Give its id,"
+        " `daily` for today's in UTC, or `next` for one near your rating, which stays the same"
+        " until you have a result for it."
+    )
+    coach = Flag(_COACH)
+    resume = Flag(
+        "Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has"
+        " the same `rules` and `coach` and all the given `metadata`, and deal only if none has."
+        " Your first try comes before the newest, and for `daily` it is resumed whatever those are."
+        " Imports, races' games and puzzles with a result are never resumed. Requests that arrive"
+        " together get one game."
+    )
     public = Flag(f"{_PUBLIC} False if left out.")
     metadata = Metadata("Your own labels. History and leaderboards can be filtered by them.")
 
@@ -61,10 +82,23 @@ class CreateGameRequestSchema(StartFields):
         if "race" in data and "rules" in sent:
             raise ValidationError("Cannot go with `race`, which has its own.", "rules")
 
+    @validates_schema
+    def _resume_a_known_start(self, data: dict[str, Any], **_: Any) -> None:
+        if data.get("resume") and not data.keys() & {"deal", "daily", "puzzle"}:
+            raise ValidationError("Goes only with `deal`, `daily` or `puzzle`.", "resume")
+
+    @validates_schema
+    def _coach_fits_the_start(self, data: dict[str, Any], **_: Any) -> None:
+        if "race" in data and data.get("coach"):
+            raise ValidationError("Cannot go with `race`, which allows no help.", "coach")
+        if "puzzle" in data and data.get("coach") is False:
+            raise ValidationError("Cannot be false for a puzzle, which is always coached.", "coach")
+
 
 class UpdateGameRequestSchema(RequestSchema):
     """What to change. The rest stays."""
 
+    coach = Flag(_COACH)
     public = Flag(_PUBLIC)
     metadata = MetadataChanges("Merged into the game's metadata. Null removes a key.")
 
@@ -90,6 +124,7 @@ class GameSummarySchema(ResponseSchema):
     deal = Deal("The deal number; null for a game from a position or a board.", allow_none=True)
     daily = Date("The date, if the game was made as a daily.", allow_none=True)
     race = Text("The id of the race that it was dealt in, if any.", allow_none=True)
+    puzzle = nested(PuzzleTrySchema, "Null unless it began from a puzzle.", allow_none=True)
     winnable = Flag("Whether its deal can be won; null without a deal number.", allow_none=True)
     difficulty = Choice(
         Difficulty,
@@ -97,6 +132,7 @@ class GameSummarySchema(ResponseSchema):
         allow_none=True,
     )
     rules = nested(RulesSchema)
+    coach = Flag("The coach is on.")
     public = Flag(_PUBLIC)
     imported = Flag("The game came from a record. It never ranks.")
     counted = Flag(
@@ -120,6 +156,11 @@ class GameSummarySchema(ResponseSchema):
 class GameSchema(GameSummarySchema):
     """A game as it stands."""
 
+    verdict = Choice(
+        Verdict,
+        "Whether the position can be won. Null unless the game is coached, and is your own.",
+        allow_none=True,
+    )
     position = nested(PositionSchema)
     legal_moves = list_of(
         MoveSchema,
@@ -134,8 +175,8 @@ class NewGameSchema(GameSchema):
     start = nested(PositionSchema, "The untouched layout.")
     steps = list_of(
         StepSchema,
-        "The opening autoplay, which leads from `start` to `position`. Empty for a race's game that"
-        " has been played since.",
+        "The opening autoplay, which leads from `start` to `position`. Empty for a game that was"
+        " there already and has been played since.",
     )
 
 
@@ -159,6 +200,7 @@ class HistoryFilters(RequestSchema):
     status = Choice(Status, "Only games with this status.")
     deal = Deal("Only games of this deal.")
     daily = Day("Only games made as the daily of this date, or of `today` in UTC.")
+    race = RaceId("Only games that were dealt in this race.")
     since = Time("Only games with `created_at` at or after this time.")
     until = Time("Only games with `created_at` before this time.")
     finished_since = Time(f"Only games that finished at or after this time. {_BY_FINISH}")
@@ -166,6 +208,7 @@ class HistoryFilters(RequestSchema):
     difficulty = Choice(Difficulty, "Only games of deals of this difficulty.")
     played = UrlFlag("Only games in which a move was made, or only those with none.")
     hinted = UrlFlag("Only games in which a hint was taken, or only those with none.")
+    puzzle = UrlFlag("Only games that began from a puzzle, or only the others.")
     player = Text("Only this player's games, by the server's id. For a key on its own.")
     metadata = metadata_filter("Only games whose metadata has this pair.")
     order = Choice(

@@ -2,8 +2,8 @@
 
 from marshmallow import validate
 
+from ...model.refusals import no_such_player
 from ...players.credentials import EXTERNAL_ID
-from ...refusals import no_such_player
 from .. import paging
 from .base import PageQuery, PageSchema, PathParameters, PublicId, RequestSchema, list_of
 from .fields import Cursor, Flag, Text, Time, UrlFlag

@@ -7,9 +7,8 @@ from marshmallow import ValidationError, fields, post_load
 
 from ...games.timeline import Action
 from ...model import EventType
-from ...rules import MoveRequest
 from .base import RequestSchema
-from .cards import MAX_MOVES, MoveFields
+from .cards import MAX_MOVES, MoveFields, move_in
 from .fields import VERSIONS, Choice, ShortList, Whole, about
 
 
@@ -49,7 +48,7 @@ class ActionSchema(MoveFields):
             if data:
                 raise ValidationError(f"An action of type {kind} takes no other field.", "type")
             return EventType(kind)
-        return MoveRequest(**data)
+        return move_in(data)
 
 
 class BatchRequestSchema(VersionRequestSchema):

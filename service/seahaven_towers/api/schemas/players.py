@@ -60,13 +60,16 @@ class TokenRequestSchema(RequestSchema):
     """What a new token may do, and for how long."""
 
     expires_in = Whole(
-        "Seconds, up to ten years. If left out, the token has no end of its own.",
+        "Seconds, up to ten years, or null for no end of its own. If left out, it is 24 hours when"
+        " a key asks, and null when a guest does.",
+        allow_none=True,
         validate=validate.Range(1, _TEN_YEARS),
     )
     scope = Choice(
         Scope,
-        "`full` if left out. A `play` token cannot delete or import a game, set or change"
-        " `metadata`, or manage the account, but it can rename the player and sign out.",
+        "If left out, `play` when a key asks, and `full` when a guest does. A `play` token cannot"
+        " delete or import a game, set or change `metadata`, or manage the account, but it can"
+        " rename the player and sign out.",
     )
 
 

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from marshmallow import ValidationError, validate
 
-from ...model import PUBLIC_ID, now
-from ...race_model import LONGEST_RACE, EntrantState, RaceStatus, RankBy
+from ...model import now
+from ...model.races import LONGEST_RACE, EntrantState, RaceStatus, RankBy
+from ...model.refusals import no_such_player, no_such_race
 from ...races.reading import LEADERS
-from ...refusals import no_such_player, no_such_race
 from ...solver import Difficulty
 from .. import paging
 from .base import (
@@ -15,6 +15,7 @@ from .base import (
     PageQuery,
     PageSchema,
     PublicId,
+    RaceId,
     RequestSchema,
     ResponseSchema,
     list_of,
@@ -52,7 +53,7 @@ class CreateRaceRequestSchema(NamingSchema):
     """A new race. Every field may be left out."""
 
     name = Text(_NAME, allow_none=True, validate=validate.Length(1, 64))
-    metadata = Metadata("Your own labels, shown only to the host and to keys.")
+    metadata = Metadata("Your own labels, shown only to you while you are the host, and to keys.")
     difficulty = Choice(Difficulty, f"Any, if null or left out. {DIFFICULTY}", allow_none=True)
     rules = nested(RulesRequestSchema)
     rank_by = Choice(RankBy, f"{_RANK_BY} `seconds` if left out.")
@@ -68,11 +69,11 @@ class CreateRaceRequestSchema(NamingSchema):
     max_entrants = Whole(
         f"{_MAX_ENTRANTS} 100 if left out.", validate=validate.Range(1, MOST_ENTRANTS)
     )
-    rematch_of = Text(
-        "A finished race that you were in, or for a key alone any of its application's. The new"
+    rematch_of = RaceId(
+        "A race that you were in, or for a key alone any of its application's. It must be finished,"
+        " or else have no `late_entry`, someone with a result, and nobody who is playing. The new"
         " race inherits each setting that you leave out, but for `starts_at` and `metadata`.",
         allow_none=True,
-        validate=validate.Regexp(f"^{PUBLIC_ID.pattern}$", error="Must be the id of a race."),
     )
 
 
@@ -105,7 +106,10 @@ class RaceSummarySchema(ResponseSchema):
 
     id = Text("Opaque and unguessable. Anyone in the race's community who has it may enter.")
     name = Text(_NAME, allow_none=True)
-    metadata = Metadata("Absent unless you are the host or hold the key.", metadata=OPTIONAL)
+    metadata = Metadata(
+        "Absent unless you are the host or hold the key. Empty for a host who did not make it.",
+        metadata=OPTIONAL,
+    )
     host = nested(
         PlayerSchema,
         "Null if a key alone made the race, or if the host is hidden or has gone since the start.",

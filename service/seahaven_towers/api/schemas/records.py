@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, post_load, pre_load, validate
 
-from ...games.records import FORMAT, RecordedEvent
 from ...games.timeline import MAX_EVENTS, MAX_HINTS
 from ...model import EventType, Status, TakenHint
+from ...records.exports import FORMAT, RecordedEvent
 from ...rules import Move
 from .base import RequestSchema, nested
 from .cards import PositionSchema, RulesRequestSchema

@@ -2,7 +2,7 @@
 
 from marshmallow import fields
 
-from ...refusals import Code
+from ...model.refusals import Code
 from ...rules import Reason
 from .base import OPTIONAL, ResponseSchema, nested
 from .fields import Choice, Text, Whole, about
@@ -30,7 +30,7 @@ class ProblemSchema(ResponseSchema):
     )
     game = nested(
         GameSchema,
-        "With `stale_version` or `precondition_failed`: the game as it stands.",
+        "With `stale_version`, `precondition_failed` or `already_imported`: the game as it stands.",
         metadata=OPTIONAL,
     )
 

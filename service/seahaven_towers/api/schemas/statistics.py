@@ -11,6 +11,7 @@ from ...solver import Difficulty
 from .base import RequestSchema, ResponseSchema, list_of, nested
 from .fields import Choice, Date, Text, Time, TimeZone, Whole, optional_number
 from .metadata import metadata_filter
+from .puzzles import PuzzleFiguresSchema
 
 _USUAL_PERIOD, _LONGEST_PERIOD = timedelta(days=30), timedelta(days=366)
 _EACH_DAY = "Each day on which a counted game finished, oldest first."
@@ -98,6 +99,16 @@ class _StatsFields(_Figures):
     tz = Text("The time zone of `by_day`.")
 
 
+class DailyStreakSchema(ResponseSchema):
+    """Days in a row on which the player won that day's deal here, in any try. No filter applies.
+
+    A win counts while its date is current somewhere on Earth. Imports never count.
+    """
+
+    current = Whole("Up to now. A day that can still be won does not break it.")
+    best = Whole("The longest so far.")
+
+
 class StatsSchema(_StatsFields):
     """A player's statistics.
 
@@ -107,6 +118,8 @@ class StatsSchema(_StatsFields):
 
     current_streak = Whole("Wins in a row up to the last finished game, by `finished_at`.")
     best_streak = Whole("The most wins in a row among these games.")
+    daily_streak = nested(DailyStreakSchema)
+    puzzles = nested(PuzzleFiguresSchema)
     by_day = list_of(DayFiguresSchema, _EACH_DAY)
     by_week = list_of(DayFiguresSchema, _EACH_WEEK)
 

@@ -32,15 +32,14 @@ _FIELDS: dict[Kind, Callable[..., fields.Field[Any]]] = {
 
 
 def _row_schema(table: Table) -> type[Schema]:
-    def field(column: Column) -> Callable[..., fields.Field[Any]]:
-        return partial(_FIELDS[column.kind], allow_none=column.nullable)
+    def field(column: Column) -> fields.Field[Any]:
+        make = partial(_FIELDS[column.kind], allow_none=column.nullable)
+        if column.solved:
+            return make(f"Only with `analysis`. {column.description}", metadata=OPTIONAL)
+        return make(column.description)
 
-    plain = {each.name: field(each)(each.description) for each in table.plain}
-    solved = {
-        each.name: field(each)(f"Only with `analysis`. {each.description}", metadata=OPTIONAL)
-        for each in table.solved
-    }
-    schema = ResponseSchema.from_dict(plain | solved, name=f"{table.name.title()}TableRowSchema")
+    columns = {each.name: field(each) for each in table.all_columns}
+    schema = ResponseSchema.from_dict(columns, name=f"{table.name.title()}TableRowSchema")
     schema.__doc__ = f"A row of the table of {table.name}. In CSV the columns are in this order."
     return schema
 

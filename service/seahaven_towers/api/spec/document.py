@@ -15,17 +15,17 @@ import orjson
 import yaml
 from apispec import APISpec
 
+from ...model.refusals import Code
 from ...players.credentials import EXTERNAL_ID, PLAYER_HEADER
-from ...refusals import Code
 from ..auth import Access
 from ..errors import MEDIA_TYPE, STATUSES
 from ..parsing import KEY_HEADER, KEY_PATTERN
 from ..pictures.responses import PNG
 from ..resources import OPERATIONS, RESOURCES
-from ..responses import BYTES, NDJSON, TIME_HEADER, to_json
+from ..responses import BYTES, NDJSON, REPLAYED_HEADER, TIME_HEADER, to_json
 from ..routing import Operation
+from ..schemas.base import GamePath
 from ..schemas.service import ProblemSchema
-from ..writing import REPLAYED_HEADER
 from .examples import Example, examples, path_example, problem_example
 from .schemas import SchemaPlugin
 
@@ -45,7 +45,8 @@ _HEADER_PARAMETERS = {
     KEY_HEADER: {
         "description": "Any text that is new for this player, such as a UUID. For at least 24"
         " hours, repeating the request gives its first success again and changes nothing."
-        " A refusal does not use the key up.",
+        " An action that has no `version` or `If-Match`, and that gets `illegal_move` or a 409,"
+        " uses the key up too: a repeat gets that refusal again. No other refusal does.",
         "schema": {"type": "string", "pattern": f"^{KEY_PATTERN.pattern}$"},
     },
     "If-Match": _header(
@@ -79,7 +80,7 @@ def spec() -> Json:
         if operation.streams:
             name = operation.streams.__name__.removesuffix("Schema")
             document.components.schema(name, schema=operation.streams)
-        described = _describe(operation, shown[operation.id], plugin)
+        described = _describe(operation, shown.get(operation.id, Example()), plugin)
         document.path(operation.path, operations={operation.method.lower(): described})
     as_json = _plain(document.to_dict())
     return {key: as_json[key] for key in ("openapi", "info", "tags", "paths", "components")}
@@ -159,7 +160,7 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
             )
             success["content"]["text/plain"] = {"schema": {"type": "string"}}
     writes_game = operation.takes_idempotency_key or operation.takes_if_match
-    if writes_game and operation.returns and operation.path.startswith("/v1/games"):
+    if writes_game and operation.returns and operation.in_path is GamePath:
         success["headers"] = {"ETag": _header("The game's, as reading it would then have given.")}
     if operation.takes_idempotency_key:
         replayed = _header("`true` if this repeats an earlier reply.")

@@ -5,30 +5,41 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...games import analysis, feed, records, starts, timeline
+from ...coaching import analysis
+from ...coaching.blunders import Choices
+from ...deals import starts
+from ...feed import following
+from ...games import timeline
 from ...games.timeline import Action
 from ...model import Caller, Credentials, Event, EventType, Game, Player, Scope, seconds_played
-from ...race_model import Race, RaceSettings
+from ...model.races import Race, RaceSettings
+from ...model.refusals import Refusal
+from ...puzzles import catalogue
+from ...puzzles.progress import Summary
 from ...races import ranking
 from ...races.commands import COUNTDOWN
 from ...races.reading import View
-from ...refusals import Refusal
+from ...records import exports
 from ...rules import MoveRequest, Rules, write_board
 from ...solver.pars import Finding
 from ...standings.statistics import Statistics
-from ...store.entrants import Ranked
+from ...standings.streaks import Streak
+from ...store.column_types import EPOCH, MICROSECOND
 from ...store.leaderboards import Entry
 from ...store.members import Member
 from ...store.races import Overview
-from ...store.results import GameResult
+from ...store.ranks import Ranked
+from ...store.results import Results
 from ...store.standings import Standing
 from ...tables import formats
 from ...tables.columns import GAMES, MOVES, Table
 from ...tables.formats import TableFormat
 from ...tables.rows import GameRow
-from .. import present, present_races
+from ...work import Unlimited
+from .. import present
 from ..errors import problem
 from ..pictures.drawing import draw
+from ..present import coaching, races, standings
 from ..responses import to_json
 
 _DEALT_AT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
@@ -64,13 +75,24 @@ class _Played:
 
 def examples() -> dict[str, Example]:
     """The example of each operation, by its id."""
-    groups = (_of_players, _of_games, _of_play, _of_the_solver, _of_races, _of_the_service)
+    groups = (
+        _of_players,
+        _of_games,
+        _of_play,
+        _of_the_solver,
+        _of_puzzles,
+        _of_races,
+        _of_the_service,
+    )
     return {name: example for group in groups for name, example in group().items()}
 
 
 def path_example(path: str, name: str) -> object:
-    in_path = {"games": _GAME_ID, "races": _RACE_ID}.get(path.split("/")[2], _PLAYER.public_id)
-    ids = {"id": in_path, "player_id": _PLAYER.public_id}
+    of_subject = {"games": _GAME_ID, "races": _RACE_ID, "puzzles": "1"}
+    ids = {
+        "id": of_subject.get(path.split("/")[2], _PLAYER.public_id),
+        "player_id": _PLAYER.public_id,
+    }
     return {"deal": "1", "date": _DEALT_AT.date().isoformat(), "version": 1, **ids}[name]
 
 
@@ -90,55 +112,50 @@ def _of_players() -> dict[str, Example]:
         "listPlayers": Example(_page(present.member(member))),
         "getPlayer": Example(present.member(member)),
         "updatePlayer": Example(moderated, {"hidden": True}),
-        "erasePlayer": Example(),
-        "strikeEntry": Example(),
         "createGuest": Example(present.player(_PLAYER, private=False) | {"token": _TOKEN}, name),
         "getMe": Example(player),
         "updateMe": Example(player, name),
-        "deleteMe": Example(),
         "createToken": Example(
             {"token": _TOKEN, "expires_at": _DEALT_AT + timedelta(hours=1)},
             {"expires_in": 3600, "scope": "play"},
         ),
-        "signOut": Example(),
         "mergeGuest": Example({"games": 3}, {"token": _TOKEN}),
-        "revokeTokens": Example(),
     }
 
 
 def _of_games() -> dict[str, Example]:
     dealt, moved = _Played(), _Played(_FIRST_MOVE)
     game, start = moved.game, dealt.start.position
-    record = present.record(records.as_record(game, start, moved.log, []))
+    record = present.record(exports.as_record(game, start, moved.log, []))
     items = [
-        feed.Item(feed.ItemType.GAME, game.public_id, game),
-        feed.Item(feed.ItemType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
+        following.Item(following.ItemType.GAME, game.public_id, game),
+        following.Item(following.ItemType.GAME_DELETED, "Qe7Lw0cXn5RbT2"),
     ]
 
     def table(which: Table) -> str:
-        row = GameRow(game, game.updated_at - game.created_at, moved.log)
-        return b"".join(formats.write(which, [row], TableFormat.CSV, analysis=False)).decode()
+        row = GameRow(game, moved.log)
+        header = formats.header(which, TableFormat.CSV, analysis=False)
+        return (header + formats.lines(which, TableFormat.CSV, [row], analysis=False)).decode()
 
     return {
-        "listChanges": Example(present.changes(feed.Page(items, feed.Cursor(1, 1, 1, 2), False))),
+        "listChanges": Example(
+            present.changes(following.Page(items, following.Cursor(1, 1, 1, 2), False))
+        ),
         "createGame": Example(
             present.new_game(dealt.game, start), {"deal": "1", "metadata": _METADATA}
         ),
         "listGames": Example(_page(present.game_summary(game))),
         "getGame": Example(present.game(game)),
         "updateGame": Example(present.game(game._replace(public=True)), {"public": True}),
-        "deleteGame": Example(),
         "listMoves": Example(_page(present.line_move(game.head))),
         "listEvents": Example(_page(*map(present.event, moved.log))),
         "getEvent": Example(present.event(game.head)),
         "getBoardText": Example(write_board(game.head.position)),
         "getBoardPicture": Example(draw(game.head.position).svg()[:200] + "…"),
-        "getBoardPng": Example(),
         "getDealPicture": Example(draw(start).svg()[:200] + "…"),
         "getDealText": Example(write_board(start)),
         "getGamesTable": Example(table(GAMES)),
         "getMovesTable": Example(table(MOVES)),
-        "getDealPng": Example(),
         "getRecord": Example(record),
         "importGame": Example(present.game(game._replace(imported=True, counted=False)), record),
         "exportGames": Example(to_json(record).decode()),
@@ -168,44 +185,61 @@ def _of_the_solver() -> dict[str, Example]:
     dealt = _Played()
     start = dealt.start.position
     solution = solver.solve(start, shortest=True)
-    advice = analysis.Advice(solver.hint(dealt.game.head.position), None)
+    opening = dealt.game.head.position
+    advice = analysis.Advice(solver.hint(opening), None, solver.explain(opening))
     hinted = dealt.game._replace(hints=1)
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
     assert won.origin
     score, ended = won.head.card_moves, won.updated_at
-    review = analysis.review_of(lost.log, Rules(), solver.Budget())
+    review = analysis.review_of(lost.log, Rules(), Unlimited())
     statistics, difficulty = Statistics(ZoneInfo("UTC")), won.origin.difficulty
-    statistics.count(
-        GameResult(1, 1, won.status, True, difficulty, True, won.created_at, ended, score, True)
-    )
+    at, span = ((ended - since) // MICROSECOND for since in (EPOCH, won.created_at))
+    statistics.add(Results([at], [1], [1], [difficulty], [True], [score], [span]))
     entry = Entry(
         (score, ended, 1), seconds_played(won.created_at, ended, True), _PLAYER, won.public_id
     )
-    row = present.leaderboard_entry((1, entry), private=False)
+    row = standings.leaderboard_entry(Ranked(1, entry), private=False)
     roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
     analysed = analysis.analysis_of(roundabout, Rules(), solver.Budget())
     asked = {"deal": "1", "moves": [each.move.to_dict() for each in analysed.line]}
-    standing = present.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
+    standing = standings.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))
     leaderboard = Example(_page(row) | {"me": row, "par": analysed.par})
     return {
         "solveStart": Example(
-            present.solution(solution, start, Rules()), {"deal": "1", "shortest": True}
+            coaching.solution(solution, start, Rules()), {"deal": "1", "shortest": True}
         ),
-        "analyseMoves": Example(present.analysis(analysed), asked),
-        "analyseGame": Example(present.game_analysis(analysed, roundabout[1:])),
-        "getDealPar": Example(present.deal_par(1, Finding(analysed.verdict, analysed.par))),
-        "takeHint": Example(present.hint(advice, hinted), {"version": 0}),
-        "reviewGame": Example(present.review(review)),
+        "analyseMoves": Example(coaching.analysis(analysed), asked),
+        "analyseGame": Example(coaching.game_analysis(analysed, roundabout[1:], Choices(2, 0))),
+        "explainPosition": Example(
+            coaching.explanation(solver.explain(lost.game.head.position)),
+            {"deal": "1", "moves": [{"card": card, "to": "cell"} for card in ("6D", "4D")]},
+        ),
+        "getDealPar": Example(coaching.deal_par(1, Finding(analysed.verdict, analysed.par))),
+        "takeHint": Example(coaching.hint(advice, hinted), {"version": 0}),
+        "reviewGame": Example(coaching.review(review)),
         "getDeal": Example(present.deal(dealt.start)),
         "getDaily": Example(daily),
         "getDailyByDate": Example(daily),
-        "getStats": Example(present.player_statistics(statistics)),
-        "getApplicationStats": Example(present.application_statistics(statistics)),
+        "getStats": Example(
+            standings.player_statistics(statistics, Summary(1375, 1, 0), Streak(1, 1))
+        ),
+        "getApplicationStats": Example(standings.application_statistics(statistics)),
         "getStandings": Example(_page(standing) | {"me": standing}),
         "getLeaderboard": leaderboard,
         "getDailyLeaderboard": leaderboard,
+    }
+
+
+def _of_puzzles() -> dict[str, Example]:
+    first = catalogue.find(1)
+    return {
+        "listPuzzles": Example(_page(present.puzzle(first))),
+        "getPuzzle": Example(present.puzzle(first)),
+        "getPuzzleText": Example(write_board(first.position)),
+        "getPuzzlePicture": Example(draw(first.position).svg()[:200] + "…"),
+        "getDailyPuzzle": Example(present.puzzle(catalogue.of_day(_DEALT_AT.date()))),
     }
 
 
@@ -216,16 +250,14 @@ def _of_races() -> dict[str, Example]:
     me = Ranked(1, ranking.entered(race, _PLAYER, _DEALT_AT))
     view = View(Overview(race, host=_PLAYER), _DEALT_AT, [me], me)
     counting_down = Overview(race._replace(starts_at=_DEALT_AT + COUNTDOWN), host=_PLAYER)
-    shown, row = present_races.race(caller, view), present_races.row(caller, view, me)
+    shown, row = races.race(caller, view), races.row(caller, view, me)
     return {
         "createRace": Example(shown, {"name": settings.name}),
-        "listRaces": Example(_page(present_races.race_summary(caller, view))),
+        "listRaces": Example(_page(races.race_summary(caller, view))),
         "getRace": Example(shown),
-        "cancelRace": Example(),
-        "startRace": Example(present_races.race(caller, view._replace(overview=counting_down)), {}),
+        "startRace": Example(races.race(caller, view._replace(overview=counting_down)), {}),
         "enterRace": Example(shown, {}),
         "listEntrants": Example(_page(row) | {"me": row}),
-        "removeEntrant": Example(),
     }
 
 

@@ -1,0 +1,1 @@
+"""Merging, erasure, pruning and moderation: all that spans everything a player owns."""

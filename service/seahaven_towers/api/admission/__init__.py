@@ -1,0 +1,1 @@
+"""Who may go on, and when: rate limits, the queue for heavy work, and long polls."""

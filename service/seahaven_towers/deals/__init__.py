@@ -1,0 +1,1 @@
+"""Choosing a start, and the par of a deal."""

@@ -1,0 +1,1 @@
+"""The change feed, and the notifications that wake long polls."""

@@ -1,0 +1,1 @@
+"""Games as portable records: exporting, replaying and importing them."""

@@ -1,0 +1,63 @@
+"""Playing a record through the rules, trusting nothing in it."""
+
+from datetime import timedelta
+
+from ..deals import starts
+from ..games import timeline
+from ..model import Event, EventType, Game, Player, Start, now
+from ..model.refusals import invalid_field
+from .exports import Record
+
+_CLOCK_SKEW = timedelta(hours=1)
+
+
+def replay(record: Record, player: Player) -> tuple[Game, list[Event]]:
+    """The game that importing the record would make, and its log."""
+    dealt, *actions = record.events
+    if dealt.type is not EventType.DEAL:
+        raise invalid_field("events.0.type", "The first event must be the deal.")
+    _check_times(record)
+    start = _checked_start(record)
+    game = timeline.open_game(player, start, dealt.at, record.rules, record.metadata)
+    log = [game.head]
+    for index, event in enumerate(actions, 1):
+        if event.type is EventType.DEAL:
+            raise invalid_field(f"events.{index}.type", "Only the first event can be the deal.")
+        with timeline.refusing_at(index):
+            game = timeline.advance(game, event.move or event.type, event.at, log.__getitem__)
+        log.append(game.head)
+
+    if game.head.position != record.position:
+        raise invalid_field("position", "The record's events do not lead to this position.")
+    if game.status is not record.status:
+        raise invalid_field("status", f"The record's events leave the game {game.status}.")
+    for index, hint in enumerate(record.hints):
+        if hint.version > game.head.version:
+            raise invalid_field(f"hints.{index}.version", "The game never had this version.")
+    updated_at = max([game.updated_at, *(hint.at for hint in record.hints)])
+    game = game._replace(imported=True, timed=False, hints=len(record.hints), updated_at=updated_at)
+    return game, log
+
+
+def _checked_start(record: Record) -> Start:
+    day = record.daily
+    if day and not (starts.has_begun(day) and starts.daily_origin(day).deal == record.deal):
+        raise invalid_field("daily", "The record's deal is not the deal of that day.")
+    if record.deal is None:
+        return Start(record.start)
+    start = starts.numbered(record.deal, record.daily)
+    if start.position != record.start:
+        raise invalid_field("start", f"This is not the layout of deal {record.deal}.")
+    return start
+
+
+def _check_times(record: Record) -> None:
+    latest = now() + _CLOCK_SKEW
+    times = {"events": [e.at for e in record.events], "hints": [h.at for h in record.hints]}
+    for field, series in times.items():
+        previous = record.events[0].at
+        for index, at in enumerate(series):
+            if not previous <= at <= latest:
+                message = "Times must be in order from the deal on, and not in the future."
+                raise invalid_field(f"{field}.{index}.at", message)
+            previous = at

@@ -1,0 +1,39 @@
+"""How something that may take long says so first, so that its caller can be held to a share."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from .solver import COMPILED, Budget
+from .solver.pars import PAR_STATES
+from .solver.verdicts import DEFAULT_STATES
+
+Found = TypeVar("Found")
+
+UNCOMPILED_PROOF_STATES = 50_000
+PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
+"""The budget of a request that asks for the fewest moves. Either takes a few seconds at most."""
+
+
+class Searcher(Protocol):
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+        """Run a search, again with a budget of so many states if a small one will not do."""
+
+
+class Unlimited:
+    """The searcher of a command, which shares the machine with no callers."""
+
+    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+        return run(Budget(states))
+
+
+class Work(Searcher, Protocol):
+    """Any method may wait for the heavy work of others, or refuse, so hold no connection."""
+
+    def expect(self, *, events: int = 0, dailies: int = 0, entries: int = 0) -> None:
+        """So many events are about to be handled, daily deals found, or entries added up."""
+
+    def games(self, count: int) -> None:
+        """One part of a job has read so many games."""
+
+    def give_way(self) -> None:
+        """Between the parts of a job: let others go first, if it has run for long."""

@@ -1,0 +1,1 @@
+"""Every write's three steps: load, decide and commit."""
