@@ -31,8 +31,7 @@ createServer(async (request, response) => {
   if (request.url !== "/api/token" || request.method !== "POST") return files(request, response);
   try {
     const api = new Seahaven({ url, key, player: userOf(request, response) });
-    const body = { scope: "play", expires_in: 3600 };
-    answer(200, await api.request("POST", "/v1/me/tokens", { body }));
+    answer(200, await api.request("POST", "/v1/me/tokens"));
   } catch (problem) {
     console.error(problem);
     answer(502, {});

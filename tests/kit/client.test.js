@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { Problem, Seahaven } from "../../service/seahaven_towers/kit/client.js";
 import { startProxy } from "./proxy.js";
-import { act, checkDelivery, logOf, newPlayer, seeded, url } from "./support.js";
+import { act, checkDelivery, logOf, newPlayer, seeded, url, useStorage } from "./support.js";
 
 const FAULTS = ["delay", "lost", "cut", 429, 503, "sign-in page", "error page", "late error page"];
 const words = (log) => log.map((each) => (each.card ? `${each.card} ${each.to}` : each));
@@ -18,17 +18,6 @@ async function setUp(t, start = { deal: "1" }) {
   const problems = [];
   game.addEventListener("problem", ({ detail }) => problems.push(detail));
   return { ...player, proxy, api, game, problems, other: await player.direct.game(game.id) };
-}
-
-function useStorage(t) {
-  const values = new Map();
-  globalThis.localStorage = {
-    getItem: (name) => values.get(name) ?? null,
-    setItem: (name, value) => values.set(name, value),
-    removeItem: (name) => values.delete(name),
-  };
-  t.after(() => delete globalThis.localStorage);
-  return values;
 }
 
 for (const seed of [1, 2, 3, 4]) {
@@ -161,8 +150,9 @@ test("a token that expires is asked for again, and one that cannot be renewed is
   const stuck = await new Seahaven({ url, token: asked[0] }).game(game.id);
   await delay(2100);
   stuck.move({ card: "6D" });
-  assert.equal((await once(stuck, "problem"))[0].detail.code, "unauthenticated");
-  assert.deepEqual(stuck.position, game.position);
+  await assert.rejects(stuck.settled(), { code: "unauthenticated" });
+  assert.deepEqual([stuck.state, stuck.pending], ["waiting_for_player", 1]);
+  stuck.close();
   game.move({ card: "8C" });
   await game.settled();
   assert.deepEqual([words(await logOf(direct, game)), asked.length], [["8C column:9"], 3]);
@@ -207,8 +197,8 @@ test("a guest is made once for each server, only when needed, and again when era
 });
 
 test("lists go across their pages, and other answers come as they are", async (t) => {
-  const { api, game } = await setUp(t);
-  for (const room of "aab") await api.deal({ metadata: { room, kind: "x" } });
+  const { api, direct, game } = await setUp(t);
+  for (const room of "aab") await direct.deal({ metadata: { room, kind: "x" } });
   const count = async (path, query) => {
     let rows = 0;
     for await (const _ of api.list(path, { ...query, limit: 1 })) rows++;

@@ -61,3 +61,19 @@ export async function checkDelivery(api, game, actions) {
   assert.deepEqual(shown(game), predicted);
   assert.deepEqual(await logOf(api, game), actions);
 }
+
+/** A `localStorage` for the length of a test. */
+export function useStorage(t) {
+  const values = new Map();
+  globalThis.localStorage = {
+    get length() {
+      return values.size;
+    },
+    key: (index) => [...values.keys()][index],
+    getItem: (name) => values.get(name) ?? null,
+    setItem: (name, value) => values.set(name, value),
+    removeItem: (name) => values.delete(name),
+  };
+  t.after(() => delete globalThis.localStorage);
+  return values;
+}

@@ -18,14 +18,16 @@ def server(new_server, sqlite_url):
     return new_server(database_url=sqlite_url, rate_limit=None).start()
 
 
-def test_the_client(server, open_database, sqlite_url):
+@pytest.mark.parametrize("name", sorted(file.name for file in HERE.glob("*.test.js")))
+def test_the_client(server, open_database, sqlite_url, name, pytestconfig):
     key = applications.create(open_database(sqlite_url), "site")
+    settings = {"SERVER_URL": server.url, "APPLICATION_KEY": key}
     result = subprocess.run(
-        ["node", "--test", "--test-reporter=spec", HERE / "client.test.js"],
-        env=os.environ | {"SERVER_URL": server.url, "APPLICATION_KEY": key},
+        ["node", "--test", "--test-reporter=spec", HERE / name],
+        env=os.environ | settings | ({"SEEDS": "100"} if pytestconfig.getoption("--long") else {}),
         capture_output=True,
         text=True,
-        timeout=600,
+        timeout=1200,
     )
     assert result.returncode == 0, result.stdout + result.stderr
 

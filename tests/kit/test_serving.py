@@ -19,8 +19,8 @@ def open_http(open_api, open_database, sqlite_url):
 
 def test_only_the_three_named_addresses_are_revalidated(open_http):
     http, named = open_http(), ["/kit/seahaven.js", "/kit/rules.js", "/kit/client.js"]
-    modules = modules_behind(http, *named, on_demand=True)
-    assert len(modules) == len(list(KIT.rglob("*.js"))) + 3
+    modules = modules_behind(http, *named)
+    assert len(modules) == len(list(kit._BUNDLE.glob("*.js"))) + 3
     for path, response in modules.items():
         assert response.headers["Content-Type"] == "text/javascript; charset=utf-8"
         assert ("immutable" in response.headers["Cache-Control"]) == (path not in named)
@@ -36,22 +36,24 @@ def test_an_upgrade_shares_no_cached_address_with_the_release_before(
     open_http, monkeypatch, tmp_path
 ):
     before = modules_behind(open_http(), "/kit/seahaven.js")
-    upgraded = shutil.copytree(KIT, tmp_path / "kit")
-    with (upgraded / "board" / "art.js").open("a") as file:
+    upgraded = shutil.copytree(kit._BUNDLE, tmp_path / "kit")
+    with (upgraded / "rules.js").open("a") as file:
         file.write("export const added = 1;\n")
-    monkeypatch.setattr(kit, "_KIT", upgraded)
+    monkeypatch.setattr(kit, "_BUNDLE", upgraded)
     monkeypatch.setattr(kit, "_modules", kit._modules.__wrapped__)
-    http = open_http()
+    http = open_http(trusted_proxies=9)  # No other test shares such an application.
     assert before.keys() & modules_behind(http, "/kit/seahaven.js").keys() == {"/kit/seahaven.js"}
     assert {http.get(path).status_code for path in before if path.count("/") > 2} == {404}
 
 
-def test_it_goes_to_the_origins_that_may_call_the_api(open_http):
+def test_every_copy_may_be_used_from_any_origin(open_http):
     http = open_http(cors_origins=("https://a.example",))
-    for origin, allowed in (("https://a.example", True), ("https://b.example", False)):
-        headers = http.get("/kit/client.js", headers={"Origin": origin}).headers
-        assert ("Access-Control-Allow-Origin" in headers) == allowed
-        assert "Origin" in headers["Vary"]
+    for sent in ({"Origin": "https://a.example"}, {"Origin": "https://b.example"}, {}):
+        answer = http.get("/kit/client.js", headers=sent)
+        again = http.get("/kit/client.js", headers=sent | {"If-None-Match": answer.headers["ETag"]})
+        assert [each.headers["Access-Control-Allow-Origin"] for each in (answer, again)] == [
+            "*"
+        ] * 2
 
 
 def test_nothing_else_is_served(open_http):

@@ -63,6 +63,7 @@ class Table:
         self.page, self.element = page, page.locator(selector)
         self.root = self.element.locator(".table")
         self.notice = self.element.locator("#notice")
+        self.wait = self.element.locator("#outage")
 
     def settle(self):
         """Wait until every request is answered."""
@@ -150,3 +151,9 @@ def win_by_clicks(page, base_url, deal="1"):
         assert position == wanted
 
     expect(page.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+def told(page, kind, field):
+    """A field of each event of that kind that an embedding page has heard."""
+    page.wait_for_function("kind => told.some(([type]) => type === kind)", arg=kind)
+    return page.evaluate(f"kind => told.filter(it => it[0] === kind).map(it => it[1]{field})", kind)

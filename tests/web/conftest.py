@@ -142,3 +142,30 @@ def site(tmp_path):
         threading.Thread(target=other.serve_forever, args=[0.05], daemon=True).start()
         yield f"http://127.0.0.1:{other.server_port}"
         other.shutdown()
+
+
+RECORD = """window.told = [];
+for (const type of ["change", "finish", "error", "move", "illegal"]) {
+    addEventListener(`seahaven-${type}`, ({detail}) => told.push([type, detail]));
+}
+"""
+
+
+@pytest.fixture
+def embed(visitor, server, site, tmp_path):
+    """Opens a page with some markup, a script that runs before the kit, and a style sheet."""
+
+    def open_page(markup, script="", css="", visitor=visitor, server=server):
+        (tmp_path / "early.js").write_text(RECORD + script)
+        (tmp_path / "site.css").write_text(css)
+        (tmp_path / "index.html").write_text(
+            '<!doctype html><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width">'
+            f'<link rel="stylesheet" href="site.css"><body>{markup}<script src="early.js"></script>'
+            f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
+        )
+        visitor.page = visitor.context.new_page()
+        visitor.page.goto(site)
+        return visitor.page
+
+    return open_page

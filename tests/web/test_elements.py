@@ -7,17 +7,12 @@ from playwright.sync_api import expect
 
 from seahaven_towers.rules import deal, legal_moves
 from tests.support.services import free_port
-from tests.web.browser import Table
+from tests.web.browser import Table, told
 from tests.web.layouts import RUN, layout
 from tests.web.test_playing import PHONE
 
 pytestmark = pytest.mark.slow
 
-RECORD = """window.told = [];
-for (const type of ["change", "finish", "error", "move", "illegal"]) {
-    addEventListener(`seahaven-${type}`, ({detail}) => told.push([type, detail]));
-}
-"""
 HOSTILE = """html { font-size: 4px; direction: rtl; }
 body { color: red; font: italic 60px/4 serif; letter-spacing: 1em; text-transform: uppercase; }
 div, p, button, svg, dialog, .card, .table { display: none; }
@@ -25,33 +20,9 @@ seahaven-game { --width: 1px; --row: 9; --longest: 99; white-space: pre; text-in
 """
 
 
-@pytest.fixture
-def embed(visitor, server, site, tmp_path):
-    """Opens a page with some markup, a script that runs before the kit, and a style sheet."""
-
-    def open_page(markup, script="", css="", visitor=visitor):
-        (tmp_path / "early.js").write_text(RECORD + script)
-        (tmp_path / "site.css").write_text(css)
-        (tmp_path / "index.html").write_text(
-            '<!doctype html><meta name="viewport" content="width=device-width">'
-            f'<link rel="stylesheet" href="site.css"><body>{markup}<script src="early.js"></script>'
-            f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
-        )
-        visitor.page = visitor.context.new_page()
-        visitor.page.goto(site)
-        return visitor.page
-
-    return open_page
-
-
-def told(page, kind, field):
-    page.wait_for_function("kind => told.some(([type]) => type === kind)", arg=kind)
-    return page.evaluate(f"kind => told.filter(it => it[0] === kind).map(it => it[1]{field})", kind)
-
-
 def test_several_share_a_guest_and_each_resumes_its_own_kind(embed, visitor):
     kinds = ['deal="1"', "", 'daily="today"', 'daily="today"', 'difficulty="easy" rules="{}"']
-    kinds += [f'deal="{number}"' for number in (2, 3, 4)]
+    kinds += [""] + [f'deal="{number}"' for number in (2, 3, 4)]
     page = embed(
         "".join(f'<seahaven-game id="g{n}" {kind}></seahaven-game>' for n, kind in enumerate(kinds))
     )
@@ -67,12 +38,10 @@ def test_several_share_a_guest_and_each_resumes_its_own_kind(embed, visitor):
     page.keyboard.press("7")
     assert [
         table.settle().element.evaluate("it => it.current.confirmed.version") for table in tables
-    ] == [2] + [0] * 7
+    ] == [2] + [0] * 8
     page.reload()
-    after = ids()
-    # A game of any difficulty will do for the one that names none.
-    assert after[1] in (before[1], before[4])
-    assert [after[0], *after[2:4], *after[5:]] == [before[0], *before[2:4], *before[5:]]
+    assert ids() == before
+    assert len(set(before)) == len(kinds) - 1
     assert tables[0].position()["cells"][2] == "6D"
 
 

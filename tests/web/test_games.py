@@ -55,18 +55,69 @@ def test_undo_redo_restart_and_resign(visitor):
     assert visitor.game()["status"] == "playing"
 
 
-def test_a_new_game_resigns_the_old_one_only_after_a_move(visitor):
-    table = visitor.open()
-    untouched = visitor.path
-    new_game(table, "Hard")
-    assert visitor.api.get(untouched)["status"] == "playing"
-    assert visitor.api.get(f"/v1/deals/{visitor.game()['deal']}")["difficulty"] == "hard"
+def test_starting_a_game_resigns_no_other(visitor, server):
+    table = visitor.open("/?daily=today")
+    page, begun = table.page, []
 
-    played, move = visitor.path, visitor.game()["legal_moves"][0]
-    table.drag(move["card"], move["to"])
+    def begin():
+        begun.append(visitor.path)
+        move = visitor.game()["legal_moves"][0]
+        table.drag(move["card"], move["to"])
+        table.expect_moves(1)
+
+    begin()
+    new_game(table, "Hard")
+    assert visitor.game()["difficulty"] == "hard"
+    expect(table.notice).to_contain_text("Your other game is still open")
+    begin()
+    page.goto(f"{server.url}/?daily=2025-01-31")
+    table.expect_moves(0)
+    begin()
+    table.visit("Daily")
+    expect(page.get_by_role("list", name="Other days")).to_contain_text("Daily, 31 Jan 2025")
+    page.locator(".invitation").get_by_role("button", name="Continue").click()
+    expect(page.locator("#game-name")).not_to_contain_text("2025")
+    assert (visitor.path, visitor.game()["ranked"]) == (begun[0], True)
+    assert [visitor.api.get(game)["status"] for game in begun] == ["playing"] * 3
+
+    table.visit("Stats")
+    expect(page.locator("#view")).to_contain_text("3 games left unfinished")
+    table.visit("History")
+    offered = page.get_by_role("list", name="Open games").get_by_role("button", name="Continue")
+    expect(offered).to_have_count(3)
+    offered.nth(1).click()
+    expect(page.locator("#game-name")).to_contain_text("Deal")
+    assert visitor.path == begun[1]
+
+
+def test_an_open_ranked_try_is_reopened_under_any_rules(visitor, server):
+    table = visitor.open()
+    table.click("6D")
     table.expect_moves(1)
-    new_game(table, "Random")
-    assert visitor.api.get(played)["status"] == "resigned"
+    ranked = visitor.path
+    new_game(table, "Easy")
+    table.page.goto(f"{server.url}/?deal=1&autoplay=false")
+    expect(table.notice).to_contain_text("keeps the rules")
+    assert (visitor.path, len(visitor.api.every("/v1/games", deal=1))) == (ranked, 1)
+
+
+def test_trying_again_keeps_the_rules_and_the_daily(visitor):
+    table = visitor.open("/?daily=2025-01-31&sequence_moves=false&autoplay=false")
+    first = visitor.api.post(f"{visitor.path}/resign")
+    table.press("Try again")
+    expect(table.page.get_by_role("region", name="Result")).to_have_count(0)
+    again = visitor.game()
+    assert (again["status"], again["daily"]) == ("playing", "2025-01-31")
+    assert again["rules"] == first["rules"] == {"sequence_moves": False, "autoplay": False}
+
+
+def test_a_daily_that_was_won_says_so_after_a_reload(visitor, server):
+    table = visitor.open("/?daily=today")
+    visitor.api.win(visitor.path)
+    for path in ("/", "/?daily=today"):
+        table.page.goto(server.url + path)
+        expect(table.page.get_by_role("heading", name="You won!")).to_be_visible()
+    assert len(visitor.api.every("/v1/games")) == 1
 
 
 def test_a_numbered_game_takes_both_options_and_a_bad_number_costs_nothing(visitor):
@@ -105,7 +156,7 @@ def test_an_open_daily_is_resumed_and_a_hint_in_it_asks_first(visitor):
     assert visitor.game()["ranked"]
 
 
-def test_a_shared_link_asks_before_it_ends_a_game(visitor, server):
+def test_a_shared_link_opens_its_deal(visitor, server):
     visitor.provokes(422)
     table = visitor.open("/?deal=2")
     table.press("Share")
@@ -117,16 +168,13 @@ def test_a_shared_link_asks_before_it_ends_a_game(visitor, server):
     table.settle().click("6D")
     table.expect_moves(1)
     mine = visitor.path
-    table.page.goto(link)
-    table.answer("Keep my game")
     table.page.goto(f"{server.url}/?deal=nonsense")
     expect(table.notice).to_contain_text("does not hold a deal number")
     assert (visitor.path, visitor.game()["status"]) == (mine, "playing")
 
     table.page.goto(link)
-    table.answer("Resign and play")
     expect(table.page.locator("#game-name")).to_have_text("Deal 2")
-    assert visitor.api.get(mine)["status"] == "resigned"
+    assert visitor.api.get(mine)["status"] == "playing"
 
 
 @pytest.mark.parametrize("query", ["daily=2999-01-01", "daily=2026-13-01", "daily=", "deal=0"])
@@ -160,11 +208,6 @@ def test_the_dailys_screen_and_name_say_how_it_stands(visitor):
     move = visitor.game()["legal_moves"][0]
     table.drag(move["card"], move["to"])
     table.expect_moves(1)
-    table.press("New")
-    expect(page.locator("#new-game-warning")).to_be_visible()
-    page.get_by_role("radio", name="Daily").check()
-    expect(page.locator("#new-game-warning")).to_be_hidden()
-    table.answer("Cancel")
 
     table.visit("Daily")
     expect(page.locator(".invitation")).to_contain_text("Your game is under way.")
@@ -181,17 +224,22 @@ def test_a_replay_is_private_until_it_is_shared(visitor, new_visitor, server):
     visitor.api.win(visitor.path)
     address = f"/#replay/{visitor.game()['id']}"
     friend.provokes(404)
-    theirs = friend.open(address).page
+    theirs = friend.open(f"/?deal=2{address[1:]}").page
     expect(theirs.locator("#view")).to_contain_text("This replay is private")
 
     table.page.goto(server.url + address)
     table.page.locator(".replay").get_by_role("button", name="Share").click()
-    expect(table.page.get_by_role("button", name="Stop sharing")).to_be_visible()
+    expect(table.page.get_by_role("dialog")).to_contain_text("This replay is private")
+    assert not visitor.game()["public"]
+    table.answer("Make it public")
+    expect(table.page.get_by_role("dialog")).to_contain_text("This replay is public")
     assert table.page.get_by_label("Link").input_value() == server.url + address
     theirs.reload()
     expect(theirs.locator(".replay")).to_contain_text("Deal 1, played by a guest")
+    theirs.get_by_role("button", name="Play this deal").click()
+    expect(theirs.locator("#game-name")).to_have_text("Deal 1")
     table.answer("Stop sharing")
-    expect(table.page.get_by_role("dialog")).to_contain_text("no longer works")
+    expect(table.page.get_by_role("dialog")).to_contain_text("This replay is private")
     assert not visitor.game()["public"]
 
 
@@ -339,7 +387,6 @@ def test_a_win_reaches_the_statistics_and_the_leaderboard_with_names_as_text(vis
 
     table.visit("Daily")
     page.get_by_label("Your name").fill(f"{MARKUP}!")
-    table.press("Save")
     day, week = (page.get_by_role("region", name=name) for name in ("Leaderboard", "The week"))
     for ranking in (day, week):
         expect(ranking.locator(".mine")).to_contain_text(f"{MARKUP}! (you)")

@@ -148,7 +148,7 @@ def test_a_double_click_on_a_dialog_does_not_reach_the_card_behind_it(visitor):
         "(it, at) => it.getRootNode().elementFromPoint(...at).matches('.card')", point
     )
     table.settle()
-    expect(table.notice).to_contain_text("New to Seahaven Towers?")
+    expect(table.notice).to_contain_text("New here?")
     assert visitor.game()["version"] == 0
 
 
@@ -196,9 +196,11 @@ def test_large_text_on_a_phone_overlaps_nothing(new_visitor):
     table.page.evaluate("document.documentElement.style.fontSize = '150%'")
     visitor.context.set_offline(True)
     table.card("6D").tap()
-    expect(table.page.locator("#connection")).to_contain_text("No connection")
-    banner = table.page.locator("#connection").bounding_box()
-    for control in table.page.locator("nav a, nav button, #table button:visible").all():
+    expect(table.wait).to_contain_text("No connection")
+    banner = table.wait.bounding_box()
+    for control in table.page.locator(
+        "nav a, nav button, [part=control]:visible, [slot=controls]"
+    ).all():
         box = control.bounding_box()
         assert control.evaluate("it => it.scrollWidth <= it.clientWidth + 1")
         assert 0 <= box["x"] <= 361 - box["width"]

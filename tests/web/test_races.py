@@ -12,6 +12,7 @@ from tests.web.browser import Table
 pytestmark = pytest.mark.slow
 
 PHONE = {"viewport": {"width": 360, "height": 640}}
+LISTS = ("Races", "Open games")
 WRONG_DATE = "{ const real = Date.now; Date.now = () => real() + 86_400_000; }"
 
 
@@ -20,6 +21,7 @@ def make_race(visitor, kind):
     table = visitor.open()
     table.visit("Race a friend")
     table.press(kind)
+    visitor.page.wait_for_timeout(500)  # Or the next click could pass for half of a double one.
     return visitor.page.get_by_label("Link to the race").input_value()
 
 
@@ -132,10 +134,12 @@ def test_a_race_within_a_day_through_a_reload_and_a_second_tab(new_visitor):
     first_tab = ann.page
     follow(ann, link)
     play(race_table(ann), moves[5:])
-    expect(first_tab.get_by_text("The result comes when everyone has played")).to_be_visible()
+    expect(first_tab.get_by_text("Send the link to a friend")).to_be_visible()
+    expect(first_tab.get_by_label("Link to the race")).to_have_value(link)
 
     join(bob, link, "Bob")
     expect(follow(cat, link).get_by_text("This race is full.")).to_be_visible()
+    expect(first_tab.get_by_label("Link to the race")).to_be_hidden()
     bob.page.get_by_role("button", name="Play now").click()
     race_table(bob).press("Resign")
     Table(bob.page).answer("Resign")
@@ -156,8 +160,127 @@ def test_a_race_that_is_cancelled_leads_to_a_new_one(visitor, server):
         visitor.page.reload()
 
 
+HIDEABLE = """Object.defineProperty(document, "hidden", {get: () => Boolean(window.isHidden)});
+window.hide = hidden => {
+    window.isHidden = hidden;
+    document.dispatchEvent(new Event("visibilitychange"));
+};
+window.held = 0;
+{
+    const send = fetch;
+    window.fetch = (url, options) => {
+        if (!/wait=[1-9]/.test(url)) return send(url, options);
+        window.held++;
+        return send(url, options).finally(() => window.held--);
+    };
+}"""
+
+
+def test_a_race_is_announced_and_in_reach_from_any_screen(visitor, server):
+    host = server.api.guest(name="Ann")
+    race = new_race(host)
+    join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
+    page, table = visitor.page, Table(visitor.page, "#table")
+    expect(page.get_by_role("list", name="Players")).to_contain_text("Ann (host)")
+    table.visit("Stats")
+    expect(page.get_by_role("heading", name="Statistics")).to_be_visible()
+    host.post(f"{race}/start")
+    expect(page.get_by_text("Your race is on.")).to_be_visible()
+    page.get_by_role("link", name="Go to it").click()
+    racing = race_table(visitor)
+    expect(page.get_by_text("Your race is on.")).to_have_count(0)
+    expect(racing.element.get_by_role("button", name="Hint")).to_be_disabled()
+    page.keyboard.press("h")
+    play(racing, solution(racing, visitor.api)[:1])
+    position = racing.position()
+    expect(racing.notice).to_be_empty()
+
+    for screen, rows in (("Race a friend", "Your races"), *(("History", it) for it in LISTS)):
+        table.visit(screen)
+        if rows != "Open games":
+            expect(page.get_by_role("list", name=rows)).to_contain_text(re.compile(r"9:\d\d left"))
+        page.get_by_role("list", name=rows).get_by_role("link", name="Continue").click()
+        assert race_table(visitor).position() == position
+
+    racing.press("Resign")
+    racing.answer("Resign")
+    page.get_by_role("button", name="Rematch").click()  # Ann never dealt.
+    expect(page.get_by_role("heading", name="The lobby")).to_be_visible()
+
+
+def test_a_typed_name_is_kept_and_starting_alone_asks_first(visitor):
+    race = f"/v1/races/{id_of(make_race(visitor, 'Play now'))}"
+    page, table = visitor.page, Table(visitor.page)
+    page.get_by_label("Your name").press_sequentially("Ann Lee")
+    expect(page.get_by_role("list", name="Players")).to_have_text("Ann Lee (you, host)")
+    table.press("Start")
+    table.answer("Wait")
+    assert visitor.api.get(race)["starts_at"] is None
+    table.press("Start")
+    table.answer("Start alone")
+    race_table(visitor)
+
+
+def test_a_challenge_can_be_cancelled(visitor):
+    visitor.provokes(404)
+    race = f"/v1/races/{id_of(make_race(visitor, 'Play within a day'))}"
+    table = Table(visitor.page)
+    table.press("Cancel the race")
+    table.answer("Cancel the race")
+    expect(visitor.page.get_by_role("heading", name="Race a friend")).to_be_visible()
+    assert visitor.api.refused("GET", race)["code"] == "not_found"
+
+
+def test_at_the_time_limit_the_game_can_be_played_out(visitor, server):
+    race = new_race(server.api.guest(), **OPEN, time_limit=3, duration=600)
+    join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
+    Table(visitor.page).press("Play now")
+    table = race_table(visitor)
+    moves = solution(table, visitor.api)
+    expect(table.notice).to_contain_text("you can play the game out")
+    expect(table.element.get_by_role("button", name="Hint")).to_be_enabled()
+    table.drag(moves[0]["card"], moves[0]["to"])
+    table.settle().press("See the result")
+    table.press("Play it out")
+    own = Table(visitor.page, "#table")
+    own.expect_moves(1)
+    play(own, moves[1:])
+    expect(visitor.page.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+def test_hidden_tabs_and_finished_races_hold_no_connection(visitor, server):
+    visitor.context.add_init_script(HIDEABLE)
+    host = server.api.guest()
+    race = new_race(host)
+    join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
+    page = visitor.page
+    page.wait_for_function("() => held === 2")  # The race, and the game on the page's own table.
+    page.evaluate("hide(true)")
+    host.post(f"{race}/start")
+    expect(page).to_have_title(re.compile("Your race is on"))
+    page.wait_for_timeout(3500)
+    assert (page.evaluate("held"), visitor.api.get(race)["me"]["state"]) == (0, "ready")
+
+    page.evaluate("hide(false)")
+    race_table(visitor)
+    for player in (host, visitor.api):
+        player.post(f"{deal(player, race)}/resign")
+    expect(page.get_by_text("This race is over.")).to_be_visible()
+    host.post("/v1/races", {"rematch_of": id_of(race)})
+    expect(page.get_by_role("button", name="Join the rematch")).to_be_visible()
+    assert page.evaluate("held") == 1
+
+
+def test_sharing_a_races_replay_says_when_it_opens(visitor, server):
+    table = visitor.open()
+    game = deal(visitor.api, new_race(visitor.api, **OPEN))
+    table.page.goto(f"{server.url}/#replay/{id_of(game)}")
+    table.page.locator(".replay").get_by_role("button", name="Share").click()
+    expect(table.page.get_by_role("dialog")).to_contain_text("opens only when the race is over")
+
+
 @pytest.fixture
-def embed(visitor, server, site, tmp_path):
+def embed_race(visitor, server, site, tmp_path):
     def open_race(race):
         (tmp_path / "index.html").write_text(
             f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
@@ -168,11 +291,11 @@ def embed(visitor, server, site, tmp_path):
     return open_race
 
 
-def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed, visitor, server):
+def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed_race, visitor, server):
     visitor.context.add_init_script(WRONG_DATE)
     host = server.api.guest(name="Ann")
     race = new_race(host, time_limit=5, duration=600)
-    table = embed(race)
+    table = embed_race(race)
     timer = table.element.get_by_role("timer")
     expect(timer).to_have_text("2 players waiting for the start")
     host.post(f"{race}/start")
@@ -186,12 +309,12 @@ def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed, visito
     assert visitor.api.get(race)["me"]["state"] == "timed_out"
 
 
-def test_the_element_says_why_it_cannot_race(embed, visitor, server):
+def test_the_element_says_why_it_cannot_race(embed_race, visitor, server):
     visitor.provokes(404, 409)
     host = server.api.guest()
-    expect(embed(new_race(host, **OPEN, max_entrants=1)).element).to_contain_text("is full")
+    expect(embed_race(new_race(host, **OPEN, max_entrants=1)).element).to_contain_text("is full")
     race = new_race(host)
-    element = embed(race).element
+    element = embed_race(race).element
     expect(element.get_by_role("timer")).to_be_visible()
     host.delete(race)
     expect(element).to_contain_text("It may have been cancelled")

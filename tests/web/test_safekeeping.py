@@ -33,7 +33,7 @@ def test_cancelling_a_deal_that_waits_for_the_network_keeps_the_game(visitor):
     visitor.context.set_offline(True)
     table.press("New")
     table.answer("Deal")
-    expect(table.page.locator("#connection")).to_contain_text("No connection")
+    expect(table.page.get_by_role("dialog")).to_contain_text("No connection")
     table.answer("Cancel")
     table.settle()
     expect(table.page.locator("#connection")).to_be_empty()
@@ -43,56 +43,15 @@ def test_cancelling_a_deal_that_waits_for_the_network_keeps_the_game(visitor):
     assert [game["status"] for game in visitor.api.every("/v1/games")] == ["playing"]
 
 
-@pytest.mark.parametrize("first_got_through", [False, True])
-def test_queued_moves_outlive_a_reload(visitor, first_got_through):
-    visitor.provokes("ERR_CONNECTION_RESET")
-    visitor.stop_following()
-    table = visitor.open()
-
-    def break_off(route):
-        if first_got_through:
-            route.fetch()
-        route.abort("connectionreset")
-
-    table.page.route("**/moves", break_off)
-    table.click("6D")
-    table.click("8S")
-    for key in "u6":
-        table.page.keyboard.press(key)
-    expect(table.page.locator("#connection")).to_contain_text("No connection")
-    table.page.goto("about:blank")
-    table.page.unroute_all(behavior="ignoreErrors")
-    table = visitor.open("/")
-    expect(table.page.locator("[data-place='column:0'] [data-card='3D']")).to_be_visible()
-    table.settle()
-    events = visitor.api.every(f"{visitor.path}/events")[1:]
-    assert [e["move"]["card"] if e["move"] else e["type"] for e in events] == [
-        "6D",
-        "8S",
-        "undo",
-        "3D",
-    ]
-    assert "queue" not in table.page.evaluate("JSON.stringify(localStorage)")
-
-
-@pytest.mark.parametrize("first_got_through", [False, True])
-def test_what_release_1_1_0_left_in_the_browser_carries_over(visitor, server, first_got_through):
+def test_the_guest_whom_release_1_1_0_stored_carries_over(visitor, server):
     guest = server.api.guest()
     game = guest.post("/v1/games", {"deal": 1})["id"]
-    if first_got_through:
-        guest.post(f"/v1/games/{game}/moves", {"card": "6D", "version": 0}, key="a")
-    outbox = [
-        {"game": game, "action": "moves", "body": {"card": "6D"}, "key": "a", "version": 0},
-        {"game": game, "action": "moves", "body": {"from": "column:6"}, "key": "b"},
-        {"game": game, "action": "undo", "body": {}, "key": "c"},
-    ]
-    visitor.store(
-        {"seahaven.token": guest.secret, "seahaven.game": game, "seahaven.outbox": outbox}
-    )
+    guest.post(f"/v1/games/{game}/moves", {"card": "6D"})
+    visitor.store({"seahaven.token": guest.secret, "seahaven.game": game})
     table = visitor.open("/")
     table.page.reload()
     table.expect_moves(1)
-    assert (visitor.api.secret, visitor.game()["version"]) == (guest.secret, 3)
+    assert (visitor.api.secret, visitor.game()["id"]) == (guest.secret, game)
 
 
 def test_a_second_tab_follows_and_its_open_question_ends_no_other_game(visitor):
@@ -126,13 +85,13 @@ def test_the_dailys_ranked_try_is_not_spent_without_a_word(visitor, new_visitor)
     page = table.page
     new_game(table, "Daily")
     play_a_move(visitor, table)
-    for tool in ("Hint", "Resign", "New"):
+    for tool in ("Hint", "Resign"):
         table.press(tool)
         expect(page.get_by_role("dialog")).to_contain_text("one ranked try")
         page.keyboard.press("Escape")
 
     table.press("New")
-    page.get_by_role("checkbox").first.uncheck()
+    page.get_by_role("checkbox", name="Move a run").uncheck()
     page.get_by_role("radio", name="Daily").check()
     table.answer("Deal")
     expect(table.notice).to_contain_text("keeps the rules")
@@ -182,7 +141,7 @@ def test_history_says_when_more_cannot_be_had_and_keeps_its_place(visitor):
     table = visitor.open()
     page, api = table.page, visitor.api
     for _ in range(32):
-        api.post(f"{api.new_game(deal=1)}/moves", {"card": "6D"})
+        api.post(f"{api.new_game(deal=1)}/batch", {"actions": [{"card": "6D"}, {"type": "resign"}]})
     table.visit("History")
     expect(page.get_by_role("listitem")).to_have_count(30)
     fail_once(page, "**/games?*")
@@ -202,8 +161,7 @@ def test_a_failure_is_told_and_leaves_a_way_on(visitor):
     page = table.page
     fail_once(page, "**/moves")
     table.click("6D")
-    expect(table.notice).to_contain_text("The server failed")
-    play_a_move(visitor, table)
+    table.expect_moves(1)
 
     fail_once(page, "**/review")
     table.press("Resign")

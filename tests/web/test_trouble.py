@@ -12,10 +12,10 @@ def test_moves_made_offline_go_through_on_return(visitor):
     visitor.context.set_offline(True)
     table.click("6D")
     table.click("3D")
-    expect(table.page.locator("#connection")).to_contain_text("No connection")
+    expect(table.wait).to_contain_text("No connection")
     visitor.context.set_offline(False)
     table.expect_moves(2)
-    expect(table.page.locator("#connection")).to_be_empty()
+    expect(table.wait).to_be_empty()
     assert table.position() == visitor.game()["position"]
 
 
@@ -51,7 +51,7 @@ def test_a_busy_server_is_waited_for(visitor):
     )
     table.click("6D")
     for words in ("Slow down.", "Back soon.", "No connection"):
-        expect(table.page.locator("#connection")).to_contain_text(words)
+        expect(table.wait).to_contain_text(words)
         table.press("Try now")
     table.expect_moves(1)
 

@@ -4,7 +4,7 @@ import "seahaven-towers";
 
 const { server } = await (await fetch("/api/settings")).json();
 
-// Outside the component, since a new function would count as a new player.
+// The element asks whenever it is mounted or given a function, so it follows a change of user.
 async function token(): Promise<string> {
   const response = await fetch("/api/token", { method: "POST" });
   if (!response.ok) throw new Error("The site gave no token.");

@@ -1,16 +1,10 @@
 /** @import { Move, Position } from "#api" */
 
 export const RANKS = "A23456789TJQK";
-/** @type {Record<string, string>} */
-export const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
-/** @type {Record<string, string>} */
-const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+export const SUITS = [..."CDHS"];
 
 /** @param {string} card */
 export const rankOf = (card) => RANKS.indexOf(card[0]) + 1;
-
-/** Such as "8 of clubs". @param {string} card */
-export const cardName = (card) => `${RANK_NAMES[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
 
 /** "column", "cell" or "foundation". @param {string} place */
 export const kindOf = (place) => place.split(":")[0];

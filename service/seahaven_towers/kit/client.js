@@ -1,41 +1,50 @@
-// The API's client. It touches no DOM, so it runs in Node.js and in workers too.
+// The API's client. It needs no DOM, so it runs in Node.js and in workers too.
 
-/** @import { CreateGameRequest } from "#api" */
+/** @import { CreateGameRequest, Player } from "#api" */
+/** @import { TokenSource } from "./client/tokens.js" */
 
 import { Game } from "./client/game.js";
-import { isPassing, newKey, send, sleep, unreachable } from "./client/http.js";
+import { Guest } from "./client/guest.js";
+import { Attempt, isPassing, newKey, sleep, unreachable } from "./client/http.js";
 import { Race } from "./client/race.js";
 import { Storage } from "./client/storage.js";
+import { abandonedGames } from "./client/stored-outbox.js";
+import { sourceOf } from "./client/tokens.js";
+import { Waits } from "./client/waits.js";
 import { Problem } from "./problem.js";
 
 export { Game, Problem, Race };
 
 /**
- * @typedef {string | (() => string | Promise<string>)} Token
+ * @typedef {import("./client/tokens.js").Token} Token
  *
  * @typedef {object} Options
  * @property {Record<string, unknown>} [query] A list repeats its parameter.
  * @property {unknown} [body]
  * @property {AbortSignal} [signal]
  * @property {number} [retries]
+ * @property {(problem: Problem) => boolean} [retryIf] By default a 429, a 503 or no answer.
  * @property {string} [idempotencyKey]
  * @property {string} [etag] With it, the answer is null if it would be the same again.
  * @property {(headers: Headers) => void} [onHeaders] Gets those of a successful answer.
+ * @property {(problem: Problem | null) => void} [onWait] Gets each cause of a wait, and null after.
+ * @property {boolean} [silent] Its waits are not told. So by default if it has no retries.
+ * @property {string} [player] The id of the player whose game this is about.
  */
 
 // No guest is made for these until a 401 asks for one.
 const MAY_BE_OPEN =
   /^\/(?!v1)|^\/v1\/(games\/|solve|validate|analysis|players|(daily|deals)(?!.*lead))/;
 
-/** Fires "waiting" with a `Problem` while it retries, "restored" after, and "guestlost". */
+/** Fires "waiting" with a `Problem` while a request waits, "restored" after, and "guestlost". */
 export class Seahaven extends EventTarget {
-  #given;
   #headers;
   #retries;
+  #hasKey;
   #storage;
-  /** @type {string | undefined} */ #token;
-  /** @type {Promise<string> | undefined} */ #asking;
-  #waiting = new Set();
+  #guest;
+  /** @type {TokenSource} */ #tokens;
+  #waits = new Waits(this);
   #pause = new AbortController();
 
   /** @param {{url: string | URL, token?: Token, key?: string, player?: string, retries?: number}} options */
@@ -43,30 +52,51 @@ export class Seahaven extends EventTarget {
     super();
     /** @readonly */
     this.url = new URL(url, globalThis.location?.href).href.replace(/\/+$/, "");
-    this.#given = key ?? token;
     this.#headers = new Headers(player === undefined ? {} : { "Seahaven-Player": player });
     this.#retries = retries;
+    this.#hasKey = Boolean(key);
     this.#storage = new Storage(this.url);
+    this.#guest = new Guest(this.url, this.#storage, () =>
+      this.dispatchEvent(new Event("guestlost")),
+    );
+    const given = key ?? token;
+    this.#tokens = given == null ? this.#guest : sourceOf(given);
+    this.addEventListener("restored", () => this.retryNow());
   }
 
   /** The token of the guest that it made, as a merge needs it. @returns {string | null} */
   get guestToken() {
-    return this.#storage.get("token");
+    return this.#guest.token;
   }
   set guestToken(token) {
-    this.#storage.set("token", token);
+    this.#guest.token = token;
+  }
+
+  /** Why a request is waiting, if one is. */
+  get waitingFor() {
+    return this.#waits.latest;
+  }
+
+  /** Uses this token from now on, also for the requests that are waiting. @param {Token} token */
+  setToken(token) {
+    this.#tokens = sourceOf(token);
+    this.retryNow();
+  }
+
+  /** Becomes the guest with this token, and merges its own guest in. @param {string} token @returns {Promise<Player>} */
+  continueAs(token) {
+    this.#guest.prefer(token);
+    return this.request("GET", "/v1/me");
   }
 
   /** @param {CreateGameRequest} [body] @param {Options} [options] */
   async deal(body = {}, options) {
-    const game = await this.request("POST", "/v1/games", { ...options, body });
-    return new Game(this, this.#storage, game);
+    return this.#open(await this.request("POST", "/v1/games", { ...options, body }));
   }
 
   /** @param {string} id @param {Options} [options] */
   async game(id, options) {
-    const game = await this.request("GET", `/v1/games/${encodeURIComponent(id)}`, options);
-    return new Game(this, this.#storage, game);
+    return this.#open(await this.request("GET", `/v1/games/${encodeURIComponent(id)}`, options));
   }
 
   /** @param {string} id @param {Options} [options] */
@@ -74,6 +104,31 @@ export class Seahaven extends EventTarget {
     const race = new Race(this, id);
     await race.refresh(options);
     return race;
+  }
+
+  /**
+   * Sends the player's actions that closed tabs have left, in any game.
+   * Gives a problem for each lot that was dropped.
+   * @param {{signal?: AbortSignal}} [options]
+   */
+  async sendLeftActions({ signal } = {}) {
+    /** @type {Problem[]} */
+    const problems = [];
+    if (!abandonedGames(this.#storage).length) return problems;
+    const { id } = await this.request("GET", "/v1/me", { signal });
+    for (const left of abandonedGames(this.#storage).filter(({ player }) => player.id === id)) {
+      signal?.throwIfAborted();
+      const game = this.#open(left);
+      game.addEventListener("problem", (event) =>
+        problems.push(/** @type {CustomEvent} */ (event).detail),
+      );
+      signal?.addEventListener("abort", () => game.close());
+      // Nobody is playing it, so it does not wait for its player to come back.
+      game.addEventListener("waiting", () => game.state === "waiting_for_player" && game.close());
+      await game.settled().catch(() => {});
+      game.close();
+    }
+    return problems;
   }
 
   /**
@@ -99,7 +154,61 @@ export class Seahaven extends EventTarget {
    * @returns {Promise<any>}
    */
   async request(method, path, options = {}) {
-    const { query = {}, body, signal, retries = this.#retries, idempotencyKey } = options;
+    const { signal, retries = this.#retries, retryIf = isPassing, silent = !retries } = options;
+    const [url, init] = this.#prepare(method, path, options);
+    /** Gives the signal that cuts the wait short. @param {Problem | null} problem */
+    const tell = (problem) => {
+      if (silent) return this.#pause.signal;
+      this.#waits.set(init, problem);
+      options.onWait?.(problem);
+      return this.#pause.signal;
+    };
+
+    try {
+      for (let tries = 0, renewed = false; ; ) {
+        signal?.throwIfAborted();
+        const [tokens, hurry] = [this.#tokens, this.#pause.signal];
+        const attempt = new Attempt(retries ? tell : () => undefined, signal);
+        let token = null;
+        try {
+          token = await tokens.get(attempt, renewed || !MAY_BE_OPEN.test(path));
+          return await this.#send(attempt, url, token, init, options);
+        } catch (cause) {
+          attempt.end();
+          signal?.throwIfAborted();
+          const problem = cause instanceof Problem ? cause : unreachable({ cause });
+          const isRejected = problem.status === 401 || problem.code === "wrong_player";
+          if (isRejected) tokens.reject?.(token, problem);
+          renewed = problem.status === 401 && !renewed && Boolean(tokens.reject);
+          if (renewed || tokens !== this.#tokens) continue;
+          if (!retryIf(problem) || tries++ >= retries) throw problem;
+          if (tries > 1 || problem.retryAfter) {
+            const backoff = Math.min(2 ** tries / 8, 10) * (1 - Math.random() / 4);
+            await sleep(problem.retryAfter ?? backoff, signal, hurry, tell(problem));
+          }
+        } finally {
+          attempt.end();
+        }
+      }
+    } finally {
+      tell(null);
+    }
+  }
+
+  /** Has every request that is waiting try again now. */
+  retryNow() {
+    this.#pause.abort();
+    this.#pause = new AbortController();
+  }
+
+  /** @param {import("#api").Game} game */
+  #open(game) {
+    const canRenewToken = () => Boolean(this.#tokens.reject);
+    return new Game({ api: this, storage: this.#storage, canRenewToken }, game);
+  }
+
+  /** @param {string} method @param {string} path @param {Options} options @returns {[URL, RequestInit]} */
+  #prepare(method, path, { query = {}, body, etag, idempotencyKey }) {
     const url = new URL(`${this.url}/${path.replace(/^\//, "")}`);
     for (const [name, values] of Object.entries(query)) {
       for (const it of [values ?? []].flat()) {
@@ -107,74 +216,27 @@ export class Seahaven extends EventTarget {
       }
     }
     const headers = new Headers(this.#headers);
-    if (body) headers.set("Content-Type", "application/json");
-    if (options.etag) headers.set("If-None-Match", options.etag);
+    if (etag) headers.set("If-None-Match", etag);
     if (/post/i.test(method)) headers.set("Idempotency-Key", idempotencyKey ?? newKey());
-    const init = { method: method.toUpperCase(), headers, body: JSON.stringify(body) };
-
-    try {
-      for (let tries = 0, renewed = false; ; ) {
-        let token;
-        try {
-          signal?.throwIfAborted();
-          token = await this.#bearer(renewed || !MAY_BE_OPEN.test(path));
-          if (token) headers.set("Authorization", `Bearer ${token}`);
-          return await send(url, init, options);
-        } catch (cause) {
-          signal?.throwIfAborted();
-          const problem = cause instanceof Problem ? cause : unreachable({ cause });
-          renewed = problem.status === 401 && !renewed && typeof this.#given !== "string";
-          if (renewed) this.#forget(token);
-          else if (!isPassing(problem) || tries++ >= retries) throw problem;
-          else if (tries > 1 || problem.retryAfter) {
-            this.#waiting.add(init);
-            this.dispatchEvent(new CustomEvent("waiting", { detail: problem }));
-            const backoff = Math.min(2 ** tries / 8, 10) * (1 - Math.random() / 4);
-            await sleep(problem.retryAfter ?? backoff, signal, this.#pause.signal);
-          }
-        }
-      }
-    } finally {
-      if (this.#waiting.delete(init) && !this.#waiting.size)
-        this.dispatchEvent(new Event("restored"));
-    }
+    return [url, { method: method.toUpperCase(), headers, body: JSON.stringify(body) }];
   }
 
-  /** Ends the pause of every request that is waiting to try again. */
-  retryNow() {
-    this.#pause.abort();
-    this.#pause = new AbortController();
-  }
-
-  /** @param {boolean} needed */
-  async #bearer(needed) {
-    const given = this.#given;
-    if (typeof given === "string") return given;
-    const known = given ? this.#token : this.guestToken;
-    if (known || !(given || needed)) return known;
-    this.#asking ??= this.#ask(given).finally(() => {
-      this.#asking = undefined;
+  /**
+   * To anyone else, a player's game looks deleted or read-only. So such an answer counts only if
+   * the token that got it is that player's.
+   * @param {Attempt} attempt @param {URL} url @param {string | null} token @param {RequestInit} init @param {Options} options
+   */
+  async #send(attempt, url, token, init, { player, onHeaders }) {
+    const requireThePlayer = async () => {
+      if (!player || this.#hasKey) return;
+      const { id } = await attempt.send(new URL(`${this.url}/v1/me`), token);
+      if (id !== player) throw new Problem({ code: "wrong_player" }, (m) => m.notYourGame);
+    };
+    const answer = await attempt.send(url, token, init, onHeaders).catch(async (problem) => {
+      if (problem.status === 404) await requireThePlayer();
+      throw problem;
     });
-    return this.#asking;
-  }
-
-  /** @param {(() => string | Promise<string>) | undefined} given */
-  async #ask(given) {
-    if (given) {
-      this.#token = await given();
-      return this.#token;
-    }
-    const { token } = await send(new URL(`${this.url}/v1/players`), { method: "POST" });
-    // Two tabs that were opened together must end up as one player.
-    this.guestToken ??= token;
-    return this.guestToken ?? token;
-  }
-
-  /** Another request or tab may have replaced the token already. @param {unknown} token */
-  #forget(token) {
-    if (token === this.#token) this.#token = undefined;
-    if (this.#given || !token || token !== this.guestToken) return;
-    this.guestToken = null;
-    this.dispatchEvent(new Event("guestlost"));
+    if (answer?.position && !answer.metadata) await requireThePlayer();
+    return answer;
   }
 }

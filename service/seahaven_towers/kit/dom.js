@@ -25,7 +25,9 @@ export const svg = (tag, attributes, ...children) =>
 
 // `all: initial` keeps out what the host page would pass down. Custom properties still come in.
 const COMMON = `
-:host { display: block; position: relative; width: 100%; height: 100%; overflow: hidden; container-type: inline-size; isolation: isolate; }
+:host { display: block; position: relative; width: 100%; height: 100%; overflow: hidden; isolation: isolate; }
+.width { display: grid; grid-template-columns: minmax(0, 640px); }
+.height { container-type: inline-size; }
 :host([hidden]), [hidden] { display: none !important; }
 * { box-sizing: border-box; }
 p { margin: 0; }
@@ -36,29 +38,40 @@ p { margin: 0; }
   -webkit-tap-highlight-color: transparent;
 }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
-.failure { position: absolute; inset: 0; display: grid; place-content: center; padding: 1em; text-align: center; }
+.failure { position: absolute; inset: 0; display: grid; place-content: center; justify-items: center; gap: 1em; padding: 1em; text-align: center; }
 .failure:empty { display: none; }
 `;
 
-/** @type {Map<string, CSSStyleSheet>} */
-const sheets = new Map();
+/** @type {WeakMap<Document, Map<string, CSSStyleSheet>>} */
+const sheets = new WeakMap();
 
-/** Constructed, so that a Content-Security-Policy needs no `unsafe-inline`. @param {string} css */
-function sheetOf(css) {
-  const sheet = sheets.get(css) ?? new CSSStyleSheet();
-  if (!sheets.has(css)) sheet.replaceSync(COMMON + css);
-  sheets.set(css, sheet);
-  return sheet;
+/**
+ * Constructed, so that a Content-Security-Policy needs no `unsafe-inline`. Such a sheet belongs to
+ * one document, and an element may be moved to another.
+ * @type {(host: HTMLElement, css: string) => void}
+ */
+export function adoptStyles({ ownerDocument, shadowRoot }, css) {
+  const { defaultView } = ownerDocument;
+  if (!defaultView || !shadowRoot?.adoptedStyleSheets) return;
+  const made = sheets.get(ownerDocument) ?? new Map();
+  const sheet = made.get(css) ?? new defaultView.CSSStyleSheet();
+  if (!made.has(css)) sheet.replaceSync(COMMON + css);
+  sheets.set(ownerDocument, made.set(css, sheet));
+  shadowRoot.adoptedStyleSheets = [sheet];
 }
 
 /** So that a server which renders pages can import the kit. @type {typeof HTMLElement} */
 export const Base = globalThis.HTMLElement ?? class {};
 
-/** `.size` gives the element a height where the page gives it none. @type {(host: HTMLElement, css: string, ...children: Child[]) => void} */
-export function attachShadow(host, css, ...children) {
-  const shadow = host.attachShadow({ mode: "open" });
-  shadow.adoptedStyleSheets = [sheetOf(css)];
-  shadow.append(el("div", { class: "size" }), el("div", { class: "root" }, ...children));
+/** The two empty boxes give the element a size where the page gives it none. @type {(host: HTMLElement, ...children: Child[]) => void} */
+export function attachShadow(host, ...children) {
+  host
+    .attachShadow({ mode: "open" })
+    .append(
+      el("div", { class: "width" }),
+      el("div", { class: "height" }, el("div", {})),
+      el("div", { class: "root" }, ...children),
+    );
 }
 
 /** A property that was set before the element was defined hides its setter. @param {any} host */
@@ -73,6 +86,13 @@ export function takeEarlyProperties(host) {
 /** @type {(host: HTMLElement, name: string, detail: unknown) => void} */
 export function emit(host, name, detail) {
   host.dispatchEvent(new CustomEvent(`seahaven-${name}`, { detail, bubbles: true }));
+}
+
+/** @type {(target: EventTarget, type: string, listener: (detail: any) => void, signal: AbortSignal) => void} */
+export function on(target, type, listener, signal) {
+  const withDetail = (/** @type {Event} */ event) =>
+    listener(/** @type {CustomEvent} */ (event).detail);
+  target.addEventListener(type, withDetail, { signal });
 }
 
 /** An attribute holds as JSON what its property holds as a value. @param {unknown} value */

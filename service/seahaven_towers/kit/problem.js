@@ -1,5 +1,9 @@
 /** @import { Game } from "#api" */
 
+import { problemMessages } from "./messages/problems.js";
+
+/** @typedef {(messages: typeof problemMessages) => string} Wording */
+
 /** A refusal, with the fields of the API's problem JSON. `detail` can be shown to a player. */
 export class Problem extends Error {
   name = "Problem";
@@ -13,10 +17,18 @@ export class Problem extends Error {
   /** @type {Game | undefined} */ game;
   /** @type {number | undefined} Seconds. */ retryAfter;
   /** @type {object[] | undefined} The queued actions that were given up. */ dropped;
+  #wording;
 
-  /** @param {Partial<Problem>} fields */
-  constructor(fields) {
-    super(fields.detail);
-    Object.assign(this, fields);
+  /** @param {Partial<Problem>} fields @param {Wording} [wording] For one that the kit finds itself. */
+  constructor(fields, wording) {
+    const detail = wording?.(problemMessages) ?? fields.detail ?? "";
+    super(detail);
+    Object.assign(this, fields, { detail });
+    this.#wording = wording;
+  }
+
+  /** Its `detail`, in the words of a catalogue. @param {typeof problemMessages} messages */
+  describe(messages) {
+    return this.#wording?.(messages) ?? messages.problem(this);
   }
 }

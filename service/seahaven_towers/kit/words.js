@@ -1,53 +1,42 @@
-// The API's values in English.
+// The API's values in the words of a catalogue.
 
 /** @import { Step } from "#api" */
+/** @import { Messages } from "./messages.js" */
 
-import { cardName, kindOf, numberOf, RANKS, rankOf } from "./cards.js";
-
-const NUMBERS = "no one two three four five six seven eight nine ten".split(" ");
-
-/** @param {string} text */
-export const capital = (text) => text[0].toUpperCase() + text.slice(1);
-
-/** @type {(number: number, noun: string) => string} */
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
-/** @type {(number: number, noun: string) => string} */
-export const spelled = (number, noun) =>
-  counted(number, noun).replace(/\d+/, NUMBERS[number] ?? "$&");
-
-/** The API counts places from 0, and people from 1. @param {string} place */
-export const placeName = (place) =>
-  place === "foundation" ? "the foundation" : `${kindOf(place)} ${numberOf(place) + 1}`;
+import { kindOf, numberOf, RANKS, rankOf } from "./cards.js";
 
 /**
- * Such as "8 of clubs onto the 9 of clubs". The table shows no numbers, so it names no column.
- * @param {{card: string, to: string, count?: number}} move
+ * @typedef {{card: string, to: string, count?: number}} NamedMove
+ * @typedef {{deal?: string | null, daily?: string | null, race?: string | null, puzzle?: {id: string, rating: number} | null, ranked?: boolean, status?: string}} NamedGame
  */
-export function moveName({ card, to, count = 1 }) {
-  const run = count > 1 ? ` and ${spelled(count - 1, "card")} on it` : "";
+
+/** The API counts places from 0, and people from 1. @type {(m: Messages, place: string) => string} */
+export const placeInWords = (m, place) =>
+  place === "foundation"
+    ? m.foundation
+    : (kindOf(place) === "cell" ? m.cell : m.column)(numberOf(place) + 1);
+
+/** The table shows no numbers, so this names no column. @type {(m: Messages, move: NamedMove) => string} */
+export function moveInWords(m, { card, to, count = 1 }) {
+  const cards = count > 1 ? m.run(m.card(card), count - 1) : m.card(card);
   const higher = RANKS[rankOf(card)];
-  const onto = higher ? `onto the ${cardName(higher + card[1])}` : "to an empty column";
-  const where = { foundation: "to the foundation", cell: "to a cell" }[kindOf(to)] ?? onto;
-  return `${cardName(card)}${run} ${where}`;
+  if (to === "foundation") return m.moveHome(cards);
+  if (kindOf(to) === "cell") return m.moveToCell(cards);
+  return higher ? m.moveOnto(cards, m.card(higher + card[1])) : m.moveToEmptyColumn(cards);
 }
 
-/** What some steps came to. A run's detours through the cells are left out. @param {Step[]} steps */
-export function stepsName(steps) {
+/** A run's detours through the cells are left out. @type {(m: Messages, steps: Step[]) => string} */
+export function stepsInWords(m, steps) {
   const ends = new Map(steps.filter((step) => !step.auto).map((step) => [step.card, step]));
   const home = steps.filter((step) => step.auto && step.to === "foundation").length;
-  const parts = [...ends.values()].map(({ card, to }) => `${cardName(card)} to ${placeName(to)}`);
-  if (home) parts.push(`${spelled(home, "card")} to the foundations`);
-  return parts.map((part) => `${capital(part)}.`).join(" ");
+  const parts = [...ends.values()].map(({ card, to }) => m.step(m.card(card), placeInWords(m, to)));
+  return [...parts, ...(home ? [m.wentHome(home)] : [])].join(" ");
 }
 
-/**
- * Such as "Deal 7" or "Daily, 31 Jan 2026".
- * @param {{deal?: string | null, daily?: string | null, race?: string | null, ranked?: boolean, status?: string}} game
- */
-export function gameName({ deal, daily, race, ranked = true, status }) {
-  if (race) return "Race";
-  if (!daily) return deal ? `Deal ${deal}` : "Custom layout";
-  const day = new Date(daily).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-  return `Daily, ${day}${ranked || status === "resigned" ? "" : " (practice)"}`;
+/** @type {(m: Messages, game: NamedGame) => string} */
+export function gameInWords(m, { deal, daily, race, puzzle, ranked = true, status }) {
+  if (puzzle) return m.puzzleName(puzzle.id, puzzle.rating);
+  if (race) return m.raceName;
+  if (!daily) return deal ? m.dealName(deal) : m.customName;
+  return ranked || status === "resigned" ? m.dailyName(daily) : m.practice(m.dailyName(daily));
 }

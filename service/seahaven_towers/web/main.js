@@ -1,13 +1,17 @@
 // Starts the page, and shows the view that the address names.
 
 import { Problem } from "../kit/seahaven.js";
+import { client } from "./api/client.js";
+import { watchRaces } from "./game/races.js";
 import { wireDialogs } from "./ui/dialogs.js";
 import { button, byId, el, empty } from "./ui/dom.js";
 import { watchForEchoes } from "./ui/echoes.js";
 import { watchConnection } from "./ui/notices.js";
 import { dailyView } from "./views/daily.js";
+import { devicesView, linkView } from "./views/devices.js";
 import { historyView } from "./views/history.js";
 import * as play from "./views/play.js";
+import { puzzlesView } from "./views/puzzles.js";
 import { raceView } from "./views/race.js";
 import { replayView } from "./views/replay.js";
 import { statsView } from "./views/stats.js";
@@ -19,7 +23,10 @@ const VIEWS = new Map([
   ["replay", replayView],
   ["stats", statsView],
   ["daily", dailyView],
+  ["puzzles", puzzlesView],
   ["race", raceView],
+  ["devices", devicesView],
+  ["link", linkView],
 ]);
 let visit = new AbortController();
 // The history as it was left for a replay, to come back to.
@@ -37,6 +44,8 @@ async function route() {
   const leaving = { content: frame.firstChild, top: frame.scrollTop };
   parked = shown === "history" && name === "replay" && leaving.content ? leaving : null;
   shown = name;
+  // A link from another device decides who is playing, so no game is dealt before it is answered.
+  if (name !== "link") play.begin();
 
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === (view ? `#${name}` : "") ? "page" : null;
@@ -69,18 +78,12 @@ function onKey(event) {
   else if (view?.onKey?.(event)) event.preventDefault();
 }
 
-/** A shared link is kept until it has been answered. After that a reload resumes the game. */
-async function begin() {
-  if (await play.begin(new URLSearchParams(location.search))) {
-    history.replaceState(null, "", location.pathname + location.hash);
-  }
-}
-
 wireDialogs();
-watchConnection();
+watchConnection(client);
+watchRaces();
+play.wire();
 watchForEchoes();
 byId("open-help").onclick = () => byId("help").showModal();
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
-begin();
 route();

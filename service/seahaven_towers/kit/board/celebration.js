@@ -4,6 +4,7 @@
 
 import { el } from "../dom.js";
 import { suitMark } from "./art.js";
+import { scaleOf } from "./motion.js";
 import { createCard, DECK } from "./piles.js";
 
 /** @type {(low: number, high: number) => number} */
@@ -13,7 +14,8 @@ const between = (low, high) => low + Math.random() * (high - low);
 export function celebrate(table) {
   const stage = el("div", { class: "celebration", "aria-hidden": true });
   table.root.append(stage);
-  const { width, height, x: left, y: top } = stage.getBoundingClientRect();
+  const { x: left, y: top } = stage.getBoundingClientRect();
+  const [width, height, scale] = [stage.offsetWidth, stage.offsetHeight, scaleOf(stage)];
 
   const flights = DECK.flatMap((name, i) => {
     const { x, y } = table.card(name).getBoundingClientRect();
@@ -22,7 +24,14 @@ export function celebrate(table) {
     stage.append(card, pip);
     const kingsFirst = (12 - (i % 13)) * 280 + Math.floor(i / 13) * 70;
     return [
-      toss(card, x - left, y - top, between(-0.4, 1) * width, height, kingsFirst),
+      toss(
+        card,
+        (x - left) / scale,
+        (y - top) / scale,
+        between(-0.4, 1) * width,
+        height,
+        kingsFirst,
+      ),
       toss(pip, (i % 2) * width, height, between(0, 1) * width, height, between(0, 1500)),
     ];
   });

@@ -1,16 +1,29 @@
 /** @import { Move, Position, Step } from "#api" */
+/** @import { Messages } from "../messages.js" */
 
 import { isWon } from "../cards.js";
-import { announce, attachShadow, Base, el, emit, parsed, takeEarlyProperties } from "../dom.js";
+import {
+  adoptStyles,
+  announce,
+  attachShadow,
+  Base,
+  el,
+  emit,
+  parsed,
+  takeEarlyProperties,
+} from "../dom.js";
+import { messagesWith } from "../messages.js";
 import { Problem } from "../problem.js";
-import { stepsName } from "../words.js";
+import { stepsInWords } from "../words.js";
 import { celebrate } from "./celebration.js";
 import { Hand } from "./hand.js";
 import { keyboardFor } from "./keyboard.js";
 import { isPosition } from "./piles.js";
 import { listenToPointer } from "./pointer.js";
-import { STYLES } from "./styles.js";
+import { registerLengths, STYLES } from "./styles.js";
 import { Table } from "./table.js";
+
+/** @typedef {"badPosition" | "badLegalMoves" | "badHighlight" | "badFrozen"} Fault */
 
 /**
  * `<seahaven-board>`: the cards alone, with no rules and no network.
@@ -18,13 +31,15 @@ import { Table } from "./table.js";
  * `{card, to}` of any other try, and "seahaven-error" with a `Problem`.
  */
 export class BoardElement extends Base {
-  static observedAttributes = ["position", "legal-moves", "highlight"];
+  static observedAttributes = ["position", "legal-moves", "highlight", "frozen"];
 
   /** @type {Position | null} */ #position = null;
   /** @type {Move[] | null} */ #legalMoves = null;
   /** @type {{card: string, to?: string} | string[] | null} */ #highlight = null;
-  /** What is wrong with each property that was given a bad value. @type {Map<string, string>} */
-  #faults = new Map();
+  /** @type {string[] | null} */ #frozen = null;
+  /** @type {Partial<Messages> | null | undefined} */ #messages;
+  /** One for each property that was given a bad value. @type {Set<Fault>} */
+  #faults = new Set();
   #table = new Table();
   #hand = new Hand(this.#table, (name, detail) => emit(this, name, detail));
   #announcer = el("div", { id: "steps", class: "unseen", "aria-live": "polite" });
@@ -33,7 +48,7 @@ export class BoardElement extends Base {
 
   constructor() {
     super();
-    attachShadow(this, STYLES, this.#failure, this.#table.root, this.#announcer);
+    attachShadow(this, this.#failure, this.#table.root, this.#announcer);
     this.#table.setRoles(false);
     const onKey = keyboardFor(this.#table, this.#hand, (text) => announce(this.#announcer, text));
     this.addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
@@ -51,6 +66,16 @@ export class BoardElement extends Base {
     this.#show(position);
   }
 
+  /** Replaces any of the kit's words. @returns {Partial<Messages> | null | undefined} */
+  get messages() {
+    return this.#messages;
+  }
+  set messages(given) {
+    this.#messages = given;
+    this.#table.translate(messagesWith(given));
+    this.#showFaults();
+  }
+
   /** With null, the board takes no input. */
   get legalMoves() {
     return this.#legalMoves;
@@ -59,7 +84,7 @@ export class BoardElement extends Base {
     const moves = parsed(value) ?? null;
     const good =
       !moves || (Array.isArray(moves) && moves.every((it) => it?.card && it.to && it.from));
-    this.#legalMoves = this.#check("legalMoves", good, "a list of moves") ? moves : null;
+    this.#legalMoves = this.#check("badLegalMoves", good) ? moves : null;
     this.#hand.update(this.#position, this.#legalMoves);
   }
 
@@ -77,13 +102,21 @@ export class BoardElement extends Base {
     const found = names.map(
       (name) => this.#table.card(name) ?? this.#table.pile(name, `${names[0]}`),
     );
-    const good = this.#check(
-      "highlight",
-      found.every(Boolean),
-      "a move, or a list of cards and places",
-    );
+    const good = this.#check("badHighlight", found.every(Boolean));
     this.#highlight = good ? given : null;
     this.#table.setClass("hinted", good ? found : []);
+  }
+
+  /** A list of cards to show as ones that can never move. */
+  get frozen() {
+    return this.#frozen;
+  }
+  set frozen(value) {
+    const given = parsed(value) ?? null;
+    const good = !given || (Array.isArray(given) && given.every((it) => this.#table.card(it)));
+    const frozen = this.#check("badFrozen", good) ? given : null;
+    if (frozen || this.#frozen) this.#table.freeze(frozen ?? []);
+    this.#frozen = frozen;
   }
 
   /**
@@ -94,13 +127,16 @@ export class BoardElement extends Base {
    */
   async play(steps, position) {
     const flights = this.#show(position, steps);
-    if (steps.length && this.#hand.enabled) announce(this.#announcer, stepsName(steps));
+    if (steps.length && this.#hand.enabled)
+      announce(this.#announcer, stepsInWords(this.#table.messages, steps));
     await Promise.allSettled(flights.map((flight) => flight.finished));
     const won = this.#position && isWon(this.#position);
     if (won && flights.length && steps.length && this.isConnected) celebrate(this.#table);
   }
 
   connectedCallback() {
+    registerLengths(this.ownerDocument);
+    adoptStyles(this, STYLES);
     takeEarlyProperties(this);
     this.#connection = new AbortController();
     listenToPointer(this.#table, this.#hand, this.#connection.signal);
@@ -118,22 +154,26 @@ export class BoardElement extends Base {
   /** @param {unknown} value @param {Step[]} [steps] */
   #show(value, steps) {
     const given = parsed(value) ?? null;
-    const wanted = "ten columns, four cells and the foundations, with each card once";
-    this.#position = this.#check("position", !given || isPosition(given), wanted) ? given : null;
+    this.#position = this.#check("badPosition", !given || isPosition(given)) ? given : null;
+    if (!this.#position) this.#announcer.replaceChildren();
     const flights = this.#table.show(this.#position, steps);
     this.#hand.update(this.#position, this.#legalMoves);
     return flights;
   }
 
-  /** @param {string} name @param {boolean} good @param {string} wanted */
-  #check(name, good, wanted) {
-    const detail = `The board's ${name} must be ${wanted}.`;
-    if (good) this.#faults.delete(name);
-    else this.#faults.set(name, detail);
-    this.#failure.textContent = [...this.#faults.values()].join(" ");
+  /** @param {Fault} fault @param {boolean} good */
+  #check(fault, good) {
+    if (good) this.#faults.delete(fault);
+    else this.#faults.add(fault);
+    this.#showFaults();
+    const detail = this.#table.messages[fault];
     // Later, so that a script which follows the markup can listen.
     if (!good)
       setTimeout(emit, 0, this, "error", new Problem({ code: "invalid_attribute", detail }));
     return good;
+  }
+
+  #showFaults() {
+    this.#failure.textContent = [...this.#faults].map((it) => this.#table.messages[it]).join(" ");
   }
 }

@@ -3,8 +3,6 @@
 /** @import { Hand } from "./hand.js" */
 /** @import { Table } from "./table.js" */
 
-import { cardName } from "../cards.js";
-import { spelled } from "../words.js";
 import { cardsIn, codeOf, isPlayable, pileOf, topOf } from "./piles.js";
 
 /** @type {Record<string, number>} */
@@ -64,7 +62,7 @@ export function keyboardFor(table, hand, say) {
     if (!piles.length) return hand.tap(card);
     hand.lift(card);
     focus(topOf(piles[piles.length - 1]));
-    say(`Holding the ${cardName(codeOf(card))}: ${spelled(piles.length, "place")} to go.`);
+    say(table.messages.holding(table.messages.card(codeOf(card)), piles.length));
   }
 
   /** @type {(card: HTMLElement, pile: HTMLElement | null) => void} */
@@ -72,7 +70,7 @@ export function keyboardFor(table, hand, say) {
     hand.lift(null);
     focus(card);
     if (pile && pile !== pileOf(card)) hand.drop(card, pile);
-    else say("Put back.");
+    else say(table.messages.putBack);
   }
 
   return ({ key, repeat, ctrlKey, metaKey, altKey }) => {

@@ -1,13 +1,14 @@
 // The table's elements. A pile holds a slot, which stands for it while it is empty, then its cards.
 
 /** @import { Position } from "#api" */
+/** @import { Messages } from "../messages.js" */
 
-import { cardName, kindOf, RANKS, SUITS } from "../cards.js";
+import { kindOf, RANKS, SUITS } from "../cards.js";
 import { el } from "../dom.js";
-import { capital, placeName } from "../words.js";
+import { placeInWords } from "../words.js";
 import { face, suitMark } from "./art.js";
 
-export const DECK = Object.keys(SUITS).flatMap((suit) => [...RANKS].map((rank) => rank + suit));
+export const DECK = SUITS.flatMap((suit) => [...RANKS].map((rank) => rank + suit));
 
 /** @param {Element} pile */
 export const cardsIn = (pile) => /** @type {HTMLElement[]} */ ([...pile.children].slice(1));
@@ -36,7 +37,7 @@ export function layOut({ cells, foundations, columns }) {
     DECK.filter((card) => card[1] === suit).slice(0, foundations[suit]);
   return [
     ...cells.map((card, i) => pile(`cell:${i}`, card ? [card] : [])),
-    ...Object.keys(SUITS).map((suit) => pile(`foundation:${suit}`, built(suit))),
+    ...SUITS.map((suit) => pile(`foundation:${suit}`, built(suit))),
     ...columns.map((cards, i) => pile(`column:${i}`, cards)),
   ];
 }
@@ -54,26 +55,29 @@ export function isPosition(value) {
 
 /** @param {string} card */
 export function createCard(card) {
-  const data = {
-    "data-card": card,
-    "data-suit": card[1],
-    "aria-label": cardName(card).toLowerCase(),
-  };
+  const data = { "data-card": card, "data-suit": card[1] };
   return el("div", { class: "card", part: "card", ...data }, ...face(card));
 }
 
 /** @param {string} name */
+const suitOfPile = (name) => (kindOf(name) === "foundation" ? name.slice(-1) : null);
+
+/** @param {string} name */
 export function createPile(name) {
-  const kind = kindOf(name);
-  const suit = kind === "foundation" ? name.slice(-1) : null;
-  const label = suit ? `foundation of ${SUITS[suit]}` : placeName(name);
-  const slot = { class: "slot", part: "slot", "aria-label": `Empty ${label}` };
-  const place = suit ? kind : name;
+  const [kind, suit] = [kindOf(name), suitOfPile(name)];
   return el(
     "div",
-    { class: `pile ${kind}`, "data-place": place, role: "group", "aria-label": capital(label) },
-    el("div", slot, suit && suitMark(suit, "suit")),
+    { class: `pile ${kind}`, "data-place": suit ? kind : name, role: "group" },
+    el("div", { class: "slot", part: "slot" }, suit && suitMark(suit, "suit")),
   );
+}
+
+/** @type {(pile: HTMLElement, name: string, m: Messages) => void} */
+export function labelPile(pile, name, m) {
+  const suit = suitOfPile(name);
+  const place = suit ? m.foundationOf(suit) : placeInWords(m, name);
+  pile.setAttribute("aria-label", m.pileLabel(place));
+  pile.children[0].setAttribute("aria-label", m.emptyPile(place));
 }
 
 /** Fans a pile, and tells screen readers what can be seen of it. @param {HTMLElement} pile */

@@ -29,7 +29,11 @@ export function listenToPointer(table, hand, signal) {
   // On the window, since a drag can leave the table and a double click can begin on a dialog.
   /** @type {(type: string, listener: (event: PointerEvent) => void) => void} */
   const on = (type, listener) =>
-    addEventListener(type, /** @type {EventListener} */ (listener), { capture: true, signal });
+    table.root.ownerDocument.defaultView?.addEventListener(
+      type,
+      /** @type {EventListener} */ (listener),
+      { capture: true, signal },
+    );
 
   on("pointerdown", (down) => {
     const card = playable(down.composedPath()[0]);
@@ -67,7 +71,12 @@ export function listenToPointer(table, hand, signal) {
     letGo();
   });
 
-  on("pointercancel", (event) => event.pointerId === grip?.down.pointerId && letGo());
+  on("pointercancel", (event) => {
+    if (event.pointerId !== grip?.down.pointerId) return;
+    // The browser has taken the drag for scrolling, as it may on a card that cannot move.
+    if (!hand.destinations(grip.card).length) hand.tap(grip.card);
+    letGo();
+  });
 
   // Screen readers and voice control can click without a pointer.
   on("click", (click) => {
@@ -85,8 +94,11 @@ export function listenToPointer(table, hand, signal) {
 
   /** @param {unknown} target */
   function playable(target) {
-    const ours = hand.enabled && target instanceof HTMLElement && table.root.contains(target);
-    return ours && isPlayable(target) ? target : null;
+    // Not `instanceof`, which fails for an element of another frame.
+    const card = /** @type {HTMLElement} */ (target);
+    return hand.enabled && card?.nodeType && table.root.contains(card) && isPlayable(card)
+      ? card
+      : null;
   }
 
   /** @param {MouseEvent} event */

@@ -1,6 +1,7 @@
 // Every length follows from the board's size, with no script.
+/** @type {string} */
 export const STYLES = `
-.size { height: min(100dvh, max(62cqw, 380px)); }
+.height div { height: min(100dvh, max(62cqw, 380px)); }
 .table {
   /* The cards shrink sooner than let a long column hide their ranks. */
   --fitting: calc((100cqh - 1.2em) / (2.65 + 0.325 * var(--longest)));
@@ -36,6 +37,7 @@ export const STYLES = `
 .column .slot { opacity: 0.6; }
 .column .slot::after { content: "K" / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
 /* A finger on any other card may scroll the page. */
+.card { touch-action: pan-y pinch-zoom; }
 .card.movable { cursor: grab; touch-action: none; }
 [data-playable].shows-keys [data-key]::before {
   content: attr(data-key) / ""; position: absolute; inset: auto 0 100%; opacity: 0.8;
@@ -71,16 +73,18 @@ export const STYLES = `
   .card .plain-middle { display: block; }
 }
 /* On a phone the cards are narrow, so they grow taller and spread out to make room for a finger. */
-@container (max-width: 34em) {
+@container (max-width: 34em) and (max-aspect-ratio: 4/3) {
   .table {
     --seahaven_width: min(9.3cqw, 16cqh); --seahaven_height: calc(var(--seahaven_width) * 1.7); --gap: 0.6cqw; --seahaven_radius: 4px;
-    --seahaven_fan: clamp(var(--seahaven_width) * 0.7, 8cqh, var(--seahaven_width) * 1.2); --seahaven_index: calc(var(--seahaven_width) * 0.49);
+    --seahaven_fan: calc(var(--seahaven_width) * 1.1); --seahaven_index: calc(var(--seahaven_width) * 0.49);
   }
   .card .rank { top: 2px; }
   .card .suit { top: 3px; width: calc(var(--seahaven_index) * 0.82); }
   .column .card:not(:last-child, .dragged) .plain-middle { opacity: 0; }
 }
 
+/* Hatched, so that it does not rest on colour. */
+.card.frozen { background: repeating-linear-gradient(135deg, #35607a55 0 1.5px, #0000 1.5px 6px) var(--seahaven-frozen, #c5dbe8); }
 .card.lifted { translate: 0 -3px; }
 .card.dragged { z-index: 1000000; }
 .card:is(.lifted, .dragged) { box-shadow: 0 0 0 1px #0b2b2a59, 0 0.3em 0.9em #0007; }
@@ -97,10 +101,19 @@ export const STYLES = `
 .confetti { width: max(1em, var(--seahaven_width) * 0.25); fill: color-mix(in srgb, var(--ink) 55%, white); }
 `;
 
-/** A registered length is worked out once for the table, and not again for each card. */
-export function registerLengths() {
+/** @type {WeakSet<Document>} */
+const registered = new WeakSet();
+
+/** A registered length is worked out once for the table, and not again for each card. @param {Document} page */
+export function registerLengths(page) {
+  if (registered.has(page)) return;
+  registered.add(page);
   for (const name of ["width", "height", "fan", "index", "margin", "radius"]) {
     const length = { syntax: "<length>", inherits: true, initialValue: "0px" };
-    CSS.registerProperty?.({ name: `--seahaven_${name}`, ...length });
+    try {
+      page.defaultView?.CSS.registerProperty({ name: `--seahaven_${name}`, ...length });
+    } catch {
+      // It only saves time, and a frame's own copy of the kit may have done it.
+    }
   }
 }

@@ -4,12 +4,14 @@
 /** @import { Position, Step } from "#api" */
 
 import { el } from "../dom.js";
-import { glide, ground, hurry } from "./motion.js";
+import { messages } from "../messages.js";
+import { glide, ground, hurry, scaleOf } from "./motion.js";
 import {
   cardsIn,
   createCard,
   createPile,
   DECK,
+  labelPile,
   layOut,
   pileOf,
   stackFrom,
@@ -30,7 +32,29 @@ export class Table {
   #drag = null;
 
   piles = [...this.#piles.values()];
-  root = el("div", { class: "table", role: "group", "aria-label": "Table" }, ...this.piles);
+  root = el("div", { class: "table", role: "group" }, ...this.piles);
+  /** @type {import("../messages.js").Messages} */ messages = messages;
+
+  constructor() {
+    this.translate(messages);
+  }
+
+  /** @param {typeof messages} m */
+  translate(m) {
+    this.messages = m;
+    this.root.setAttribute("aria-label", m.table);
+    for (const [code, card] of this.#cards) {
+      const label = m.cardLabel(m.card(code));
+      card.setAttribute("aria-label", card.matches(".frozen") ? m.frozenCard(label) : label);
+    }
+    for (const [name, pile] of this.#piles) labelPile(pile, name, m);
+  }
+
+  /** @param {string[]} cards */
+  freeze(cards) {
+    for (const [code, card] of this.#cards) card.classList.toggle("frozen", cards.includes(code));
+    this.translate(this.messages);
+  }
 
   /** @param {string} card */
   card(card) {
@@ -75,7 +99,7 @@ export class Table {
       const present = cardsIn(this.pile(name));
       return cards.map((card) => this.card(card)).filter((card, row) => card !== present[row]);
     });
-    if (position && !strays.length) return [];
+    if (position ? !strays.length : !this.root.querySelector(".card")) return [];
     this.root.querySelector(".celebration")?.remove();
     hurry(this.root);
     if (!steps) {
@@ -85,23 +109,25 @@ export class Table {
     }
     const { x, width, bottom } = this.root.getBoundingClientRect();
     const delays = this.#delays(strays, steps);
-    return glide(delays, () => this.#arrange(layout), { x: x + width / 2, y: bottom });
+    return glide(this.root, delays, () => this.#arrange(layout), { x: x + width / 2, y: bottom });
   }
 
   /**
-   * Shows a card, and those on it, this far from their place, for as long as it is in `pile`.
+   * Shows a card, and those on it, this far on the screen from their place, for as long as it is in `pile`.
    * @param {HTMLElement} card @param {HTMLElement} pile @param {number} x @param {number} y
    */
   drag(card, pile, x, y) {
     if (!this.#drag) stackFrom(card).forEach(ground);
-    this.#drag = { card, pile, offset: `${x}px ${y}px` };
+    const scale = scaleOf(this.root);
+    this.#drag = { card, pile, offset: `${x / scale}px ${y / scale}px` };
     this.#showDrag();
   }
 
   /** Ends the drag, and lets its cards glide back. */
   release() {
+    if (!this.#drag) return;
     const dragged = [...this.#cards.values()].filter((card) => card.matches(".dragged"));
-    glide(new Map(dragged.map((card) => [card, 0])), () => {
+    glide(this.root, new Map(dragged.map((card) => [card, 0])), () => {
       this.#drag = null;
       this.#showDrag();
     });

@@ -1,4 +1,4 @@
-/** @import { Event as LoggedEvent, Game as ServerGame, Hint, Step } from "#api" */
+/** @import { Explanation, Event as LoggedEvent, Game as ServerGame, Hint, LineMove } from "#api" */
 /** @import { Options, Seahaven } from "../client.js" */
 /** @import { MoveRequest } from "../rules/referee.js" */
 /** @import { Action } from "./prediction.js" */
@@ -7,81 +7,108 @@
 import { isUseless } from "../cards.js";
 import { Problem } from "../problem.js";
 import { legalMoves } from "../rules.js";
-import { isPassing, newKey, sleep } from "./http.js";
-import { predict, stateOf } from "./prediction.js";
+import { isPassing, newKey } from "./http.js";
+import { Outbox } from "./outbox.js";
+import { keepPolling } from "./polling.js";
+import { StoredOutbox, takeEntries } from "./stored-outbox.js";
+import { Waits } from "./waits.js";
 
-// A larger batch would be heavy work for the server.
-const MOST_AT_ONCE = 200;
+/** @typedef {{api: Seahaven, storage: Storage, canRenewToken: () => boolean}} Client */
+
+const ABOUT_THE_PLAYER = ["no_token", "signed_out", "wrong_player", "unauthenticated", "forbidden"];
 
 /**
  * The server's last answer, with the queued actions played over it.
- * Fires "change" with `{cause, steps}` in `detail`, and "problem" with a `Problem`.
+ * Fires "change" with `{cause, steps}` in `detail`, "problem" and "waiting" with a `Problem`, and "restored".
  */
 export class Game extends EventTarget {
-  #api;
-  #storage;
-  /** @type {ServerGame} */ #confirmed;
-  #newest;
-  #base;
-  #shown;
-  /** @type {Action[]} */ #queue = [];
-  /** How many of the queue the request under way holds. A repeat must hold the same. */
-  #sending = 0;
-  /** @type {Promise<void> | null} */ #delivery = null;
+  #client;
+  #playerId;
+  #outbox;
+  /** Its own, and then any more that other tabs had left. */
+  #outboxes;
+  #waits = new Waits(this);
   #closed = new AbortController();
   #following = new AbortController();
+  /** @type {Set<() => void>} */ #awaitingSettled = new Set();
 
-  /** @param {Seahaven} api @param {Storage} storage @param {ServerGame} game */
-  constructor(api, storage, game) {
+  /** @param {Client} client @param {ServerGame} game */
+  constructor(client, game) {
     super();
-    this.#api = api;
-    this.#storage = storage;
-    this.#confirmed = this.#newest = game;
-    const left = !this.readOnly && storage.get(this.#storedAs);
-    if (left) {
-      this.#confirmed = left.confirmed;
-      this.#sending = left.sending;
-      this.#queue = left.queue.map((/** @type {Action} */ it) => ({ ...it, of: undefined }));
-    }
-    this.#shown = this.#base = stateOf(this.#confirmed);
-    this.#replay();
-    if (this.pending) this.#delivery = this.#deliver();
+    this.#client = client;
+    this.#playerId = game.metadata && game.player.id;
+    const [first, ...more] = this.#playerId ? takeEntries(client.storage, game.id) : [];
+    /** @type {(onChange: import("./outbox.js").Owner["onChange"], left?: typeof first) => Outbox} */
+    const outboxOf = (onChange, left) => {
+      const request = this.#request.bind(this);
+      const onDropped = (/** @type {Problem} */ problem) => this.#emit("problem", problem);
+      const owner = { request, closed: this.#closed.signal, onChange, onDropped };
+      return new Outbox(owner, new StoredOutbox(client.storage, game), game, left);
+    };
+    this.#outbox = outboxOf((cause, steps) => this.#emit("change", { cause, steps }), first);
+    const others = more.map((left, i) =>
+      outboxOf(() => {
+        this.#outbox.learn(this.#outboxes[i + 1].confirmed);
+        this.#checkSettled();
+      }, left),
+    );
+    /** @type {Outbox[]} */
+    this.#outboxes = [this.#outbox, ...others];
+    if (first) this.#deliverInTurn();
   }
 
   get id() {
-    return this.#confirmed.id;
+    return this.confirmed.id;
   }
   get confirmed() {
-    return this.#confirmed;
+    return this.#outbox.confirmed;
   }
   /** Someone else's public game. */
   get readOnly() {
-    return !this.#confirmed.metadata;
+    return !this.#playerId;
   }
   /** How many actions the server has yet to answer. */
   get pending() {
-    return this.#queue.length;
+    return this.#outboxes.reduce((sum, outbox) => sum + outbox.pending, 0);
+  }
+  /** Why a request of this game is waiting, if one is. */
+  get waitingFor() {
+    return this.#waits.latest;
+  }
+  get state() {
+    const code = this.waitingFor?.code;
+    if (this.#closed.signal.aborted) return "closed";
+    if (!this.waitingFor) return this.pending ? "sending" : "settled";
+    return ABOUT_THE_PLAYER.includes(`${code}`) ? "waiting_for_player" : "waiting_for_server";
+  }
+  /** An undo, redo or restart leads to a position that only the server knows. */
+  get awaitsPosition() {
+    return !this.#outbox.shown.position;
   }
   get position() {
-    return this.#shown.lastKnown;
+    return this.#outbox.shown.lastKnown;
   }
   get status() {
-    return this.#shown.status;
+    return this.#outbox.shown.status;
   }
   get counts() {
-    return this.#shown.counts;
+    return this.#outbox.shown.counts;
+  }
+  /** A coached game's. Null while actions are unanswered. */
+  get verdict() {
+    return this.pending ? null : (this.confirmed.verdict ?? null);
   }
   get legalMoves() {
-    return this.status === "playing" ? legalMoves(this.position, this.#confirmed.rules) : [];
+    return this.#takesMoves ? legalMoves(this.position, this.confirmed.rules) : [];
   }
   get stuck() {
-    return this.status === "playing" && this.legalMoves.every((it) => isUseless(this.position, it));
+    return this.#takesMoves && this.legalMoves.every((it) => isUseless(this.position, it));
   }
   get canUndo() {
     return this.status === "playing" && this.counts.moves > 0;
   }
   get canRedo() {
-    return this.status === "playing" && !!this.#shown.redo;
+    return this.status === "playing" && !!this.#outbox.shown.redo;
   }
 
   /** @param {MoveRequest} move */
@@ -105,14 +132,46 @@ export class Game extends EventTarget {
   async hint() {
     await this.settled();
     const hint = await this.#request("POST", "/hint");
-    this.#learn(hint.game);
+    this.#outbox.learn(hint.game);
     return hint;
   }
 
-  /** Resolves once every action has been answered. Rejects if the game is closed before that. */
-  async settled() {
-    while (this.#delivery) await this.#delivery;
-    if (this.pending) this.#closed.signal.throwIfAborted();
+  /** Turns the coach on, which counts as one hint. */
+  async coach() {
+    await this.settled();
+    this.#outbox.learn(await this.#request("PATCH", "", { body: { coach: true } }));
+  }
+
+  /** Of the position on show. It is no hint, and changes nothing. @returns {Promise<Explanation>} */
+  explain() {
+    const body = { position: this.position, rules: this.confirmed.rules };
+    const options = { body, retries: 2, silent: true, signal: this.#closed.signal };
+    return this.#client.api.request("POST", "/v1/explain", options);
+  }
+
+  /** The moves of the current line, as the server has it. @returns {AsyncIterable<LineMove>} */
+  line() {
+    return this.#client.api.list(`/v1/games/${this.id}/moves`, { limit: 1000 });
+  }
+
+  /**
+   * Resolves once every action has been answered. Rejects if the game is closed before that, or if
+   * the server refuses a token that cannot be renewed. The actions are kept either way.
+   * @returns {Promise<void>}
+   */
+  settled() {
+    return new Promise((resolve, reject) => {
+      const check = () => {
+        const isStranded = this.state === "waiting_for_player" && !this.#client.canRenewToken();
+        if (!this.pending) resolve();
+        else if (this.state === "closed") reject(this.#closed.signal.reason);
+        else if (isStranded) reject(this.waitingFor);
+        else return;
+        this.#awaitingSettled.delete(check);
+      };
+      this.#awaitingSettled.add(check);
+      check();
+    });
   }
 
   /**
@@ -124,161 +183,83 @@ export class Game extends EventTarget {
     const following = new AbortController();
     this.#following = following;
     signal?.addEventListener("abort", () => following.abort());
-    if (!signal?.aborted && !this.#closed.signal.aborted) this.#follow(following.signal, wait);
+    if (signal?.aborted || this.#closed.signal.aborted) return;
+    keepPolling(following.signal, async (isHidden, round) => {
+      if (this.confirmed.status !== "playing") following.abort();
+      return isHidden || round.aborted ? Infinity : this.#poll(wait, round);
+    }).catch((problem) => this.#emit("problem", problem));
   }
 
-  /** Ends its requests. Unanswered actions are sent when the game is next opened. */
-  close() {
+  /** Has the requests that are waiting try again now. */
+  retryNow() {
+    this.#client.api.retryNow();
+  }
+
+  /**
+   * Ends its requests. Unanswered actions are sent when the game is next opened.
+   * @param {{discard?: number}} [options] How many of the newest are not to be.
+   */
+  close({ discard = 0 } = {}) {
+    if (this.#closed.signal.aborted) return;
     this.#closed.abort();
     this.#following.abort();
+    for (const outbox of this.#outboxes) outbox.release(outbox === this.#outbox ? discard : 0);
+    this.#checkSettled();
   }
 
-  get #storedAs() {
-    return `${this.#confirmed.player.id} ${this.id}`;
-  }
-
-  /** @param {string} method @param {string} path @param {Options} [options] */
-  #request(method, path, options) {
-    const { signal } = this.#closed;
-    return this.#api.request(method, `/v1/games/${this.id}${path}`, { signal, ...options });
+  get #takesMoves() {
+    return this.status === "playing" && !this.awaitsPosition;
   }
 
   /** @param {Action["type"]} type @param {MoveRequest} [request] */
   #act(type, request) {
     if (this.readOnly || this.#closed.signal.aborted) {
-      const detail = `This game is ${this.readOnly ? "someone else's" : "closed"}.`;
-      throw new Problem({ status: 403, code: "forbidden", detail });
+      const fields = { status: 403, code: "forbidden" };
+      throw new Problem(fields, (m) => (this.readOnly ? m.notYourGame : m.gameClosed));
     }
-    const action = { type, request, key: newKey() };
-    this.#shown = predict(this.#shown, action, this.#confirmed.rules);
-    this.#queue.push(action);
-    this.#delivery ??= this.#deliver();
-    this.#save();
-    this.#emit("change", { cause: type, steps: this.#shown.steps });
+    this.#outbox.add({ type, request, key: newKey() });
+    this.#emit("change", { cause: type, steps: this.#outbox.shown.steps });
   }
 
-  async #deliver() {
-    await sleep(0); // So that a browser draws the move first.
-    while (this.pending && !this.#closed.signal.aborted) {
-      const { version, counts, rules } = this.#confirmed;
-      // A game whose first move comes in a batch has no time.
-      this.#sending ||= counts.total_moves ? Math.min(this.pending, MOST_AT_ONCE) : 1;
-      this.#save();
-      const sent = this.#queue.slice(0, this.#sending);
-      const actions = sent.map(({ type, move, request }) => move ?? request ?? { type });
-      const [{ type, key, request }] = sent;
-      const [path, body] = sent[1]
-        ? ["batch", { actions }]
-        : request
-          ? ["moves", actions[0]]
-          : [type];
-      const options = { body: { ...body, version }, idempotencyKey: key, retries: Infinity };
-      const answer = await this.#request("POST", `/${path}`, options).catch((error) => error);
-      if (this.#closed.signal.aborted) break;
-      if (answer instanceof Error) await this.#refused(/** @type {Problem} */ (answer));
-      else {
-        const known = sent.reduce((state, action) => predict(state, action, rules), this.#base);
-        this.#queue.splice(0, sent.length);
-        this.#take(answer, known, "confirmed", known.position ? [] : answer.steps);
-      }
-    }
-    this.#delivery = null;
-    this.#learn(this.#newest);
+  async #deliverInTurn() {
+    for (const outbox of this.#outboxes) await outbox.deliver();
   }
 
-  /** @param {Problem} problem */
-  async #refused(problem) {
-    const { code, status, index = 0 } = problem;
-    // The rules refuse one action. After any other refusal, the game could be anything.
-    const byRules = status === 409 || code === "illegal_move" || code === "invalid_request";
-    const current = byRules ? problem.game : await this.#request("GET", "").catch(() => null);
-    const game = current ?? this.#confirmed;
-    const known = game.version === this.#confirmed.version ? this.#base : undefined;
-    if (code !== "stale_version")
-      problem.dropped = this.#queue.splice(index, byRules ? 1 : Infinity);
-    this.#take(game, known, known ? "refused" : "elsewhere", [], problem);
+  /** @param {string} method @param {string} path @param {Options} [options] */
+  #request(method, path, options) {
+    const onWait = (/** @type {Problem | null} */ problem) => {
+      this.#waits.set(onWait, problem);
+      this.#checkSettled();
+    };
+    const ours = { signal: this.#closed.signal, player: this.#playerId, onWait };
+    return this.#client.api.request(method, `/v1/games/${this.id}${path}`, { ...ours, ...options });
   }
 
-  /** Takes a game that was read, once no answer is awaited. @param {ServerGame} game @param {Step[]} [steps] */
-  #learn(game, steps = []) {
-    const isNewer = (/** @type {ServerGame} */ other) =>
-      (game.version - other.version || game.counts.hints - other.counts.hints) > 0;
-    if (isNewer(this.#newest)) this.#newest = game;
-    if (this.pending || !isNewer(this.#confirmed)) return;
-    const known = game.version === this.#confirmed.version ? this.#base : undefined;
-    this.#take(game, known, known ? "confirmed" : "elsewhere", steps);
+  /** Gives the seconds until the next round. @param {number} wait @param {AbortSignal} signal */
+  async #poll(wait, signal) {
+    const retryIf = (/** @type {Problem} */ problem) =>
+      problem.status === 401
+        ? this.#client.canRenewToken()
+        : problem.status >= 500 || (isPassing(problem) && problem.code !== "wrong_player");
+    const options = { signal, retries: Infinity, retryIf, silent: true };
+    const query = { after: this.confirmed.version, wait };
+    /** @type {{items: LoggedEvent[]}} */
+    const { items } = await this.#request("GET", "/events", { ...options, query });
+    await this.settled();
+    const unseen = items.filter(({ version }) => version > this.confirmed.version);
+    const steps = unseen.flatMap((event) => event.steps);
+    if (unseen.length) this.#outbox.learn(await this.#request("GET", "", options), steps);
+    // A server that cannot hold a request answers at once.
+    return items.length ? 0 : 2;
   }
 
-  /**
-   * @param {ServerGame} game
-   * @param {import("./prediction.js").State | undefined} known
-   * @param {string} cause
-   * @param {Step[]} steps
-   * @param {Problem} [problem]
-   */
-  #take(game, known, cause, steps, problem) {
-    this.#confirmed = game;
-    this.#base = stateOf(game, known);
-    this.#sending = 0;
-    const [dropped, why] = this.#replay();
-    this.#save();
-    this.#emit("change", { cause, steps });
-    const told = problem ?? why;
-    if (!told) return;
-    told.dropped = [...(told.dropped ?? []), ...dropped];
-    if (told.dropped.length) this.#emit("problem", told);
-  }
-
-  /** Gives the actions that no longer mean the same. @returns {[Action[], Problem?]} */
-  #replay() {
-    /** @type {[Action[], Problem?]} */
-    const dropped = [[]];
-    this.#shown = this.#base;
-    this.#queue = this.#queue.filter((action) => {
-      try {
-        this.#shown = predict(this.#shown, action, this.#confirmed.rules);
-        return true;
-      } catch (problem) {
-        dropped[0].push(action);
-        dropped[1] ??= /** @type {Problem} */ (problem);
-        return false;
-      }
-    });
-    return dropped;
-  }
-
-  #save() {
-    const left = { confirmed: this.#confirmed, queue: this.#queue, sending: this.#sending };
-    this.#storage.set(this.#storedAs, this.pending ? left : null);
-  }
-
-  /** @param {AbortSignal} signal @param {number} wait */
-  async #follow(signal, wait) {
-    const options = { signal, retries: 0 };
-    while (!signal.aborted && this.#confirmed.status === "playing") {
-      const asked = Date.now();
-      let rest = 2;
-      try {
-        const query = { after: this.#confirmed.version, wait };
-        /** @type {{items: LoggedEvent[]}} */
-        const { items } = await this.#request("GET", "/events", { ...options, query });
-        await this.settled();
-        const unseen = items.filter(({ version }) => version > this.#confirmed.version);
-        const steps = unseen.flatMap((event) => event.steps);
-        if (unseen.length) this.#learn(await this.#request("GET", "", options), steps);
-        if (items.length) continue;
-      } catch (problem) {
-        if (!(problem instanceof Problem)) return;
-        if (!isPassing(problem)) return this.#emit("problem", problem);
-        rest = problem.retryAfter ?? rest;
-      }
-      // A server that cannot hold a request answers at once.
-      await sleep(rest - (Date.now() - asked) / 1000, signal);
-    }
+  #checkSettled() {
+    for (const check of this.#awaitingSettled) check();
   }
 
   /** @param {string} type @param {unknown} detail */
   #emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
+    this.#checkSettled();
   }
 }

@@ -54,12 +54,12 @@ export function stateOf({ position, status, counts, version, can_redo }, known) 
   };
 }
 
-/** @type {(code: string, detail: string) => never} */
-const refuse = (code, detail) => {
-  throw new Problem({ status: 409, code, detail });
+/** @type {(code: string, wording: import("../problem.js").Wording) => never} */
+const refuse = (code, wording) => {
+  throw new Problem({ status: 409, code }, wording);
 };
 
-const changed = () => refuse("stale_version", "The game has moved on elsewhere.");
+const changed = () => refuse("stale_version", (m) => m.movedOn);
 
 /** @param {Step[]} steps */
 const backwards = (steps) => steps.map((it) => ({ ...it, from: it.to, to: it.from })).reverse();
@@ -72,7 +72,7 @@ export function predict(state, action, rules) {
   const { position, status, unseen } = state;
   const { type, request, move } = action;
   const counts = { ...state.counts };
-  if (status !== "playing") refuse("game_over", `This game is over: it was ${status}.`);
+  if (status !== "playing") refuse("game_over", (m) => m.gameOver);
 
   /** @type {Entry} */
   let entry = unseen;
@@ -89,12 +89,12 @@ export function predict(state, action, rules) {
     stacks.redo = undefined;
     counts.total_moves++;
   } else if (type === "undo") {
-    if (!counts.moves) refuse("nothing_to_undo", "There is no move to undo.");
+    if (!counts.moves) refuse("nothing_to_undo", (m) => m.nothingToUndo);
     entry = stacks.undo ?? unseen;
     stacks.undo = entry.below;
     counts.undos++;
   } else if (type === "redo") {
-    entry = stacks.redo ?? refuse("nothing_to_redo", "There is no undone move to redo.");
+    entry = stacks.redo ?? refuse("nothing_to_redo", (m) => m.nothingToRedo);
     stacks.redo = entry === unseen ? unseen : entry.below;
   } else if (type === "restart") entry = state.start ?? unseen;
   action.of ??= entry.id;

@@ -1,10 +1,11 @@
 /** @import { Race as ServerRace } from "#api" */
-/** @import { Options, Seahaven } from "../client.js" */
+/** @import { Options, Problem, Seahaven } from "../client.js" */
 
-import { Problem } from "../problem.js";
 import { isPassing, sleep } from "./http.js";
+import { keepPolling } from "./polling.js";
 
-const WAIT = 25;
+// Seconds for which a request is held, and between those that are not.
+const [WAIT, INTERVAL] = [25, 3];
 
 /** The server's last answer about a race. Fires "change", and "problem" with a `Problem`. */
 export class Race extends EventTarget {
@@ -71,27 +72,23 @@ export class Race extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Keeps in step by long polling, until it is closed or the race is cancelled. */
+  /** Keeps in step, until it is closed or the race is cancelled. */
   async follow() {
     if (this.#following) return;
     this.#following = true;
-    const { signal } = this.#closed;
-    while (!signal.aborted) {
-      const [asked, before] = [performance.now(), this.confirmed];
-      let rest = 1;
-      try {
-        await this.refresh({ query: { wait: WAIT }, etag: this.#etag, retries: 0 });
-        if (this.confirmed !== before) continue;
-      } catch (problem) {
-        if (!(problem instanceof Problem)) return;
-        rest = problem.retryAfter ?? rest;
-        if (!isPassing(problem)) {
-          this.#closed.abort(problem);
-          this.dispatchEvent(new CustomEvent("problem", { detail: problem }));
-        }
-      }
-      await sleep(rest - (performance.now() - asked) / 1000, signal);
-    }
+    const retryIf = (/** @type {Problem} */ problem) => isPassing(problem) || problem.status >= 500;
+    await keepPolling(this.#closed.signal, async (isHidden, signal) => {
+      const before = this.confirmed;
+      // A hidden tab only needs to hear of the start, and a finished race of its rematch.
+      if (isHidden && before.status !== "waiting") return Infinity;
+      const wait = isHidden || before.status === "finished" ? 0 : WAIT;
+      const options = { signal, retries: Infinity, retryIf, silent: true };
+      await this.refresh({ ...options, query: { wait }, etag: this.#etag });
+      return !wait ? INTERVAL : this.confirmed === before ? 1 : 0;
+    }).catch((problem) => {
+      this.#closed.abort(problem);
+      this.dispatchEvent(new CustomEvent("problem", { detail: problem }));
+    });
   }
 
   /** Ends its requests. The player stays in the race. */

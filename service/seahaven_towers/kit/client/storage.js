@@ -18,6 +18,20 @@ export class Storage {
     }
   };
 
+  /** @type {(isWanted: (name: string) => boolean) => [string, any][]} */
+  entries = (isWanted) => {
+    const names = new Set(this.#unsaved.keys());
+    try {
+      for (let i = 0; i < localStorage.length; i++) {
+        const name = localStorage.key(i);
+        if (name?.startsWith(this.#prefix)) names.add(name.slice(this.#prefix.length));
+      }
+    } catch {}
+    /** @type {[string, any][]} */
+    const found = [...names].filter(isWanted).map((name) => [name, this.get(name)]);
+    return found.filter(([, value]) => value);
+  };
+
   /** Null removes. @type {(name: string, value: unknown) => void} */
   set = (name, value) => {
     this.#unsaved.delete(name);

@@ -1,85 +1,150 @@
 // From an element's attributes to a client and a game.
 
 /** @import { CreateGameRequest, GameSummary } from "#api" */
-/** @import { Game, Token } from "../client.js" */
+/** @import { Game, Options, Token } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
 
+import { Storage } from "../client/storage.js";
 import { Problem, Seahaven } from "../client.js";
 import { parsed } from "../dom.js";
 
-export const KINDS = ["game", "deal", "daily", "difficulty", "race"];
+export const KINDS = ["game", "deal", "daily", "difficulty", "race", "puzzle"];
 
-/** Elements share a client, and so a guest. @type {Map<string, Map<unknown, Seahaven>>} */
-const clients = new Map();
-/** @type {WeakMap<Seahaven, Promise<unknown>>} */
-const opening = new WeakMap();
+/** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
+const guests = new Map();
+/** @type {Set<Promise<unknown>>} */
+const dealsUnderWay = new Set();
 
 /** @param {string} detail */
-const invalid = (detail) => new Problem({ code: "invalid_attribute", detail });
+const invalid = (detail) => new Problem({ code: "invalid_attribute" }, () => detail);
 
-/** The body that would deal the game that is asked for. @param {Record<string, any>} values @returns {CreateGameRequest} */
-export function startOf(values) {
+/** As for any boolean attribute, an empty one is on. @param {unknown} value */
+export const isOn = (value) => value === "" || (Boolean(value) && value !== "false");
+
+/** The body that would deal the game that is asked for. @type {(values: Record<string, any>, m: Messages) => CreateGameRequest} */
+export function startOf(values, m) {
   const given = KINDS.filter((name) => values[name] != null);
   const rules = parsed(values.rules) ?? undefined;
-  if (given.length > 1) throw invalid(`Give only one of the attributes ${given.join(" and ")}.`);
-  if (values[given[0]] === "") throw invalid(`The attribute ${given[0]} is empty.`);
-  if ((values.controls ?? "none") !== "none")
-    throw invalid('The attribute controls takes only "none".');
-  if (rules && values.race) throw invalid("A race has its own rules, so leave the attribute out.");
-  if (rules !== undefined && typeof rules !== "object") {
-    throw invalid('The attribute rules must be JSON, such as {"sequence_moves": true}.');
-  }
-  return given[0] ? { [given[0]]: values[given[0]], rules } : { winnable: true, rules };
+  if (given.length > 1) throw invalid(m.tooManyKinds(given));
+  if (values[given[0]] === "") throw invalid(m.emptyAttribute(given[0]));
+  if ((values.controls ?? "none") !== "none") throw invalid(m.badControls);
+  if (rules && values.race) throw invalid(m.rulesInRace);
+  if (rules !== undefined && typeof rules !== "object") throw invalid(m.badRules);
+  const coach = isOn(values.coach) || undefined;
+  if (coach && values.race) throw invalid(m.coachInRace);
+  return { ...(given[0] ? { [given[0]]: values[given[0]] } : { winnable: true }), rules, coach };
 }
 
-/** @param {{server?: string, token?: Token}} values */
-export function clientFor({ server, token }) {
+/** @param {unknown} value @returns {value is Token} */
+export const isToken = (value) =>
+  typeof value === "function" || (typeof value === "string" && /^[!-~]+$/.test(value));
+
+/** @type {(values: Record<string, any>, m: Messages) => Seahaven} */
+export function clientFor({ server, token }, m) {
   // A bundler's copy is on no server of ours, so it asks the page's own origin.
   const url = server ?? import.meta.url.match(/^(.*)\/kit\/[\da-f]{12}\//)?.[1] ?? "/";
   if (!/^(https?:\/\/[^/]|\/|\.)/.test(url) || !URL.canParse(url, location.href)) {
-    throw invalid("The attribute server must be an address, such as https://cards.example.");
+    throw invalid(m.badServer);
   }
-  if (token != null && typeof token !== "function" && !/^[!-~]+$/.test(token)) {
-    throw invalid("The attribute token does not hold a token.");
-  }
-  const made = new Seahaven({ url, token: token ?? undefined, retries: Infinity });
-  const byToken = clients.get(made.url) ?? new Map();
-  clients.set(made.url, byToken.set(token ?? null, byToken.get(token ?? null) ?? made));
-  return /** @type {Seahaven} */ (byToken.get(token ?? null));
+  if (token != null && !isToken(token)) throw invalid(m.badToken);
+  const made = new Seahaven({ url, token, retries: Infinity });
+  if (token != null) return made;
+  guests.set(made.url, guests.get(made.url) ?? made);
+  return guests.get(made.url) ?? made;
+}
+
+/** Null if it is not there, or not the caller's. @type {(api: Seahaven, id: string, options: Options) => Promise<Game | null>} */
+export async function ownGame(api, id, options) {
+  const game = await api.game(id, options).catch((problem) => {
+    if (problem.code !== "not_found") throw problem;
+  });
+  return game && !game.readOnly ? game : null;
 }
 
 /**
- * One element at a time, so that two which ask for the daily do not deal it twice.
- * @param {Seahaven} api
- * @param {CreateGameRequest} start
- * @param {() => string[]} takenDeals Those that elements of the page ask for by number.
- * @param {AbortSignal} signal
- * @returns {Promise<Game>}
+ * @typedef {object} Wanted
+ * @property {CreateGameRequest} start
+ * @property {boolean} afresh The player has asked for another game.
+ * @property {string} slot Tells the element from the page's others, and is the same after a reload.
+ * @property {() => string[]} takenDeals Those that elements of the page ask for by number.
  */
-export function resumeOrDeal(api, start, takenDeals, signal) {
-  const open = async () => {
-    const { deal, daily, difficulty, rules = {} } = start;
-    const query = { status: "playing", deal, daily, difficulty };
-    /** @type {{items: GameSummary[]}} */
-    const { items } = await api.request("GET", "/v1/games", { query, signal });
-    const fits = (/** @type {GameSummary} */ game) =>
-      !game.daily &&
-      !game.race &&
-      (deal || (game.winnable && !takenDeals().includes(`${game.deal}`))) &&
-      Object.entries(rules).every((rule) =>
-        Object.entries(game.rules).join(";").includes(`${rule}`),
-      );
-    // A daily is resumed under any rules, since a second game could not rank.
-    const found = daily ? (items.find((game) => game.ranked) ?? items[0]) : items.find(fits);
-    return found ? api.game(found.id, { signal }) : api.deal(start, { signal });
-  };
-  const opened = (opening.get(api) ?? Promise.resolve()).then(open, open);
-  opening.set(api, opened);
-  return opened;
+
+/** @type {(api: Seahaven, wanted: Wanted, options: Options) => Promise<Game>} */
+export async function resumeOrDeal(api, wanted, options) {
+  const { start, afresh } = wanted;
+  if (start.puzzle) return ofPuzzle(api, wanted, options);
+  if (!start.deal && !start.daily) return ofOpenKind(api, wanted, options);
+  // A daily that was won stays on show, and is dealt again only on request.
+  const query = { daily: start.daily, limit: 1 };
+  const [newest] = start.daily && !afresh ? await list(api, query, options) : [];
+  if (newest?.status === "won" && !newest.imported) return api.game(newest.id, options);
+  return api.deal({ ...start, resume: true }, options);
 }
+
+/** Which game each of the player's elements has. @param {Seahaven} api @param {string} slot @param {Options} options */
+async function memoryOf(api, slot, options) {
+  const storage = new Storage(api.url);
+  const name = `games ${(await api.request("GET", "/v1/me", options)).id}`;
+  /** @type {() => Record<string, string>} */
+  const remembered = () => storage.get(name) ?? {};
+  const remember = (/** @type {string} */ id) => storage.set(name, { ...remembered(), [slot]: id });
+  return { remembered, remember };
+}
+
+/** To the server a second try is no longer the next puzzle, so the element remembers it. @type {typeof resumeOrDeal} */
+async function ofPuzzle(api, { start, afresh, slot }, options) {
+  const { remembered, remember } = await memoryOf(api, slot, options);
+  const id = !afresh && start.puzzle === "next" && remembered()[slot];
+  const own = id ? await ownGame(api, id, options) : null;
+  if (own?.confirmed.puzzle?.result === null) return own;
+  own?.close();
+  const game = await api.deal({ ...start, resume: true }, options);
+  remember(game.id);
+  return game;
+}
+
+/** Many games would do, so each element remembers its own. @type {typeof resumeOrDeal} */
+async function ofOpenKind(api, { start, afresh, slot, takenDeals }, options) {
+  const { remembered, remember } = await memoryOf(api, slot, options);
+  if (!afresh) {
+    const id = remembered()[slot];
+    const own = id ? await ownGame(api, id, options) : null;
+    if (own?.confirmed.status === "playing") return own;
+    own?.close();
+    const open = await list(api, { status: "playing", difficulty: start.difficulty }, options);
+    await Promise.allSettled(dealsUnderWay); // The list may hold their games.
+    const isFree = (/** @type {GameSummary} */ { id, deal }) =>
+      !Object.values(remembered()).includes(id) && !takenDeals().includes(`${deal}`);
+    const found = open.find((game) => fits(game, start) && isFree(game));
+    if (found) {
+      remember(found.id);
+      return api.game(found.id, options);
+    }
+  }
+  const dealing = api.deal(start, options).then((game) => {
+    remember(game.id);
+    return game;
+  });
+  dealsUnderWay.add(dealing);
+  return dealing.finally(() => dealsUnderWay.delete(dealing));
+}
+
+/** @type {(api: Seahaven, query: Options["query"], options: Options) => Promise<GameSummary[]>} */
+const list = async (api, query, options) =>
+  (await api.request("GET", "/v1/games", { ...options, query })).items;
+
+/** @type {(game: GameSummary, start: CreateGameRequest) => boolean} */
+const fits = ({ daily, race, imported, winnable, rules, coach }, start) =>
+  Boolean(winnable) &&
+  coach === Boolean(start.coach) &&
+  !(daily || race || imported) &&
+  JSON.stringify({ ...rules, ...start.rules }) === JSON.stringify(rules);
 
 /** A browser hides why a request failed. One without CORS tells a refusal from an outage. @param {Seahaven} api */
 export async function refusesThisOrigin({ url }) {
   const answers = (/** @type {RequestMode} */ mode) =>
-    fetch(`${url}/healthz`, { mode }).then(Boolean, () => false);
-  return (await answers("no-cors")) && !(await answers("cors"));
+    fetch(`${url}/healthz`, { mode, signal: AbortSignal.timeout(1000) }).then(Boolean, (error) =>
+      error.name === "TimeoutError" ? null : false,
+    );
+  return Boolean(await answers("no-cors")) && (await answers("cors")) === false;
 }

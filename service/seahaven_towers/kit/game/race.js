@@ -2,28 +2,15 @@
 
 /** @import { Entrant } from "#api" */
 /** @import { Race } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
 /** @import { View } from "./view.js" */
 
+import { sleep } from "../client/http.js";
+import { byVisibility } from "../client/polling.js";
 import { el } from "../dom.js";
-import { counted } from "../words.js";
+import { button } from "./view.js";
 
 const MOST_RIVALS = 4;
-const ENDINGS = { won: "You won", resigned: "You resigned", timed_out: "Your time is up" };
-
-// Here and not with the element's other styles, so that only a page with a race loads them.
-const styles = new CSSStyleSheet();
-styles.replaceSync(`
-.race { display: flex; flex-wrap: wrap; align-items: center; place-content: center; gap: 0.3em 1em; min-height: 2.6em; padding: 0 0.7em; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap; }
-.race:empty { display: none; }
-.race b { color: var(--accent); font-size: 1.2em; text-align: center; white-space: normal; }
-.race ol { display: flex; flex: 1 1 14em; max-width: max-content; gap: 0.8em; min-width: 0; margin: 0; padding: 0; }
-.race li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5em; width: 14em; min-width: 0; overflow: hidden; }
-.race bdi { overflow: hidden; text-overflow: ellipsis; }
-.race progress { grid-column: span 2; width: 100%; height: 0.8em; accent-color: var(--accent); }
-.race.waiting { position: absolute; inset: 0; z-index: 2; flex-flow: column; gap: 1em; background: var(--panel); font-size: 1.1em; }
-.race.waiting ol { flex: none; flex-direction: column; }
-@container (width < 32em) { .race:not(.waiting) li:nth-child(n + 3) { display: none; } }
-`);
 
 /**
  * Shows the race until the signal is aborted, and gives the player's game once it has started.
@@ -35,22 +22,23 @@ styles.replaceSync(`
 export async function playRace(race, view, report, signal) {
   if (!race.confirmed.me) await race.enter();
   signal.throwIfAborted();
-  const root = /** @type {ShadowRoot} */ (view.race.getRootNode());
-  root.adoptedStyleSheets = [root.adoptedStyleSheets[0], styles];
   const clock = el("b", { role: "timer" });
-  const rivals = el("ol", { "aria-label": "Rivals" });
-  const click = () => race.start().catch(report);
-  const start = el("button", { class: "button", part: "button", click }, "Start the race");
+  const rivals = el("ol", { "aria-label": view.messages.rivals });
+  const start = button([view.messages.startRace, () => race.start().catch(report)]);
+  let wasOnTheClock = false;
   const tick = () => {
     const { me, host, starts_at, status } = race.confirmed;
-    const text = clockText(race);
+    const text = clockText(race, view.messages);
     if (clock.textContent !== text) clock.textContent = text;
     start.hidden = Boolean(starts_at) || !view.hasControls || host?.id !== me?.player.id;
     view.race.classList.toggle("waiting", status === "waiting" && !view.board.position);
+    const isOnTheClock = me?.state === "ready" || me?.state === "playing";
+    if (isOnTheClock !== wasOnTheClock) view.update({ isOnTheClock });
+    wasOnTheClock = isOnTheClock;
   };
   const show = () => {
     const others = race.confirmed.leaders.filter(({ rank }) => rank !== race.confirmed.me?.rank);
-    rivals.replaceChildren(...others.slice(0, MOST_RIVALS).map(rival));
+    rivals.replaceChildren(...others.slice(0, MOST_RIVALS).map((it) => rival(it, view.messages)));
     tick();
   };
   view.race.replaceChildren(clock, rivals, start);
@@ -59,25 +47,28 @@ export async function playRace(race, view, report, signal) {
   signal.addEventListener("abort", () => {
     clearInterval(timer);
     view.race.replaceChildren();
+    view.update({ isOnTheClock: false });
   });
   show();
   race.follow();
-  const game = await race.deal({ signal });
+  // Dealing starts the player's clock, so a hidden tab waits.
+  const game = await byVisibility(signal, (isHidden, round) =>
+    isHidden ? sleep(Infinity, round) : race.deal({ signal: round }),
+  );
   view.race.classList.remove("waiting");
   return game;
 }
 
-/** @param {Race} race */
-function clockText({ confirmed: { me, starts_at, status, entrant_count }, now }) {
+/** @param {Race} race @param {Messages} m */
+function clockText({ confirmed: { me, starts_at, status, entrant_count }, now }, m) {
   const until = (/** @type {string} */ time) => Math.ceil((Date.parse(time) - now) / 1000);
-  if (!me) return "You are not in this race";
-  if (!starts_at) return `${counted(entrant_count, "player")} waiting for the start`;
-  const late = me.state === "timed_out" ? `${ENDINGS.timed_out}. ` : "";
-  if (status === "finished") return `${late}You are number ${me.rank} of ${entrant_count}`;
-  if (!me.deadline) return until(starts_at) > 0 ? `Starts in ${spanName(until(starts_at))}` : "Go!";
+  if (!me) return m.notInRace;
+  if (!starts_at) return m.waitingForStart(entrant_count);
+  if (status === "finished") return m.raceRank(me.rank, entrant_count, me.state === "timed_out");
+  if (!me.deadline) return until(starts_at) > 0 ? m.startsIn(spanName(until(starts_at))) : m.go;
   if (me.state === "playing" && until(me.deadline) > 0)
-    return `${spanName(until(me.deadline))} left`;
-  return ENDINGS[me.state === "won" || me.state === "resigned" ? me.state : "timed_out"];
+    return m.timeLeft(spanName(until(me.deadline)));
+  return me.state === "won" ? m.raceWon : me.state === "resigned" ? m.raceResigned : m.timeUp;
 }
 
 /** Such as "0:07" or "26:03:00". @param {number} seconds */
@@ -87,16 +78,20 @@ function spanName(seconds) {
   return text.replace(/^(00:)?0?/, "");
 }
 
-/** @param {Entrant} entrant */
-function rival({ player, state, cards_home, seconds }) {
-  const name = player.name ?? "Anonymous";
-  const won = `won in ${spanName(Math.round(seconds ?? 0))}`;
-  const states = { ready: "ready", playing: `${cards_home} home`, won, resigned: state };
+/** @param {Entrant} entrant @param {Messages} m */
+function rival({ player, state, cards_home, seconds }, m) {
+  const states = {
+    ready: m.rivalReady,
+    playing: m.rivalHome(cards_home),
+    won: m.rivalWon(spanName(Math.round(seconds ?? 0))),
+    resigned: m.rivalResigned,
+    timed_out: m.rivalTimedOut,
+  };
   return el(
     "li",
     { part: "rival" },
-    el("bdi", {}, name),
-    el("span", {}, state === "timed_out" ? "out of time" : states[state]),
+    el("bdi", {}, player.name ?? m.anonymous),
+    el("span", {}, states[state]),
     el("progress", { max: 52, value: cards_home, "aria-hidden": true }),
   );
 }

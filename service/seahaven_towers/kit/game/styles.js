@@ -1,27 +1,30 @@
+/** @type {string} */
 export const STYLES = `
-.size { height: min(100dvh, max(70cqw, 520px)); }
+.height div { height: min(100dvh, max(70cqw, 520px)); }
+.root { --panel: var(--seahaven-panel, #0b3332); --accent: var(--seahaven-accent, #ffd479); }
 .room {
-  --panel: var(--seahaven-panel, #0b3332);
-  --accent: var(--seahaven-accent, #ffd479);
-  display: grid; grid-template: "caption caption" auto "felt felt" minmax(0, 1fr) "messages tools" auto / minmax(0, 1fr) auto;
+  display: grid; grid-template: "caption caption" auto "race race" auto "felt felt" minmax(0, 1fr) "messages tools" auto / minmax(0, 1fr) auto;
   height: 100%;
 }
 .failure:not(:empty) + .room { visibility: hidden; }
-header { grid-area: caption; }
 .caption {
-  display: flex; justify-content: center; gap: 0 1.25em; min-height: 1.9em;
-  padding: 0.5em 0.5em 0; font-size: 0.85em; font-variant-numeric: tabular-nums;
+  grid-area: caption; display: flex; justify-content: center; gap: 0 1.25em; min-height: 1.9em;
+  padding: 0.5em 0.5em 0; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap;
 }
+/* One line whatever it says, so that the table holds still. */
+.caption slot > *, .caption ::slotted(*) { min-width: 0; overflow: hidden; text-overflow: ellipsis; }
+.caption b, .caption ::slotted(b) { flex-shrink: 0; max-width: 100%; }
 .felt { grid-area: felt; position: relative; }
 seahaven-board { --seahaven-felt: none; position: absolute; inset: 0; }
-.over { position: absolute; inset: 0; display: grid; place-content: center; pointer-events: none; }
+.over { position: absolute; inset: 0; z-index: 1; display: flex; align-items: center; justify-content: center; padding: 0.3em; pointer-events: none; }
 .panel {
-  position: static; display: grid; gap: 0.8em; width: min(26em, 100cqw - 1.5em); max-height: 75cqh; overflow: auto;
-  padding: 1.1em; border: 0; border-radius: 0.9em; outline: none; background: var(--panel); color: inherit;
+  position: static; display: flex; flex-direction: column; gap: min(0.8em, 3cqh); width: min(26em, 100cqw - 1.5em); max-width: 100%; max-height: 100%; margin: 0;
+  padding: min(1.1em, 5cqh) 1.1em; border: 0; border-radius: 0.9em; outline: none; background: var(--panel); color: inherit;
   box-shadow: 0 1em 3em #0008; pointer-events: auto; white-space: pre-line;
 }
 .panel h2 { margin: 0; font-size: 1.4em; }
-section.panel { justify-items: center; }
+.panel p { overflow: auto; }
+section.panel { align-items: center; }
 /* It waits for the last cards to go home. */
 @media (prefers-reduced-motion: no-preference) { section.panel { animation: arrive 0.4s 0.8s backwards; } }
 @keyframes arrive { from { scale: 0.7; opacity: 0; } }
@@ -32,35 +35,67 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
 .button { padding: 0.45em 0.9em; box-shadow: inset 0 0 0 1px #8888; font-weight: 600; white-space: nowrap; }
 .button:last-child { background: var(--accent); color: var(--panel); box-shadow: none; }
 
-.messages { grid-area: messages; display: grid; align-content: center; min-height: 3em; padding: 0 0.6em; background: var(--panel); }
+/* Messages have a row of their own, so they cover no card. */
+.messages { grid-area: messages; display: flex; flex-flow: column; justify-content: center; min-height: 3em; padding: 0 0.6em; background: var(--panel); }
 .message {
-  display: flex; align-items: center; gap: 0.5em; width: fit-content; min-height: 2.75em; padding: 0.25em 0.4em 0.25em 0.8em;
+  display: flex; align-items: center; gap: 0.5em; width: fit-content; min-height: 2.75em; margin: 0.15em 0; padding: 0.25em 0.4em 0.25em 0.8em;
   border-radius: 0.6em; background: var(--seahaven-text, #eef8f5); color: var(--panel); font-size: 0.9em; line-height: 1.25;
 }
 .message p { flex: 1; padding-right: 0.4em; }
+/* An explanation takes the whole width, with its buttons below, and scrolls sooner than crowd the table out. */
+.message.long { flex-wrap: wrap; justify-content: end; gap: 0.2em 0.5em; }
+.message.long p {
+  flex-basis: 22em; max-height: 33cqh; overflow: auto;
+  /* A shadow says that there is more, until the text's own end covers it. */
+  background: linear-gradient(var(--seahaven-text, #eef8f5) 0 0) bottom / 100% 0.8em no-repeat local, linear-gradient(#0000, #0006) bottom / 100% 0.7em no-repeat;
+}
 .message .button { background: var(--panel); color: var(--seahaven-text, #eef8f5); }
-#outage:not(:empty) + #notice { display: none; }
 
 .tools { grid-area: tools; display: flex; background: var(--panel); user-select: none; }
 .tools button, .tools ::slotted(button) {
-  display: grid; flex: 1; place-items: center; align-content: center; gap: 0.1em;
+  display: grid; flex: 1; grid-template-columns: minmax(0, 1fr); place-items: center; align-content: center; gap: 0.1em;
   min-width: min(5.3em, 14cqw); padding: 0.65em 0 0.5em; font-size: min(0.75em, 3.4cqw);
 }
+.tools span { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .tools svg { width: 1.85em; height: 1.85em; fill: none; stroke: currentColor; stroke-width: 1.8; stroke-linecap: round; stroke-linejoin: round; }
 .tools [aria-disabled=true] { opacity: 0.4; cursor: default; }
 @media (hover: hover) { .tools button:hover, .tools ::slotted(button:hover) { background: #8882; } }
 
+.race { grid-area: race; display: flex; align-items: center; justify-content: center; gap: 0.3em 1em; min-height: 2.8em; padding: 0 0.7em; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.race:empty { display: none; }
+.race b { color: var(--accent); font-size: 1.2em; line-height: 1.1; text-align: center; white-space: normal; }
+.race ol { display: flex; flex: 1 1 14em; max-width: max-content; gap: 0.8em; min-width: 0; margin: 0; padding: 0; }
+.race li { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5em; width: 14em; min-width: 0; overflow: hidden; }
+.race bdi { overflow: hidden; text-overflow: ellipsis; }
+.race progress { grid-column: span 2; width: 100%; height: 0.8em; accent-color: var(--accent); }
+.race.waiting { grid-area: felt; z-index: 1; flex-flow: column wrap; place-content: center; gap: 1em; overflow: hidden; background: var(--panel); font-size: 1.1em; }
+.race.waiting ol { flex: none; flex-direction: column; }
+@container (width < 32em) { .race:not(.waiting) li:nth-child(n + 3) { display: none; } }
+
 @container (max-width: 52em) {
-  .room { grid-template: "caption" auto "felt" minmax(0, 1fr) "messages" 3.6em "tools" auto / minmax(0, 1fr); }
-  .messages { align-content: end; padding: 0.3em; background: none; z-index: 1; pointer-events: none; }
-  .message { width: auto; pointer-events: auto; }
+  .room { grid-template: "caption" auto "race" auto "felt" minmax(0, 1fr) "messages" minmax(3.6em, auto) "tools" auto / minmax(0, 1fr); }
+  .messages { justify-content: end; padding: 0.15em 0.3em; background: none; }
+  .message { width: auto; }
 }
-/* With no height to spare, the controls go beside the table, and messages over its foot. */
+/* With no height to spare, the controls go beside the table, and the caption beside the messages. */
 @container (max-height: 27em) and (orientation: landscape) {
-  .room { grid-template: "caption tools" auto "felt tools" minmax(0, 1fr) / minmax(0, 1fr) auto; }
-  .messages { grid-area: felt; align-self: end; padding: 0.3em; background: none; z-index: 1; pointer-events: none; }
-  .message { width: fit-content; pointer-events: auto; }
+  .room { grid-template: "race race tools" auto "felt felt tools" minmax(0, 1fr) "caption messages tools" minmax(2.6em, auto) / fit-content(30%) minmax(0, 1fr) auto; }
+  .caption { flex-direction: column; min-width: 0; padding: 0 0.6em; font-size: 0.75em; }
+  .messages { min-height: 0; padding: 0 0.3em; background: none; }
+  .message { min-height: 0; font-size: 0.8em; line-height: 1.15; }
   .tools { flex-direction: column; }
   .tools button, .tools ::slotted(button) { display: flex; gap: 0.5em; padding: 0 0.9em; }
+}
+/* Wider still, the table keeps the whole height. */
+@container (max-height: 27em) and (min-aspect-ratio: 5/2) {
+  .room { grid-template: "caption felt tools" auto "race felt tools" auto "messages felt tools" minmax(0, 1fr) / 11em minmax(0, 1fr) auto; }
+  .caption { padding-top: 0.6em; }
+  .race:not(.waiting), .race:not(.waiting) ol { flex: none; flex-direction: column; gap: 0; max-width: 100%; }
+  .race:not(.waiting) li { width: 11em; }
+  .race:not(.waiting) li:nth-child(n + 3) { display: none; }
+  .messages { justify-content: safe end; overflow: auto; }
+  .message.long { flex-wrap: nowrap; }
+  .message.long p { flex-basis: auto; max-height: calc(100cqh - 11em); }
+  .message { flex-flow: column; flex: none; align-items: stretch; gap: 0.3em; width: auto; padding: 0.3em 0.4em; }
 }
 `;

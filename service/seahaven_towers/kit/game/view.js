@@ -4,64 +4,85 @@
 /** @import { Game } from "../client.js" */
 
 import { announce, attachShadow, el, svg } from "../dom.js";
-import { counted, gameName } from "../words.js";
-import { STYLES } from "./styles.js";
+import { messages, messagesWith } from "../messages.js";
+import { gameInWords } from "../words.js";
 
-/** Buttons, by their labels. @typedef {Record<string, () => unknown>} Actions */
+/** @typedef {[label: string, run: () => unknown]} Button */
+/** @typedef {keyof typeof ICONS} Control */
 
 const ICONS = {
-  Undo: "M8 4 3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-5",
-  Redo: "m16 4 5 5-5 5m5-5H9a5.5 5.5 0 0 0 0 11h5",
-  Hint: "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8zm1 4h4",
-  Restart: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13.5",
-  Resign: "M5 21V4c5-3 8 3 14 0v10c-6 3-9-3-14 0",
-  Rules: "M8 8a4 4 0 1 1 6 3.5c-2 1-2 2-2 4m0 4v.5",
-  New: "M7 3h10a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zm5 6v6m-3-3h6",
+  undo: "M8 4 3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-5",
+  redo: "m16 4 5 5-5 5m5-5H9a5.5 5.5 0 0 0 0 11h5",
+  hint: "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8zm1 4h4",
+  restart: "M4 4v5h5M4.5 9A8 8 0 1 1 4 13.5",
+  resign: "M5 21V4c5-3 8 3 14 0v10c-6 3-9-3-14 0",
+  rules: "M8 8a4 4 0 1 1 6 3.5c-2 1-2 2-2 4m0 4v.5",
+  new: "M7 3h10a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zm5 6v6m-3-3h6",
 };
+const LETTERS_A_ROW = 100;
+const LETTERS_A_BUTTON = 30;
+const NAMES = /** @type {Control[]} */ (Object.keys(ICONS));
 
-/** The second half of a double click was meant for whatever lay here before. @param {Actions} actions */
-const buttons = (actions) =>
-  Object.entries(actions).map(([label, run]) => {
-    const click = (/** @type {MouseEvent} */ { detail }) => detail < 2 && run();
-    return el("button", { class: "button", part: "button", click }, label);
-  });
+/** The second half of a double click was meant for whatever lay here before. @param {Button} button */
+export function button([label, run]) {
+  const click = (/** @type {MouseEvent} */ { detail }) => detail < 2 && run();
+  return el("button", { class: "button", part: "button", click }, label);
+}
 
-/** @type {(text: string, actions: Actions) => HTMLElement[]} */
-const message = (text, actions) =>
-  text
-    ? [el("div", { class: "message", part: "message" }, el("p", {}, text), ...buttons(actions))]
-    : [];
+/** @type {(text: string, buttons: Button[]) => HTMLElement[]} */
+function message(text, buttons) {
+  const isLong = text.length + LETTERS_A_BUTTON * buttons.length > LETTERS_A_ROW;
+  const named = { class: isLong ? "message long" : "message", part: "message" };
+  return text ? [el("div", named, el("p", {}, text), ...buttons.map(button))] : [];
+}
 
 export class View {
+  /** @type {import("../messages.js").Messages} */ messages = messages;
   board = /** @type {BoardElement} */ (
     el("seahaven-board", { part: "board", exportparts: "card, slot" })
   );
   race = el("div", { class: "race", part: "race" });
   /** Answers the question that is open, if any. @type {((yes: boolean) => void) | null} */
   answer = null;
+  hasLastingNotice = false;
 
+  #shown = {
+    /** @type {Game | null} */ game: null,
+    controls: true,
+    /** @type {(game: Game | null) => boolean} */ canDeal: () => false,
+    isOnTheClock: false,
+    /** It is not known whether the game is this player's. */
+    isConcealed: false,
+  };
+  #hasPassingNotice = false;
   #name = el("b", {});
   #score = el("span", {});
   #notice = el("div", { id: "notice", role: "status" });
-  #connection = el("div", { id: "outage", role: "alert" });
-  #failure = el("p", { class: "failure", part: "message", role: "alert" });
+  #wait = el("div", { id: "outage", role: "alert" });
+  #failure = el("div", { class: "failure", part: "message", role: "alert" });
   #announcer = el("div", { class: "unseen", "aria-live": "polite" });
   #result = el("slot", { name: "result", class: "over", role: "status" });
   #question = el("div", { class: "over" });
   #tools;
   #buttons;
-  #controls;
+  #onControl;
 
-  /** @param {HTMLElement} host @param {Actions} controls */
-  constructor(host, controls) {
-    this.#controls = controls;
-    this.#buttons = Object.entries(ICONS).map(([name, d]) => {
-      const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d }));
-      return el("button", { name, part: "control", click: controls[name] }, icon, name);
+  /** @param {HTMLElement} host @param {(name: Exclude<Control, "rules">) => void} onControl */
+  constructor(host, onControl) {
+    this.#onControl = onControl;
+    this.#buttons = NAMES.map((name) => {
+      const path = svg("path", { d: ICONS[name] });
+      const icon = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, path);
+      return el(
+        "button",
+        { name, part: "control", click: () => this.press(name) },
+        icon,
+        el("span", {}),
+      );
     });
     this.#tools = el(
       "div",
-      { id: "tools", class: "tools", part: "controls", role: "group", "aria-label": "Game" },
+      { id: "tools", class: "tools", part: "controls", role: "group" },
       ...this.#buttons.slice(0, -2),
       el("slot", { name: "controls" }, ...this.#buttons.slice(-2)),
     );
@@ -69,57 +90,100 @@ export class View {
     const room = el(
       "div",
       { class: "room" },
-      el("header", {}, el("div", { class: "caption", part: "caption" }, caption), this.race),
-      el("div", { class: "felt" }, this.board, this.#result, this.#question),
-      el("div", { class: "messages" }, this.#connection, this.#notice),
+      el("div", { class: "caption", part: "caption" }, caption),
+      this.race,
+      el("div", { class: "felt" }, this.board, this.#result),
+      el("div", { class: "messages" }, this.#wait, this.#notice),
       this.#tools,
+      this.#question,
     );
-    attachShadow(host, STYLES, this.#failure, room, this.#announcer);
+    attachShadow(host, this.#failure, room, this.#announcer);
+    this.board.addEventListener("pointerdown", () => this.#hasPassingNotice && this.notify(""));
+    this.translate();
+  }
+
+  get isOnTheClock() {
+    return this.#shown.isOnTheClock;
   }
 
   get hasControls() {
     return !this.#tools.hidden;
   }
 
-  /** @param {Game | null} game @param {{controls: boolean, canDeal: boolean}} options */
-  update(game, { controls, canDeal }) {
-    const playing = game?.status === "playing";
-    const score = game?.counts.moves ? counted(game.counts.card_moves, "card move") : "";
-    this.#name.textContent = game ? gameName(game.confirmed) : "Dealing…";
+  /** @param {Partial<typeof messages> | null} [given] */
+  translate(given) {
+    this.messages = messagesWith(given);
+    this.board.messages = given;
+    this.#tools.ariaLabel = this.messages.controls;
+    for (const [i, name] of NAMES.entries())
+      this.#buttons[i].children[1].textContent = this.messages[name];
+    this.#result.replaceChildren();
+    this.announce();
+    this.update({});
+  }
+
+  /** @param {Control} name */
+  press(name) {
+    if (name === "rules") this.ask(this.messages.rulesTitle, this.messages.rulesText);
+    else if (this.#isEnabled(name)) this.#onControl(name);
+  }
+
+  /** Those of the controls that are enabled, as buttons for a message. @param {Control[]} names @returns {Button[]} */
+  offers(...names) {
+    const enabled = names.filter((name) => this.#isEnabled(name));
+    return enabled.map((name) => [this.messages[name], () => this.press(name)]);
+  }
+
+  /** @param {{game?: Game | null, controls?: boolean, canDeal?: (game: Game | null) => boolean, isOnTheClock?: boolean, isConcealed?: boolean}} changes */
+  update(changes) {
+    const { controls, canDeal, isConcealed } = Object.assign(this.#shown, changes);
+    const game = isConcealed ? null : this.#shown.game;
+    this.board.hidden = isConcealed;
+    const m = this.messages;
+    const score = game?.counts.moves ? m.score(game.counts.card_moves) : "";
+    this.#name.textContent = game ? gameInWords(m, game.confirmed) : m.dealing;
     this.#score.textContent = score;
     this.#tools.hidden = !controls || Boolean(game?.readOnly);
-    const useful = [game?.canUndo, game?.canRedo, playing, playing, playing, true, game];
     // Dimmed and not disabled, which would drop the focus.
-    for (const [i, button] of this.#buttons.entries()) button.ariaDisabled = `${!useful[i]}`;
-    this.#buttons[6].hidden = !canDeal;
+    for (const [i, name] of NAMES.entries())
+      this.#buttons[i].ariaDisabled = `${!this.#isEnabled(name)}`;
+    this.#buttons[NAMES.indexOf("new")].hidden = !canDeal(game);
 
-    if (!game || playing) this.#result.replaceChildren();
+    if (!game || game.status === "playing") this.#result.replaceChildren();
     else if (!this.#result.firstChild) {
-      const title = game.status !== "won" ? "Resigned" : game.readOnly ? "Won" : "You won!";
-      const again = canDeal && this.hasControls ? buttons({ "New game": this.#controls.New }) : [];
-      const panel = { class: "panel", part: "result", "aria-label": "Result" };
-      this.#result.append(el("section", panel, el("h2", {}, title), score || null, ...again));
+      const title = game.status !== "won" ? m.resigned : game.readOnly ? m.won : m.youWon;
+      const again =
+        canDeal(game) && this.hasControls ? button([m.newGame, () => this.press("new")]) : null;
+      const panel = { class: "panel", part: "result", "aria-label": m.result };
+      this.#result.append(el("section", panel, el("h2", {}, title), score || null, again));
     }
   }
 
-  /** @param {string} text @param {Actions} [actions] */
-  notify(text, actions = {}) {
-    this.#keepingFocus(() => this.#notice.replaceChildren(...message(text, actions)));
+  /**
+   * A notice stays until the game changes. A passing one goes at the next touch of the table, and a
+   * lasting one only when the player acts.
+   * @param {string} text
+   * @param {{buttons?: Button[], passing?: boolean, lasting?: boolean}} [options]
+   */
+  notify(text, { buttons = [], passing = false, lasting = false } = {}) {
+    [this.#hasPassingNotice, this.hasLastingNotice] = [passing, lasting];
+    this.#keepingFocus(() => this.#notice.replaceChildren(...message(text, buttons)));
   }
 
-  /** Stands in the notice's place while it has a text. @param {string} text @param {Actions} [actions] */
-  showConnection(text, actions = {}) {
-    if ((this.#connection.querySelector("p")?.textContent ?? "") === text) return;
-    this.#keepingFocus(() => this.#connection.replaceChildren(...message(text, actions)));
+  /** @param {string} text @param {() => unknown} [retry] */
+  showWait(text, retry) {
+    if ((this.#wait.querySelector("p")?.textContent ?? "") === text) return;
+    const shown = message(text, retry ? [[this.messages.tryNow, retry]] : []);
+    this.#keepingFocus(() => this.#wait.replaceChildren(...shown));
   }
 
-  /** Stands in the whole game's place. @param {string} text */
-  showFailure(text) {
-    this.#failure.textContent = text;
+  /** Stands in the whole game's place. @param {string} text @param {() => unknown} [retry] */
+  showFailure(text, retry) {
+    const again = retry ? [button([this.messages.tryAgain, retry])] : [];
+    this.#failure.replaceChildren(...(text ? [el("p", {}, text), ...again] : []));
   }
 
-  /** @param {string} text */
-  announce(text) {
+  announce(text = "") {
     announce(this.#announcer, text);
   }
 
@@ -138,8 +202,7 @@ export class View {
         this.#keepingFocus(() => this.#question.replaceChildren());
         resolve(agreed);
       };
-      const no = () => answer(false);
-      const choices = buttons(yes ? { Cancel: no, [yes]: () => answer(true) } : { Close: no });
+      const no = button([yes ? this.messages.cancel : this.messages.close, () => answer(false)]);
       const named = { "aria-labelledby": "title", "aria-describedby": "text" };
       this.#question.append(
         el(
@@ -147,13 +210,24 @@ export class View {
           { class: "panel", part: "dialog", open: "", ...named },
           el("h2", { id: "title" }, title),
           el("p", { id: "text" }, text),
-          el("div", { class: "buttons" }, ...choices),
+          el("div", { class: "buttons" }, no, yes ? button([yes, () => answer(true)]) : null),
         ),
       );
       this.answer = answer;
-      choices[0].focus({ preventScroll: true });
+      no.focus({ preventScroll: true });
       this.board.inert = true;
     });
+  }
+
+  /** @param {Control} name */
+  #isEnabled(name) {
+    const { isOnTheClock, isConcealed } = this.#shown;
+    const game = isConcealed ? null : this.#shown.game;
+    const playing = game?.status === "playing";
+    const [undo, redo, hint] = [game?.canUndo, game?.canRedo, playing && !isOnTheClock];
+    return Boolean(
+      { undo, redo, hint, restart: playing, resign: playing, rules: true, new: game }[name],
+    );
   }
 
   /** If a change removes the button that has the focus, the keys stay with the game. @param {() => void} change */

@@ -8,6 +8,19 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /** @enum {string} */
+        PuzzleResult: "solved" | "failed";
+        /** @description The puzzle that a game began from, and how the player did. */
+        PuzzleTry: {
+            /** @description It means the same position on every server, for good. */
+            id: string;
+            /** @description An estimate of how hard it is, from 800 to 2400 on Elo's scale. */
+            rating: number;
+            /** @description Null until the first of these, and then final: `failed` at a move that loses, a hint or a resignation, and `solved` once more cards are home and the game can still be won. */
+            result: components["schemas"]["PuzzleResult"] | null;
+            /** @description What the result did to the player's rating. Null unless it is their first on this puzzle. */
+            rating_change: number | null;
+        };
+        /** @enum {string} */
         Difficulty: "easy" | "medium" | "hard";
         /** @description The rule options of a game. */
         Rules: {
@@ -45,6 +58,8 @@ export interface components {
             /** @description Hints taken. */
             hints: number;
         };
+        /** @enum {string} */
+        Verdict: "winnable" | "unwinnable" | "unknown";
         Foundations: {
             [key: string]: number;
         };
@@ -81,11 +96,15 @@ export interface components {
             daily: string | null;
             /** @description The id of the race that it was dealt in, if any. */
             race: string | null;
+            /** @description Null unless it began from a puzzle. */
+            puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
+            /** @description The coach is on. */
+            coach: boolean;
             /** @description Anyone who has the id may watch the game, without a token. */
             public: boolean;
             /** @description The game came from a record. It never ranks. */
@@ -123,6 +142,8 @@ export interface components {
              * @description When it was won or resigned.
              */
             finished_at: string | null;
+            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
             /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
@@ -159,7 +180,7 @@ export interface components {
             errors?: {
                 [key: string]: string[];
             };
-            /** @description With `stale_version` or `precondition_failed`: the game as it stands. */
+            /** @description With `stale_version`, `precondition_failed` or `already_imported`: the game as it stands. */
             game?: components["schemas"]["Game"];
         };
         /** @description A player's name. */
@@ -190,9 +211,9 @@ export interface components {
         Scope: "full" | "play";
         /** @description What a new token may do, and for how long. */
         TokenRequest: {
-            /** @description Seconds, up to ten years. If left out, the token has no end of its own. */
-            expires_in?: number;
-            /** @description `full` if left out. A `play` token cannot delete or import a game, set or change `metadata`, or manage the account, but it can rename the player and sign out. */
+            /** @description Seconds, up to ten years, or null for no end of its own. If left out, it is 24 hours when a key asks, and null when a guest does. */
+            expires_in?: number | null;
+            /** @description If left out, `play` when a key asks, and `full` when a guest does. A `play` token cannot delete or import a game, set or change `metadata`, or manage the account, but it can rename the player and sign out. */
             scope?: components["schemas"]["Scope"];
         };
         /** @description A new token. */
@@ -212,7 +233,10 @@ export interface components {
             /** @description After the deal and after each move, every card that can go to a foundation goes. True if left out. */
             autoplay?: boolean;
         };
-        /** @description At most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race`. */
+        /**
+         * @description At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
+         *     `puzzle`.
+         */
         CreateGameRequest: {
             /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. The columns are those of PySolFC's deal of that number. */
             deal?: string | number;
@@ -229,6 +253,12 @@ export interface components {
             daily?: string;
             /** @description For your one game of this race, under the race's own `rules`. */
             race?: string;
+            /** @description For a coached game from a puzzle, with autoplay on whatever `rules` says. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
+            puzzle?: string | number;
+            /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
+            coach?: boolean;
+            /** @description Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has the same `rules` and `coach` and all the given `metadata`, and deal only if none has. Your first try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races' games and puzzles with a result are never resumed. Requests that arrive together get one game. */
+            resume?: boolean;
             /** @description Anyone who has the id may watch the game, without a token. False if left out. */
             public?: boolean;
             /** @description Your own labels. History and leaderboards can be filtered by them. */
@@ -258,11 +288,15 @@ export interface components {
             daily: string | null;
             /** @description The id of the race that it was dealt in, if any. */
             race: string | null;
+            /** @description Null unless it began from a puzzle. */
+            puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
+            /** @description The coach is on. */
+            coach: boolean;
             /** @description Anyone who has the id may watch the game, without a token. */
             public: boolean;
             /** @description The game came from a record. It never ranks. */
@@ -300,12 +334,14 @@ export interface components {
              * @description When it was won or resigned.
              */
             finished_at: string | null;
+            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
             /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
             /** @description The untouched layout. */
             start: components["schemas"]["Position"];
-            /** @description The opening autoplay, which leads from `start` to `position`. Empty for a race's game that has been played since. */
+            /** @description The opening autoplay, which leads from `start` to `position`. Empty for a game that was there already and has been played since. */
             steps: components["schemas"]["Step"][];
         };
         /** @enum {string} */
@@ -323,11 +359,15 @@ export interface components {
             daily: string | null;
             /** @description The id of the race that it was dealt in, if any. */
             race: string | null;
+            /** @description Null unless it began from a puzzle. */
+            puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
+            /** @description The coach is on. */
+            coach: boolean;
             /** @description Anyone who has the id may watch the game, without a token. */
             public: boolean;
             /** @description The game came from a record. It never ranks. */
@@ -378,6 +418,8 @@ export interface components {
         };
         /** @description What to change. The rest stays. */
         UpdateGameRequest: {
+            /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
+            coach?: boolean;
             /** @description Anyone who has the id may watch the game, without a token. */
             public?: boolean;
             /** @description Merged into the game's metadata. Null removes a key. */
@@ -389,8 +431,10 @@ export interface components {
             version?: number;
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
+            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            text?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
             /** @description How many cards must move. Checked if present. */
@@ -409,11 +453,15 @@ export interface components {
             daily: string | null;
             /** @description The id of the race that it was dealt in, if any. */
             race: string | null;
+            /** @description Null unless it began from a puzzle. */
+            puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
             /** @description Its deal's; null without a deal number, or if it cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
+            /** @description The coach is on. */
+            coach: boolean;
             /** @description Anyone who has the id may watch the game, without a token. */
             public: boolean;
             /** @description The game came from a record. It never ranks. */
@@ -451,6 +499,8 @@ export interface components {
              * @description When it was won or resigned.
              */
             finished_at: string | null;
+            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
             /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
@@ -468,8 +518,10 @@ export interface components {
         Action: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
+            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            text?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
             /** @description How many cards must move. Checked if present. */
@@ -553,8 +605,10 @@ export interface components {
         MoveRequest: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `Free cell 2` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
             to?: string;
+            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            text?: string;
             /** @description The place where the card must be. Checked if present. */
             from?: string;
             /** @description How many cards must move. Checked if present. */
@@ -594,8 +648,6 @@ export interface components {
             /** @description Ask for a solution that takes exactly par. If the budget runs out, the solution is an ordinary one. False if left out. */
             shortest?: boolean;
         };
-        /** @enum {string} */
-        Verdict: "winnable" | "unwinnable" | "unknown";
         /** @description The truth about a start. */
         SolveResult: {
             /** @description Whether the start can be won. */
@@ -642,6 +694,19 @@ export interface components {
             /** @description Every legal move of the last position. */
             next: components["schemas"]["NextMove"][];
         };
+        /** @description Why a position can be won, or cannot. */
+        Explanation: {
+            /** @description Whether it can be won. */
+            verdict: components["schemas"]["Verdict"];
+            /** @description One to three sentences of plain English, which a beginner can check on the board. */
+            text: string;
+            /** @description A shortest win, up to the first move after which more cards are home. If the budget does not allow that proof, it follows the hints. Null unless it can be won, and is not yet. */
+            plan: components["schemas"]["Move"][] | null;
+            /** @description The cards that no line of play ever takes from where they lie, but to swap one cell or empty column for another. Null unless it is lost, or if the budget ran out. */
+            frozen: string[] | null;
+            /** @description The most cards that any line gets home, with those that are there. Null if `frozen` is. */
+            most_home: number | null;
+        };
         /** @description A legal move, and the truth about it. */
         JudgedMove: {
             move: components["schemas"]["Move"];
@@ -660,6 +725,8 @@ export interface components {
             moves: components["schemas"]["JudgedMove"][];
             /** @description For a lost position, the fewest undos that reach a winnable one. Null if none does, or if the position is not lost. */
             undos_to_winnable: number | null;
+            /** @description Its `plan` begins with `move`. */
+            explanation: components["schemas"]["Explanation"];
             /** @description The game, whose `counts.hints` and `ranked` the hint has changed. */
             game: components["schemas"]["Game"];
         };
@@ -671,6 +738,10 @@ export interface components {
             losing_move: components["schemas"]["LineMove"] | null;
             /** @description A move in its place that kept the game winnable. */
             better_move: components["schemas"]["Move"] | null;
+            /** @description Of the position after `losing_move`, or of a start that could not be won. Otherwise null. */
+            explanation: components["schemas"]["Explanation"] | null;
+            /** @description Of the position before `losing_move`. */
+            better_plan: components["schemas"]["Explanation"] | null;
         };
         /** @description A move of a game's final line, and what it cost. */
         AnalysedGameMove: {
@@ -698,6 +769,10 @@ export interface components {
             line: components["schemas"]["AnalysedGameMove"][];
             /** @description Every legal move of the last position. */
             next: components["schemas"]["NextMove"][];
+            /** @description The moves that were made in a winnable position where some legal move loses. Undone ones count too, and a redo is no new move. Null if the budget ran out. */
+            decisions: number | null;
+            /** @description How many of those lost. */
+            blunders: number | null;
         };
         /** @description A numbered deal. */
         Deal: {
@@ -733,13 +808,30 @@ export interface components {
             /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
             difficulty: components["schemas"]["Difficulty"];
         };
+        /** @description A position in which to get one more card home without losing the game. */
+        Puzzle: {
+            /** @description It means the same position on every server, for good. */
+            id: string;
+            /** @description An estimate of how hard it is, from 800 to 2400 on Elo's scale. */
+            rating: number;
+            position: components["schemas"]["Position"];
+            /** @description Every legal move, under the default rules. */
+            legal_moves: components["schemas"]["Move"][];
+        };
+        /** @description A page of the catalogue. */
+        PuzzlePage: {
+            /** @description Send as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
+            /** @description The puzzles, in the order of their ids. */
+            items: components["schemas"]["Puzzle"][];
+        };
         /** @enum {string} */
         RankBy: "seconds" | "card_moves";
         /** @description A new race. Every field may be left out. */
         CreateRaceRequest: {
             /** @description Whatever its maker chose, so show it as plain text. */
             name?: string | null;
-            /** @description Your own labels, shown only to the host and to keys. */
+            /** @description Your own labels, shown only to you while you are the host, and to keys. */
             metadata?: components["schemas"]["Metadata"];
             /** @description Any, if null or left out. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
             difficulty?: components["schemas"]["Difficulty"] | null;
@@ -759,7 +851,7 @@ export interface components {
             late_entry?: boolean;
             /** @description How many may enter. 100 if left out. */
             max_entrants?: number;
-            /** @description A finished race that you were in, or for a key alone any of its application's. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. */
+            /** @description A race that you were in, or for a key alone any of its application's. It must be finished, or else have no `late_entry`, someone with a result, and nobody who is playing. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. */
             rematch_of?: string | null;
         };
         /** @enum {string} */
@@ -793,7 +885,7 @@ export interface components {
             id: string;
             /** @description Whatever its maker chose, so show it as plain text. */
             name: string | null;
-            /** @description Absent unless you are the host or hold the key. */
+            /** @description Absent unless you are the host or hold the key. Empty for a host who did not make it. */
             metadata?: components["schemas"]["Metadata"];
             /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
             host: components["schemas"]["Player"] | null;
@@ -848,7 +940,7 @@ export interface components {
             id: string;
             /** @description Whatever its maker chose, so show it as plain text. */
             name: string | null;
-            /** @description Absent unless you are the host or hold the key. */
+            /** @description Absent unless you are the host or hold the key. Empty for a host who did not make it. */
             metadata?: components["schemas"]["Metadata"];
             /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
             host: components["schemas"]["Player"] | null;
@@ -945,6 +1037,26 @@ export interface components {
             medium: components["schemas"]["Figures"];
             hard: components["schemas"]["Figures"];
         };
+        /**
+         * @description Days in a row on which the player won that day's deal here, in any try. No filter applies.
+         *
+         *     A win counts while its date is current somewhere on Earth. Imports never count.
+         */
+        DailyStreak: {
+            /** @description Up to now. A day that can still be won does not break it. */
+            current: number;
+            /** @description The longest so far. */
+            best: number;
+        };
+        /** @description A player's first results on puzzles. No filter applies to these. */
+        PuzzleFigures: {
+            /** @description By the Glicko system, from 1200. It is for practice, as a solver can help. */
+            rating: number;
+            /** @description Puzzles solved at the first try. */
+            solved: number;
+            /** @description Puzzles failed at the first try. */
+            failed: number;
+        };
         /** @description The figures for the games that finished on one day, or in one week. */
         DayFigures: {
             /** @description Finished games: `won` + `resigned`. */
@@ -995,6 +1107,8 @@ export interface components {
             current_streak: number;
             /** @description The most wins in a row among these games. */
             best_streak: number;
+            daily_streak: components["schemas"]["DailyStreak"];
+            puzzles: components["schemas"]["PuzzleFigures"];
             /** @description Each day on which a counted game finished, oldest first. */
             by_day: components["schemas"]["DayFigures"][];
             /** @description The same for each week, with its Monday as `date`. */
@@ -1263,6 +1377,14 @@ export interface components {
             over_par?: number | null;
             /** @description Only with `analysis`. The number of the move that lost it. */
             losing_move?: number | null;
+            /** @description The id of the puzzle that it began from. */
+            puzzle: string | null;
+            /** @description `solved` or `failed`. */
+            puzzle_result: string | null;
+            /** @description Only with `analysis`. Moves made where one could lose. */
+            decisions?: number | null;
+            /** @description Only with `analysis`. Those that lost, undone ones too. */
+            blunders?: number | null;
         };
         /** @enum {string} */
         TableFormat: "csv" | "ndjson";
@@ -1316,7 +1438,7 @@ export interface components {
     parameters: {
         /** @description With an application's key: your own id for the player to act as, who is made on first use. A key without it reads all its players' games, and changes none. */
         "Seahaven-Player": string;
-        /** @description Any text that is new for this player, such as a UUID. For at least 24 hours, repeating the request gives its first success again and changes nothing. A refusal does not use the key up. */
+        /** @description Any text that is new for this player, such as a UUID. For at least 24 hours, repeating the request gives its first success again and changes nothing. An action that has no `version` or `If-Match`, and that gets `illegal_move` or a 409, uses the key up too: a repeat gets that refusal again. No other refusal does. */
         "Idempotency-Key": string;
         /** @description The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds, the answer is 412. */
         "If-Match": string;
@@ -1327,12 +1449,15 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type PuzzleResult = components['schemas']['PuzzleResult'];
+export type PuzzleTry = components['schemas']['PuzzleTry'];
 export type Difficulty = components['schemas']['Difficulty'];
 export type Rules = components['schemas']['Rules'];
 export type Metadata = components['schemas']['Metadata'];
 export type Player = components['schemas']['Player'];
 export type Status = components['schemas']['Status'];
 export type Counts = components['schemas']['Counts'];
+export type Verdict = components['schemas']['Verdict'];
 export type Foundations = components['schemas']['Foundations'];
 export type Position = components['schemas']['Position'];
 export type Move = components['schemas']['Move'];
@@ -1371,11 +1496,11 @@ export type MoveRequest = components['schemas']['MoveRequest'];
 export type ValidateRequest = components['schemas']['ValidateRequest'];
 export type Validation = components['schemas']['Validation'];
 export type SolveRequest = components['schemas']['SolveRequest'];
-export type Verdict = components['schemas']['Verdict'];
 export type SolveResult = components['schemas']['SolveResult'];
 export type AnalysedMove = components['schemas']['AnalysedMove'];
 export type NextMove = components['schemas']['NextMove'];
 export type Analysis = components['schemas']['Analysis'];
+export type Explanation = components['schemas']['Explanation'];
 export type JudgedMove = components['schemas']['JudgedMove'];
 export type Hint = components['schemas']['Hint'];
 export type Review = components['schemas']['Review'];
@@ -1384,6 +1509,8 @@ export type GameAnalysis = components['schemas']['GameAnalysis'];
 export type Deal = components['schemas']['Deal'];
 export type DealPar = components['schemas']['DealPar'];
 export type Daily = components['schemas']['Daily'];
+export type Puzzle = components['schemas']['Puzzle'];
+export type PuzzlePage = components['schemas']['PuzzlePage'];
 export type RankBy = components['schemas']['RankBy'];
 export type CreateRaceRequest = components['schemas']['CreateRaceRequest'];
 export type RaceStatus = components['schemas']['RaceStatus'];
@@ -1398,6 +1525,8 @@ export type EntrantPage = components['schemas']['EntrantPage'];
 export type BestAndMean = components['schemas']['BestAndMean'];
 export type Figures = components['schemas']['Figures'];
 export type DifficultyFigures = components['schemas']['DifficultyFigures'];
+export type DailyStreak = components['schemas']['DailyStreak'];
+export type PuzzleFigures = components['schemas']['PuzzleFigures'];
 export type DayFigures = components['schemas']['DayFigures'];
 export type Stats = components['schemas']['Stats'];
 export type ApplicationDayFigures = components['schemas']['ApplicationDayFigures'];

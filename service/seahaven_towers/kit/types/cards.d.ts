@@ -6,10 +6,8 @@
 export function isUseless({ columns }: Position, { card, from, to }: Move): boolean;
 /** @import { Move, Position } from "#api" */
 export const RANKS: "A23456789TJQK";
-/** @type {Record<string, string>} */
-export const SUITS: Record<string, string>;
+export const SUITS: string[];
 export function rankOf(card: string): number;
-export function cardName(card: string): string;
 export function kindOf(place: string): string;
 export function numberOf(place: string): number;
 export function isWon({ foundations }: Position): boolean;

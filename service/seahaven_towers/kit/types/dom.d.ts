@@ -1,7 +1,9 @@
-export function attachShadow(host: HTMLElement, css: string, ...children: Child[]): void;
+export function adoptStyles(host: HTMLElement, css: string): void;
+export function attachShadow(host: HTMLElement, ...children: Child[]): void;
 /** A property that was set before the element was defined hides its setter. @param {any} host */
 export function takeEarlyProperties(host: any): void;
 export function emit(host: HTMLElement, name: string, detail: unknown): void;
+export function on(target: EventTarget, type: string, listener: (detail: any) => void, signal: AbortSignal): void;
 /** An attribute holds as JSON what its property holds as a value. @param {unknown} value */
 export function parsed(value: unknown): any;
 /** A function among the attributes is a listener. @type {(tag: string, attributes: Attributes, ...children: Child[]) => HTMLElement} */

@@ -1,8 +1,8 @@
-/** @import { Game } from "#api" */
+/** @typedef {(messages: typeof problemMessages) => string} Wording */
 /** A refusal, with the fields of the API's problem JSON. `detail` can be shown to a player. */
 export class Problem extends Error {
-    /** @param {Partial<Problem>} fields */
-    constructor(fields: Partial<Problem>);
+    /** @param {Partial<Problem>} fields @param {Wording} [wording] For one that the kit finds itself. */
+    constructor(fields: Partial<Problem>, wording?: Wording);
     /** @type {string} */ code: string;
     /** @type {string} */ detail: string;
     /** 0 if no answer came from the API. */ status: number;
@@ -13,5 +13,10 @@ export class Problem extends Error {
     /** @type {Game | undefined} */ game: Game | undefined;
     /** @type {number | undefined} Seconds. */ retryAfter: number | undefined;
     /** @type {object[] | undefined} The queued actions that were given up. */ dropped: object[] | undefined;
+    /** Its `detail`, in the words of a catalogue. @param {typeof problemMessages} messages */
+    describe(messages: typeof problemMessages): string;
+    #private;
 }
+export type Wording = (messages: typeof problemMessages) => string;
 import type { Game } from "#api";
+import { problemMessages } from "./messages/problems.js";

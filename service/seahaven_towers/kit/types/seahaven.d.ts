@@ -1,7 +1,10 @@
-export { cardName } from "./cards.js";
+export function cardName(card: string): string;
+export function moveName(move: import("./words.js").NamedMove): string;
+export function gameName(game: import("./words.js").NamedGame): string;
+export type Messages = import("./messages.js").Messages;
 import { BoardElement } from "./board/element.js";
 import { GameElement } from "./game/element.js";
-export { BoardElement, GameElement };
+import { messages } from "./messages.js";
+export { BoardElement, GameElement, messages };
 export { Game, Problem, Race, Seahaven } from "./client.js";
 export { legalMoves, play } from "./rules.js";
-export { gameName, moveName } from "./words.js";

@@ -1,42 +1,39 @@
 // @ts-check
-// Which game is on the table: the remembered one, or a new one.
+// Which game is on the table. Putting one there never ends another, which stays open in the history.
 
 /** @import { Game, GameElement } from "../../kit/seahaven.js" */
-/** @import { CreateGameRequest } from "../../kit/types/api.js" */
+/** @import { CreateGameRequest, GameSummary } from "../../kit/types/api.js" */
 
+import { messages } from "../../kit/seahaven.js";
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
 import { recall, remember } from "../api/storage.js";
+import { ask } from "../ui/dialogs.js";
 import { byId } from "../ui/dom.js";
 
 export const table = /** @type {GameElement} */ (byId("table"));
-// Until it is given a game, the element must not deal one of its own.
-table.game = new Promise(() => {});
 
 /** @type {Game | null} */
 export let game = null;
 
 export const preferredRules = () => recall("rules") ?? { sequence_moves: true, autoplay: true };
 
-/** @param {CreateGameRequest} start */
-export function isOnTable({ deal, daily, rules }) {
-  if (game?.status !== "playing") return false;
-  const today = new Date().toISOString().slice(0, 10);
-  if (daily) return game.confirmed.daily === (daily === "today" ? today : daily);
-  return game.confirmed.deal === deal && hasRules(game, rules);
-}
+/** A daily is coached only after a warning, since it then cannot rank. @param {CreateGameRequest} start */
+const isCoached = (start) => start.coach ?? (!start.daily && Boolean(recall("coach")));
 
-/** The game that a start would resign, if any. @param {CreateGameRequest} start */
-export function resignedBy(start) {
-  const underWay = game?.status === "playing" && game.counts.total_moves > 0;
-  return underWay && !(start.daily && isOnTable(start)) ? game : null;
-}
+/** What deals the same game again. @param {GameSummary} played @returns {CreateGameRequest} */
+export const startOf = ({ deal, daily, rules }) =>
+  daily ? { daily, rules } : { deal: `${deal}`, rules };
 
-/** What ending a game would cost beyond the game itself, as a sentence. @param {Game | null} ending */
-export const stakeIn = (ending) =>
-  ending?.confirmed.daily && ending.confirmed.ranked
-    ? "It is your one ranked try at this daily, and you will not get another."
-    : "";
+export const isUnderWay = () => game?.status === "playing" && game.counts.total_moves > 0;
+
+export function clearTable() {
+  game?.close();
+  game = null;
+  // Until it is given a game, the element must not deal one of its own.
+  table.game = new Promise(() => {});
+}
+clearTable();
 
 /** By default, the game that this browser played last in any tab. False if it is not there. */
 export async function resume(id = recall("game")) {
@@ -49,33 +46,70 @@ export async function resume(id = recall("game")) {
   return true;
 }
 
-/**
- * `resigning` is the game that the player agreed to end, if any.
- * @param {CreateGameRequest} start
- * @param {{resigning?: Game | null, signal?: AbortSignal}} [options]
- */
-export async function deal(start, { resigning, signal } = {}) {
-  const { daily, rules = preferredRules() } = start;
-  const [open] = daily ? (await api.listGames({ daily, status: "playing" }, signal)).items : [];
-  // The new game comes first, so that a mistyped number does not cost the old one.
-  const next = !open
-    ? await client.deal({ ...start, rules }, { signal })
-    : game?.id === open.id && game?.status === "playing"
-      ? game
-      : await client.game(open.id, { signal });
-  if (resigning && resigning === game && game !== next && game.status === "playing") game.resign();
+/** For a player whose games were begun on another device, or are back after a time. */
+export async function resumeNewest() {
+  const open = client.guestToken ? await openGames({}) : [];
+  return open.length > 0 && resume(open[0].id);
+}
+
+/** @param {CreateGameRequest} start @param {{signal?: AbortSignal}} [options] */
+export async function deal(start, { signal } = {}) {
+  const { deal, daily, rules = preferredRules() } = start;
+  // A second game of the deal could not rank. For a daily, the server sees to this.
+  const coach = isCoached(start);
+  const rankedTry =
+    deal && !coach && (await openGames({ deal }, signal)).find(({ ranked }) => ranked);
+  const next = rankedTry
+    ? await client.game(rankedTry.id, { signal })
+    : await client.deal({ ...start, rules, coach, resume: Boolean(deal || daily) }, { signal });
+  if (start.coach && !next.confirmed.coach) await next.coach();
+  const leavesOneOpen = isUnderWay() && game?.id !== next.id;
   show(next);
   if (!hasRules(next, rules)) {
-    table.showMessage("You had begun this daily, so it keeps the rules that it was dealt with.");
-  }
+    table.showMessage("You had begun this deal, so it keeps the rules that it was dealt with.");
+  } else if (leavesOneOpen) table.showMessage("Your other game is still open, under History.");
+}
+
+/** Resolves to whether the player accepts what a coach costs in a daily. */
+export const agreesToCoachedDaily = () =>
+  ask({
+    title: "Coach this daily?",
+    text: "You get one ranked try at each daily. With the coach it is spent, and cannot go on the leaderboard.",
+    yes: "Use the coach",
+  });
+
+/** For the game on the table, and those that follow. */
+export async function takeCoach() {
+  const shown = game;
+  if (shown?.confirmed.daily && shown.confirmed.ranked && !(await agreesToCoachedDaily())) return;
+  remember("coach", true);
+  table.showMessage(
+    "The coach will say at once if a move loses. Coached games do not rank, so untick it under New when you are ready.",
+  );
+  await shown?.coach();
+}
+
+/** Sends the moves of games that are on no table any more. */
+export async function sendLeftActions() {
+  const dropped = await client.sendLeftActions().catch(() => []);
+  if (dropped.length) table.showMessage(messages.leftMovesDropped);
+}
+
+/** A race's game has a table of its own. @type {(query: object, signal?: AbortSignal) => Promise<GameSummary[]>} */
+async function openGames(query, signal) {
+  const { items } = await api.listGames(
+    { ...query, status: "playing", played: true, puzzle: false },
+    signal,
+  );
+  return items.filter((/** @type {GameSummary} */ { race }) => !race);
 }
 
 /** @param {Game} next */
 function show(next) {
-  const old = game;
+  game?.close();
   game = table.game = next;
   remember("game", next.id);
-  if (old !== next) old?.settled().then(() => old.close());
+  sendLeftActions();
 }
 
 /** @param {Game} one @param {CreateGameRequest["rules"]} wanted */

@@ -4,11 +4,13 @@ import { gameName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { button, dataRow, dataTable, el, empty } from "../ui/dom.js";
 import { addDays, counted, dayName, duration, overPar } from "../ui/words.js";
+import { gameRow, section } from "./history.js";
 import { nameForm } from "./name.js";
 import { switchTo } from "./play.js";
 
 const LEADERS = 25;
 const NEIGHBOURS = 11;
+const RECENT_GAMES = 200;
 
 export async function dailyView(date) {
   const [today, me] = await Promise.all([api.getDaily(), api.getMe()]);
@@ -25,11 +27,16 @@ export async function dailyView(date) {
       .then((shown) => week.replaceChildren(shown));
     leaders.replaceChildren(leaderboard(await api.getLeaderboard(daily.deal, LEADERS)));
   }
-  const [{ items: tries }] = await Promise.all([api.listGames({ deal: daily.deal }), refresh()]);
+  const [{ items: tries }, { items: inPlay }] = await Promise.all([
+    api.listGames({ deal: daily.deal }),
+    api.listGames({ status: "playing", played: true, puzzle: false, limit: RECENT_GAMES }),
+    refresh(),
+  ]);
+  const otherDays = inPlay.filter((game) => game.daily && game.daily !== daily.date);
   const begun = tries.filter(({ counts }) => counts.total_moves || counts.hints);
   const spent = begun.length && !begun.some(({ status, ranked }) => ranked && status === "playing");
   const won = begun.findLast(({ status }) => status === "won");
-  const open = begun.some((game) => game.status === "playing" && game.daily === daily.date);
+  const open = begun.some((game) => game.status === "playing" && (game.ranked || game.daily));
   const terms = [
     won ? `You won it in ${counted(won.counts.card_moves, "card move")}.` : "",
     open ? "Your game is under way." : "",
@@ -38,7 +45,7 @@ export async function dailyView(date) {
 
   const dayLink = (by, label) =>
     el("a", { class: "button small", href: `#daily/${addDays(daily.date, by)}` }, label);
-  const play = () => switchTo({ daily: daily.date }, "Play the daily deal?");
+  const play = () => switchTo({ daily: daily.date });
   return el(
     "div",
     { class: "sheet wide" },
@@ -55,6 +62,7 @@ export async function dailyView(date) {
       el("p", {}, `Everyone gets this deal. It is ${daily.difficulty}, and can be won. ${terms}`),
       button(open ? "Continue" : spent ? "Practise" : "Play this deal", play, "primary"),
     ),
+    otherDays.length ? section("Other days that you have begun", otherDays.map((game) => gameRow(game))) : null,
     el(
       "div",
       { class: "rankings" },

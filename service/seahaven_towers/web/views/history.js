@@ -2,34 +2,38 @@
 
 import { gameName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
+import { isOn, raceClock, unfinishedRaces } from "../game/races.js";
 import { showScore } from "../game/scores.js";
 import { button, el, empty, failureLine } from "../ui/dom.js";
 import { counted, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
 
 const PAGE_SIZE = 30;
-const RACES_AT_ONCE = 5;
+const FEW = 5;
 const STATUS_NAMES = { playing: "In play", won: "Won", resigned: "Resigned" };
 
 export async function historyView() {
   // As in the statistics, a deal that was only looked at is no game.
-  const playedGames = (query) => api.listGames({ played: true, ...query });
-  const [races, games] = await Promise.all([
-    pagedList("Races", api.listRaces, RACES_AT_ONCE, raceRow),
-    pagedList("Games", playedGames, PAGE_SIZE, row),
+  const played = (filters) => (query) => api.listGames({ played: true, puzzle: false, ...filters, ...query });
+  const racesOn = new Set((await unfinishedRaces()).filter(isOn).map(({ id }) => id));
+  const openRow = (game) => (racesOn.has(game.race) ? gameRow(game, raceLink(game.race)) : gameRow(game));
+  const [races, open, finished] = await Promise.all([
+    pagedList("Races", api.listRaces, FEW, raceRow),
+    pagedList("Open games", played({ status: "playing" }), FEW, openRow),
+    pagedList("Finished games", played({ finished_since: new Date(0) }), PAGE_SIZE, (game) => gameRow(game)),
   ]);
-  return el(
-    "div",
-    { class: "sheet" },
-    el("h2", {}, "History"),
-    races ? [el("h3", {}, "Races"), ...races, el("h3", {}, "Games")] : null,
-    games ?? empty("Games appear here once you have made a move in them."),
-  );
+  const none = open || finished ? null : empty("Games appear here once you have made a move in them.");
+  return el("div", { class: "sheet" }, el("h2", {}, "History"), races, open, finished, none);
 }
+
+export const section = (label, rows) => [
+  el("h3", {}, label),
+  el("ol", { class: "games", "aria-label": label }, rows),
+];
 
 /** Resolves to null if the list is empty. */
 async function pagedList(label, getPage, limit, rowOf) {
-  const list = el("ol", { class: "games", "aria-label": label });
+  const [heading, list] = section(label, []);
   const { line, attempt } = failureLine();
   const more = button("Show more", attempt(load));
   let cursor = null;
@@ -42,10 +46,14 @@ async function pagedList(label, getPage, limit, rowOf) {
   }
 
   await load();
-  return list.children.length ? [list, line, more] : null;
+  return list.children.length ? [heading, list, line, more] : null;
 }
 
-function raceRow({ id, name, status, me, entrant_count, created_at }) {
+const raceLink = (id, label = "Continue", kind = "primary") =>
+  el("a", { class: `button small ${kind}`, href: `#race/${id}` }, label);
+
+export function raceRow(race) {
+  const { id, name, status, me, entrant_count, created_at } = race;
   const isFirst = me.rank === 1 && me.state === "won";
   const [kind, badge] =
     status !== "finished" ? ["playing", "Open"] : isFirst ? ["won", "Won"] : ["resigned", "Over"];
@@ -55,12 +63,17 @@ function raceRow({ id, name, status, me, entrant_count, created_at }) {
     {},
     el("span", { class: `badge ${kind}` }, badge),
     el("strong", {}, name ?? "Race"),
-    el("small", {}, `${timeName(created_at)} · ${place}${counted(entrant_count, "player")}`),
-    el("div", { class: "buttons" }, el("a", { class: "button small", href: `#race/${id}` }, "Open")),
+    el(
+      "small",
+      {},
+      status === "finished" ? timeName(created_at) : raceClock(() => race),
+      ` · ${place}${counted(entrant_count, "player")}`,
+    ),
+    el("div", { class: "buttons" }, isOn(race) ? raceLink(id) : raceLink(id, "Open", "")),
   );
 }
 
-function row(game) {
+export function gameRow(game, onward = button("Continue", () => takeUp(game.id), "small primary")) {
   const { hints, moves, total_moves } = game.counts;
   const score = el("span", {});
   if (moves) showScore(score, game);
@@ -76,7 +89,7 @@ function row(game) {
     el(
       "div",
       { class: "buttons" },
-      game.status === "playing" ? button("Continue", () => takeUp(game.id), "small primary") : null,
+      game.status === "playing" ? onward : null,
       el("a", { class: "button small", href: `#replay/${game.id}` }, "Replay"),
     ),
   );

@@ -1,6 +1,7 @@
 // The panel over a finished game.
 
 import * as api from "../api/routes.js";
+import { startOf } from "../game/dealing.js";
 import { showScore } from "../game/scores.js";
 import { button, byId, el, figures } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
@@ -21,7 +22,7 @@ export async function showOutcome(game, tools) {
     panel.hidden = false; // A new game has removed it, unless the deal failed.
   };
   const next = button("Next deal", dealing(usualStart()), "primary");
-  const again = !won && game.deal ? button("Try again", dealing({ deal: game.deal })) : null;
+  const again = !won && game.deal ? button("Try again", dealing(startOf(game))) : null;
   const replay = el(
     "a",
     { class: "button", href: `#replay/${game.id}` },
@@ -47,13 +48,14 @@ export async function showOutcome(game, tools) {
   if (remark.isConnected) announce(`${title} ${score.textContent}. ${remark.textContent}`);
 }
 
-async function praise({ deal, daily, ranked, counts }) {
+async function praise({ deal, daily, ranked, counts, coach }) {
   // The result stands without these.
   const [stats, leaders] = await Promise.all([
     api.getStats(),
     ranked ? api.getLeaderboard(deal, 1) : null,
   ]).catch(() => []);
-  const parts = [counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint."];
+  const hinted = counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint.";
+  const parts = [coach ? "With the coach, which counts as a hint." : hinted];
   const noun = daily ? "daily" : "deal";
   if (leaders?.me) parts.push(`You are number ${leaders.me.rank} on this ${noun}.`);
   else if (deal && counts.hints) parts.push("A win with a hint does not rank.");

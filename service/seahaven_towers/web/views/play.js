@@ -4,12 +4,21 @@
 /** @import { CreateGameRequest } from "../../kit/types/api.js" */
 
 import { gameName, Problem } from "../../kit/seahaven.js";
-import { client, sendOldOutbox } from "../api/client.js";
-import { isForgetful, recall } from "../api/storage.js";
-import { deal, game, isOnTable, resignedBy, resume, stakeIn, table } from "../game/dealing.js";
+import { client } from "../api/client.js";
+import * as api from "../api/routes.js";
+import { isForgetful, recall, remember } from "../api/storage.js";
+import {
+  clearTable,
+  deal,
+  game,
+  resume,
+  resumeNewest,
+  sendLeftActions,
+  table,
+  takeCoach,
+} from "../game/dealing.js";
 import { isLink, linkTo, startIn } from "../game/links.js";
 import { showScore } from "../game/scores.js";
-import { ask } from "../ui/dialogs.js";
 import { byId } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { openNewGame } from "./new-game.js";
@@ -20,6 +29,7 @@ const ANY_WINNABLE = { winnable: true };
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (byId(id));
 let guestLost = false;
+let hasBegun = false;
 /** The id of the game whose result is on show. @type {string | null} */
 let ended = null;
 
@@ -39,51 +49,69 @@ export function forwardKey(element, event) {
   return !hasHadIt && !element.dispatchEvent(new KeyboardEvent("keydown", init));
 }
 
-/** Puts the first game on the table, and resolves to whether it did. @param {URLSearchParams} query */
-export async function begin(query) {
+export function wire() {
   part("open-new-game").onclick = openNewGame;
   part("open-share").onclick = () => game?.confirmed.deal && shareDeal(linkTo(game.confirmed));
   table.addEventListener("seahaven-change", changed);
   table.addEventListener("seahaven-error", (event) => {
-    if (/** @type {CustomEvent} */ (event).detail.code !== "not_found") return;
-    dealAfresh(ANY_WINNABLE, "That game has been deleted, so here is a new one.").catch(failed);
+    const { code } = /** @type {CustomEvent} */ (event).detail;
+    if (code === "wrong_player" && game) {
+      startOver();
+      begin();
+    } else if (code === "not_found") {
+      dealAfresh(ANY_WINNABLE, "That game has been deleted, so here is a new one.").catch(failed);
+    }
   });
   client.addEventListener("guestlost", () => {
     guestLost = true;
+    remember("displacedGame", recall("game")); // For when the server knows them again.
   });
-  const followOtherTabs = () => game && !document.hidden && resume().catch(failed);
+  const followOtherTabs = () => game && !document.hidden && resume().then(sendLeftActions, failed);
   document.addEventListener("visibilitychange", followOtherTabs);
   addEventListener("storage", ({ key }) => key === "seahaven.game" && followOtherTabs());
+}
 
-  await openFirstGame(query).catch(failed);
-  return Boolean(game);
+/** Puts the player's first game on the table, once. */
+export async function begin() {
+  if (hasBegun) return;
+  hasBegun = true;
+  await openFirstGame(new URLSearchParams(location.search)).catch(failed);
+  // A shared link is kept until its deal is on the table. After that a reload resumes the game.
+  if (game) history.replaceState(null, "", location.pathname + location.hash);
+}
+
+/** For when the player has changed. The next `begin` finds their game. */
+export function startOver() {
+  clearTable();
+  hideOutcome();
+  [hasBegun, ended] = [false, null];
 }
 
 /** @param {URLSearchParams} query */
 async function openFirstGame(query) {
-  await sendOldOutbox();
   const linked = isLink(query) ? await startIn(query) : null;
-  if (!(await resume())) await dealAfresh(linked ?? ANY_WINNABLE);
-  else if (linked && !isOnTable(linked)) {
-    await switchTo(linked, linked.daily ? "Play the daily deal?" : `Play deal ${linked.deal}?`);
-  }
+  const resumed =
+    (await resume()) || (!linked && ((await resumeDisplaced()) || (await resumeNewest())));
+  const won = linked?.daily && (await wonDaily(linked.daily));
+  if (won) await resume(won);
+  else if (linked || !resumed) await dealAfresh(linked ?? ANY_WINNABLE);
   if (isLink(query) && !linked) {
     table.showMessage("That link does not hold a deal number, or a day that has begun.");
   }
 }
 
-/**
- * Starts a game from outside the new-game dialog, asking first if that would resign another.
- * @param {CreateGameRequest} start
- * @param {string} title
- */
-export async function switchTo(start, title) {
-  const resigning = resignedBy(start);
-  const text = `This resigns the game that you are playing. ${stakeIn(resigning)}`;
-  const question = { title, text, yes: "Resign and play", no: "Keep my game" };
-  if (resigning && !(await ask(question))) return;
+const resumeDisplaced = () => !guestLost && resume(recall("displacedGame"));
+
+/** The id of the player's newest game of that day, if they won it. @param {string} daily */
+async function wonDaily(daily) {
+  const [newest] = (await api.listGames({ daily, limit: 1 })).items;
+  return newest?.status === "won" ? newest.id : null;
+}
+
+/** Starts a game from another screen. @param {CreateGameRequest} start @param {string} [note] */
+export async function switchTo(start, note) {
   location.hash = "";
-  await deal(start, { resigning }).catch(failed);
+  await deal(start).then(() => note && table.showMessage(note), failed);
 }
 
 /** Takes up a game from the history. The one on the table stays open there. @param {string} id */
@@ -92,7 +120,7 @@ export function takeUp(id) {
   resume(id).catch(failed);
 }
 
-/** For when there is no game to show. @param {CreateGameRequest} start @param {string} [reason] */
+/** Deals, and says what a player who did not ask for it should know. @param {CreateGameRequest} start @param {string} [reason] */
 async function dealAfresh(start, reason) {
   const isNewcomer = !recall("game");
   await deal(start);
@@ -102,9 +130,12 @@ async function dealAfresh(start, reason) {
       ? "This browser blocks storage, so a reload will lose your game."
       : reason;
   guestLost = false;
-  const help = { "How to play": () => part("open-help").click() };
+  const help = {
+    "How to play": () => part("open-help").click(),
+    "Coach me": () => takeCoach().catch(failed),
+  };
   if (text) table.showMessage(text);
-  else if (isNewcomer) table.showMessage("New to Seahaven Towers?", help);
+  else if (isNewcomer) table.showMessage("New here? Try the coach.", help);
 }
 
 function changed() {

@@ -6,10 +6,13 @@
 
 import * as api from "../api/routes.js";
 import { preferredRules } from "../game/dealing.js";
+import { unfinishedRaces } from "../game/races.js";
+import { ask } from "../ui/dialogs.js";
 import { button, el, failureLine } from "../ui/dom.js";
 import { duration, timeName } from "../ui/words.js";
+import { raceRow, section } from "./history.js";
 import { nameForm } from "./name.js";
-import { copy } from "./share.js";
+import { linkField } from "./share.js";
 
 // A time that has passed means now by the server's clock, whatever the device's says.
 export const AT_ONCE = new Date(0).toISOString();
@@ -24,7 +27,7 @@ const KINDS = [
 ];
 
 /** @param {string} [reason] Why the player is here and not in the race that they asked for. */
-export function newRaceView(reason) {
+export async function newRaceView(reason) {
   const { line, attempt } = failureLine(reason);
   const offer = (/** @type {(typeof KINDS)[0]} */ { label, text, race }) => {
     const create = async () => {
@@ -34,61 +37,104 @@ export function newRaceView(reason) {
     return el("div", { class: "invitation" }, el("p", {}, text), choice);
   };
   const terms = "You get the same winnable deal, which nobody has seen. The fastest win is first.";
-  return sheet("Race a friend", line, el("p", {}, terms), KINDS.map(offer));
+  const own = el("div", { class: "link" });
+  const view = sheet("Race a friend", line, own, el("p", {}, terms), KINDS.map(offer));
+  const races = await unfinishedRaces();
+  if (races.length)
+    own.append(...section("Your races", races.map(raceRow)), el("h3", {}, "A new race"));
+  return view;
 }
 
 /** @param {Race} race @param {string | null} name */
 export function invitation(race, name) {
   const title = `${race.confirmed.host?.name ?? "A friend"} invites you to a race`;
-  const form = nameForm({ name }, () => race.enter(), "Join");
+  const form = nameForm({ name }, null, "Join", () => race.enter());
   return sheet(title, el("p", {}, termsOf(race.confirmed)), form);
 }
+
+/** The link to a race, for as long as someone can still enter. @param {Race} race */
+export function invitationLink(race) {
+  const address = new URL(`${location.pathname}#race/${race.confirmed.id}`, location.href).href;
+  const field = el("div", { class: "link" }, linkField(address, "Link to the race"));
+  field.update = () => {
+    field.hidden = !race.confirmed.me || !hasRoom(race.confirmed);
+  };
+  return field;
+}
+
+/** For the host, while no one would lose by it. @param {Race} race @param {(action: () => Promise<void>) => unknown} attempt */
+export function cancelButton(race, attempt) {
+  const cancel = async () => {
+    const question = { title: "Cancel this race?", text: "Its link stops working.", no: "Keep it" };
+    if (!(await ask({ ...question, yes: "Cancel the race" }))) return;
+    await api.cancelRace(race.confirmed.id);
+    location.hash = "race";
+  };
+  const shown = button("Cancel the race", attempt(cancel));
+  shown.update = () => {
+    const { starts_at, entrant_count } = race.confirmed;
+    const isUnanswered =
+      entrant_count === 1 && hasRoom(race.confirmed) && race.confirmed.late_entry;
+    shown.hidden = !isHost(race.confirmed) || !(!starts_at || isUnanswered);
+  };
+  return shown;
+}
+
+/** @param {ServerRace} race */
+export const hasRoom = ({ status, late_entry, entrant_count, max_entrants }) =>
+  entrant_count < max_entrants && (status === "waiting" || (late_entry && status === "running"));
+
+/** @param {ServerRace} race */
+const isHost = ({ host, me }) => Boolean(me) && host?.id === me?.player.id;
 
 /** @param {Race} race @param {() => void} play */
 export function lobby(race, play) {
   const { line, attempt } = failureLine();
   const { id, me } = race.confirmed;
-  const address = new URL(`${location.pathname}#race/${id}`, location.href).href;
-  const link = el("input", { readonly: "", value: address, "aria-label": "Link to the race" });
-  const copied = el("p", { class: "aside", role: "status" });
+  const link = invitationLink(race);
   const players = el("ul", { class: "players", "aria-label": "Players", "aria-live": "polite" });
   const next = el("p", {});
-  const start = button("Start", attempt(race.start.bind(race)), "primary");
+  const starting = async () => {
+    const text = "Nobody else can join once it has started.";
+    const question = { title: "Start alone?", text, yes: "Start alone", no: "Wait" };
+    if (race.confirmed.entrant_count > 1 || (await ask(question))) await race.start();
+  };
+  const start = button("Start", attempt(starting), "primary");
   const begin = button("Play now", play, "primary");
   const leaving = async () => {
     await api.leaveRace(id, `${me?.player.id}`);
     location.hash = "";
   };
   const leave = button("Leave", attempt(leaving));
+  const cancel = cancelButton(race, attempt);
+  const buttons = el("div", { class: "buttons" }, cancel, leave, start, begin);
 
   const view = sheet(
     "The lobby",
     el("p", {}, termsOf(race.confirmed)),
-    el(
-      "div",
-      { class: "field" },
-      link,
-      button("Copy", () => copy(link, copied)),
-    ),
-    copied,
+    link,
+    el("div", { class: "invitation" }, next, buttons),
     players,
-    el("div", { class: "invitation" }, next, el("div", { class: "buttons" }, leave, start, begin)),
     line,
     nameForm(me?.player, () => race.refresh()),
   );
   view.update = () => {
-    const { leaders, host, starts_at } = race.confirmed;
-    const isHost = host?.id === me?.player.id;
-    players.replaceChildren(
-      ...leaders.map(({ player }) =>
-        el("li", {}, playerName(player), player.id === me?.player.id ? " (you)" : null),
-      ),
-    );
-    [leave.hidden, begin.hidden] = [Boolean(starts_at), !starts_at];
-    start.hidden = Boolean(starts_at) || !isHost;
+    const { leaders, host, starts_at, entrant_count } = race.confirmed;
+    const row = (/** @type {ServerRace["leaders"][0]} */ { player }) => {
+      const marks = [player.id === me?.player.id && "you", player.id === host?.id && "host"].filter(
+        Boolean,
+      );
+      return el("li", {}, playerName(player), marks.length ? ` (${marks.join(", ")})` : null);
+    };
+    players.replaceChildren(...leaders.map(row));
+    link.update();
+    cancel.update();
+    leave.hidden = Boolean(starts_at) || entrant_count === 1;
+    begin.hidden = !starts_at;
+    start.hidden = Boolean(starts_at) || !isHost(race.confirmed);
     next.textContent = starts_at
-      ? "Send the link to your friend. Your clock starts when you play."
-      : isHost
+      ? `${link.hidden ? "" : "Send the link to your friend. "}Your clock starts when you play.`
+      : isHost(race.confirmed)
         ? "Send the link to your friends, and start when they are all here."
         : "The race begins when its host starts it.";
   };

@@ -8,7 +8,8 @@ import * as api from "../api/routes.js";
 import { button, el, failureLine } from "../ui/dom.js";
 import { duration, overPar, timeName } from "../ui/words.js";
 import { ranks } from "./daily.js";
-import { AT_ONCE, sheet } from "./race-lobby.js";
+import { takeUp } from "./play.js";
+import { AT_ONCE, cancelButton, invitationLink, sheet } from "./race-lobby.js";
 
 const STATES = {
   ready: "Not played",
@@ -34,9 +35,25 @@ export function result(race) {
     location.hash = `race/${next.id}`;
   };
   const rematch = button("Rematch", attempt(askForRematch), "primary");
-  const buttons = el("div", { class: "buttons" }, replay, another, rematch);
+  const [link, cancel] = [invitationLink(race), cancelButton(race, attempt)];
+  const playOut = button("Play it out", () => takeUp(`${race.confirmed.me?.game}`));
+  const buttons = el("div", { class: "buttons" }, cancel, playOut, replay, another, rematch);
 
-  const view = sheet("The race", summary, rows, line, buttons);
+  const late = el(
+    "p",
+    { hidden: "" },
+    "You won the game, but the win came after your time was up.",
+  );
+  const { state, game } = race.confirmed.me ?? {};
+  playOut.hidden = true;
+  if (state === "timed_out" && game) {
+    const show = (/** @type {{status: string}} */ { status }) => {
+      [playOut.hidden, late.hidden] = [status !== "playing", status !== "won"];
+    };
+    api.getGame(game).then(show, () => {});
+  }
+
+  const view = sheet("The race", summary, late, link, rows, line, buttons);
   view.update = () => {
     const { leaders, me, par, status } = race.confirmed;
     const entrants = me && me.rank > leaders.length ? [...leaders, me] : leaders;
@@ -44,14 +61,20 @@ export function result(race) {
     summary.textContent = summaryOf(race.confirmed);
     rows.replaceChildren(ranks(entrants, me, ["Card moves", "Time"], figures));
     const winning = leaders[0]?.state === "won" && leaders[0].game;
-    rematch.hidden = !me || status !== "finished";
+    link.update();
+    cancel.update();
+    rematch.hidden = !me || !(status === "finished" || waitsOnlyForAbsentees(race.confirmed));
     rematch.textContent = race.confirmed.rematch ? "Join the rematch" : "Rematch";
-    replay.hidden = rematch.hidden || !winning;
+    replay.hidden = !me || status !== "finished" || !winning;
     replay.href = `#replay/${winning}`;
     another.hidden = Boolean(me);
   };
   return view;
 }
+
+/** @param {ServerRace} race */
+const waitsOnlyForAbsentees = ({ late_entry, leaders }) =>
+  !late_entry && leaders.every(({ state }) => state !== "playing");
 
 /** @param {Entrant} entrant @param {number | null} par */
 function figuresOf({ state, card_moves, seconds, cards_home }, par) {
@@ -67,6 +90,8 @@ function summaryOf({ status, me, leaders: [first], par, ends_at, entrant_count, 
     const winner = first?.state === "won" ? `${name} won.` : "Nobody won the deal.";
     return `This race is over. ${winner}${par === null ? "" : ` Par is ${par} card moves.`}`;
   }
+  if (me && entrant_count === 1)
+    return `Send the link to a friend, who can play until ${timeName(ends_at)}.`;
   if (me) return `The result comes when everyone has played, or by ${timeName(ends_at)}.`;
   return entrant_count < max_entrants ? "This race has started without you." : "This race is full.";
 }

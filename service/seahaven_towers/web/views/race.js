@@ -5,9 +5,11 @@
 
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
+import { sendLeftActions } from "../game/dealing.js";
+import { showingRace } from "../game/races.js";
 import { el } from "../ui/dom.js";
 import { forwardKey } from "./play.js";
-import { invitation, lobby, newRaceView } from "./race-lobby.js";
+import { hasRoom, invitation, lobby, newRaceView } from "./race-lobby.js";
 import { result } from "./race-result.js";
 
 // The last cards of a win are still flying home.
@@ -39,7 +41,28 @@ export async function raceView(id, signal) {
     result: () => result(race),
   };
   let shown = "";
+  let wantsResult = false;
+  const showResult = () => {
+    wantsResult = true;
+    show();
+  };
+  // The clock ends the race for a player, but not their game.
+  const playsItOut = () =>
+    shown === "table" &&
+    !wantsResult &&
+    race.confirmed.me?.state === "timed_out" &&
+    table.current?.confirmed.status === "playing";
+  const offerResult = () => {
+    const text = "Your time is up, but you can play the game out.";
+    if (!playsItOut()) return;
+    const late = "Your time ran out before your last moves reached the server.";
+    const isOver = table.current?.status !== "playing";
+    table.showMessage(isOver ? late : text, { "See the result": showResult });
+  };
+  table.addEventListener("seahaven-change", offerResult);
+  table.addEventListener("seahaven-finish", () => setTimeout(show, WIN_SHOWN_MS));
   function show() {
+    if (playsItOut()) return offerResult();
     const wanted = screenFor(/** @type {Race} */ (race), wantsToPlay);
     if (wanted !== shown) view.replaceChildren(screens[wanted]());
     shown = wanted;
@@ -50,19 +73,24 @@ export async function raceView(id, signal) {
     setTimeout(show, hasJustWon ? WIN_SHOWN_MS : 0);
   };
   race.addEventListener("change", changed, { signal });
-  race.addEventListener("problem", () => view.replaceChildren(cancelled()), { signal });
-  signal.addEventListener("abort", () => race.close());
-  if (!signal.aborted) race.follow();
+  race.addEventListener("problem", async () => view.replaceChildren(await cancelled()), { signal });
+  signal.throwIfAborted();
+  signal.addEventListener("abort", () => {
+    race.close();
+    table.current?.close();
+    sendLeftActions();
+  });
+  showingRace(race, signal);
+  race.follow();
   show();
   return view;
 }
 
 /** @param {Race} race @param {boolean} wantsToPlay */
 function screenFor({ confirmed }, wantsToPlay) {
-  const { me, status, starts_at, late_entry, entrant_count, max_entrants } = confirmed;
-  const hasRoom = entrant_count < max_entrants && (late_entry || status === "waiting");
+  const { me, status, starts_at, late_entry } = confirmed;
   if (status === "finished") return "result";
-  if (!me) return hasRoom ? "invitation" : "result";
+  if (!me) return hasRoom(confirmed) ? "invitation" : "result";
   // With late entry there is no common start, so each player chooses when their clock begins.
   if (me.state === "ready") return starts_at && (wantsToPlay || !late_entry) ? "table" : "lobby";
   return me.state === "playing" ? "table" : "result";

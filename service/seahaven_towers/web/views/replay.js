@@ -2,10 +2,12 @@
 
 import { gameName, moveName, Problem } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
+import { startOf } from "../game/dealing.js";
 import { showScore } from "../game/scores.js";
 import { byId } from "../ui/dom.js";
 import { capital } from "../ui/words.js";
 import { Coach } from "./coaching.js";
+import { switchTo } from "./play.js";
 import { shareReplay } from "./share.js";
 
 const EVENT_NAMES = {
@@ -20,7 +22,8 @@ const PLAY_ICON = "M7 4v16l13-8z";
 const PAUSE_ICON = "M8 5v14M16 5v14";
 const BEAT_MS = 650;
 const LINGER_MS = 200;
-const NOT_SHARED = "This replay is private, or has been deleted. Its player can share it from the replay.";
+const NOT_SHARED =
+  "This replay is private, or has been deleted. Its player can share it from the replay. A race's replay opens when the race is over.";
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -65,7 +68,23 @@ export async function replayView(id) {
     slider.value = version;
     part("count").textContent = `${version} / ${last}`;
     describe();
+    explain();
     advise();
+  }
+
+  // The losing step shows why it lost, and the step before it what would have won.
+  function explain() {
+    if (!review?.explanation) return;
+    const isLost = version === (losing?.version ?? 0);
+    const isBefore = losing && version === losing.version - 1;
+    board.frozen = isLost ? review.explanation.frozen : null;
+    part("verdict").textContent = isLost
+      ? `${losing ? "That move lost the game." : verdictOf(review)} ${review.explanation.text}`
+      : isBefore
+        ? `The next move lost. This plan keeps the game winnable: ${review.better_plan.text}`
+        : verdictOf(review);
+    part("blame").textContent = isLost ? "Better plan" : "Show me";
+    part("retry").hidden = !losing || !(isLost || isBefore);
   }
 
   function describe() {
@@ -148,6 +167,8 @@ export async function replayView(id) {
   part("last").onclick = () => jump(last);
   part("share").hidden = !mine;
   part("share").onclick = () => shareReplay(id);
+  part("deal").hidden = mine || !game.deal;
+  part("deal").onclick = () => switchTo(startOf(game));
   view.onKey = ({ key, target, ctrlKey, metaKey }) => {
     const isNative = key === " " ? target.matches("button") : target === slider;
     const name = isNative || ctrlKey || metaKey ? null : KEYS[key];
@@ -160,7 +181,13 @@ export async function replayView(id) {
   if (resigned) part("verdict").textContent = verdictOf(review);
   else if (finished) showScore(part("verdict"), game);
   part("blame").hidden = !losing;
-  part("blame").onclick = () => stepInto(losing.version);
+  part("blame").onclick = () =>
+    version === losing.version ? jump(version - 1) : stepInto(losing.version);
+  part("retry").onclick = () =>
+    switchTo(
+      { position: events[losing.version - 1].position, rules: game.rules, coach: true },
+      "This is the position before the losing move. The coach is on, and it counts in no statistics.",
+    );
   show(0);
   if (finished) bringCoach();
   return view;

@@ -1,53 +1,72 @@
 // @ts-check
-// The dialog with a link to a deal or to a replay.
+// The dialog with a link to a deal or to a replay, and the field that any link is shown in.
+
+/** @import { Game } from "../../kit/types/api.js" */
 
 import * as api from "../api/routes.js";
-import { byId } from "../ui/dom.js";
+import { button, byId, el } from "../ui/dom.js";
 
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(`share-${name}`));
 
 /** @param {string} address */
-export const shareDeal = (address) =>
-  open("Share this deal", "Whoever opens the link gets the same cards, from the start.", address);
-
-/** Makes the game public, until the player stops sharing it. @param {string} id */
-export async function shareReplay(id) {
-  const text = "Whoever has the link can watch this game, and see your name.";
-  open("Share this replay", text, new URL(`${location.pathname}#replay/${id}`, location.href).href);
-  /** @type {(isPublic: boolean, done: string) => Promise<void>} */
-  const change = async (isPublic, done) => {
-    try {
-      await api.setPublic(id, isPublic);
-      part("stop").hidden = !isPublic;
-      part("status").textContent = done;
-    } catch (problem) {
-      part("status").textContent = /** @type {Error} */ (problem).message;
-    }
-  };
-  part("stop").onclick = () => change(false, "The link no longer works.");
-  await change(true, "");
+export function shareDeal(address) {
+  open("Share this deal");
+  show("Whoever opens the link gets the same cards, from the start.", address);
 }
 
-/** @param {string} title @param {string} text @param {string} address */
-function open(title, text, address) {
-  const link = /** @type {HTMLInputElement} */ (part("link"));
-  link.value = address;
+/** Says who can watch the game, and changes that only when asked. @param {string} id */
+export function shareReplay(id) {
+  const address = new URL(`${location.pathname}#replay/${id}`, location.href).href;
+  const toggle = part("toggle");
+  /** @param {Game} game */
+  const showState = ({ public: isPublic, race }) => {
+    const state = isPublic
+      ? "This replay is public. Whoever has the link can watch it, and see your name."
+      : "This replay is private. If you make it public, whoever has the link can watch it, and see your name.";
+    show(
+      race ? `${state} A race's replay opens only when the race is over.` : state,
+      isPublic && address,
+    );
+    toggle.hidden = false;
+    toggle.textContent = isPublic ? "Stop sharing" : "Make it public";
+    toggle.onclick = () => api.setPublic(id, !isPublic).then(showState, failed);
+  };
+  const failed = (/** @type {Error} */ { message }) => {
+    part("error").textContent = message;
+  };
+  open("Share this replay");
+  api.getGame(id).then(showState, failed);
+}
+
+/** @param {string} title */
+function open(title) {
   part("title").textContent = title;
-  part("text").textContent = text;
-  part("status").textContent = "";
-  part("stop").hidden = true;
-  part("copy").onclick = () => copy(link, part("status"));
+  part("toggle").hidden = true;
+  show("", false);
   /** @type {HTMLDialogElement} */ (byId("share")).showModal();
 }
 
-/** @param {HTMLInputElement} link @param {HTMLElement} status */
-export async function copy(link, status) {
-  link.select();
-  try {
-    await navigator.clipboard.writeText(link.value);
-    status.textContent = "Copied.";
-  } catch {
-    // There is no clipboard over plain HTTP, or without permission.
-    status.textContent = "The link is selected, ready for you to copy.";
-  }
+/** @param {string} text @param {string | false} address */
+function show(text, address) {
+  part("text").textContent = text;
+  part("error").textContent = "";
+  part("link").replaceChildren(...(address ? linkField(address, "Link") : []));
+  part("link").querySelector("button")?.focus();
+}
+
+/** @param {string} address @param {string} label */
+export function linkField(address, label) {
+  const link = el("input", { readonly: "", value: address, "aria-label": label });
+  const status = el("p", { class: "aside", role: "status" });
+  const copy = async () => {
+    link.select();
+    try {
+      await navigator.clipboard.writeText(address);
+      status.textContent = "Copied.";
+    } catch {
+      // There is no clipboard over plain HTTP, or without permission.
+      status.textContent = "The link is selected, ready for you to copy.";
+    }
+  };
+  return [el("div", { class: "field" }, link, button("Copy", copy, "primary")), status];
 }

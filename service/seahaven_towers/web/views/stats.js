@@ -2,7 +2,7 @@
 
 import * as api from "../api/routes.js";
 import { dataRow, dataTable, el, figures } from "../ui/dom.js";
-import { addDays, capital, dayName, duration, percent } from "../ui/words.js";
+import { addDays, capital, counted, dayName, duration, percent } from "../ui/words.js";
 
 const DAYS = 14;
 
@@ -19,7 +19,12 @@ export async function statsView() {
   return el(
     "div",
     { class: "sheet" },
-    el("h2", {}, "Statistics"),
+    el(
+      "header",
+      {},
+      el("h2", {}, "Statistics"),
+      el("a", { class: "button small", href: "#devices" }, "Your devices"),
+    ),
     figures({
       Played: stats.played,
       Won: stats.won,
@@ -29,7 +34,17 @@ export async function statsView() {
       "Best streak": stats.best_streak,
       "Best time": duration(stats.seconds.best),
       "Fewest card moves": stats.card_moves.best ?? "–",
+      "Daily streak": stats.daily_streak.current,
+      "Best daily streak": stats.daily_streak.best,
+      "Puzzle rating": stats.puzzles.rating,
+      "Puzzles solved": stats.puzzles.solved,
     }),
+    el(
+      "p",
+      { class: "aside" },
+      `${counted(stats.unfinished, "game")} left unfinished, which these figures leave out. `,
+      stats.unfinished ? el("a", { href: "#history" }, "Go on with one.") : null,
+    ),
     el("h3", {}, "The last two weeks"),
     chart(stats),
     el("h3", {}, "By difficulty"),

@@ -1,3 +1,4 @@
+/** @typedef {"badPosition" | "badLegalMoves" | "badHighlight" | "badFrozen"} Fault */
 /**
  * `<seahaven-board>`: the cards alone, with no rules and no network.
  * Fires "seahaven-move" with the chosen entry of `legalMoves`, "seahaven-illegal" with the
@@ -15,6 +16,9 @@ export class BoardElement extends HTMLElement {
         cells: (string | null)[];
         foundations: import("#api").components["schemas"]["Foundations"];
     } | null;
+    set messages(given: Partial<Messages> | null | undefined);
+    /** Replaces any of the kit's words. @returns {Partial<Messages> | null | undefined} */
+    get messages(): Partial<Messages> | null | undefined;
     set legalMoves(value: {
         card: string;
         from: string;
@@ -37,6 +41,9 @@ export class BoardElement extends HTMLElement {
         card: string;
         to?: string;
     } | null;
+    set frozen(value: string[] | null);
+    /** A list of cards to show as ones that can never move. */
+    get frozen(): string[] | null;
     /**
      * Takes the position at once, and animates the steps that led to it. On an empty board it deals.
      * Resolves when the cards have landed.
@@ -50,5 +57,7 @@ export class BoardElement extends HTMLElement {
     attributeChangedCallback(name: string, _old: unknown, value: string | null): void;
     #private;
 }
+export type Fault = "badPosition" | "badLegalMoves" | "badHighlight" | "badFrozen";
+import type { Messages } from "../messages.js";
 import type { Step } from "#api";
 import type { Position } from "#api";

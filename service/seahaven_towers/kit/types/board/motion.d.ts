@@ -1,10 +1,11 @@
 /**
  * Makes a change at once, and glides each card from where it was drawn to where that leaves it.
+ * @param {HTMLElement} table
  * @param {Map<HTMLElement, number>} delays Each card, and the milliseconds until it sets off.
  * @param {() => void} change
  * @param {{x: number, y: number}} [stock] Where the cards come from that are not on the table yet.
  */
-export function glide(delays: Map<HTMLElement, number>, change: () => void, stock?: {
+export function glide(table: HTMLElement, delays: Map<HTMLElement, number>, change: () => void, stock?: {
     x: number;
     y: number;
 }): Animation[];
@@ -15,3 +16,4 @@ export function hurry(root: Element): void;
 /** @param {Element} card */
 export function shake(card: Element): void;
 export function isStill(): boolean;
+export function scaleOf(element: HTMLElement): number;

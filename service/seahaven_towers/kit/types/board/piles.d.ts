@@ -7,6 +7,7 @@ export function isPosition(value: any): value is Position;
 export function createCard(card: string): HTMLElement;
 /** @param {string} name */
 export function createPile(name: string): HTMLElement;
+export function labelPile(pile: HTMLElement, name: string, m: Messages): void;
 /** Fans a pile, and tells screen readers what can be seen of it. @param {HTMLElement} pile */
 export function tidy(pile: HTMLElement): void;
 export const DECK: string[];
@@ -17,3 +18,4 @@ export function codeOf(card: HTMLElement): string;
 export function placeOf(pile: HTMLElement): string;
 export function isPlayable(element: Element): boolean;
 import type { Position } from "#api";
+import type { Messages } from "../messages.js";

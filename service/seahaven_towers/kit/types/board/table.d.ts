@@ -1,6 +1,11 @@
 export class Table {
     piles: HTMLElement[];
     root: HTMLElement;
+    /** @type {import("../messages.js").Messages} */ messages: import("../messages.js").Messages;
+    /** @param {typeof messages} m */
+    translate(m: typeof messages): void;
+    /** @param {string[]} cards */
+    freeze(cards: string[]): void;
     /** @param {string} card */
     card(card: string): HTMLElement;
     /** The API has one foundation, and the table one for each suit. @param {string} place @param {string} [card] */
@@ -16,7 +21,7 @@ export class Table {
      */
     show(position: Position | null, steps?: Step[]): Animation[];
     /**
-     * Shows a card, and those on it, this far from their place, for as long as it is in `pile`.
+     * Shows a card, and those on it, this far on the screen from their place, for as long as it is in `pile`.
      * @param {HTMLElement} card @param {HTMLElement} pile @param {number} x @param {number} y
      */
     drag(card: HTMLElement, pile: HTMLElement, x: number, y: number): void;
@@ -26,5 +31,6 @@ export class Table {
     setClass(name: string, elements?: Element[]): void;
     #private;
 }
+import { messages } from "../messages.js";
 import type { Position } from "#api";
 import type { Step } from "#api";

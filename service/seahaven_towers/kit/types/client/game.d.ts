@@ -1,19 +1,21 @@
 /**
  * The server's last answer, with the queued actions played over it.
- * Fires "change" with `{cause, steps}` in `detail`, and "problem" with a `Problem`.
+ * Fires "change" with `{cause, steps}` in `detail`, "problem" and "waiting" with a `Problem`, and "restored".
  */
 export class Game extends EventTarget {
-    /** @param {Seahaven} api @param {Storage} storage @param {ServerGame} game */
-    constructor(api: Seahaven, storage: Storage, game: ServerGame);
+    /** @param {Client} client @param {ServerGame} game */
+    constructor(client: Client, game: ServerGame);
     get id(): string;
     get confirmed(): {
         id: string;
         deal: string | null;
         daily: string | null;
         race: string | null;
+        puzzle: import("#api").components["schemas"]["PuzzleTry"] | null;
         winnable: boolean | null;
         difficulty: import("#api").components["schemas"]["Difficulty"] | null;
         rules: import("#api").components["schemas"]["Rules"];
+        coach: boolean;
         public: boolean;
         imported: boolean;
         counted: boolean;
@@ -29,6 +31,7 @@ export class Game extends EventTarget {
         created_at: string;
         updated_at: string;
         finished_at: string | null;
+        verdict: import("#api").components["schemas"]["Verdict"] | null;
         position: import("#api").components["schemas"]["Position"];
         legal_moves: import("#api").components["schemas"]["Move"][];
     };
@@ -36,6 +39,11 @@ export class Game extends EventTarget {
     get readOnly(): boolean;
     /** How many actions the server has yet to answer. */
     get pending(): number;
+    /** Why a request of this game is waiting, if one is. */
+    get waitingFor(): Problem | null;
+    get state(): "closed" | "sending" | "settled" | "waiting_for_player" | "waiting_for_server";
+    /** An undo, redo or restart leads to a position that only the server knows. */
+    get awaitsPosition(): boolean;
     get position(): {
         columns: string[][];
         cells: (string | null)[];
@@ -50,6 +58,8 @@ export class Game extends EventTarget {
         restarts: number;
         hints: number;
     };
+    /** A coached game's. Null while actions are unanswered. */
+    get verdict(): "unknown" | "winnable" | "unwinnable" | null;
     get legalMoves(): {
         card: string;
         from: string;
@@ -67,7 +77,17 @@ export class Game extends EventTarget {
     resign(): void;
     /** A hint for the position after the queued actions. @returns {Promise<Hint>} */
     hint(): Promise<Hint>;
-    /** Resolves once every action has been answered. Rejects if the game is closed before that. */
+    /** Turns the coach on, which counts as one hint. */
+    coach(): Promise<void>;
+    /** Of the position on show. It is no hint, and changes nothing. @returns {Promise<Explanation>} */
+    explain(): Promise<Explanation>;
+    /** The moves of the current line, as the server has it. @returns {AsyncIterable<LineMove>} */
+    line(): AsyncIterable<LineMove>;
+    /**
+     * Resolves once every action has been answered. Rejects if the game is closed before that, or if
+     * the server refuses a token that cannot be renewed. The actions are kept either way.
+     * @returns {Promise<void>}
+     */
     settled(): Promise<void>;
     /**
      * Keeps in step with moves made elsewhere, by long polling for `wait` seconds at a time.
@@ -77,12 +97,27 @@ export class Game extends EventTarget {
         signal?: AbortSignal;
         wait?: number;
     }): void;
-    /** Ends its requests. Unanswered actions are sent when the game is next opened. */
-    close(): void;
+    /** Has the requests that are waiting try again now. */
+    retryNow(): void;
+    /**
+     * Ends its requests. Unanswered actions are sent when the game is next opened.
+     * @param {{discard?: number}} [options] How many of the newest are not to be.
+     */
+    close({ discard }?: {
+        discard?: number;
+    }): void;
     #private;
 }
+export type Client = {
+    api: Seahaven;
+    storage: Storage;
+    canRenewToken: () => boolean;
+};
+import { Problem } from "../problem.js";
 import type { MoveRequest } from "../rules/referee.js";
 import type { Hint } from "#api";
+import type { Explanation } from "#api";
+import type { LineMove } from "#api";
+import type { Game as ServerGame } from "#api";
 import type { Seahaven } from "../client.js";
 import type { Storage } from "./storage.js";
-import type { Game as ServerGame } from "#api";

@@ -37,7 +37,7 @@ export class Race extends EventTarget {
     }): Promise<import("./game.js").Game>;
     /** Reads the race again. @param {Options} [options] */
     refresh(options?: Options): Promise<void>;
-    /** Keeps in step by long polling, until it is closed or the race is cancelled. */
+    /** Keeps in step, until it is closed or the race is cancelled. */
     follow(): Promise<void>;
     /** Ends its requests. The player stays in the race. */
     close(): void;

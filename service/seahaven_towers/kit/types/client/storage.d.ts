@@ -4,6 +4,8 @@ export class Storage {
     constructor(url: string);
     /** @type {(name: string) => any} */
     get: (name: string) => any;
+    /** @type {(isWanted: (name: string) => boolean) => [string, any][]} */
+    entries: (isWanted: (name: string) => boolean) => [string, any][];
     /** Null removes. @type {(name: string, value: unknown) => void} */
     set: (name: string, value: unknown) => void;
     #private;

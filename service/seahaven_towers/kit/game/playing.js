@@ -1,0 +1,166 @@
+// An open game on an element's view: what it shows, and what the player does to it.
+
+/** @import { Hint, Move, Step } from "#api" */
+/** @import { Game } from "../client.js" */
+/** @import { Host } from "./session.js" */
+
+import { emit, on } from "../dom.js";
+import { Problem } from "../problem.js";
+import { moveInWords } from "../words.js";
+import { Coach } from "./coach.js";
+
+const ACTIONS = ["move", "undo", "redo", "restart", "resign"];
+
+export class Playing {
+  /** How many the player has made. */
+  actions = 0;
+
+  #host;
+  #report;
+  #signal;
+  #isFinished;
+  #coach;
+  /** Each hint is counted, so one that was taken is shown again for free. @type {Promise<Hint> | null} */
+  #hint = null;
+  #awaitsHint = false;
+
+  /** @param {Game} game @param {Host} host @param {(problem: Problem) => void} report @param {AbortSignal} signal */
+  constructor(game, host, report, signal) {
+    this.game = game;
+    this.#host = host;
+    this.#report = report;
+    this.#signal = signal;
+    this.#coach = new Coach(game, host, (act) => this.attempt(act));
+    this.#isFinished = game.confirmed.status !== "playing";
+  }
+
+  begin() {
+    on(this.game, "change", ({ cause, steps }) => this.#changed(cause, steps), this.#signal);
+    this.follow();
+    const isNew = "start" in this.game.confirmed && !this.game.counts.total_moves;
+    this.#changed(isNew ? "deal" : "open", []);
+  }
+
+  follow() {
+    this.game.follow({ signal: this.#signal, wait: this.#host.mayLongPoll() ? undefined : 0 });
+  }
+
+  /** What a wait is holding up, as a sentence. */
+  get whatWaits() {
+    const m = this.#host.view.messages;
+    const { awaitsPosition, pending, status } = this.game;
+    if (awaitsPosition) return m.positionWaits;
+    if (this.#awaitsHint) return m.hintWaits;
+    if (pending && this.#host.view.isOnTheClock) return m.raceWaits;
+    return !pending ? "" : status === "won" ? m.winWaits : m.movesWait;
+  }
+
+  /** @param {Move} move */
+  move(move) {
+    const { game } = this;
+    const { view } = this.#host;
+    if (view.board.hidden) return;
+    if (game.awaitsPosition) {
+      if (!game.waitingFor) view.notify(view.messages.positionWaits, { passing: true });
+      return;
+    }
+    // If another device fills the first free cell meanwhile, the next one will do as well.
+    const to = move.to === `cell:${game.position.cells.indexOf(null)}` ? "cell" : move.to;
+    this.attempt(() => game.move({ ...move, to }));
+  }
+
+  /** @param {() => unknown} act */
+  async attempt(act) {
+    const { view } = this.#host;
+    try {
+      await act();
+    } catch (problem) {
+      if (this.#signal.aborted || this.game.state === "closed") return;
+      if (!(problem instanceof Problem)) throw problem;
+      if (problem.code !== "illegal_move") this.#report(problem);
+      else view.notify(problem.describe(view.messages), { passing: true });
+    }
+  }
+
+  async showHint() {
+    const { game } = this;
+    const { view } = this.#host;
+    const m = view.messages;
+    this.#hint ??= game.hint();
+    const asked = this.#hint;
+    this.#awaitsHint = true;
+    this.#host.showWait();
+    const hint = await asked
+      .finally(() => {
+        this.#awaitsHint = false;
+      })
+      .catch((problem) => {
+        this.#hint = null;
+        throw problem;
+      });
+    if (this.#hint !== asked || this.#signal.aborted) return; // The game has moved on.
+
+    const { move, verdict, undos_to_winnable: undos } = hint;
+    const coach = this.#coach;
+    const why = coach.wordsOf(hint.explanation);
+    view.board.highlight = move;
+    if (move) {
+      const said = `${m.hintMove(moveInWords(m, move))} ${why}`;
+      coach.tell(said, [[m.playIt, () => game.move(move)]]);
+    } else if (verdict === "unknown") coach.tell(m.verdictUnknown);
+    else if (!undos) coach.tell(`${m.neverWinnable} ${why}`);
+    else {
+      const goBack = () => {
+        for (let left = undos; left; left--) game.undo();
+      };
+      const losing = await this.#moveNumbered(hint.game.counts.moves - undos + 1).catch(() => null);
+      if (this.#hint !== asked || this.#signal.aborted) return;
+      const said = [m.noLongerWinnable(undos), losing && m.lostBy(moveInWords(m, losing)), why];
+      coach.tell(said.filter(Boolean).join(" "), [[m.goBack, goBack]]);
+    }
+  }
+
+  /** @param {number} wanted */
+  async #moveNumbered(wanted) {
+    for await (const { number, move } of this.game.line()) if (number === wanted) return move;
+    return null;
+  }
+
+  /** @param {string} cause @param {Step[]} steps */
+  #changed(cause, steps) {
+    const { game } = this;
+    const { element } = this.#host;
+    if (ACTIONS.includes(cause)) this.actions++;
+    this.#coach.speak(this.#show(cause, steps));
+    emit(element, "change", game);
+    if (this.#isFinished || game.confirmed.status === "playing") return;
+    this.#isFinished = true;
+    emit(element, "finish", game);
+  }
+
+  /** Says whether it has cleared the advice on show. @param {string} cause @param {Step[]} steps */
+  #show(cause, steps) {
+    const { game } = this;
+    const { view } = this.#host;
+    const m = view.messages;
+    const moved = JSON.stringify(view.board.position) !== JSON.stringify(game.position);
+    view.showFailure("");
+    view.board.legalMoves = game.readOnly ? null : game.legalMoves;
+    if (cause === "open") view.board.position = game.position;
+    else view.board.play(steps, game.position);
+    view.update({ game });
+    if (cause === "confirmed" && !moved) return false;
+
+    this.#hint = null;
+    view.board.highlight = view.board.frozen = null;
+    view.answer?.(false);
+    view.announce({ deal: m.dealt, undo: m.undone, redo: m.redone, restart: m.restarted }[cause]);
+    // News of dropped moves stays until the player acts, whatever else arrives.
+    if (view.hasLastingNotice && !ACTIONS.includes(cause)) return true;
+    if (game.stuck && !game.readOnly) {
+      const offered = view.hasControls ? view.offers("undo", "hint") : [];
+      view.notify(m.stuck, { buttons: offered });
+    } else if (cause !== "deal" && cause !== "open") view.notify("");
+    return true;
+  }
+}

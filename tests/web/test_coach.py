@@ -1,0 +1,138 @@
+"""The coach and puzzles, on the page and in an element."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browser import Table
+
+pytestmark = pytest.mark.slow
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+
+
+def lose(table):
+    table.drag("6D", "cell:2")
+    table.drag("4D", "cell:3")
+
+
+def puzzle_of(table):
+    return table.settle().element.evaluate("it => it.current.confirmed")
+
+
+def solve_puzzle(table, api):
+    for move in api.post("/v1/explain", {"position": puzzle_of(table)["position"]})["plan"]:
+        table.drag(move["card"], move["to"])
+
+
+def fail_puzzle(table, api):
+    following = api.post("/v1/analysis", {"position": puzzle_of(table)["position"]})["next"]
+    move = next(each["move"] for each in following if each["verdict"] == "unwinnable")
+    table.drag(move["card"], move["to"])
+
+
+def test_a_newcomer_takes_the_coach_loses_reads_why_takes_it_back_and_wins(new_visitor):
+    visitor = new_visitor(**PHONE)
+    table = visitor.open()
+    table.press("Coach me")
+    lose(table)
+    expect(table.notice).to_contain_text("That move lost the game. The Ace of hearts must go home")
+    expect(table.root.locator(".frozen")).to_have_count(24)
+    expect(table.card("3S")).to_have_attribute("aria-label", "3 of spades, frozen")
+    table.drag("8C", "column:9")
+    table.page.reload()
+    expect(table.notice).to_contain_text("This game can no longer be won. The Ace of hearts")
+    table.press("Take it back")
+    table.expect_moves(1)
+    expect(table.root.locator(".frozen")).to_have_count(0)
+    won = table.win(visitor.api)
+    assert (won["coach"], won["counts"]["hints"]) == (True, 1)
+
+
+def test_a_daily_is_coached_only_after_a_warning(visitor):
+    table = visitor.open()
+    table.press("New")
+    table.page.get_by_label("Coach me").check()
+    table.page.get_by_label("Daily").check()
+    table.press("Deal")
+    table.page.locator("#question-no").click()
+    assert visitor.api.every("/v1/games", daily="today") == []
+    table.press("Deal")
+    table.press("Use the coach")
+    expect(table.page.locator("#game-name")).to_contain_text("(practice)")
+    table.page.goto(f"{visitor.server.url}/?daily=2025-01-31")
+    assert puzzle_of(table)["ranked"]
+
+
+def test_without_the_coach_a_hint_explains_and_a_replay_plays_on(visitor):
+    table = visitor.open()
+    table.press("Hint")
+    expect(table.notice).to_contain_text("Dig for the Ace of hearts")
+    lose(table)
+    table.drag("8C", "column:9")
+    table.press("Hint")
+    expect(table.notice).to_contain_text("lost by moving the 4 of diamonds to a cell. The Ace")
+    expect(table.root.locator(".frozen").first).to_be_visible()
+    visitor.api.post(f"{visitor.path}/resign")
+    table.page.get_by_role("link", name="Review").click()
+    table.press("Show me")
+    expect(table.page.locator(".replay .frozen")).to_have_count(24)
+    table.press("Better plan")
+    expect(table.page.locator(".replay .notice")).to_contain_text("Dig for the Ace of hearts")
+    table.press("Play on with the coach")
+    expect(table.page.locator("#game-name")).to_have_text("Custom layout")
+    assert (visitor.game()["verdict"], table.position()["cells"][2:]) == ("winnable", ["6D", None])
+
+
+def test_the_page_keeps_a_rating_and_keeps_puzzles_out_of_history(new_visitor):
+    visitor = new_visitor(**PHONE)
+    visitor.open().visit("Puzzles")
+    page, table = visitor.page, Table(visitor.page, ".puzzles seahaven-game")
+    expect(table.notice).to_contain_text("Get one more card home")
+    solve_puzzle(table, visitor.api)
+    expect(table.notice).to_contain_text(re.compile(r"Solved! Rating \+\d+"))
+    table.press("Next")
+    expect(table.notice).to_contain_text("Get one more card home")
+    failed = puzzle_of(table)["puzzle"]["id"]
+    fail_puzzle(table, visitor.api)
+    expect(table.notice).to_contain_text(re.compile(r"Not solved\. Rating .\d+\. That move lost"))
+    table.press("Try again")
+    expect(table.notice).to_contain_text("Get one more card home")
+    page.reload()
+    expect(table.notice).to_contain_text("Get one more card home")
+    assert puzzle_of(table)["puzzle"]["id"] == failed
+    solve_puzzle(table, visitor.api)
+    expect(table.notice).to_contain_text("Solved! Only your first try is rated.")
+    page.reload()
+    rating = visitor.api.get("/v1/me/stats")["puzzles"]["rating"]
+    expect(page.locator(".puzzles header")).to_contain_text(f"Rating {rating} · 1 solved")
+    page.get_by_role("link", name="Today's puzzle").click()
+    daily = visitor.api.get("/v1/daily/today/puzzle")["id"]
+    expect(table.element).to_contain_text(f"Puzzle {daily},")
+    table.visit("History")
+    expect(page.get_by_text("Games appear here")).to_be_visible()
+
+
+def test_an_element_fires_a_puzzles_result_once_and_words_its_explanations(embed, server):
+    script = """window.results = [];
+        const note = ({detail}) => results.push(detail.confirmed.puzzle.result);
+        addEventListener("seahaven-puzzle", note);
+        const explanation = ({frozen}) => `Gelées: ${frozen.length}`;
+        document.querySelector("seahaven-game").messages = {explanation};"""
+    page = embed('<seahaven-game puzzle="7"></seahaven-game>', script)
+    table = Table(page)
+    fail_puzzle(table, server.api)
+    expect(table.notice).to_contain_text(re.compile(r"Gelées: \d+"))
+    table.press("Undo")
+    expect(table.notice).to_contain_text("An earlier move lost the game.")
+    assert page.evaluate("results") == ["failed"]
+
+
+def test_the_attribute_never_coaches_a_resumed_game(embed, server):
+    guest = server.api.guest()
+    daily = guest.new_game(daily="today")
+    guest.post(f"{daily}/moves", guest.solution(daily)[0])
+    markup = '<seahaven-game id="{}" {} coach token="{}"></seahaven-game>'
+    kinds = {"daily": 'daily="today"', "numbered": 'deal="1"'}
+    page = embed("".join(markup.format(*kind, guest.secret) for kind in kinds.items()))
+    assert [puzzle_of(Table(page, f"#{name}"))["coach"] for name in kinds] == [False, True]

@@ -1,0 +1,87 @@
+"""A short game, a reload and an outage in Firefox and in WebKit."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.support.reference import ROOT
+
+pytestmark = pytest.mark.slow
+
+_GAME = 'document.querySelector("seahaven-game")'
+_BOARD = f'{_GAME}.shadowRoot.querySelector("seahaven-board").shadowRoot'
+
+
+def program(name):
+    path = f"{ROOT / '.tools' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox-esr")
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
+        yield driver
+
+
+@contextmanager
+def webkit():
+    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            settings = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=settings)
+            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
+                yield driver
+        finally:
+            screen.terminate()
+
+
+# Selenium's own WebKit driver calls it in the old way.
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+@pytest.mark.parametrize("open_browser", [firefox, webkit])
+def test_a_game_is_won_through_a_reload_and_an_outage(open_browser, new_server, sqlite_url):
+    server = new_server(database_url=sqlite_url).start()
+    with open_browser() as driver:
+
+        def until(condition):
+            script = f"return {condition}"
+            return WebDriverWait(driver, 60).until(lambda _: driver.execute_script(script))
+
+        def tap(card):
+            until(f"!{_BOARD}.getAnimations().length")
+            found = until(f"{_BOARD}.querySelector('.movable[data-card=\"{card}\"]')")
+            webdriver.ActionChains(driver).move_to_element(found).click().perform()
+
+        driver.set_window_size(1200, 850)
+        driver.get(f"{server.url}/?deal=1")
+        until(f"{_GAME}.current")
+        tap("8C")
+        until(f"{_GAME}.current.confirmed.version === 1")
+        driver.refresh()
+        until(f"{_GAME}.current?.counts.moves === 1")
+
+        server.kill()
+        tap("6D")
+        until(f"{_GAME}.shadowRoot.textContent.includes('Your moves are kept')")
+        server.start()
+        driver.refresh()
+        until(f"{_GAME}.current?.confirmed.version === 2")
+
+        token = until(f"JSON.parse(localStorage['seahaven {server.url} token'])")
+        guest, game = server.api.with_token(token), f"/v1/games/{until(f'{_GAME}.current.id')}"
+        moves = guest.solution(game)
+        driver.execute_script(f"for (const it of arguments[0]) {_GAME}.current.move(it)", moves)
+        until("document.querySelector('#outcome h2')")
+        assert (
+            driver.find_element(By.ID, "outcome").get_property("textContent").startswith("You won")
+        )
+        assert guest.get(game)["version"] == 2 + len(moves)
