@@ -3,15 +3,18 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 # The solver is among these because a stale compiled module would hide an edit to its source.
-INSTALL_INPUTS := pyproject.toml constraints.txt $(wildcard setup.py) \
+INSTALL_INPUTS := pyproject.toml client/pyproject.toml constraints.txt $(wildcard setup.py) \
 	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
 
-KIT_TYPES := service/seahaven_towers/kit/types
+KIT := service/seahaven_towers/kit
+KIT_TYPES := $(KIT)/types
+KIT_BUNDLE := $(KIT)_bundle
+CLIENT_TYPES := client/seahaven/api.py
 
 # The tests start many servers, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-long lint spec types
+.PHONY: run test test-long lint spec types bundle
 
 run: .venv/installed
 	$(BIN)/seahaven-towers serve $(ARGS)
@@ -19,9 +22,9 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
-test-long: .venv/installed-dev
+test-long: .venv/installed-dev node_modules/.installed
 	$(BIN)/pytest $(PARALLEL) --full --long tests/faults tests/inputs \
-		tests/kit/test_rules.py tests/web/test_quick_input.py $(ARGS)
+		tests/kit/test_rules.py tests/kit/test_client.py tests/web/test_quick_input.py $(ARGS)
 
 lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/ruff check
@@ -30,21 +33,30 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
 	npx tsc -p tsconfig.page.json
-	$(MAKE) types KIT_TYPES=build/types
+	$(MAKE) types bundle KIT_TYPES=build/types KIT_BUNDLE=build/bundle CLIENT_TYPES=build/api.py
+	diff build/api.py $(CLIENT_TYPES)
 	diff -r build/types $(KIT_TYPES)
+	diff -rq build/bundle $(KIT_BUNDLE)
 
 spec: .venv/installed
 	$(BIN)/seahaven-towers openapi > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
 
-# The kit's type declarations: the API's shapes from openapi.yaml, and the rest from its JSDoc.
-types: .venv/installed node_modules/.installed
+# The API's shapes from openapi.yaml, for the kit and the Python client, and the kit's own from JSDoc.
+types: .venv/installed-dev node_modules/.installed
 	rm -rf $(KIT_TYPES) && mkdir -p $(KIT_TYPES)
 	$(BIN)/python -c 'import json, sys, yaml; \
 		json.dump(yaml.safe_load(sys.stdin) | {"paths": {}}, sys.stdout)' < openapi.yaml | \
 		npx openapi-typescript --root-types --root-types-no-schema-prefix \
 		--default-non-nullable=false > $(KIT_TYPES)/api.d.ts
 	npx tsc --outDir $(KIT_TYPES)
+	PATH=$(CURDIR)/$(BIN):$$PATH datamodel-codegen --output $(CLIENT_TYPES)
+
+# What a server sends as the kit. It is committed, so that a server needs no Node.js.
+bundle: node_modules/.installed
+	rm -rf $(KIT_BUNDLE)
+	npx esbuild $(KIT)/seahaven.js $(KIT)/client.js $(KIT)/rules.js --outdir=$(KIT_BUNDLE) \
+		--bundle --splitting --format=esm --minify --log-level=warning
 
 node_modules/.installed: package.json
 	npm install --silent
@@ -54,9 +66,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: $(INSTALL_INPUTS) | $(BIN)/python
-	$(INSTALL) -e .
+	$(INSTALL) -e . -e ./client
 	@touch $@
 
 .venv/installed-dev: $(INSTALL_INPUTS) | $(BIN)/python
-	$(INSTALL) -e '.[dev]'
+	$(INSTALL) -e '.[dev]' -e './client[mcp]'
 	@touch $@ .venv/installed

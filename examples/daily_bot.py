@@ -1,13 +1,14 @@
-"""A chat bot for the daily deal and races, with a terminal for its chat.
+"""A chat bot for the daily deal, puzzles and races, with a terminal for its chat.
 
 Usage: APP_KEY=... python3 examples/daily_bot.py [URL]
 
-Each line is a message, written `USER: TEXT`. To port the bot, replace `say` and `main`.
-It stores only the feed's cursor.
+Needs the Python client. Each line is a message, written `USER: TEXT`. To port the bot, replace
+`say` and `main`. It stores only the feed's cursor, and which game each user has in front of them.
 """
 
-import json
+import math
 import os
+import shelve
 import sys
 import uuid
 from datetime import UTC, date, datetime, timedelta
@@ -15,15 +16,15 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import quote, unquote, urlencode
-from urllib.request import Request, urlopen
+from urllib.parse import quote, unquote
+
+from seahaven import Game, Problem, Seahaven
 
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
-CHANNEL = "general"
-CURSOR = Path("feed-cursor.txt")
+KEY = os.environ.get("APP_KEY") or sys.exit("Set APP_KEY to the application's key.")
+CHANNEL = {"channel": "general"}
 HELP = """Write `USER: TEXT`, where TEXT is one of:
-  daily                deal today's game, or go back to it
+  daily, puzzle        deal today's game or your next puzzle, or go back to it
   8C                   move a card to the best place
   8C 9C, 8C 3, 8C cell move it onto a card, to a column, to a cell
   undo, redo, restart, hint, resign
@@ -31,12 +32,10 @@ HELP = """Write `USER: TEXT`, where TEXT is one of:
   results              how the channel's last race stands
   top, week            today's leaderboard, this week's standings"""
 
+bot = Seahaven(URL, key=KEY, retries=math.inf)
+kept = shelve.open("daily-bot-state")  # noqa: SIM115  # Closed at the end of the file.
 pictures = TemporaryDirectory()
 announced: set[str] = set()
-
-
-class Refused(Exception):
-    """The server's problem JSON is its one argument."""
 
 
 def say(text: str, picture: bytes | None = None) -> None:
@@ -47,66 +46,57 @@ def say(text: str, picture: bytes | None = None) -> None:
     print(text, flush=True)
 
 
-def ask(user: str | None, path: str, body: object = None, key: str = "", **query: object) -> Any:
-    """GET, or POST if there is a body, as one of the bot's users or as the bot itself."""
-    headers = {"Authorization": f"Bearer {os.environ.get('APP_KEY')}"}
-    headers |= {"Seahaven-Player": quote(user)} if user else {}
-    headers |= {"Idempotency-Key": key, "Content-Type": "application/json"} if key else {}
-    data = None if body is None else json.dumps(body).encode()
-    request = Request(f"{URL}/v1{path}?{urlencode(query)}", data, headers)
-    try:
-        with urlopen(request, timeout=30) as response:
-            return response.read() if path.endswith(".png") else json.load(response)
-    except HTTPError as error:
-        raise Refused(json.load(error)) from None
-
-
 def answer(user: str, text: str, message_id: str) -> None:
-    """The message's id is the idempotency key, so one that has changed a game never does again."""
-    today = datetime.now(UTC).date()
-    # The newest game, finished or not: a message that ended it may come again.
-    games = ask(user, "/games", metadata=f"channel:{CHANNEL}", limit=1)["items"]
-    match [word for word in text.lower().split() if word not in ("to", "on", "onto")], games:
-        case ["top"], _:
-            show_leaderboard(user, today)
-        case ["week"], _:
-            show_standings(user, today)
-        case ["race"], _:
-            start = {"race": open_race(message_id), "metadata": {"channel": CHANNEL}}
-            show_game(user, ask(user, "/games", start, message_id))
-        case ["results"], _:
-            show_race(last_race())
-        case ["daily"], [{"status": "playing"} as game] if game["daily"] == str(today):
-            show_game(user, game)
-        case ["daily"], _:
-            start = {"daily": str(today), "metadata": {"channel": CHANNEL}}
-            show_game(user, ask(user, "/games", start, message_id))
-        case ["hint"], [game]:
-            move = ask(user, f"/games/{game['id']}/hint", {}, message_id)["move"]
-            say(f"{user}: try {move['card']} {move['to']}" if move else f"{user}: no move wins")
-        case ["undo" | "redo" | "restart" | "resign" as action], [game]:
-            show_game(user, ask(user, f"/games/{game['id']}/{action}", {}, message_id))
-        case [card, *to], [game] if len(card) <= 3 and len(to) <= 1:
-            move = {"card": card}
-            for place in to:
-                move["to"] = f"column:{place}" if place.isdigit() else place
-            show_game(user, ask(user, f"/games/{game['id']}/moves", move, message_id))
-        case _, []:
-            say(f"{user}: write `daily` to get a game.")
-        case _:
+    """The message's id is the idempotency key, so one that comes twice acts once."""
+    player, today = bot.player(quote(user)), datetime.now(UTC).date()
+    game_id = kept.get(f"game of {user}")
+    match text.lower():
+        case "help":
             say(HELP)
+        case "top":
+            show_leaderboard(player, today)
+        case "week":
+            show_standings(player, today)
+        case "results":
+            show_race(last_race())
+        case "daily":
+            show(user, player.deal(daily="today", resume=True, metadata=CHANNEL, key=message_id))
+        case "puzzle":
+            show(user, player.deal(puzzle="next", resume=True, metadata=CHANNEL, key=message_id))
+        case "race":
+            show(user, player.deal(race=open_race(message_id), metadata=CHANNEL, key=message_id))
+        case _ if not game_id:
+            say(f"{user}: write `daily` to get a game.")
+        case "hint":
+            say(f"{user}: {player.game(game_id).hint(key=message_id)['explanation']['text']}")
+        case "undo" | "redo" | "restart" | "resign" as action:
+            getattr(game := player.game(game_id), action)(key=message_id)
+            show(user, game)
+        case _:
+            (game := player.game(game_id)).move(text, key=message_id)
+            show(user, game)
+
+
+def show(user: str, game: Game) -> None:
+    kept[f"game of {user}"], shown = game.id, game.confirmed
+    state = "stuck" if shown["stuck"] else game.status
+    text = f"{user}: {state}, {shown['counts']['card_moves']} card moves"
+    if puzzle := shown["puzzle"]:
+        result = puzzle["result"] or "get one more card home without losing the game"
+        text += f". Puzzle rated {puzzle['rating']}: {result}"
+    view = {"version": shown["version"], "highlight": "last"}
+    say(text, bot.request("GET", f"/v1/games/{game.id}/board.png", query=view))
 
 
 def last_race() -> Any:
-    races = ask(None, "/races")["items"]
-    return next((race for race in races if race["metadata"].get("channel") == CHANNEL), None)
+    return next((race for race in bot.list("/v1/races") if race["metadata"] == CHANNEL), None)
 
 
 def open_race(message_id: str) -> str:
     race = last_race()
     if race is None or race["status"] == "finished":
-        hour = {"late_entry": True, "duration": 3600, "starts_at": datetime.now(UTC).isoformat()}
-        race = ask(None, "/races", hour | {"metadata": {"channel": CHANNEL}}, message_id)
+        hour = {"late_entry": True, "duration": 3600, "starts_at": datetime.now(UTC)}
+        race = bot.request("POST", "/v1/races", body=hour | {"metadata": CHANNEL}, key=message_id)
         say("A race is open for an hour. Write `race` to start your ten minutes.")
     return str(race["id"])
 
@@ -116,27 +106,23 @@ def show_race(race: Any) -> None:
         say("There has been no race. Write `race` to open one.")
         return
     say(f"The race is {race['status']}.")
-    show_ranks(ask(None, f"/races/{race['id']}")["leaders"], "{state}, {cards_home} cards home")
+    leaders = bot.request("GET", f"/v1/races/{race['id']}")["leaders"]
+    show_ranks(leaders, "{state}, {cards_home} cards home")
 
 
-def show_game(user: str, game: Any) -> None:
-    picture = ask(user, f"/games/{game['id']}/board.png", version=game["version"], highlight="last")
-    status = "stuck" if game["stuck"] else game["status"]
-    say(f"{user}: {status}, {game['counts']['card_moves']} card moves", picture)
-
-
-def show_leaderboard(user: str, today: date) -> None:
-    path = f"/deals/{ask(None, f'/daily/{today}')['deal']}/leaderboard"
-    board = ask(user, path, metadata=f"channel:{CHANNEL}", around="me", limit=15)
+def show_leaderboard(player: Seahaven, today: date) -> None:
+    deal = bot.request("GET", f"/v1/daily/{today}")["deal"]
+    query = {"metadata": CHANNEL, "around": "me", "limit": 15}
+    board = player.request("GET", f"/v1/deals/{deal}/leaderboard", query=query)
     say(f"Leaderboard of {today}, par {board['par']}")
     show_ranks(board["items"], "{card_moves} card moves")
 
 
-def show_standings(user: str, today: date) -> None:
+def show_standings(player: Seahaven, today: date) -> None:
     monday = today - timedelta(days=today.weekday())
-    week = {"from": monday, "to": today, "metadata": f"channel:{CHANNEL}"}
+    query = {"from": monday, "to": today, "metadata": CHANNEL, "around": "me", "limit": 15}
     say(f"Standings since {monday}")
-    rows = ask(user, "/standings", around="me", limit=15, **week)["items"]
+    rows = player.request("GET", "/v1/standings", query=query)["items"]
     show_ranks(rows, "won {wins}, {over_par} over par")
 
 
@@ -150,16 +136,16 @@ def name(player: Any) -> str:
 
 
 def announce_wins() -> None:
-    """From the feed, so a win counts wherever it was played. A real bot would loop with `wait`."""
-    while True:
-        page = ask(None, "/changes", cursor=CURSOR.read_text() if CURSOR.exists() else "now")
-        for game in (item["game"] for item in page["items"] if item["type"] == "game"):
-            if is_news(game) and not ask(None, f"/players/{game['player']['id']}")["hidden"]:
-                announced.add(game["id"])
-                say(f"{name(game['player'])} won in {game['counts']['card_moves']} card moves!")
-        CURSOR.write_text(page["cursor"])
-        if not page["has_more"]:
-            return
+    """From the feed, so a win counts wherever it was played. A real bot would leave out `wait`."""
+    feed = bot.changes(kept.get("cursor", "now"), wait=0)
+    for game in (change["game"] for change in feed if change["type"] == "game"):
+        if (
+            is_news(game)
+            and not bot.request("GET", f"/v1/players/{game['player']['id']}")["hidden"]
+        ):
+            announced.add(game["id"])
+            say(f"{name(game['player'])} won in {game['counts']['card_moves']} card moves!")
+    kept["cursor"] = feed.cursor
 
 
 def is_news(game: Any) -> bool:
@@ -178,16 +164,16 @@ def main() -> None:
             if user:
                 answer(user, text, message_id=str(uuid.uuid4()))
             announce_wins()
-        except Refused as refusal:
-            [problem] = refusal.args
-            if problem["code"] == "unauthenticated":
+        except Problem as problem:
+            if problem.code == "unauthenticated":
                 sys.exit("Set APP_KEY to a key from `seahaven-towers apps create`.")
-            elif problem["code"] == "cursor_ahead" or "cursor" in problem.get("errors", {}):
-                CURSOR.unlink()  # It is another application's, or from before a restore.
-            elif problem["code"] != "idempotency_key_reused":  # That message is done with.
-                say(f"{user}: {problem['detail']}")
+            elif problem.code == "cursor_ahead" or "cursor" in problem.fields.get("errors", {}):
+                del kept["cursor"]  # It is another application's, or from before a restore.
+            elif problem.code != "idempotency_key_reused":  # That message is done with.
+                say(f"{user}: {problem.detail}")
+        kept.sync()
 
 
 if __name__ == "__main__":
-    with pictures:
+    with bot, kept, pictures:
         main()

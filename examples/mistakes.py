@@ -1,7 +1,8 @@
 """Where do an application's players go wrong, by difficulty and by week? It takes two requests.
 
 Usage: APP_KEY=... python3 examples/mistakes.py [URL]
-Needs pandas and matplotlib. Prints a table, and draws mistakes.png.
+Needs the Python client, pandas and matplotlib. Saves games.csv and moves.csv, prints a table, and
+draws mistakes.png.
 """
 
 import os
@@ -10,17 +11,17 @@ import sys
 import pandas
 from matplotlib.figure import Figure
 
+from seahaven import Seahaven
+
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
-KEY = {"Authorization": f"Bearer {os.environ['APP_KEY']}"}
+KEY = os.environ.get("APP_KEY") or sys.exit("Set APP_KEY to the application's key.")
 DIFFICULTIES = ["easy", "medium", "hard"]
 
-
-def table(name: str) -> pandas.DataFrame:
-    address = f"{URL}/v1/tables/{name}?analysis=true&played=true"
-    return pandas.read_csv(address, storage_options=KEY, dtype={"losing_move": "Int64"})
-
-
-games, moves = table("games"), table("moves")
+with Seahaven(URL, key=KEY) as api:
+    api.table("games", "games.csv", analysis=True, played=True)
+    api.table("moves", "moves.csv", analysis=True, played=True)
+games = pandas.read_csv("games.csv", dtype={"losing_move": "Int64"})
+moves = pandas.read_csv("moves.csv")
 # The games that statistics count, and those that people left unfinished.
 games = games[games.counted & games.difficulty.notna()]
 if games.empty:

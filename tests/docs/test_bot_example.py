@@ -2,14 +2,18 @@
 
 import os
 import re
+import shelve
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from seahaven_towers.players import applications
 from tests.support.reference import ROOT
+
+pytestmark = pytest.mark.slow
 
 USERS = [f"user-{number:02}" for number in range(1, 13)]
 
@@ -28,8 +32,8 @@ def key(server, open_database, sqlite_url):
 def chat(server, key, tmp_path):
     """Runs the bot over some messages, and gives what it said."""
 
-    def run(*messages):
-        command = [sys.executable, ROOT / "examples" / "daily_bot.py", server.url]
+    def run(*messages, url=server.url):
+        command = [sys.executable, ROOT / "examples" / "daily_bot.py", url]
         options = {"cwd": tmp_path, "env": os.environ | {"APP_KEY": key}, "text": True}
         return subprocess.check_output(command, input="\n".join(messages), **options)
 
@@ -41,7 +45,8 @@ def ranked(said):
 
 
 def test_mistakes_get_an_answer(chat, tmp_path):
-    (tmp_path / "feed-cursor.txt").write_text("another application's")
+    with shelve.open(str(tmp_path / "daily-bot-state")) as kept:
+        kept["cursor"] = "another application's"
     texts = ["8C", "top", "daily", "daily", "help", "8X to 3", "8C to 11", "undo"]
     said = chat("", *(f"Zoë Lee: {text}" for text in texts))
     assert said.count("Write `USER: TEXT`") == 2
@@ -49,13 +54,43 @@ def test_mistakes_get_an_answer(chat, tmp_path):
     for words in (
         "write `daily`",
         "Nobody has",
-        "'8x' is not a card",
+        "'8X to 3' is not a move",
         "column:9",
         "no move to undo",
     ):
         assert words in said
-    assert re.search(r"Zoë Lee: try \w\w \w+", chat("Zoë Lee: hint"))
+    assert re.search(r"Zoë Lee: .* home", chat("Zoë Lee: hint"))
     assert "Zoë Lee: resigned" in chat("Zoë Lee: resign")
+
+
+def test_a_puzzle_is_solved_and_the_daily_is_gone_back_to(server, key, chat):
+    assert "get one more card home" in chat("ann: daily", "ann: puzzle")
+    ann = server.api.with_token(key, "ann")
+    puzzle, daily = (ann.get(f"/v1/games/{it['id']}") for it in ann.every("/v1/games"))
+    plan = ann.post("/v1/explain", {"position": puzzle["position"]})["plan"]
+    assert ": solved" in chat(*(f"ann: {move['card']} {move['to']}" for move in plan))
+    chat("ann: daily")
+    chat(f"ann: {daily['legal_moves'][0]['card']}")
+    assert ann.get(f"/v1/games/{daily['id']}")["version"] == 1
+
+
+def test_no_message_is_lost_to_a_tight_rate_limit_or_a_server_that_is_down(
+    new_server, sqlite_url, server, key, chat
+):
+    deal = server.api.get("/v1/daily")["deal"]
+    moves = server.api.post("/v1/solve", {"deal": deal})["solution"][:8]
+    server.kill()
+    tight = new_server(database_url=sqlite_url, rate_limit="6/second")
+    with ThreadPoolExecutor() as pool:
+        messages = ["ann: daily", *(f"ann: {move['card']} {move['to']}" for move in moves)]
+        said = pool.submit(chat, *messages, url=tight.url)
+        time.sleep(1)
+        tight.start()
+    assert said.result().count(".png]") == len(messages)
+    assert any(line["status"] == 429 for line in tight.logged_requests())
+    time.sleep(1)
+    [game] = tight.api.with_token(key, "ann").every("/v1/games")
+    assert game["version"] == len(moves)
 
 
 def test_a_win_elsewhere_is_announced_unless_its_player_is_hidden(server, key, chat):
@@ -72,14 +107,13 @@ def test_a_win_elsewhere_is_announced_unless_its_player_is_hidden(server, key, c
 
 def test_a_channel_shares_one_race_and_its_wins_are_not_announced(server, key, chat):
     said = chat("ann: results", "ann: race", "bob: race", "ann: hint")
-    assert ("no race" in said, said.count("A race is open"), "no hints" in said) == (True, 1, True)
+    assert ("no race" in said, said.count("A race is open"), "no hint" in said) == (True, 1, True)
     bob = server.api.with_token(key, "bob")
     bob.win(f"/v1/games/{bob.get('/v1/games')['items'][0]['id']}")
     said = chat("ann: results")
     assert (ranked(said), "won in" in said) == (["bob", "ann"], False)
 
 
-@pytest.mark.slow
 def test_twelve_users_play_and_everything_agrees_after_moderation(server, key, chat, tmp_path):
     bot = server.api.with_token(key)
     deal = bot.get("/v1/daily")["deal"]

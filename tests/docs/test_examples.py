@@ -7,15 +7,15 @@ import sys
 
 import pytest
 
+from seahaven_towers.model.refusals import Code
 from seahaven_towers.players import applications
-from seahaven_towers.refusals import Code
 from seahaven_towers.rules import Reason
 from tests.support.manual import check_examples, example, page
 from tests.support.reference import ROOT
 from tests.support.servers import run_command
 
-GUIDES = ["playing", "races", "applications", "history", "sync"]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDES = ["playing", "coaching", "races", "applications", "history", "sync"]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -27,8 +27,7 @@ def server(new_server, sqlite_url):
     "path",
     [
         "README.md",
-        *(f"docs/{guide}.md" for guide in GUIDES),
-        pytest.param("docs/clients.md", marks=pytest.mark.slow),
+        *(pytest.param(f"docs/{it}.md", marks=pytest.mark.slow) for it in [*GUIDES, "clients"]),
     ],
 )
 def test_shell_examples_print_what_the_page_shows(path, server, sqlite_url, tmp_path):
@@ -47,6 +46,26 @@ def test_the_rules_library_examples(path):
     result = doctest.DocTestRunner().run(example)
     assert result.attempted
     assert not result.failed
+
+
+@pytest.mark.parametrize("path", ["README.md", "docs/python.md", "docs/agents.md"])
+@pytest.mark.slow
+def test_python_examples_print_what_the_page_shows(
+    path, server, sqlite_url, open_database, monkeypatch, capsys
+):
+    agent = server.api.guest()
+    moves = [{"card": "6D"}, {"card": "4D"}, {"type": "resign"}]
+    agent.post(f"{agent.new_game(deal=1)}/batch", {"actions": moves})
+    monkeypatch.setenv("SEAHAVEN_TOKEN", agent.secret)
+    monkeypatch.setenv("APP_KEY", applications.create(open_database(sqlite_url), "bot"))
+    text = (ROOT / path).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
+    examples = re.findall(r"^```python\n(.*?)^```\n(?:```text\n(.*?)^```)?", text, re.S | re.M)
+    assert examples
+    for program, shown in examples:
+        exec(program, {})
+        printed = capsys.readouterr().out
+        assert printed
+        assert shown in ("", printed)
 
 
 def test_the_solver_library_example():
@@ -110,4 +129,4 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(path):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-    assert path == PAGES[0] or f"(docs/{path.name})" in PAGES[0].read_text("utf-8")
+    assert path == PAGES[0] or f"({path.relative_to(ROOT)})" in PAGES[0].read_text("utf-8")

@@ -14,6 +14,8 @@ from tests.support.reference import ROOT
 from tests.support.services import wait_until
 from tests.support.users import BusyUsers
 
+pytestmark = pytest.mark.slow
+
 
 def mirrored(file):
     with closing(sqlite3.connect(file)) as mirror:
@@ -35,7 +37,6 @@ def syncing(file, server, key, *options):
             process.kill()
 
 
-@pytest.mark.slow
 def test_it_mirrors_exactly_is_killed_and_catches_up(new_server, database_url, database, tmp_path):
     count = 1 if database_url.startswith("sqlite") else 2
     nodes = [new_server(database_url=database_url).start() for _ in range(count)]
