@@ -7,9 +7,9 @@ from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.solver import measured
 from seahaven_towers import solver
-from seahaven_towers.games.work import UNCOMPILED_PROOF_STATES
 from seahaven_towers.rules import deal
 from seahaven_towers.solver.pars import PAR_STATES, judge_with_par
+from seahaven_towers.work import UNCOMPILED_PROOF_STATES
 
 DEALS = range(1, 100_001)
 LONGEST, ORDINARY = 30, 2000

@@ -15,7 +15,7 @@ from statistics import median
 
 from benchmarks.service import Service
 from benchmarks.setup import bench_on
-from seahaven_towers.games import starts
+from seahaven_towers.deals import starts
 from seahaven_towers.store import tables
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
 

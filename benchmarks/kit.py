@@ -15,7 +15,7 @@ from tests.web.browser import Table, chromium, new_context
 from .setup import bench_on, report
 
 DEALS, TAPS, ADDED_MS = range(1, 5), 25, 150
-MOST = {"tap, 95th percentile, ms": 32, "the two lines, KB": 35, "rules and client, KB": 12}
+MOST = {"tap, 95th percentile, ms": 32, "the two lines, KB": 42, "rules and client, KB": 12}
 
 # A task that is queued in an animation frame runs once that frame has been drawn.
 TIME_TAPS = """window.times = [];

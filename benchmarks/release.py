@@ -5,7 +5,8 @@ import sys
 
 from tests.support.reference import ROOT
 
-BASELINE = "d700cf6"
+BASELINE, REVISION = "df3ac68", "0007"
+"""Release 1.2.0, and the revision of its database."""
 
 
 def command(commit: str) -> str:

@@ -11,11 +11,13 @@ import subprocess
 import sys
 import time
 from importlib.machinery import FileFinder, SourceFileLoader
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import seahaven_towers
 from seahaven_towers.rules import Position, begin, deal, legal_moves, play, read_board, write_board
+from tests.support.careless import losses
 
 FC_SOLVE = ["fc-solve", "-l", "as", "-g", "seahaven", "-sel", "-mi", "1000000"]
 BOARDS = Path(__file__).parents[1] / "tests" / "solver"
@@ -23,6 +25,7 @@ ONE_CARD = Position((("KS",), *[()] * 9), (None,) * 4, (13, 13, 13, 12))
 """fc-solve's time on this is the cost of starting it."""
 MOST_VERDICT_SHARE, MOST_PAR_SHARE = 1 / 30, 1
 MOST_HINT_SECONDS, MOST_ANALYSIS_SECONDS = 0.020, 0.300
+MOST_SLOW_EXPLANATION_SHARE = 40
 MOST_VERDICT_MEGABYTES, MOST_PAR_MEGABYTES = 100, 150
 
 
@@ -33,9 +36,10 @@ def main() -> int:
     parser.add_argument("--deals", type=int, default=2000, help="how many deals")
     parser.add_argument("--hints", type=int, default=2000, help="how many mid-game positions")
     parser.add_argument("--games", type=int, default=500, help="how many won games to analyse")
+    parser.add_argument("--losses", type=int, default=2000, help="how many losses to explain")
     parser.add_argument("--uncompiled", action="store_true", help="run the solver as plain Python")
     options = parser.parse_args()
-    if min(options.first, options.deals, options.hints, options.games) < 1:
+    if min(options.first, options.deals, options.hints, options.games, options.losses) < 1:
         parser.error("the numbers must be at least 1")
     if not shutil.which(FC_SOLVE[0]):
         parser.error("fc-solve is not installed; Debian has it in freecell-solver-bin")
@@ -51,14 +55,17 @@ def main() -> int:
     # First, and the smaller before the larger, so that each peak is its own.
     small = measure_memory(solver, solver.judge, "hardest.txt", DEFAULT_STATES)
     large = measure_memory(solver, solver.par, "longest_proof.txt", PAR_STATES)
-    verdict_share, par_share = measure_deals(
+    verdict_share, par_share, par_seconds = measure_deals(
         solver, range(options.first, options.first + options.deals)
     )
     hint_seconds = measure_hints(solver, options.hints)
     analysis_seconds = measure_analyses(solver, options.first, options.games)
+    median, slowest = measure_explanations(solver, options.losses, par_seconds)
     fast = (
         verdict_share <= MOST_VERDICT_SHARE
         and par_share <= MOST_PAR_SHARE
+        and median <= 1
+        and slowest <= MOST_SLOW_EXPLANATION_SHARE
         and hint_seconds <= MOST_HINT_SECONDS
         and analysis_seconds <= MOST_ANALYSIS_SECONDS
     )
@@ -77,8 +84,8 @@ def measure_memory(solver, search, name: str, allowed: int) -> float:
     return megabytes
 
 
-def measure_deals(solver, deals: range) -> tuple[float, float]:
-    """The shares of fc-solve's time that a verdict and a par take."""
+def measure_deals(solver, deals: range) -> tuple[float, float, float]:
+    """The shares of fc-solve's time that a verdict and a par take, and a par's mean seconds."""
     from seahaven_towers.solver.pars import PAR_STATES
     from seahaven_towers.solver.surveys import examine
     from seahaven_towers.solver.verdicts import judge_deal
@@ -114,7 +121,7 @@ def measure_deals(solver, deals: range) -> tuple[float, float]:
         whole, searching = theirs / ours, (theirs - starting) / ours
         print(f"    {whole:.3g} times as fast as fc-solve, and {searching:.3g} without its start")
     print(f"  the longest proof is deal {max(pars, key=lambda number: pars[number].states)}'s")
-    return judging / theirs, proving / theirs
+    return judging / theirs, proving / theirs, proving / len(deals)
 
 
 def run_fc_solve(position: Position) -> tuple[float, str]:
@@ -169,6 +176,20 @@ def measure_analyses(solver, first: int, count: int) -> float:
     wasted = sum(entry.wasted for line in lines for entry in line) / count
     print(f"analyses of {count} wins ({moves:.0f} moves, {wasted:.0f} wasted): {spread(analyses)}")
     return percentile([each.seconds for each in analyses], 50)
+
+
+def measure_explanations(solver, count: int, par_seconds: float) -> tuple[float, float]:
+    """Positions that a careless player has just lost: the median and 99th percentile, over par."""
+    from seahaven_towers.solver.pars import PAR_STATES
+
+    lost = [after for _, after in islice(losses(solver.judge), count)]
+    runs = [measured(solver.Budget(PAR_STATES), solver.explain, position) for position in lost]
+    if any(run.found.frozen is None for run in runs):
+        sys.exit("A loss was left without its figures.")
+    median, slowest = (percentile([it.seconds for it in runs], at) / par_seconds for at in (50, 99))
+    print(f"explanations of {count} losses: {spread(runs)}")
+    print(f"  over the mean proof of par: median {median:.2f}, 99th percentile {slowest:.1f}")
+    return median, slowest
 
 
 class Run(NamedTuple):

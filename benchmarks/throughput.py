@@ -1,4 +1,4 @@
-"""Requests a second through real servers, against a bare route and release 1.1.0 in the same run.
+"""Requests a second through real servers, against a bare route and release 1.2.0 in the same run.
 
 Usage: python -m benchmarks.throughput [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below what is required.
@@ -28,7 +28,7 @@ GAMES = {"SQLite": 2000, "PostgreSQL": 1000}
 ROUNDS = 5
 SECONDS = 4
 ACTIONS = {"read a game": Workload.reads, "make a move with a key": Workload.moves}
-REQUIRED = {"read a game": 1.15, "make a move with a key": 1.05}
+REQUIRED = {"read a game": 0.95, "make a move with a key": 0.95}
 
 
 class Load(NamedTuple):
@@ -62,12 +62,12 @@ def bare_server() -> Iterator[int]:
 
 
 @contextmanager
-def serving(bench: Bench, command: object) -> Iterator[tuple[Server, Workload]]:
+def serving(bench: Bench, command: object, **start: object) -> Iterator[tuple[Server, Workload]]:
     """A server with default settings. One without limits deals its games, as that needs guests."""
     url = bench.new_database()
     with bench.server(url, command=command, rate_limit="off") as dealer:
         api = Api(dealer.api.http, check=lambda _: None)  # An older spec may apply.
-        work = Workload(api, GAMES[bench.kind])
+        work = Workload(api, GAMES[bench.kind], **start)
         with bench.server(url, command=command) as server:
             yield server, work
 
@@ -78,6 +78,7 @@ def compare(bench: Bench) -> list[bool]:
         bare_server() as bare,
         serving(bench, release.command(release.BASELINE)) as old,
         serving(bench, COMMAND) as new,
+        serving(bench, COMMAND, coach=True) as (coaching, coached),
     ):
         # The cases take turns, so that a slow spell of the machine falls on all of them.
         loads = defaultdict(list)
@@ -86,12 +87,16 @@ def compare(bench: Bench) -> list[bool]:
             for action, requests in ACTIONS.items():
                 for side, (server, work) in {"old": old, "new": new}.items():
                     loads[side, action].append(load(scratch, server.port, requests(work)))
+            loads["coached"].append(load(scratch, coaching.port, coached.moves()))
 
-        print(f"{'':24}{'1.1.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
+        print(f"{'':24}{'1.2.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
         met = [
             report(action, loads["old", action], loads["new", action], loads["bare"]) >= required
             for action, required in REQUIRED.items()
         ]
+        plain = loads["new", "make a move with a key"]
+        print("Ordinary moves in the first column, and coached ones in the second:")
+        met.append(report("make a coached move", plain, loads["coached"], loads["bare"]) >= 0.8)
         failures = sum(run.failures for runs in loads.values() for run in runs)
         print(f"The bare route: {median(run.rate for run in loads['bare']):,.0f} a second")
         print(f"Failed requests: {failures}")

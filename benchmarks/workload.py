@@ -23,14 +23,15 @@ class Game:
 
 
 class Workload:
-    def __init__(self, api: Api, games: int) -> None:
+    def __init__(self, api: Api, games: int, **start: object) -> None:
         """Deals games of different winnable deals, each played a different way in."""
         chance, self.games = random.Random(1), []
         solutions = ((number, solve(deal(number)).moves) for number in count(1))
         for number, moves in islice(((n, moves) for n, moves in solutions if moves), games):
             if len(self.games) % GAMES_A_PLAYER == 0:
                 player = api.guest()
-            game = Game(player, player.new_game(deal=number), [each.to_dict() for each in moves])
+            path = player.new_game(deal=number, **start)
+            game = Game(player, path, [each.to_dict() for each in moves])
             opening = game.solution[: chance.randrange(len(moves) // 2)]
             player.post(f"{game.path}/batch", {"actions": opening})
             self.games.append(game)
