@@ -9,8 +9,8 @@ KIT = ROOT / "service" / "seahaven_towers" / "kit"
 
 _IN_THE_SOURCE = {
     "element": r'customElements\.define\("([\w-]+)"',
-    "element event": r'[eE]mit\((?:this, )?"(move|illegal|change|finish|error|race)"',
-    "client event": r'(?:Event|#emit)\("(waiting|restored|guestlost|change|problem)"',
+    "element event": r'[eE]mit\((?:\w+, )?"(move|illegal|change|finish|error|race)"',
+    "client event": r'(?:Event\(|#emit\(|[?:] )"(waiting|restored|guestlost|change|problem)"',
     "property": r"var\((--seahaven-[\w-]+)",
     "part": r'\bpart: "([\w-]+)"',
     "slot": r'el\("slot", \{ name: "([\w-]+)"',

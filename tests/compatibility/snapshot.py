@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from seahaven_towers.cli import main
-from seahaven_towers.refusals import Code
+from seahaven_towers.model.refusals import Code
 from seahaven_towers.rules import Reason
 from seahaven_towers.settings import Settings
 from tests.compatibility.kit_names import kit_names
@@ -36,7 +36,8 @@ def public_names():
     names = {f"code {code}" for code in Code} | {f"reason {reason}" for reason in Reason}
     names |= {f"setting SEAHAVEN_{setting.name.upper()}" for setting in fields(Settings)}
     names |= set(_command_names("command", main))
-    for module in map(import_module, (f"seahaven_towers.{m}" for m in ("rules", "solver", "api"))):
+    libraries = ["seahaven", *(f"seahaven_towers.{name}" for name in ("rules", "solver", "api"))]
+    for module in map(import_module, libraries):
         for name in module.__all__:
             names |= set(_python_names(f"{module.__name__}.{name}", getattr(module, name)))
     return names | kit_names()
@@ -57,21 +58,25 @@ def _python_names(prefix, value):
     if inspect.isfunction(value):
         yield from (f"{prefix}({name})" for name in inspect.signature(value).parameters)
     elif inspect.isclass(value):
-        inherited = {name for base in value.__bases__ for name in dir(base)}
-        members = vars(value).keys() - inherited | set(getattr(value, "__members__", ()))
+        others = (base for base in value.__mro__ if not base.__module__.startswith("seahaven"))
+        inherited = {name for base in others for name in dir(base)}
+        members = set(dir(value)) - inherited | set(getattr(value, "__members__", ()))
         yield from (f"{prefix}.{name}" for name in members if not name.startswith("_"))
 
 
 def play_everything(api, key):
     """Leave every kind of row and event. Gives the clients, a record and a keyed request."""
     guest, member = api.guest(name="Ada ♠ <b>"), api.with_token(key, "U42")
-    browser = api.with_token(member.post("/v1/me/tokens")["token"])
+    browser = api.with_token(member.post("/v1/me/tokens", {"expires_in": None})["token"])
     runs = {"sequence_moves": True, "autoplay": False}
     guest.win(guest.new_game(deal=1, public=True, metadata={"club": "north", "é": "♥"}))
     member.win(member.new_game(daily="2026-01-31", rules=runs, metadata={"club": "north"}))
     guest.new_game(position=layout().to_dict())
     guest.new_game(deal=21)
     guest.new_game(deal=10**20 - 1)
+    guest.post(f"{guest.new_game(deal=4, coach=True)}/hint")
+    guest.win(guest.new_game(puzzle=1))
+    guest.post(f"{guest.new_game(puzzle=2)}/resign")
 
     resigned = member.new_game(deal=1, metadata={"club": "south"})
     member.post(f"{resigned}/hint")
@@ -123,7 +128,7 @@ def run_a_club(api, key, record):
 
     playing, expired = (
         api.with_token(ann.post("/v1/me/tokens", body)["token"])
-        for body in ({"scope": "play"}, {"expires_in": 1})
+        for body in ({"scope": "play", "expires_in": None}, {"expires_in": 1})
     )
     time.sleep(1)
     refusals = [
@@ -170,11 +175,14 @@ def read_everything(client):
     for game in client.every("/v1/games"):
         paths += [f"/v1/games/{game['id']}{part}" for part in ("", "/moves", "/events", "/record")]
         paths += [f"/v1/deals/{game['deal']}/leaderboard"] if game["deal"] else []
-    return {path: client.get(path) for path in paths}
+    answers = {path: client.get(path) for path in paths}
+    del answers["/v1/me/stats"]["daily_streak"]["current"]  # It ends as the days go by.
+    return answers
 
 
 def save(release: Path, scratch: Path):
     url = f"sqlite:///{scratch}/seahaven.db"
+    run_command("migrate", database_url=url).check_returncode()
     key, club_key, races_key, revoked = (
         run_command("apps", "create", name, database_url=url).stdout.strip()
         for name in ("bot", "club", "races", "revoked")

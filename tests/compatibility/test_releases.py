@@ -4,14 +4,16 @@ import copy
 import json
 import shutil
 from contextlib import closing
+from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 import yaml
 from alembic import command
 from sqlalchemy import MetaData, func, insert, select
 
-from seahaven_towers.games import imports
-from seahaven_towers.store import database_at
+from seahaven_towers.records import imports
+from seahaven_towers.store import database_at, events, history
 from seahaven_towers.store.migrating import alembic_config
 from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
@@ -86,8 +88,8 @@ def test_its_database_opens_whole_and_play_goes_on(
 
     keyed = saved["keyed"]
     guest, game = Api(api.http, keyed["headers"]), keyed["path"].removesuffix("/batch")
-    replayed = guest.post(keyed["path"], keyed["body"], key=keyed["key"])
-    assert replayed == guest.get(game) | keyed["reply"]
+    of_its_time = Api(api.http, keyed["headers"], check=lambda _: None)  # An older spec applies.
+    assert of_its_time.post(keyed["path"], keyed["body"], key=keyed["key"]) == keyed["reply"]
     assert guest.refused("POST", "/v1/games", {"deal": 3}, key="deleted")["code"] == "not_found"
     assert not guest.post("/v1/games", {"deal": 3})["ranked"]
     guest.post(f"{game}/redo")
@@ -130,6 +132,25 @@ def test_an_import_that_it_left_unfinished_is_cleared(released_database, open_da
     with database.read() as connection:
         left = connection.exec_driver_sql("SELECT id, version FROM games WHERE imported").all()
     assert sorted(left) == sorted(whole) != []
+
+
+@pytest.mark.parametrize("release", [RELEASES / "1.2.0"], ids=["1.2.0"])
+def test_its_races_words_are_given_their_authors(released_database, open_database):
+    with open_database(released_database).read() as connection:
+        query = "SELECT host_id, labelled_by FROM races WHERE host_id IS NOT NULL"
+        hosts, authors = zip(*connection.exec_driver_sql(query), strict=True)
+    assert authors == hosts
+
+
+def test_its_games_totals_are_those_of_their_logs(released_database, open_database):
+    with open_database(released_database).read() as connection:
+        found = history.page(connection, None, history.Filters(), None, 1000)
+        logs = events.logs_of(connection, found)
+        stored = dict(connection.exec_driver_sql("SELECT id, card_moves FROM games").all())
+    assert any(game.active for game in found)
+    for game in found:
+        gaps = (min(b.at - a.at, timedelta(minutes=1)) for a, b in pairwise(logs[game.id]))
+        assert (game.active, stored[game.id]) == (sum(gaps, timedelta()), game.head.card_moves)
 
 
 def test_its_record_imports_whole(release, guest):
