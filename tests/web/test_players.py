@@ -1,7 +1,5 @@
 """Whose game an element shows, and what becomes of moves that the server has yet to hear of."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -214,9 +212,8 @@ def test_an_undo_that_needs_the_server_stops_the_board_and_says_so(embed, visito
     expect(table.wait).to_contain_text("The board is waiting, and takes no moves.")
     table.click("8C")
     table.page.unroute_all()
-    table.press("Try now")
     assert [shown(table)[name] for name in ("version", "can_undo")] == [2, False]
-    table.click("8C")
+    table.click("6D")
     assert shown(table)["version"] == 3
 
 
@@ -236,7 +233,11 @@ def test_a_token_functions_trouble_is_named(embed, server, token, words, code):
     table = Table(page)
     expect(table.wait).to_contain_text(words)
     assert told(page, "error", ".code") == [code]
-    page.evaluate(f"window.good = {json.dumps(server.api.guest().secret)}")
+    # The token comes with the click, or the kit's own retry could take the button away first.
+    page.evaluate(
+        "token => addEventListener('click', () => window.good = token, {capture: true})",
+        server.api.guest().secret,
+    )
     table.press("Try now")
     expect(table.settle().wait).to_be_empty()
 
@@ -249,8 +250,8 @@ def test_a_hung_server_is_named_within_three_seconds_of_the_pages_time(embed, vi
     table.click("6D")
     visitor.context.clock.run_for(2900)
     expect(table.wait).to_contain_text("The game's server is not answering. Your moves are kept.")
-    visitor.context.clock.resume()
     table.press("Try now")
+    visitor.context.clock.resume()
     assert shown(table)["version"] == 1
 
 
