@@ -7,7 +7,7 @@ from ..rules.cards import DECK
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import CELLS
 from . import layouts, reach, sentences
-from .hints import hinted_plan, shortest_plan
+from .hints import hinted_plan, shortest_plan, take_share_for_proof
 from .pars import PAR_STATES
 from .verdicts import Budget, Verdict, judge
 
@@ -29,9 +29,7 @@ def explain(
     budget = budget or Budget(PAR_STATES)
     if position.won:
         return Explanation(Verdict.WINNABLE, sentences.WON)
-    # Set aside as in `hint`, so that both give the same move.
-    for_proof = Budget(budget.states // 2)
-    budget.spend(for_proof.states)
+    for_proof = take_share_for_proof(budget)  # As `hint` does, so that both give the same move.
     verdict = judge(position, budget=budget)
     plan = None
     if verdict is Verdict.WINNABLE:

@@ -30,13 +30,18 @@ class Hint(NamedTuple):
 def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None) -> Hint:
     """Judge a position and its legal moves. Following `move`, hint after hint, wins the game."""
     budget = budget or Budget(PAR_STATES)
-    # A fixed share, since whether a proof fits must not depend on what the verdicts have cost.
-    for_proof = Budget(budget.states // 2)
-    budget.spend(for_proof.states)
+    for_proof = take_share_for_proof(budget)
     found = winning_hint(position, rules, budget)
     plan = shortest_plan(position, rules, for_proof) if found.move else None
     budget.states += for_proof.states
     return found._replace(move=plan[0]) if plan else found
+
+
+def take_share_for_proof(budget: Budget) -> Budget:
+    """A fixed share, since whether a proof fits must not depend on what the verdicts have cost."""
+    share = Budget(budget.states // 2)
+    budget.spend(share.states)
+    return share
 
 
 def shortest_plan(position: Position, rules: Rules, budget: Budget) -> tuple[Move, ...] | None:
