@@ -30,13 +30,14 @@ def summary(database: Database, player: Player | None) -> Summary:
 def next_puzzle(connection: Connection, player: Player, drawn: Puzzle | None = None) -> Puzzle:
     """The one that is waiting for its result, or else `drawn` or a new one near their rating."""
     results = puzzle_results.of_player(connection, player)
-    done, rating = {each.puzzle_id for each in results}, _rating(results)
+    done = {each.puzzle_id for each in results}
     for waiting in (puzzle_results.next_of(connection, player), drawn and drawn.id):
         if waiting and waiting not in done:
             return catalogue.find(waiting)
     left = [each for each in catalogue.every() if each.id not in done]
     if not left:
         return drawn or secrets.choice(catalogue.every())
+    rating = _rating(results)
     return secrets.choice(heapq.nsmallest(_DRAWN_FROM, left, lambda it: abs(it.rating - rating)))
 
 
