@@ -73,8 +73,7 @@ class Parts(Iterator[list[GameRow]]):
         with_logs: bool,
     ) -> None:
         self._database, self._selection, self._searcher = database, selection, searcher
-        self._check, self._with_logs = check, with_logs or selection.analysis
-        self._of_moves = with_logs
+        self._check, self._of_moves = check, with_logs
         self._after: SortKey | None = None
 
     def __next__(self) -> list[GameRow]:
@@ -85,7 +84,7 @@ class Parts(Iterator[list[GameRow]]):
             games = history.page(connection, owner, filters, self._after, limit, BRIEF_GAMES)
             if not (games := _fitting(games)):
                 raise StopIteration
-            logs = events.logs_of(connection, games) if self._with_logs else {}
+            logs = events.logs_of(connection, games) if self._of_moves or analysis else {}
         part = [GameRow(game, logs.get(game.id, ())) for game in games]
         if analysis:
             part = list(self._analysed(part))
