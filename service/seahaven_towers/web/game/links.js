@@ -1,5 +1,5 @@
 // @ts-check
-// Links to a deal, with the rule options that it was played by.
+// Links to a screen, and to a deal with the rule options that it was played by.
 
 /** @import { CreateGameRequest, Game } from "../../kit/types/api.js" */
 
@@ -12,6 +12,10 @@ export function linkTo({ deal, daily, rules }) {
   const query = new URLSearchParams(fields.map(([name, value]) => [name, `${value}`]));
   return new URL(`?${query}`, location.href).href;
 }
+
+/** Without the query, which would deal a game. @param {string} screen */
+export const linkToScreen = (screen) =>
+  new URL(`${location.pathname}#${screen}`, location.href).href;
 
 /** @param {URLSearchParams} query */
 export const isLink = (query) => query.has("deal") || query.has("daily");

@@ -4,6 +4,7 @@
 import { Seahaven } from "../../kit/seahaven.js";
 import { client } from "../api/client.js";
 import { remember } from "../api/storage.js";
+import { linkToScreen } from "../game/links.js";
 import { ask } from "../ui/dialogs.js";
 import { button, el, failureLine } from "../ui/dom.js";
 import { watchConnection } from "../ui/notices.js";
@@ -20,7 +21,7 @@ export async function devicesView() {
   const { line, attempt } = failureLine();
   const shown = el("div", { class: "link" });
   const showLink = async (/** @type {string[]} */ ...news) => {
-    const address = new URL(`${location.pathname}#link/${await mint(client)}`, location.href).href;
+    const address = linkToScreen(`link/${await mint(client)}`);
     const said = news.map((text) => el("p", { role: "status" }, text));
     shown.replaceChildren(...said, ...linkField(address, "Link to your games"));
   };

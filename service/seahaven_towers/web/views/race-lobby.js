@@ -6,6 +6,7 @@
 
 import * as api from "../api/routes.js";
 import { preferredRules } from "../game/dealing.js";
+import { linkToScreen } from "../game/links.js";
 import { unfinishedRaces } from "../game/races.js";
 import { ask } from "../ui/dialogs.js";
 import { button, el, failureLine } from "../ui/dom.js";
@@ -54,7 +55,7 @@ export function invitation(race, name) {
 
 /** The link to a race, for as long as someone can still enter. @param {Race} race */
 export function invitationLink(race) {
-  const address = new URL(`${location.pathname}#race/${race.confirmed.id}`, location.href).href;
+  const address = linkToScreen(`race/${race.confirmed.id}`);
   const field = el("div", { class: "link" }, linkField(address, "Link to the race"));
   field.update = () => {
     field.hidden = !race.confirmed.me || !hasRoom(race.confirmed);

@@ -4,6 +4,7 @@
 /** @import { Game } from "../../kit/types/api.js" */
 
 import * as api from "../api/routes.js";
+import { linkToScreen } from "../game/links.js";
 import { button, byId, el } from "../ui/dom.js";
 
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(`share-${name}`));
@@ -16,7 +17,7 @@ export function shareDeal(address) {
 
 /** Says who can watch the game, and changes that only when asked. @param {string} id */
 export function shareReplay(id) {
-  const address = new URL(`${location.pathname}#replay/${id}`, location.href).href;
+  const address = linkToScreen(`replay/${id}`);
   const toggle = part("toggle");
   /** @param {Game} game */
   const showState = ({ public: isPublic, race }) => {
