@@ -105,7 +105,7 @@ class Table:
         for move in api.post("/v1/solve", start | {"shortest": True})["solution"]:
             self.drag(move["card"], move["to"])
         expect(self.element.get_by_role("heading", name="You won!")).to_be_visible()
-        return self.settle().element.evaluate("it => it.current.confirmed")
+        return shown(self)
 
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).filter(visible=True).last.click()
@@ -151,6 +151,11 @@ def win_by_clicks(page, base_url, deal="1"):
         assert position == wanted
 
     expect(page.get_by_role("heading", name="You won!")).to_be_visible()
+
+
+def shown(table):
+    """The server's last answer about the game on a table."""
+    return table.settle().element.evaluate("it => it.current.confirmed")
 
 
 def told(page, kind, field):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import Table
+from tests.web.browser import Table, shown
 
 pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
@@ -16,17 +16,13 @@ def lose(table):
     table.drag("4D", "cell:3")
 
 
-def puzzle_of(table):
-    return table.settle().element.evaluate("it => it.current.confirmed")
-
-
 def solve_puzzle(table, api):
-    for move in api.post("/v1/explain", {"position": puzzle_of(table)["position"]})["plan"]:
+    for move in api.post("/v1/explain", {"position": shown(table)["position"]})["plan"]:
         table.drag(move["card"], move["to"])
 
 
 def fail_puzzle(table, api):
-    following = api.post("/v1/analysis", {"position": puzzle_of(table)["position"]})["next"]
+    following = api.post("/v1/analysis", {"position": shown(table)["position"]})["next"]
     move = next(each["move"] for each in following if each["verdict"] == "unwinnable")
     table.drag(move["card"], move["to"])
 
@@ -61,7 +57,7 @@ def test_a_daily_is_coached_only_after_a_warning(visitor):
     table.press("Use the coach")
     expect(table.page.locator("#game-name")).to_contain_text("(practice)")
     table.page.goto(f"{visitor.server.url}/?daily=2025-01-31")
-    assert puzzle_of(table)["ranked"]
+    assert shown(table)["ranked"]
 
 
 def test_without_the_coach_a_hint_explains_and_a_replay_plays_on(visitor):
@@ -93,14 +89,14 @@ def test_the_page_keeps_a_rating_and_keeps_puzzles_out_of_history(new_visitor):
     expect(table.notice).to_contain_text(re.compile(r"Solved! Rating \+\d+"))
     table.press("Next")
     expect(table.notice).to_contain_text("Get one more card home")
-    failed = puzzle_of(table)["puzzle"]["id"]
+    failed = shown(table)["puzzle"]["id"]
     fail_puzzle(table, visitor.api)
     expect(table.notice).to_contain_text(re.compile(r"Not solved\. Rating .\d+\. That move lost"))
     table.press("Try again")
     expect(table.notice).to_contain_text("Get one more card home")
     page.reload()
     expect(table.notice).to_contain_text("Get one more card home")
-    assert puzzle_of(table)["puzzle"]["id"] == failed
+    assert shown(table)["puzzle"]["id"] == failed
     solve_puzzle(table, visitor.api)
     expect(table.notice).to_contain_text("Solved! Only your first try is rated.")
     page.reload()
@@ -135,4 +131,4 @@ def test_the_attribute_never_coaches_a_resumed_game(embed, server):
     markup = '<seahaven-game id="{}" {} coach token="{}"></seahaven-game>'
     kinds = {"daily": 'daily="today"', "numbered": 'deal="1"'}
     page = embed("".join(markup.format(*kind, guest.secret) for kind in kinds.items()))
-    assert [puzzle_of(Table(page, f"#{name}"))["coach"] for name in kinds] == [False, True]
+    assert [shown(Table(page, f"#{name}"))["coach"] for name in kinds] == [False, True]

@@ -3,16 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import Table, told
+from tests.web.browser import Table, shown, told
 
 pytestmark = pytest.mark.slow
 
 SIGN_IN = "window.signedIn = {!r}; game.token = window.token = async () => signedIn;"
 GAME = '<seahaven-game id="game" deal="1"></seahaven-game>'
-
-
-def shown(table):
-    return table.settle().element.evaluate("it => it.current.confirmed")
 
 
 def cards_played(player, game):
