@@ -105,7 +105,8 @@ def test_trying_again_keeps_the_rules_and_the_daily(visitor):
     table = visitor.open("/?daily=2025-01-31&sequence_moves=false&autoplay=false")
     first = visitor.api.post(f"{visitor.path}/resign")
     table.press("Try again")
-    expect(table.page.get_by_role("region", name="Result")).to_have_count(0)
+    # The click hides the panel, and only the new game removes it.
+    expect(table.page.get_by_role("region", name="Result", include_hidden=True)).to_have_count(0)
     again = visitor.game()
     assert (again["status"], again["daily"]) == ("playing", "2025-01-31")
     assert again["rules"] == first["rules"] == {"sequence_moves": False, "autoplay": False}
