@@ -3744,6 +3744,7 @@ paths:
               schema: {$ref: '#/components/schemas/Review'}
               example:
                 start_verdict: winnable
+                verdict: unwinnable
                 losing_move:
                   number: 2
                   version: 2
@@ -8312,7 +8313,7 @@ components:
         plan:
           type: [array, 'null']
           description: A shortest win, up to the first move after which more cards are home. If the budget
-            does not allow that proof, it follows the hints. Null unless it can be won, and is not yet.
+            does not allow that proof, it is another win's. Null unless it can be won, and is not yet.
           items: {$ref: '#/components/schemas/Move'}
         frozen:
           type: [array, 'null']
@@ -8352,7 +8353,7 @@ components:
         undos_to_winnable:
           type: [integer, 'null']
           description: For a lost position, the fewest undos that reach a winnable one. Null if none does,
-            or if the position is not lost.
+            if the budget ran out before one was found, or if the position is not lost.
         explanation: {$ref: '#/components/schemas/Explanation', description: Its `plan` begins with `move`.}
         game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
             the hint has changed.'}
@@ -8363,12 +8364,15 @@ components:
       properties:
         start_verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won
             from its start.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won from
+            the last position of its final line. It is `unknown` if the budget ran out before the losing
+            move was found.}
         losing_move:
           oneOf:
           - {$ref: '#/components/schemas/LineMove'}
           - {type: 'null'}
-          description: 'The move on the final line after which the game could not be won. Null if there
-            was none: the game was won, was resigned while it could be won, or never could be.'
+          description: The move on the final line after which the game could not be won. Null if `verdict`
+            is `winnable` or `unknown`, or if the game never could be won.
         better_move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
@@ -8385,7 +8389,7 @@ components:
           - {$ref: '#/components/schemas/Explanation'}
           - {type: 'null'}
           description: Of the position before `losing_move`.
-      required: [better_move, better_plan, explanation, losing_move, start_verdict]
+      required: [better_move, better_plan, explanation, losing_move, start_verdict, verdict]
     AnalysedGameMove:
       description: A move of a game's final line, and what it cost.
       type: object
@@ -9139,7 +9143,7 @@ components:
           description: Only with `analysis`. For a win, `card_moves` less `par`.
         losing_move:
           type: [integer, 'null']
-          description: Only with `analysis`. The number of the move that lost it.
+          description: Only with `analysis`. Its losing move's number, if found.
         puzzle:
           type: [string, 'null']
           description: The id of the puzzle that it began from.

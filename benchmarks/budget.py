@@ -8,7 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from benchmarks.solver import measured
 from seahaven_towers import solver
 from seahaven_towers.rules import deal
-from seahaven_towers.solver.pars import PAR_STATES, judge_with_par
+from seahaven_towers.solver.budgets import PAR_STATES
+from seahaven_towers.solver.pars import judge_with_par
 from seahaven_towers.work import UNCOMPILED_PROOF_STATES
 
 DEALS = range(1, 100_001)

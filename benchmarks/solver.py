@@ -48,8 +48,7 @@ def main() -> int:
         sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
 
     from seahaven_towers import solver
-    from seahaven_towers.solver.pars import PAR_STATES
-    from seahaven_towers.solver.verdicts import DEFAULT_STATES
+    from seahaven_towers.solver.budgets import DEFAULT_STATES, PAR_STATES
 
     print("solver:", "compiled" if solver.COMPILED else "uncompiled")
     # First, and the smaller before the larger, so that each peak is its own.
@@ -86,7 +85,7 @@ def measure_memory(solver, search, name: str, allowed: int) -> float:
 
 def measure_deals(solver, deals: range) -> tuple[float, float, float]:
     """The shares of fc-solve's time that a verdict and a par take, and a par's mean seconds."""
-    from seahaven_towers.solver.pars import PAR_STATES
+    from seahaven_towers.solver.budgets import PAR_STATES
     from seahaven_towers.solver.surveys import examine
     from seahaven_towers.solver.verdicts import judge_deal
 
@@ -162,7 +161,7 @@ def measure_hints(solver, count: int) -> float:
 
 def measure_analyses(solver, first: int, count: int) -> float:
     """Games won by ordinary solutions."""
-    from seahaven_towers.solver.pars import PAR_STATES
+    from seahaven_towers.solver.budgets import PAR_STATES
 
     analyses, number = [], first
     while len(analyses) < count:
@@ -180,7 +179,7 @@ def measure_analyses(solver, first: int, count: int) -> float:
 
 def measure_explanations(solver, count: int, par_seconds: float) -> tuple[float, float]:
     """Positions that a careless player has just lost: the median and 99th percentile, over par."""
-    from seahaven_towers.solver.pars import PAR_STATES
+    from seahaven_towers.solver.budgets import PAR_STATES
 
     lost = [after for _, after in islice(losses(solver.judge), count)]
     runs = [measured(solver.Budget(PAR_STATES), solver.explain, position) for position in lost]
@@ -199,9 +198,8 @@ class Run(NamedTuple):
 
 
 def measured(budget, search, *arguments) -> Run:
-    allowed = budget.states
     seconds, found = timed(search, *arguments, budget=budget)
-    return Run(seconds, allowed - budget.states, found)
+    return Run(seconds, budget.spent, found)
 
 
 def timed(function, *arguments, **keywords):

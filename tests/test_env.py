@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from seahaven_towers import env as environment
 from seahaven_towers.rules import MoveRequest, begin, deal, play, write_board
 from seahaven_towers.rules.cards import DECK
-from seahaven_towers.solver import judge, solve
+from seahaven_towers.solver import Budget, judge, rate_deal, solve
 from tests.support.careless import useful_moves
 from tests.support.reference import ROOT, layout
 
@@ -50,6 +51,7 @@ def test_a_win_agrees_with_the_rules_at_every_step(number):
         observation, reward, terminated, truncated, info = env.step(action_of(move))
         total += reward
         assert (total, terminated, truncated) == (sum(position.foundations), position.won, False)
+        assert (info["deal"], info["is_success"]) == (number, position.won)
     assert observation.tolist() == [54] * 52
 
 
@@ -59,6 +61,7 @@ def test_a_masked_action_changes_nothing_until_the_episode_is_truncated():
     steps = [env.step(0) for _ in range(500)]
     assert all((each[0] == start).all() for each in steps)
     assert [each[1:4] for each in steps] == [(0, False, False)] * 499 + [(0, False, True)]
+    assert steps[-1][4]["is_success"] is False
 
 
 @pytest.mark.parametrize("judging", [False, True])
@@ -77,8 +80,41 @@ def test_starts():
     for seed in range(30):
         assert (env.reset(seed=seed)[0] == env.reset(seed=seed)[0]).all()
         assert judge(env.unwrapped.position) == "winnable"
-    with pytest.raises(ValueError, match="one of deal and position"):
-        env.reset(options={"deal": 1, "position": position})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"deal": 1, "difficulty": "easy"}, "one of deal, position and difficulty"),
+        ({"dael": 1}, r"not \['dael'\]"),
+        ({"difficulty": "tough"}, "one of easy, medium, hard, not 'tough'"),
+    ],
+)
+def test_wrong_options_are_refused(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        gymnasium.make(ID).reset(options=options)
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_a_drawn_deal_has_its_difficulty_and_is_named(difficulty):
+    env = gymnasium.make(ID)
+    drawn, info = env.reset(seed=1, options={"difficulty": difficulty})
+    assert rate_deal(info["deal"]).difficulty == difficulty
+    assert (env.reset(options={"deal": info["deal"]})[0] == drawn).all()
+    assert env.reset(options={"position": layout("QS KS")})[1]["deal"] is None
+
+
+def test_a_vector_environment_names_the_largest_deal():
+    envs = gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make(ID)] * 2)
+    assert envs.reset(options={"deal": 10**20 - 1})[1]["deal"].tolist() == [10**20 - 1] * 2
+
+
+def test_a_judge_whose_budget_runs_out_does_not_call_the_game_winnable(monkeypatch):
+    monkeypatch.setattr(environment, "judge", lambda it: judge(it, budget=Budget(1)))
+    env = gymnasium.make(ID, judge=True)
+    assert env.reset(options={"deal": 21})[1]["winnable"] is None
+    *_, terminated, _, info = env.step(0)
+    assert (terminated, info["winnable"]) == (False, None)
 
 
 @pytest.mark.parametrize("mode", ["sync", pytest.param("async", marks=pytest.mark.slow)])

@@ -451,6 +451,7 @@ class Hint(TypedDict):
 
 class Review(TypedDict):
     start_verdict: Verdict
+    verdict: Verdict
     losing_move: LineMove | None
     better_move: Move | None
     explanation: Explanation | None

@@ -1,5 +1,6 @@
 """A Gymnasium environment: `gymnasium.make("seahaven_towers.env:SeahavenTowers-v0")`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium
@@ -7,19 +8,25 @@ import numpy as np
 from gymnasium.spaces import Discrete, MultiDiscrete
 from numpy.typing import NDArray
 
-from . import solver
 from .rules import Move, Position, Step, begin, deal, legal_moves, play, read_board, write_board
 from .rules.cards import DECK, KINGS
+from .rules.deals import deal_number
 from .rules.legal import is_useless
 from .rules.places import CELLS, FOUNDATION
+from .solver import Difficulty, Verdict, judge, rate_deal
 from .solver.verdicts import judge_deal
 
 FOOT, CELL, HOME = 52, 53, 54
 _NUMBER = {card: number for number, card in enumerate(DECK)}
 _DRAWN_DEALS = 10**12
+_WINNABLE = {Verdict.WINNABLE: True, Verdict.UNWINNABLE: False, Verdict.UNKNOWN: None}
 _IS_CELL = frozenset(CELLS).__contains__
 
 Observation = NDArray[np.int64]
+
+
+class _DealNumber(int):
+    """A vector environment would pack a plain int into 64 bits, which cannot hold every deal."""
 
 
 class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
@@ -36,7 +43,8 @@ class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self.position = begin(self._start(**(options or {}))).position
+        start, number = self._start(options or {})
+        self.position, self._deal = begin(start).position, number and _DealNumber(number)
         self._lies_on = np.full(len(DECK), HOME, np.int64)
         for column in self.position.columns:
             numbers = [_NUMBER[card] for card in column]
@@ -53,7 +61,7 @@ class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
             for step in outcome.steps:
                 self._lies_on[_NUMBER[step.card]] = _landing(step)
             self._look()
-        is_over = not self._moves or self._is_lost
+        is_over = not self._moves or self._verdict is Verdict.UNWINNABLE
         return self._lies_on.copy(), float(went_home), is_over, False, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -62,20 +70,30 @@ class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
     def render(self) -> Any:
         return write_board(self.position) if self.render_mode == "ansi" else None
 
-    def _start(self, **options: Any) -> Position:
+    def _start(self, options: dict[str, Any]) -> tuple[Position, int | None]:
+        """The first position, and the number of its deal if it has one."""
+        if len(options) > 1 or options.keys() - {"deal", "position", "difficulty"}:
+            names = list(options)
+            raise ValueError(f"The options take one of deal, position and difficulty, not {names}.")
         match options:
-            case {"deal": number, **others} if not others:
-                return deal(number)
-            case {"position": Position() as given, **others} if not others:
-                return given
-            case {"position": given, **others} if not others:
-                return read_board(given) if isinstance(given, str) else Position.from_dict(given)
-        if options:
-            raise ValueError(f"The options take one of deal and position, not {list(options)}.")
+            case {"position": Position() as given}:
+                return given, None
+            case {"position": str() as board}:
+                return read_board(board), None
+            case {"position": fields}:
+                return Position.from_dict(fields), None
+            case {"deal": given}:
+                number = deal_number(given)
+            case {"difficulty": given}:
+                wanted = _difficulty(given)
+                number = next(it for it in self._draws() if rate_deal(it).difficulty is wanted)
+            case _:
+                number = next(it for it in self._draws() if judge_deal(it) is Verdict.WINNABLE)
+        return deal(number), number
+
+    def _draws(self) -> Iterator[int]:
         while True:
-            number = int(self.np_random.integers(1, _DRAWN_DEALS))
-            if judge_deal(number) is solver.Verdict.WINNABLE:
-                return deal(number)
+            yield int(self.np_random.integers(1, _DRAWN_DEALS))
 
     def _look(self) -> None:
         position = self.position
@@ -86,11 +104,19 @@ class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
                 self._moves[action] = move
         self._mask = np.zeros(2 * len(DECK), np.int8)
         self._mask[list(self._moves)] = 1
-        self._is_lost = self._judges and solver.judge(position) is solver.Verdict.UNWINNABLE
+        self._verdict = judge(position) if self._judges else None
 
     def _info(self) -> dict[str, Any]:
-        verdict = {"winnable": not self._is_lost} if self._judges else {}
-        return {"action_mask": self._mask.copy(), **verdict}
+        # Any step may be the last, since a wrapper truncates episodes.
+        info = {"action_mask": self._mask.copy(), "is_success": self.position.won}
+        verdict = {"winnable": _WINNABLE[self._verdict]} if self._verdict else {}
+        return {**info, "deal": self._deal, **verdict}
+
+
+def _difficulty(name: Any) -> Difficulty:
+    if name not in list(Difficulty):
+        raise ValueError(f"The difficulty is one of {', '.join(Difficulty)}, not {name!r}.")
+    return Difficulty(name)
 
 
 def _landing(step: Step) -> int:

@@ -4,26 +4,30 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from .solver import COMPILED, Budget
-from .solver.pars import PAR_STATES
-from .solver.verdicts import DEFAULT_STATES
+from .solver.budgets import DEFAULT_STATES, PAR_STATES
 
 Found = TypeVar("Found")
 
 UNCOMPILED_PROOF_STATES = 50_000
 PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
-"""The budget of a request that asks for the fewest moves. Either takes a few seconds at most."""
+"""What one proof of a request may use. Either takes a few seconds at most."""
+
+
+def proving_budget() -> Budget:
+    """For a request that asks for a proof. Its verdict has as many states as any other's."""
+    return Budget(min(DEFAULT_STATES + PROOF_STATES, PAR_STATES), proof_states=PROOF_STATES)
 
 
 class Searcher(Protocol):
-    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        """Run a search, again with a budget of so many states if a small one will not do."""
+    def search(self, run: Callable[[Budget], Found], budget: Budget | None = None) -> Found:
+        """Run a search with a small budget, and again with this one if the small one runs out."""
 
 
 class Unlimited:
     """The searcher of a command, which shares the machine with no callers."""
 
-    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
-        return run(Budget(states))
+    def search(self, run: Callable[[Budget], Found], budget: Budget | None = None) -> Found:
+        return run(budget or Budget())
 
 
 class Work(Searcher, Protocol):

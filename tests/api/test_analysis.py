@@ -5,12 +5,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seahaven_towers import solver
+from seahaven_towers import solver, work
 from seahaven_towers.api.admission import workload
 from seahaven_towers.coaching import analysis
 from seahaven_towers.deals import starts
 from seahaven_towers.rules import Position, deal, read_board
-from tests.support.callers import once_before
+from tests.support.callers import limit_searches, once_before
+from tests.support.hogs import HARDEST_BOARD
 from tests.support.reference import DATA, VERDICTS, layout
 
 UNWINNABLE_DEAL = 21
@@ -168,7 +169,7 @@ def test_a_review_names_the_losing_move_of_the_final_line(guest):
 
     review = guest.get(f"{game}/review")
     line = guest.every(f"{game}/moves")
-    assert review["start_verdict"] == "winnable"
+    assert (review["start_verdict"], review["verdict"]) == ("winnable", "unwinnable")
     assert (review["losing_move"], line[1]["move"]) == (line[1], losing)
     better = guest.post(
         "/v1/validate", {"deal": 1, "moves": [line[0]["move"], review["better_move"]]}
@@ -184,13 +185,64 @@ def test_reviews_with_no_move_to_blame(guest):
     guest.post(f"{hopeless}/resign")
     for game, verdict in [(won, "winnable"), (given_up, "winnable"), (hopeless, "unwinnable")]:
         blameless = {"start_verdict": verdict, "losing_move": None, "better_move": None}
-        assert guest.get(f"{game}/review").items() >= blameless.items()
+        assert guest.get(f"{game}/review").items() >= (blameless | {"verdict": verdict}).items()
 
 
 def test_past_its_budget_a_request_says_unknown_and_does_not_guess(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    monkeypatch.setattr(workload, "Budget", lambda *_: solver.Budget(1))
+    limit_searches(monkeypatch, 1)
     hint = guest.post(f"{game}/hint")
     assert (hint["verdict"], hint["move"], hint["undos_to_winnable"]) == ("unknown", None, None)
     guest.post(f"{game}/resign")
-    assert guest.get(f"{game}/review")["start_verdict"] == "unknown"
+    review = guest.get(f"{game}/review")
+    assert (review["start_verdict"], review["verdict"]) == ("unknown", "unknown")
+
+
+def test_a_review_that_cannot_find_the_losing_move_does_not_call_the_game_winnable(
+    guest, monkeypatch
+):
+    game = guest.new_game(deal=1)
+    guest.post(f"{game}/batch", {"actions": [{"card": "6D"}, {"card": "4D"}, {"type": "resign"}]})
+    found = set()
+    for states in range(0, 1000, 20):
+        limit_searches(monkeypatch, states)
+        review = guest.get(f"{game}/review")
+        found.add((review["start_verdict"], review["verdict"], bool(review["losing_move"])))
+    assert found == {
+        ("unknown", "unknown", False),
+        ("winnable", "unknown", False),
+        ("winnable", "unwinnable", True),
+    }
+
+
+def verdicts_of_every_route(guest, start):
+    game = guest.new_game(**start)
+    hint = guest.post(f"{game}/hint")
+    assert bool(hint["move"]) == (hint["verdict"] == "winnable")
+    guest.post(f"{game}/resign")
+    review = guest.get(f"{game}/review")
+    answers = [
+        *(guest.post(f"/v1/{route}", start) for route in ("solve", "explain", "analysis")),
+        guest.post("/v1/solve", start | {"shortest": True}),
+        *(hint, hint["explanation"], review, review["explanation"] or review),
+        guest.get(f"{game}/analysis"),
+    ]
+    return {review["start_verdict"], *(answer["verdict"] for answer in answers)}
+
+
+@pytest.mark.skipif(not solver.COMPILED, reason="the solver is not compiled")
+@pytest.mark.parametrize(
+    "start", [{"deal": 78497}, pytest.param({"board": HARDEST_BOARD}, marks=pytest.mark.slow)]
+)
+def test_every_route_has_the_verdict_that_solve_has(open_api, open_database, sqlite_url, start):
+    guest = open_api(open_database(sqlite_url)).guest()
+    assert verdicts_of_every_route(guest, start) == {guest.post("/v1/solve", start)["verdict"]}
+
+
+@pytest.mark.parametrize(("number", "truth"), [(1, "winnable"), (UNWINNABLE_DEAL, "unwinnable")])
+def test_the_small_proofs_of_an_uncompiled_server_cost_no_verdict(
+    guest, monkeypatch, number, truth
+):
+    monkeypatch.setattr(workload, "QUICK_STATES", 4)
+    monkeypatch.setattr(work, "PROOF_STATES", 4)
+    assert verdicts_of_every_route(guest, {"deal": number}) == {truth}

@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from seahaven_towers import work
 from seahaven_towers.accounts import moderation
 from seahaven_towers.api.admission import workload
 from seahaven_towers.deals import pars, starts
@@ -185,14 +186,14 @@ def test_standings_wait_only_for_the_pars_that_they_need(open_api, database, win
 
 def test_a_dailys_par_has_the_full_budget_once(guest, win, monkeypatch):
     def counted(position, budget):
-        budgets.append(budget.states)
+        budgets.append(budget.for_proof().states)
         return search(position, budget)
 
     budgets, search = [], pars.judge_with_par
     win(guest, DAYS[0])
     pars.findings.clear()
     monkeypatch.setattr(pars, "judge_with_par", counted)
-    for name, module in (("QUICK_STATES", workload), ("PROOF_STATES", pars)):
+    for name, module in (("QUICK_STATES", workload), ("PROOF_STATES", work)):
         monkeypatch.setattr(module, name, 10)  # As for a hard deal with no compiler.
     path = f"/v1/deals/{deal_of(DAYS[0])}/par"
     assert guest.get(path)["par"] is None

@@ -128,7 +128,7 @@ def test_an_undo_in_a_game_that_is_deleted_meanwhile(guest, monkeypatch):
 
 
 def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monkeypatch):
-    game, search, searched = guest.new_game(deal=1), analysis.winning_hint, []
+    game, search, searched = guest.new_game(deal=1), analysis.find_plan, []
     meanwhile = [
         lambda: guest.patch(game, {"public": True}),
         lambda: guest.post(f"{game}/moves", MOVE),  # It would wait in vain for a lock.
@@ -139,7 +139,7 @@ def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monk
         meanwhile.pop()()
         return search(position, *arguments, **options)
 
-    monkeypatch.setattr(analysis, "winning_hint", search_while_the_game_changes)
+    monkeypatch.setattr(analysis, "find_plan", search_while_the_game_changes)
     hint = guest.post(f"{game}/hint")
     assert (hint["version"], hint["game"]["counts"]["hints"], hint["game"]["public"]) == (
         1,

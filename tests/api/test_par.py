@@ -2,9 +2,9 @@
 
 import pytest
 
-from seahaven_towers import solver
 from seahaven_towers.api.admission import workload
 from seahaven_towers.deals import pars
+from tests.support.callers import limit_searches
 from tests.support.reference import layout
 
 RULES = [
@@ -116,7 +116,7 @@ def test_an_analysis_refuses_as_a_validation_does(api, body):
 
 def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypatch):
     ordinary = api.post("/v1/solve", {"deal": 1})
-    monkeypatch.setattr(workload, "Budget", lambda *_: solver.Budget(1000))
+    limit_searches(monkeypatch, 1000)
     assert shortest(api, deal=1) == ordinary
     assert api.get("/v1/deals/1/par") == {"deal": "1", "verdict": "winnable", "par": None}
     found = api.post("/v1/analysis", {"deal": 1, "moves": ordinary["solution"]})

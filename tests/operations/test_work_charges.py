@@ -12,6 +12,7 @@ from seahaven_towers.accounts import holdings
 from seahaven_towers.api.admission import workload
 from seahaven_towers.api.admission.counters import Counters
 from seahaven_towers.api.admission.workload import QUICK_STATES
+from seahaven_towers.coaching import analysis
 from seahaven_towers.rules import read_board
 from seahaven_towers.store import games
 from tests.support.hogs import HARDEST_BOARD, LARGEST_METADATA, TO_AND_FRO, long_record
@@ -142,7 +143,7 @@ def test_the_hardest_board_needs_more_than_a_quick_search(guest):
 def test_a_hint_that_is_replayed_or_refused_does_not_search(guest, monkeypatch):
     game = guest.new_game(deal=1)
     first = guest.post(f"{game}/hint", key="k")
-    monkeypatch.delattr(solver, "hint")
+    monkeypatch.delattr(analysis, "find_plan")
     assert guest.post(f"{game}/hint", key="k") == first
     assert guest.refused("POST", f"{game}/hint", {"version": 5})["code"] == "stale_version"
     guest.post(f"{game}/resign")

@@ -1,6 +1,7 @@
 import random
 import re
-from itertools import islice, pairwise
+from functools import reduce
+from itertools import islice, pairwise, product
 
 import pytest
 
@@ -76,7 +77,7 @@ def test_the_uncompiled_search_gives_the_same(compiled, request):
     def all_of():
         budgets = [Budget(20_000) for _ in LOSSES]
         found = [explain(after, budget=it) for (_, after), it in zip(LOSSES, budgets, strict=True)]
-        return found, budgets
+        return found, [budget.spent for budget in budgets]
 
     as_compiled = all_of()
     request.getfixturevalue("uncompiled")
@@ -100,9 +101,27 @@ def test_a_budget_that_runs_out_costs_the_figures_and_then_the_verdict():
     assert explain(deal(21), budget=Budget(2))[::2] == ("unknown", None, None)
     needed = Budget()
     judge(deal(21), budget=needed)
-    budget = Budget(2 * (Budget().states - needed.states) + 4)
+    budget = Budget(needed.spent + 2)
     assert explain(deal(21), budget=budget)[::2] == ("unwinnable", None, None)
-    assert budget.states == 0
+    assert budget.ran_out
+
+
+@pytest.mark.parametrize("rules", [Rules(), BY_HAND, Rules(sequence_moves=True)], ids=repr)
+def test_any_budget_gives_the_verdict_of_judge_and_a_winning_plan(rules):
+    kinds = set()
+    for number, states in product(range(1, 23), (5, 40, 150, 600, 3000)):
+        position = begin(deal(number), rules).position
+        found = explain(position, rules, budget=(budget := Budget(states)))
+        hinted = hint(position, rules, budget=Budget(states))
+        assert found.verdict is hinted.verdict is judge(position, budget=Budget(states))
+        assert budget.ran_out or found == explain(position, rules)
+        kinds.add((found.verdict, budget.ran_out))
+        if found.verdict == "winnable":
+            assert (hinted.move, dict(hinted.moves)[hinted.move]) == (found.plan[0], "winnable")
+            assert list(dict(hinted.moves)) == list(legal_moves(position, rules))
+            after = reduce(lambda it, move: play(it, move, rules).position, found.plan, position)
+            assert (judge(after), after.foundations != position.foundations) == ("winnable", True)
+    assert kinds >= {("unknown", True), ("winnable", True), ("winnable", False)}
 
 
 def test_without_room_for_a_proof_the_plan_follows_the_hints(compiled):

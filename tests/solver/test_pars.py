@@ -10,7 +10,8 @@ from seahaven_towers.games import timeline
 from seahaven_towers.model import Player, Start, now
 from seahaven_towers.rules import Position, Rules, begin, deal, legal_moves, play, read_board
 from seahaven_towers.solver import Budget, Verdict, judge, layouts, par, pars, solve
-from seahaven_towers.solver.pars import PAR_STATES, Prover
+from seahaven_towers.solver.budgets import PAR_STATES
+from seahaven_towers.solver.pars import Prover
 from tests.solver.exhaustive import fewest_moves, random_position
 from tests.solver.sources import PLAIN
 from tests.solver.test_pruning import NEEDS
@@ -132,13 +133,12 @@ def test_what_one_search_learns_never_misleads_another(compiled):
             if moves := legal_moves(position, rules):
                 after = play(position, chance.choice(moves), rules).position
                 positions += [after] * (judge(after) is Verdict.WINNABLE)
-        budget = Budget()
-        prover = Prover(deal(number), budget)
+        prover = Prover(deal(number), Budget())
         for position in chance.sample(positions, min(len(positions), 25)):
-            budget.states = chance.choice([0, 50, 500, PAR_STATES, PAR_STATES])
+            prover._budget = budget = Budget(chance.choice([0, 50, 500, PAR_STATES, PAR_STATES]))
             figure = prover.to_go(position)
             cut_short += figure is None
-            assert figure == par(position) or (figure is None and not budget.states)
+            assert figure == par(position) or (figure is None and budget.ran_out)
             assert figure is None or len(list(prover.steps())) == figure
     assert cut_short > 50
 
@@ -160,7 +160,7 @@ def test_a_small_budget_gives_the_truth_or_nothing(form, number):
 def test_an_unwinnable_position_costs_only_its_verdict():
     judging, proving = Budget(), Budget()
     judge(deal(21), budget=judging)
-    assert (par(deal(21), budget=proving), proving) == (None, judging)
+    assert (par(deal(21), budget=proving), proving.spent) == (None, judging.spent)
 
 
 def test_a_won_position_needs_no_budget(form):

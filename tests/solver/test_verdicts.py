@@ -108,6 +108,17 @@ def test_calls_share_a_budget(form):
     assert solver.solve(deal(1), budget=budget) == (Verdict.UNKNOWN, None)
 
 
+def test_running_out_is_a_fact_of_its_own():
+    judge(deal(1), budget=(needed := Budget()))
+    exact = Budget(needed.spent)
+    assert (judge(deal(1), budget=exact), exact.states, exact.ran_out) == ("winnable", 0, False)
+    roomy = Budget(proof_states=5)
+    assert (solver.par(deal(1), budget=roomy), roomy.ran_out) == (None, True)
+    assert roomy.states == Budget().states - roomy.spent > 900_000
+    with pytest.raises(AttributeError):
+        roomy.states = 0
+
+
 def test_a_search_stops_at_its_budget(form):
     start = verdicts.layouts.of_position(read_board(HARD_BOARD.read_text()))
     verdict, search = verdicts.explore(start, Budget(5000))

@@ -1,7 +1,9 @@
 """For tests that call below the API."""
 
+from seahaven_towers.api.admission.workload import Workload
 from seahaven_towers.model import Credentials
 from seahaven_towers.players.credentials import KEY_PREFIX, hash_of
+from seahaven_towers.solver import Budget
 from seahaven_towers.writes.loading import Loader
 
 
@@ -22,3 +24,8 @@ def once_before(monkeypatch, owner, name, act):
         return function(*arguments, **options)
 
     monkeypatch.setattr(owner, name, act_and_call)
+
+
+def limit_searches(monkeypatch, states):
+    """Give every search of a request so many states."""
+    monkeypatch.setattr(Workload, "search", lambda _, run, budget=None: run(Budget(states)))

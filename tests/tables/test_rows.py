@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from seahaven_towers.api.admission import workload
 from seahaven_towers.tables import rows
 from seahaven_towers.tables.columns import GAMES, MOVES
+from tests.support.callers import limit_searches
 from tests.support.history import play_history, table
 from tests.support.races import cards_home
 
@@ -118,8 +118,7 @@ def test_where_the_solver_gives_up_the_cells_are_empty_and_the_table_goes_on(bot
     for start in ({"board": "Founds: C-K D-K H-K S-9\n: TS JS QS KS" + "\n:" * 9}, {"deal": 1}):
         game = ann.new_game(**start)
         ann.post(f"{game}/moves", ann.get(game)["legal_moves"][0])
-    monkeypatch.setattr(workload, "QUICK_STATES", 1)
-    monkeypatch.setattr(rows, "PROOF_STATES", 25)
+    limit_searches(monkeypatch, 25)
     assert [row["par"] is None for row in table(bot, "games", analysis=True)] == [True, False]
     unsolved = table(bot, "moves", analysis=True)[0]
     assert [unsolved[it.name] for it in MOVES.all_columns if it.solved] == [None] * 5

@@ -11,9 +11,12 @@ from ..model.refusals import Code, Refusal
 from ..rules import Move, Position, Rules
 from ..solver import Budget, Explanation, Verdict, explain
 from ..solver.analyses import judge_line
-from ..solver.hints import winning_hint
+from ..solver.budgets import DEFAULT_STATES
+from ..solver.explanations import explanation_from
+from ..solver.hints import hint_from
+from ..solver.plans import find_plan
 from ..store import Database, events
-from ..work import PROOF_STATES, Searcher, Work
+from ..work import Searcher, Work, proving_budget
 from . import blunders
 from .blunders import Choices
 
@@ -26,6 +29,8 @@ class Advice(NamedTuple):
 
 class Review(NamedTuple):
     start_verdict: Verdict
+    verdict: Verdict
+    """Of the last position, but unknown if a move lost the game and was not found."""
     losing_move: Event | None = None
     better_move: Move | None = None
     explanation: Explanation | None = None
@@ -33,45 +38,46 @@ class Review(NamedTuple):
 
 
 def explanation_of(position: Position, rules: Rules, searcher: Searcher) -> Explanation:
-    return searcher.search(lambda budget: explain(position, rules, budget=budget), PROOF_STATES)
+    return searcher.search(lambda budget: explain(position, rules, budget=budget), proving_budget())
 
 
 def advise(database: Database, game: Game, work: Work) -> Advice:
-    def search(budget: Budget) -> tuple[solver.Hint, int | None]:
-        hint = winning_hint(game.head.position, game.rules, budget)
-        if hint.verdict is Verdict.UNWINNABLE:
-            line = _line(database, game, work)
-            if lost := _first_lost(line, budget):
-                return hint, len(line) - lost
-        return hint, None
+    position, rules = game.head.position, game.rules
 
-    hint, undos = work.search(search)
-    explanation = explanation_of(game.head.position, game.rules, work)
-    if hint.move and explanation.plan:
-        hint = hint._replace(move=explanation.plan[0])
+    def search(budget: Budget) -> tuple[Explanation, solver.Hint]:
+        plan = find_plan(position, rules, budget)
+        return (
+            explanation_from(plan, position, rules, budget),
+            hint_from(plan, position, rules, budget),
+        )
+
+    explanation, hint = work.search(search, proving_budget())
+    undos = None
+    if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
+        verdicts = _verdicts(_line(database, game, work), work)
+        if Verdict.WINNABLE in verdicts and Verdict.UNKNOWN not in verdicts:
+            undos = verdicts.count(Verdict.UNWINNABLE)
     return Advice(hint, undos, explanation)
 
 
 def review(database: Database, game: Game, work: Work) -> Review:
     if game.head.position.won:
-        return Review(Verdict.WINNABLE)
+        return Review(Verdict.WINNABLE, Verdict.WINNABLE)
     return review_of(_line(database, game, work), game.rules, work)
 
 
 def review_of(line: Sequence[Event], rules: Rules, searcher: Searcher) -> Review:
-    def search(budget: Budget) -> tuple[Verdict, int | None]:
-        verdict = solver.judge(line[0].position, budget=budget)
-        return verdict, _first_lost(line, budget) if verdict is Verdict.WINNABLE else None
-
-    verdict, lost = searcher.search(search)
-    if verdict is Verdict.UNWINNABLE:
-        return Review(verdict, explanation=explanation_of(line[0].position, rules, searcher))
-    if not lost or lost == len(line):
-        return Review(verdict)
+    verdicts = _verdicts(line, searcher)
+    start, last = verdicts[0], Verdict.UNKNOWN if Verdict.UNKNOWN in verdicts else verdicts[-1]
+    if start is Verdict.UNWINNABLE:
+        return Review(start, last, explanation=explanation_of(line[0].position, rules, searcher))
+    if last is not Verdict.UNWINNABLE:
+        return Review(start, last)
+    lost = verdicts.index(Verdict.UNWINNABLE)
     before, after = (
         explanation_of(it.position, rules, searcher) for it in line[lost - 1 : lost + 1]
     )
-    return Review(verdict, line[lost], before.plan[0] if before.plan else None, after, before)
+    return Review(start, last, line[lost], before.plan[0] if before.plan else None, after, before)
 
 
 def analyse(
@@ -82,7 +88,7 @@ def analyse(
     with database.read() as connection:
         log = events.between(connection, game, 0, game.head.version)
     line = timeline.final_line(log)
-    found = work.search(partial(analysis_of, [log[0], *line], game.rules), PROOF_STATES)
+    found = work.search(partial(analysis_of, [log[0], *line], game.rules), proving_budget())
     return found, line, work.search(partial(blunders.count, log, game.rules))
 
 
@@ -108,7 +114,7 @@ def _line(database: Database, game: Game, work: Work) -> list[Event]:
         return [deal, *events.line(connection, game, 1, game.head.moves)]
 
 
-def _first_lost(line: Sequence[Event], budget: Budget) -> int | None:
-    """Where the line stops being winnable: its length if nowhere, None if the budget ran out."""
-    verdicts = judge_line([event.position for event in line], budget)
-    return None if Verdict.UNKNOWN in verdicts else verdicts.count(Verdict.WINNABLE)
+def _verdicts(line: Sequence[Event], searcher: Searcher) -> list[Verdict]:
+    """The budget is enough for both ends of the line, if each can be judged alone."""
+    positions = [event.position for event in line]
+    return searcher.search(partial(judge_line, positions), Budget(2 * DEFAULT_STATES))

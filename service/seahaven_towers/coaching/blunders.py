@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..model import Event, EventType
 from ..rules import Rules
 from ..solver import Budget, Verdict, judge
-from ..solver.hints import can_go_wrong
+from ..solver.lifts import can_go_wrong
 
 
 class Choices(NamedTuple):
@@ -27,6 +27,6 @@ def count(log: Sequence[Event], rules: Rules, budget: Budget) -> Choices:
             has_lost = verdict(event.position) is Verdict.UNWINNABLE
             blunders += has_lost
             decisions += has_lost or is_risky(before.position)
-        if not budget.states:
+        if budget.ran_out:
             return Choices()
     return Choices(decisions, blunders)

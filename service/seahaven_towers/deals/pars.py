@@ -7,28 +7,30 @@ from cachetools import LRUCache
 from ..model.refusals import Code, Refusal
 from ..rules import deal
 from ..solver import Budget, Verdict
-from ..solver.pars import PAR_STATES, Finding, judge_with_par
-from ..work import PROOF_STATES, Work
+from ..solver.budgets import PAR_STATES
+from ..solver.pars import Finding, judge_with_par
+from ..work import Work, proving_budget
 
 findings: LRUCache[int, tuple[Finding, int]] = LRUCache(10_000)
-"""By deal, each with the budget that it was found within."""
+"""By deal, each with the states that its proof was allowed."""
 _lock = threading.Lock()
 
 
 def of_deal(number: int, work: Work, *, daily: bool = False) -> Finding:
     """Standings cannot do without a daily's, so it has the full budget even uncompiled."""
-    states = PAR_STATES if daily else PROOF_STATES
+    full = Budget(PAR_STATES) if daily else proving_budget()
+    states = full.for_proof().states
 
     def search(budget: Budget) -> Finding:
         if known := _known(number, states):  # It was found while this request waited its turn.
             return known
-        given, found = budget.states, judge_with_par(deal(number), budget)
+        given, found = budget.for_proof().states, judge_with_par(deal(number), budget)
         with _lock:
             if given >= findings.get(number, (found, 0))[1]:
                 findings[number] = found, given
         return found
 
-    return _known(number, states) or work.search(search, states)
+    return _known(number, states) or work.search(search, full)
 
 
 def if_there_is_room(number: int, work: Work, *, daily: bool = False) -> int | None:

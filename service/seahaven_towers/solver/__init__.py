@@ -8,11 +8,12 @@
 """
 
 from .analyses import AnalysedMove, Analysis, NextMove, analyse
+from .budgets import Budget
 from .explanations import Explanation, explain
 from .hints import Hint, hint
 from .pars import par
 from .solutions import Solution, solve
-from .verdicts import COMPILED, Budget, Difficulty, Rating, Verdict, judge, rate_deal
+from .verdicts import COMPILED, Difficulty, Rating, Verdict, judge, rate_deal
 
 __all__ = [
     "COMPILED",

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ..rules import Move, MoveRequest, Outcome, Position, Rules, begin, play
 from ..rules.moves import DEFAULT_RULES
-from .hints import judge_moves
-from .pars import PAR_STATES, Prover
-from .verdicts import Budget, Verdict, judge
+from .budgets import PAR_STATES, Budget
+from .lifts import judge_moves
+from .pars import Prover
+from .verdicts import Verdict, judge
 
 
 class AnalysedMove(NamedTuple):
@@ -101,15 +102,18 @@ def judge_line(positions: Sequence[Position], budget: Budget) -> list[Verdict]:
     """No move makes a lost position winnable again, so a few searches settle a whole line."""
     verdicts = [Verdict.UNKNOWN] * len(positions)
 
-    def is_in_doubt_or_lost(index: int) -> bool:
-        verdict = judge(positions[index], budget=budget)
-        if verdict is Verdict.WINNABLE:
-            verdicts[: index + 1] = [verdict] * (index + 1)
-        elif verdict is Verdict.UNWINNABLE:
-            verdicts[index:] = [verdict] * (len(positions) - index)
-        return verdict is not Verdict.WINNABLE
+    def settle(index: int) -> Verdict:
+        if verdicts[index] is Verdict.UNKNOWN:
+            verdict = judge(positions[index], budget=budget)
+            if verdict is Verdict.WINNABLE:
+                verdicts[: index + 1] = [verdict] * (index + 1)
+            elif verdict is Verdict.UNWINNABLE:
+                verdicts[index:] = [verdict] * (len(positions) - index)
+        return verdicts[index]
 
+    # The two ends come first, so that a budget that runs out costs only the move that lost.
     last = len(positions) - 1
-    if is_in_doubt_or_lost(last):
-        bisect_left(range(last), True, key=is_in_doubt_or_lost)
+    settle(0)
+    settle(last)
+    bisect_left(range(last), True, key=lambda index: settle(index) is not Verdict.WINNABLE)
     return verdicts

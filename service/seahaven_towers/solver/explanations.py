@@ -7,9 +7,9 @@ from ..rules.cards import DECK
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import CELLS
 from . import layouts, reach, sentences
-from .hints import hinted_plan, shortest_plan, take_share_for_proof
-from .pars import PAR_STATES
-from .verdicts import Budget, Verdict, judge
+from .budgets import PAR_STATES, Budget
+from .plans import Plan, find_plan
+from .verdicts import Verdict
 
 
 class Explanation(NamedTuple):
@@ -27,26 +27,21 @@ def explain(
     position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None
 ) -> Explanation:
     budget = budget or Budget(PAR_STATES)
-    if position.won:
-        return Explanation(Verdict.WINNABLE, sentences.WON)
-    for_proof = take_share_for_proof(budget)  # As `hint` does, so that both give the same move.
-    verdict = judge(position, budget=budget)
-    plan = None
-    if verdict is Verdict.WINNABLE:
-        plan = shortest_plan(position, rules, for_proof) or hinted_plan(position, rules, budget)
-    # A proof that ran out must leave the budget spent, so that a caller can try a larger one.
-    budget.states = budget.states + for_proof.states if for_proof.states else 0
-    if plan:
-        return Explanation(verdict, sentences.of_plan(position, rules, plan), plan)
-    if verdict is Verdict.UNWINNABLE:
-        return _explain_loss(position, budget)
-    return Explanation(Verdict.UNKNOWN, sentences.UNKNOWN)
+    return explanation_from(find_plan(position, rules, budget), position, rules, budget)
+
+
+def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Explanation:
+    if plan.moves:
+        return Explanation(plan.verdict, sentences.of_plan(position, rules, plan.moves), plan.moves)
+    if plan.verdict is Verdict.UNWINNABLE:
+        return _explain_loss(position, budget.for_proof())
+    return Explanation(plan.verdict, sentences.WON if position.won else sentences.UNKNOWN)
 
 
 def _explain_loss(position: Position, budget: Budget) -> Explanation:
     search = reach.Search(layouts.of_position(position), len(CELLS))
     is_whole = search.run(budget.allows())
-    budget.spend(search.states)
+    budget.spend(search.states, cut_short=not is_whole)
     if not is_whole:
         return Explanation(Verdict.UNWINNABLE, sentences.LOST)
     frozen, never_home = (

@@ -7,10 +7,8 @@ from ..rules import Card, MoveRequest, Position, Step, begin, play
 from ..rules.cards import DECK, KINGS
 from ..rules.places import CELLS
 from . import layouts, shortest
-from .verdicts import Budget, Verdict, judge
-
-PAR_STATES = 2_000_000
-"""The default budget of a call that proves a figure."""
+from .budgets import PAR_STATES, Budget
+from .verdicts import Verdict, judge
 
 
 class Finding(NamedTuple):
@@ -35,12 +33,12 @@ class Prover:
 
     def __init__(self, start: Position, budget: Budget) -> None:
         self._search = shortest.Search(layouts.of_position(start), len(CELLS))
-        self._budget = budget
+        self._budget = budget.for_proof()
 
     def to_go(self, position: Position) -> int | None:
         self._position = position
         moves = self._search.run(layouts.of_position(position), self._budget.allows())
-        self._budget.spend(self._search.states)
+        self._budget.spend(self._search.states, cut_short=moves is None)
         return None if moves is None else moves + len(DECK) - sum(position.foundations)
 
     def steps(self) -> Iterator[Step]:

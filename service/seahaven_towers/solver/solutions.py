@@ -8,9 +8,10 @@ from ..rules.cards import BY_SUIT, KING, NEXT_LOWER
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import FOUNDATION
 from . import layouts
+from .budgets import PAR_STATES, Budget
 from .detours import without_detours
-from .pars import PAR_STATES, Prover
-from .verdicts import Budget, Verdict, explore
+from .pars import Prover
+from .verdicts import Verdict, explore
 
 
 class Solution(NamedTuple):
@@ -47,7 +48,7 @@ def solve(
     if shortest and (prover := Prover(start, budget)).to_go(start) is not None:
         by_hand = (step for step in prover.steps() if not (step.auto and rules.autoplay))
         return _ShortestSolution(verdict, tuple(step.as_move() for step in by_hand))
-    return Solution(verdict, _played_out(start, rules, search.path()))
+    return Solution(verdict, played_out(start, rules, search.path()))
 
 
 def count_card_moves(start: Position, moves: Iterable[Move], rules: Rules = DEFAULT_RULES) -> int:
@@ -60,9 +61,7 @@ def count_card_moves(start: Position, moves: Iterable[Move], rules: Rules = DEFA
     return count
 
 
-def _played_out(
-    start: Position, rules: Rules, acts: list[tuple[int, int, int]]
-) -> tuple[Move, ...]:
+def played_out(start: Position, rules: Rules, acts: list[tuple[int, int, int]]) -> tuple[Move, ...]:
     player = _Player(start, rules.sequence_moves)
     for parks, lifts, seats in acts:
         player.act(layouts.CARD_AT.get(parks), layouts.CARD_AT.get(lifts), _kings_at(seats))

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 
 from ..rules import deal
-from .pars import PAR_STATES, Finding, judge_with_par
-from .verdicts import COMPILED, Budget, judge_deal
+from .budgets import PAR_STATES, Budget
+from .pars import Finding, judge_with_par
+from .verdicts import COMPILED, judge_deal
 
 # A fraction of a second's work, so that progress shows and an interrupt is prompt.
 BATCH = 2000 if COMPILED else 25

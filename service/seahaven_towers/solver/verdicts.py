@@ -1,6 +1,5 @@
 """Whether a position can be won, and how hard a deal is."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,12 +7,10 @@ from ..rules import Position
 from ..rules.deals import deal_number
 from ..rules.places import CELLS
 from . import layouts, search
+from .budgets import Budget
 
 COMPILED: bool = not search.__file__.endswith((".py", ".pyc"))
 """Whether the search runs as machine code. The answers are the same if not, only slower."""
-
-DEFAULT_STATES = 1_000_000
-_MOST_STATES = 2**30
 
 
 class Verdict(StrEnum):
@@ -30,20 +27,6 @@ class Difficulty(StrEnum):
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"
-
-
-@dataclass(slots=True)
-class Budget:
-    """How many more states may be searched. Calls that are given the same one share it."""
-
-    states: int = DEFAULT_STATES
-
-    def allows(self) -> int:
-        """What is left, within the numbers that a search can count."""
-        return min(max(self.states, 0), _MOST_STATES)
-
-    def spend(self, states: int) -> None:
-        self.states = max(self.states - states, 0)
 
 
 class Rating(NamedTuple):
@@ -79,7 +62,7 @@ def explore(
     """Run one search and charge it to the budget."""
     attempt = search.Search(layout, cells)
     won = attempt.run(budget.allows())
-    budget.spend(attempt.states)
+    budget.spend(attempt.states, cut_short=won is None)
     if won is None:
         return Verdict.UNKNOWN, attempt
     return Verdict.WINNABLE if won else Verdict.UNWINNABLE, attempt

@@ -134,7 +134,7 @@ GAMES = Table(
         _always("metadata", Kind.PAIRS, "game.metadata", "Your own labels; JSON text in CSV."),
         _solved("par", Kind.WHOLE, "analysis.par", "The fewest card moves that win its start."),
         _solved("over_par", Kind.WHOLE, _over_par, "For a win, `card_moves` less `par`."),
-        _solved("losing_move", Kind.WHOLE, "losing_move", "The number of the move that lost it."),
+        _solved("losing_move", Kind.WHOLE, "losing_move", "Its losing move's number, if found."),
         _maybe("puzzle", Kind.TEXT, _puzzle, "The id of the puzzle that it began from."),
         _maybe("puzzle_result", Kind.TEXT, "game.puzzle.result", "`solved` or `failed`."),
         _solved("decisions", Kind.WHOLE, "choices.decisions", "Moves made where one could lose."),

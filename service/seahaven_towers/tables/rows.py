@@ -16,7 +16,7 @@ from ..solver import AnalysedMove, Analysis, Verdict
 from ..store import Connection, Database, events, history
 from ..store.games import BRIEF_GAMES
 from ..store.history import Filters, SortKey
-from ..work import PROOF_STATES, Searcher
+from ..work import Searcher, proving_budget
 
 GAMES_AT_ONCE, ANALYSED_AT_ONCE, EVENTS_AT_ONCE = 200, 20, 10_000
 _ANALYSING_SECONDS = 0.2
@@ -97,7 +97,7 @@ class Parts(Iterator[list[GameRow]]):
         for row in part:
             if self._selection.analyses_games_in_play or not row.game.playing:
                 search = partial(analysis_of, [row.log[0], *final_line(row.log)], row.game.rules)
-                row = row._replace(analysis=self._searcher.search(search, PROOF_STATES))
+                row = row._replace(analysis=self._searcher.search(search, proving_budget()))
                 if not self._of_moves:
                     counting = partial(blunders.count, row.log, row.game.rules)
                     row = row._replace(choices=self._searcher.search(counting))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from ...solver import COMPILED, Budget
-from ...solver.verdicts import DEFAULT_STATES
 from ...work import Found
 from .heavy_work import HeavyWork
 from .limits import Limit, RateLimiter
@@ -67,15 +66,15 @@ class Workload:
             yield piece
             self.queue_as_heavy()  # Again, if the front has had to wait for the reader.
 
-    def search(self, run: Callable[[Budget], Found], states: int = DEFAULT_STATES) -> Found:
+    def search(self, run: Callable[[Budget], Found], budget: Budget | None = None) -> Found:
         # A quick try spares most searches the queue and their limit, if those are still ahead.
         if not (self._heavy and self._heavy.running and Limit.SEARCHES in self._limiter.admitted):
             found = self._search(run, quick := Budget(QUICK_STATES))
-            if quick.states:
+            if not quick.ran_out:
                 return found
             self._limiter.admit(Limit.SEARCHES)
         self.queue_as_heavy()
-        return self._search(run, Budget(states))
+        return self._search(run, budget or Budget())
 
     def queue_as_heavy(self) -> None:
         if self._heavy and not self._heavy.running:
@@ -90,8 +89,7 @@ class Workload:
             self.queue_as_heavy()
 
     def _search(self, run: Callable[[Budget], Found], budget: Budget) -> Found:
-        states, found = budget.states, run(budget)
-        used = states - budget.states
-        limit = Limit.SEARCHES if used > QUICK_STATES else Limit.GENERAL
-        self._limiter.charge(limit, used // STATES_A_REQUEST)
+        found = run(budget)
+        limit = Limit.SEARCHES if budget.spent > QUICK_STATES else Limit.GENERAL
+        self._limiter.charge(limit, budget.spent // STATES_A_REQUEST)
         return found

@@ -68,6 +68,7 @@ def hint(advice: Advice, hinted: Game) -> Json:
 def review(value: Review) -> Json:
     return {
         "start_verdict": value.start_verdict,
+        "verdict": value.verdict,
         "losing_move": value.losing_move and line_move(value.losing_move),
         "better_move": value.better_move and value.better_move.to_dict(),
         "explanation": value.explanation and explanation(value.explanation),

@@ -8,8 +8,7 @@ from ...games import commands, racing, timeline
 from ...games.decisions import Update
 from ...model.refusals import Code
 from ...solver.analyses import analyse_outcomes
-from ...solver.verdicts import DEFAULT_STATES
-from ...work import PROOF_STATES
+from ...work import proving_budget
 from .. import present
 from ..admission.limits import SEARCHING
 from ..auth import Access
@@ -77,7 +76,7 @@ def solve_start(call: Call) -> Response:
     def solve(budget: solver.Budget) -> solver.Solution:
         return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
 
-    solution = call.work.search(solve, PROOF_STATES if shortest else DEFAULT_STATES)
+    solution = call.work.search(solve, proving_budget() if shortest else None)
     return respond(coaching.solution(solution, start, rules))
 
 
@@ -98,7 +97,7 @@ def analyse_moves(call: Call) -> Response:
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
     outcomes = timeline.try_out(start, rules, moves)
-    found = call.work.search(partial(analyse_outcomes, start, outcomes, rules), PROOF_STATES)
+    found = call.work.search(partial(analyse_outcomes, start, outcomes, rules), proving_budget())
     return respond(coaching.analysis(found))
 
 

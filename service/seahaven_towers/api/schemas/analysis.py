@@ -26,7 +26,7 @@ class ExplanationSchema(ResponseSchema):
     plan = list_of(
         MoveSchema,
         "A shortest win, up to the first move after which more cards are home. If the budget does"
-        " not allow that proof, it follows the hints. Null unless it can be won, and is not yet.",
+        " not allow that proof, it is another win's. Null unless it can be won, and is not yet.",
         allow_none=True,
     )
     frozen = fields.List(
@@ -57,7 +57,7 @@ class HintSchema(ResponseSchema):
     moves = list_of(JudgedMoveSchema, "Every legal move, in the order of `legal_moves`.")
     undos_to_winnable = Whole(
         "For a lost position, the fewest undos that reach a winnable one. Null if none does,"
-        " or if the position is not lost.",
+        " if the budget ran out before one was found, or if the position is not lost.",
         allow_none=True,
     )
     explanation = nested(ExplanationSchema, "Its `plan` begins with `move`.")
@@ -68,10 +68,15 @@ class ReviewSchema(ResponseSchema):
     """Whether the deal or a move was to blame."""
 
     start_verdict = Choice(Verdict, "Whether the game could be won from its start.")
+    verdict = Choice(
+        Verdict,
+        "Whether the game could be won from the last position of its final line. It is `unknown`"
+        " if the budget ran out before the losing move was found.",
+    )
     losing_move = nested(
         LineMoveSchema,
-        "The move on the final line after which the game could not be won. Null if there was"
-        " none: the game was won, was resigned while it could be won, or never could be.",
+        "The move on the final line after which the game could not be won. Null if `verdict` is"
+        " `winnable` or `unknown`, or if the game never could be won.",
         allow_none=True,
     )
     better_move = nested(

@@ -700,7 +700,7 @@ export interface components {
             verdict: components["schemas"]["Verdict"];
             /** @description One to three sentences of plain English, which a beginner can check on the board. */
             text: string;
-            /** @description A shortest win, up to the first move after which more cards are home. If the budget does not allow that proof, it follows the hints. Null unless it can be won, and is not yet. */
+            /** @description A shortest win, up to the first move after which more cards are home. If the budget does not allow that proof, it is another win's. Null unless it can be won, and is not yet. */
             plan: components["schemas"]["Move"][] | null;
             /** @description The cards that no line of play ever takes from where they lie, but to swap one cell or empty column for another. Null unless it is lost, or if the budget ran out. */
             frozen: string[] | null;
@@ -723,7 +723,7 @@ export interface components {
             move: components["schemas"]["Move"] | null;
             /** @description Every legal move, in the order of `legal_moves`. */
             moves: components["schemas"]["JudgedMove"][];
-            /** @description For a lost position, the fewest undos that reach a winnable one. Null if none does, or if the position is not lost. */
+            /** @description For a lost position, the fewest undos that reach a winnable one. Null if none does, if the budget ran out before one was found, or if the position is not lost. */
             undos_to_winnable: number | null;
             /** @description Its `plan` begins with `move`. */
             explanation: components["schemas"]["Explanation"];
@@ -734,7 +734,9 @@ export interface components {
         Review: {
             /** @description Whether the game could be won from its start. */
             start_verdict: components["schemas"]["Verdict"];
-            /** @description The move on the final line after which the game could not be won. Null if there was none: the game was won, was resigned while it could be won, or never could be. */
+            /** @description Whether the game could be won from the last position of its final line. It is `unknown` if the budget ran out before the losing move was found. */
+            verdict: components["schemas"]["Verdict"];
+            /** @description The move on the final line after which the game could not be won. Null if `verdict` is `winnable` or `unknown`, or if the game never could be won. */
             losing_move: components["schemas"]["LineMove"] | null;
             /** @description A move in its place that kept the game winnable. */
             better_move: components["schemas"]["Move"] | null;
@@ -1375,7 +1377,7 @@ export interface components {
             par?: number | null;
             /** @description Only with `analysis`. For a win, `card_moves` less `par`. */
             over_par?: number | null;
-            /** @description Only with `analysis`. The number of the move that lost it. */
+            /** @description Only with `analysis`. Its losing move's number, if found. */
             losing_move?: number | null;
             /** @description The id of the puzzle that it began from. */
             puzzle: string | null;
