@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import textwrap
 from functools import cache
 from itertools import zip_longest
 
@@ -19,7 +20,7 @@ from seahaven_towers.rules import (
 )
 from seahaven_towers.solver import solve
 from seahaven_towers.solver.verdicts import judge_deal
-from tests.rules.test_boards import BOARDS, as_pysolfc
+from tests.rules.test_boards import BOARDS, as_pysolfc, grows
 from tests.support.reference import layout
 
 
@@ -124,7 +125,30 @@ def test_cells_without_their_label_above_rows_are_named():
 def test_a_margin_is_no_empty_column(margin):
     for position in STAGES[::7]:
         text = "".join(f"{margin}{line}\r\n" for line in in_rows(position).splitlines())
-        assert read_or_none(text) == read_or_none(in_rows(position)), text
+        assert read_or_none(text) in (position, read_or_none(in_rows(position))), text
+        assert read_or_none(text) or not read_or_none(in_rows(position)), text
+
+
+def test_the_samples_that_chat_programs_and_spreadsheets_changed():
+    meant = sample("rows.right.txt")
+    assert sample("rows-blank-line.txt") == sample("rows-empty-row.csv") == meant
+    assert sample("rows-read-as-columns.txt") == sample("rows-read-as-columns.right.txt")
+    with pytest.raises(InvalidPosition, match=r'lost their leading spaces.*"-" in every gap'):
+        sample("rows-trimmed.txt")
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+@pytest.mark.parametrize("lines", ["KS QS\n\nJS TS", "KS QS\nJS\n\nTS"])
+def test_rows_that_could_be_columns_with_a_blank_line_for_an_empty_one_are_refused(lines, indent):
+    with pytest.raises(InvalidPosition, match="does not say where each card lies"):
+        read_board(f"Founds: C-K D-K H-K S-9\n{textwrap.indent(lines, indent)}")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_fresh_deal_needs_no_marks_even_trimmed_and_with_a_blank_line(style):
+    lines = [line.strip() for line in in_rows(deal(7), STYLES[style]).splitlines()]
+    assert read_board("\n".join(lines)) == deal(7)
+    assert read_board("\n".join([*lines[:4], "", *lines[4:]])) == deal(7)
 
 
 def test_a_row_may_be_one_character_out():
@@ -331,14 +355,68 @@ def readings(request):
     return read
 
 
+def may_have_been_trimmed(form, text, position):
+    """Lined up by spaces or tabs, with no indent or label, and short of the last column."""
+    is_spaced = form.endswith("after ''") and not re.search(r"[,|]|\n(- |.* - )", text[40:])
+    spans = len(position.columns[-1]) == max(map(len, position.columns))
+    return is_spaced and not spans and not re.search(r"\n\s", text)
+
+
 def test_an_aligned_or_marked_board_comes_back_the_same_and_is_seldom_refused(readings):
     refused = []
     for form, text, position, found in readings(MARKED):
+        if may_have_been_trimmed(form, text, position):
+            assert found in (None, position), text
+            continue
         refused.append(found is None)
         # A symbol may be one letter wide or two, so a gap may fit one empty column or none.
         same = piles if "emoji" in form else Position.to_dict
         assert found is None or same(found) == same(position), text
     assert sum(refused) < 0.03 * len(refused)
+
+
+def padded_rows(style):
+    def write(position):
+        rows = map(STYLES[style], zip_longest(*position.columns, fillvalue=""))
+        return "\n".join([*write_board(position).splitlines()[:2], *rows])
+
+    return write
+
+
+ROWS = {
+    **{form: write for form, write in MARKED.items() if " after " in form and "emoji" not in form},
+    **{f"{style}, padded": padded_rows(style) for style in ("spaces", "wider", "tabs")},
+}
+
+
+def each_stage_in_rows():
+    chance = random.Random(1)
+    return [(chance.choice(list(ROWS.values()))(it), it) for it in stages_of_many_games()]
+
+
+@pytest.mark.parametrize("trim", [str.strip, str.lstrip, lambda line: f"> {line.strip()}  "])
+def test_trimmed_rows_are_never_misread(trim):
+    for text, position in each_stage_in_rows():
+        trimmed = "\n".join(map(trim, text.splitlines()))
+        # Trimming may change the room after a label, and so the number of empty columns.
+        assert (found := read_or_none(trimmed)) is None or piles(found) == piles(position), trimmed
+
+
+@pytest.mark.parametrize("style", ["spaces", "wider", "tabs"])
+def test_rows_that_span_all_columns_are_read_as_if_they_were_indented(style):
+    for position in STAGES:
+        text = padded_rows(style)(position)
+        assert read_or_none(text) == read_or_none(textwrap.indent(text, "    ")), text
+
+
+@pytest.mark.parametrize("blank", ["", ",,,,,,,,,"])
+def test_a_blank_line_among_rows_changes_nothing_or_is_refused(blank):
+    chance = random.Random(1)
+    for text, position in each_stage_in_rows():
+        lines, found = text.splitlines(), read_or_none(text)
+        lines.insert(chance.randint(3, len(lines)), blank)
+        after = read_or_none("\n".join(lines))
+        assert after == found or (after is None and not grows(position)), lines
 
 
 def test_no_card_is_ever_put_on_the_wrong_card(readings):

@@ -8,10 +8,10 @@ from ..errors import InvalidPosition
 from ..places import CELLS, COLUMNS
 from ..positions import Position
 from .characters import plain_lines
-from .columns import Unmarked, read_columns
+from .columns import read_columns
 from .headers import read_cells, read_foundations, with_sections
 from .json_boards import json_fault, read_json
-from .lines import HEADERS, Kind, Line, LineFault, classify
+from .lines import HEADERS, Kind, Line, LineFault, Unmarked, classify
 
 _UNDECODED = re.compile("[\ufffd\0]+")
 _OUR_SOLUTION = re.compile(r"Winnable in \d+ moves?\. Cards after 'home'.*", re.DOTALL)

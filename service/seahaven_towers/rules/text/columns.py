@@ -1,24 +1,21 @@
 """Finds the ten columns. A board is read only if its text says where every card lies."""
 
+from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
 from ..cards import is_run
 from ..errors import InvalidPosition
 from ..places import COLUMNS
-from .lines import HEADERS, Column, Kind, Line
+from .lines import HEADERS, Column, Kind, Line, Unmarked
 from .rows import read_rows
 
 _DEALT = 5
 _FREECELL_COLUMNS = 8
 
 
-class Unmarked(InvalidPosition):
-    """The cards could lie in more than one way."""
-
-
 def read_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
     marks = {line.mark for line in written}
-    if not written or "column" in marks or not ("row" in marks or _could_be_rows(lines, written)):
+    if not written or "column" in marks or not ("row" in marks or _could_be_rows(written)):
         return _a_column_a_line(lines, written)
     cards = [line.cards(past_gaps=True) for line in written]
     # In a full block no gap can have been lost.
@@ -26,7 +23,8 @@ def read_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
     if (height, width) == (_DEALT, len(COLUMNS)):
         return tuple(zip(*cards, strict=True))
     headers = [line for line in lines if line.kind in HEADERS]
-    if columns := read_rows(written, headers, are_whole="row" in marks and width > 0):
+    are_whole = "row" in marks and width > 0
+    if columns := read_rows(written, headers, are_whole, _could_be_columns(lines, written)):
         return columns
     if (height, width) in ((len(COLUMNS), _DEALT), (1, 1)):
         return _a_column_a_line(lines, written)
@@ -38,12 +36,29 @@ def read_columns(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
     )
 
 
-def _could_be_rows(lines: list[Line], written: list[Line]) -> bool:
-    """A row is never longer than the one above it, and the spacing between rows is even."""
+def _could_be_rows(written: list[Line]) -> bool:
+    """A row is never longer than the one above it."""
     lengths = [len(COLUMNS), *(len(line.cards_mentioned()) for line in written)]
+    return lengths == sorted(lengths, reverse=True)
+
+
+def _could_be_columns(lines: list[Line], written: list[Line]) -> bool:
+    """Ten lines could be. So could fewer, if the blank lines among them are the empty ones."""
     blanks = [line.number for line in lines if line.kind is Kind.BLANK]
     spacings = {sum(a.number < n < b.number for n in blanks) for a, b in pairwise(written)}
-    return lengths == sorted(lengths, reverse=True) and len(spacings) <= 1
+    if len(written) >= len(COLUMNS) or not any(spacings):
+        return len(written) == len(COLUMNS)
+    if _are_as_played(line.cards(past_gaps=True) for line in written):
+        return True
+    try:  # A made-up position need not be one that play can reach.
+        return len(spacings) > 1 and bool(_with_blank_lines(lines, written))
+    except InvalidPosition:
+        return False
+
+
+def _are_as_played(columns: Iterable[Column]) -> bool:
+    """Past the dealt cards a column holds only a run. Rows and FreeCell's columns rarely do."""
+    return all(is_run(column[_DEALT - 1 :]) for column in columns)
 
 
 def _a_column_a_line(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
@@ -74,8 +89,7 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> tuple[Column, .
     above, missing = kinds[: first - before], len(COLUMNS) - before - len(columns)
     # Blank lines at the end get trimmed or added, and only a header pins down the start.
     is_headed, is_exact = bool(above) and above[-1] is not Kind.PROSE, missing == after
-    # Past the dealt cards a column holds only a run. FreeCell's eight rarely do.
-    is_ours = missing < 2 or all(is_run(column[_DEALT - 1 :]) for column in columns)
+    is_ours = missing < 2 or _are_as_played(columns)
     if any(line.mark for line in written) or sum([is_headed, is_exact, is_ours]) < 2:
         return None
     has_spare = before and after and not is_exact

@@ -53,6 +53,10 @@ class LineFault(InvalidPosition):
     """A fault that is known to lie in one line."""
 
 
+class Unmarked(InvalidPosition):
+    """The cards could lie in more than one way."""
+
+
 class Line(NamedTuple):
     number: int
     kind: Kind

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 
 from ..cards import Card
 from ..places import COLUMNS
-from .lines import MARGIN, NOTHING, SYMBOLS, WORD, Column, Line, as_cards
+from .lines import MARGIN, NOTHING, SYMBOLS, WORD, Column, Line, Unmarked, as_cards
 
 Row = dict[int, Card | None]
 """Each card by how far along its line it lies. None stands for a mark such as "-"."""
@@ -19,7 +19,7 @@ _STEPS = range(3, 9)
 
 
 def read_rows(
-    written: list[Line], headers: list[Line], are_whole: bool
+    written: list[Line], headers: list[Line], are_whole: bool, could_be_columns: bool
 ) -> tuple[Column, ...] | None:
     """None unless a gap shows, which proves that the lines are rows and have kept their gaps."""
     gaps = [gap for line in written for gap in WORD.split(line.text)[1:-1]]
@@ -29,8 +29,8 @@ def read_rows(
     by_words = _lined_up(written, lambda line, at: _starts(line).index(at))
     if by_words and _marks_its_gaps(written, has_room):
         return _columns(by_words, range(len(by_words[0])))
-    # An indent shows that spaces were kept, but ten lines under one are as likely to be columns.
-    are_whole |= bool(outer) and len(written) != len(COLUMNS) and _differ([*outer, margins[0]])
+    # An indent shows that spaces were kept, but columns may be indented too.
+    are_whole |= bool(outer) and not could_be_columns and _differ([*outer, margins[0]])
     if not (has_room or are_whole):
         return None
 
@@ -46,10 +46,45 @@ def read_rows(
         raise written[0].fault('the rows do not line up. Write "-" in every gap.')
     if not (are_whole or all(_shows_a_gap(rows, steps[0]) for _, rows in readings)):
         return None
+    is_delimited = is_parted and any(re.search("[,;|]", it) for it in [*gaps, *margins])
+    if not (
+        is_delimited
+        or any(line.mark or _is_indented(line) for line in [*written, *headers])
+        or any(_span_all_columns(written, it, list(rows[0]), steps, slack) for it, rows in readings)
+    ):
+        raise Unmarked(
+            f"From line {written[0].number} on, the rows may have lost their leading spaces, as in"
+            ' a chat. Write "-" in every gap, trailing ones too.'
+        )
     for measure, rows in readings:
         if numbers := _numbers(list(rows[0]), _origin(written, outer, measure), steps):
             return _columns(rows, numbers)
     return (*piles.pop(), *[()] * len(COLUMNS))[: len(COLUMNS)]
+
+
+def _is_indented(line: Line) -> bool:
+    """The space after the ">" of a quotation belongs to that mark."""
+    return bool(re.search(r"[ \t]", re.sub("> ?", "", _margin(line))))
+
+
+def _span_all_columns(
+    written: list[Line], measure: Measure, places: list[int], steps: range, slack: int
+) -> bool:
+    """Whether each line ends in the last column, or is padded past it as far as any other is."""
+    numbers = _numbers(places, places[0], steps)
+    if not numbers or not numbers[-1]:
+        return False
+    last = places[0] + (places[-1] - places[0]) // numbers[-1] * (len(COLUMNS) - 1)
+    padding = " " if measure in _BY_WIDTHS else "\t"
+
+    def width(line: Line) -> int:
+        end = len(line.typed.rstrip())
+        return measure(line, end) + line.typed.count(padding, end)
+
+    full = max(last, *map(width, written))
+    return all(
+        measure(line, _starts(line)[-1]) >= last - slack or width(line) == full for line in written
+    )
 
 
 def _marks_its_gaps(written: list[Line], has_room: bool) -> bool:
