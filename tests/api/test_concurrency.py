@@ -112,6 +112,9 @@ def test_chained_merges_lose_no_game_and_do_not_deadlock(api):
     merges = at_once(
         lambda n: guests[n + 1].send("POST", "/v1/me/merge", {"token": guests[n].secret})
     )
-    assert {each.status_code for each in merges} <= {200, 401}
-    left = [guest for guest in guests if guest.send("GET", "/v1/me").is_success]
-    assert sum(len(guest.every("/v1/games")) for guest in left) == len(guests) + 110
+    assert {each.status_code for each in merges} <= {200, 422, 503}
+    for n, answer in enumerate(merges):
+        if answer.status_code == 503:
+            guests[n + 1].send("POST", "/v1/me/merge", {"token": guests[n].secret})
+    assert len({guest.get("/v1/me")["id"] for guest in guests}) == 1
+    assert len(guests[0].every("/v1/games")) == len(guests) + 110

@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from seahaven_towers import model
-from seahaven_towers.accounts import holdings, merging
+from seahaven_towers.accounts import holdings, merging, moderation
 from seahaven_towers.model import now
 from seahaven_towers.records import imports
 from seahaven_towers.store import DatabaseUnavailable, merges
 from seahaven_towers.writes import loop
-from tests.support.callers import caller_of
+from tests.support.callers import caller_of, once_before
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
@@ -55,6 +55,10 @@ def refused_token(target, secret):
     return target.refused("POST", "/v1/me/merge", {"token": secret})["errors"]["token"][0]
 
 
+def is_guest(player):
+    return "Seahaven-Player" not in player.headers
+
+
 def ownerless(player):
     return [row | {"player": None} for row in player.every("/v1/games")]
 
@@ -70,8 +74,10 @@ def test_the_games_the_streak_and_the_leaderboard_row_come_along(guest, target, 
     board = target.get(f"/v1/deals/{won['deal']}/leaderboard", metadata="club:north")
     assert board["items"] == [board["me"]]
     assert target.win(unfinished)["ranked"]
-    assert guest.refused("GET", "/v1/me")["code"] == "unauthenticated"
+    assert guest.send("GET", "/v1/me").status_code == (200 if is_guest(target) else 401)
+    before = all_rows(database)
     assert "merged already" in refused_token(target, guest.secret)
+    assert all_rows(database) == before
     assert guest_id not in repr(all_rows(database))
 
 
@@ -82,7 +88,8 @@ def test_an_entry_leaves_the_guests_leaderboard_for_the_applications(api, guest,
     assert len(bot.every("/v1/deals/1/leaderboard")) == len(bot.every("/v1/games")) == 1
 
 
-def test_the_targets_own_first_try_stands(guest, target):
+def test_the_first_try_of_an_applications_player_stands(guest, bot):
+    target = bot.acting_as("target")
     guest.win(guest.new_game(deal=1))
     guest.post(f"{guest.new_game(deal=2)}/moves", {"card": "3H"})
     for deal in (1, 2):
@@ -93,6 +100,128 @@ def test_the_targets_own_first_try_stands(guest, target):
     assert [row["ranked"] for row in target.every("/v1/games")] == [False] * 3
     assert target.every("/v1/deals/1/leaderboard") == []
     assert target.get("/v1/me/stats")["won"] == 1
+
+
+def try_deal(player, how):
+    """Gives the id of a first try at deal 1."""
+    game = player.new_game(deal=1, metadata={"how": how})
+    if how == "at par":
+        shortest = player.post("/v1/solve", {"deal": 1, "shortest": True})["solution"]
+        player.post(f"{game}/batch", {"actions": shortest})
+    elif how == "over par":
+        player.post(f"{game}/moves", {"card": "2H", "to": "cell"})
+        player.win(game)
+    else:
+        player.post(f"{game}/moves", {"card": "8C"})
+    if how == "resigned":
+        player.post(f"{game}/resign")
+    return player.get(game)["id"]
+
+
+@pytest.mark.parametrize(
+    ("guests_try", "targets_try", "stands"),
+    [
+        ("at par", "begun", "guest"),
+        ("at par", "resigned", "guest"),
+        ("at par", "over par", "guest"),
+        ("at par", "at par", "guest"),  # The earlier of equal wins ranks first.
+        ("over par", "at par", "target"),
+        ("begun", "over par", "target"),
+        ("begun", "resigned", None),
+    ],
+)
+def test_of_two_guests_the_better_entry_stands(api, guest, guests_try, targets_try, stands):
+    target = api.guest()
+    tries = {"guest": try_deal(guest, guests_try), "target": try_deal(target, targets_try)}
+    mirror = Mirror(target)
+    mirror.check()
+    assert merge(target, guest) == 1
+    mirror.check()
+    for row in target.every("/v1/games", status="playing"):
+        target.win(f"/v1/games/{row['id']}")
+    target.win(target.new_game(deal=1))
+
+    standing = [tries[stands]] if stands else []
+    assert [row["id"] for row in target.every("/v1/games") if row["ranked"]] == standing
+    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == standing
+    by_metadata = [
+        row["game"]
+        for how in {guests_try, targets_try}
+        for row in target.every("/v1/deals/1/leaderboard", metadata=f"how:{how}")
+    ]
+    assert by_metadata == standing
+
+
+def test_a_win_that_a_merge_overtakes_does_not_rank(api, guest, monkeypatch):
+    target = api.guest()
+    won, game = try_deal(guest, "at par"), f"/v1/games/{try_deal(target, 'begun')}"
+    actions = target.solution(game)
+    once_before(monkeypatch, loop, "commit_as_either", lambda: merge(target, guest))
+    assert not target.post(f"{game}/batch", {"actions": actions})["ranked"]
+    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == [won]
+
+
+@pytest.mark.parametrize(
+    ("own_name", "moderated", "name"),
+    [
+        (None, None, "Ada"),
+        ("Bo", None, "Bo"),
+        (None, ("guest", {"hidden": True}), None),
+        (None, ("target", {"name_locked": True}), None),
+    ],
+)
+def test_a_name_passes_to_a_guest_who_has_none(api, database, own_name, moderated, name):
+    both = {"guest": api.guest(name="Ada"), "target": api.guest(name=own_name)}
+    if moderated:
+        moderation.update(database, caller_of(database, both[moderated[0]]).player, moderated[1])
+    merge(both["target"], both["guest"])
+    assert both["target"].get("/v1/me")["name"] == name
+
+
+def test_an_applications_player_takes_no_name(api, bot):
+    merge(target := bot.acting_as("target"), api.guest(name="Ada"))
+    assert target.get("/v1/me")["name"] is None
+
+
+def test_a_hidden_guests_better_entry_does_not_replace_the_others(api, guest, database):
+    target = api.guest()
+    try_deal(guest, "at par")
+    own = try_deal(target, "over par")
+    moderation.update(database, caller_of(database, guest).player, {"hidden": True})
+    merge(target, guest)
+    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == [own]
+
+
+def test_a_guests_tokens_go_on_with_their_scope_and_expiry(api, guest, monkeypatch):
+    playing, brief = (
+        api.with_token(guest.post("/v1/me/tokens", body)["token"])
+        for body in ({"scope": "play"}, {"expires_in": 60})
+    )
+    second, third = api.guest(), api.guest()
+    merge(second, guest)
+    merge(third, second)
+    assert all(it.get("/v1/me") == third.get("/v1/me") for it in (guest, second, playing, brief))
+    assert playing.refused("POST", "/v1/me/tokens")["code"] == "forbidden"
+    monkeypatch.setattr(model, "now", lambda: now() + timedelta(seconds=61))
+    assert brief.refused("GET", "/v1/me")["code"] == "unauthenticated"
+    third.delete("/v1/me/tokens")
+    assert guest.refused("GET", "/v1/me")["code"] == "unauthenticated"
+
+
+def test_a_retry_from_a_linked_device_acts_once(api, guest):
+    target, game = api.guest(), guest.new_game(deal=1)
+    first = guest.post(f"{game}/moves", {"card": "6D"}, key="move")
+    own = [each.post("/v1/games", key="both") for each in (guest, target)][1]
+    merge(target, guest)
+    assert guest.post(f"{game}/moves", {"card": "6D"}, key="move") == first
+    assert (guest.get(game)["version"], target.post("/v1/games", key="both")) == (1, own)
+
+
+def test_a_write_that_its_guests_merge_overtakes_is_to_be_sent_again(api, guest, monkeypatch):
+    target, game = api.guest(), guest.new_game(deal=1)
+    once_before(monkeypatch, loop, "commit_as_either", lambda: merge(target, guest))
+    assert guest.refused("POST", f"{game}/moves", {"card": "6D"})["code"] == "unavailable"
+    assert guest.post(f"{game}/moves", {"card": "6D"})["version"] == 1
 
 
 def test_a_try_that_the_guest_deleted_stays_spent(guest, target):
@@ -153,8 +282,11 @@ def test_an_interrupted_merge_is_finished_by_its_caller_alone(
     guest = api.with_token(guest.post("/v1/me/tokens", {"expires_in": 60})["token"])
     interrupt(target, guest, steps)
     mirror.check()
-    assert guest.refused("POST", "/v1/games")["code"] == "unauthenticated"
-    assert refused_token(api.guest(), guest.secret)
+    if is_guest(target):
+        assert guest.get("/v1/me") == target.get("/v1/me")
+    else:
+        assert guest.refused("POST", "/v1/games")["code"] == "unauthenticated"
+        assert refused_token(api.guest(), guest.secret)
     monkeypatch.setattr(model, "now", lambda: now() + timedelta(seconds=61))
     assert merge(target, guest) == 7
     assert ownerless(target) == games

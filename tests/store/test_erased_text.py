@@ -57,7 +57,7 @@ def test_an_erasure_reaches_the_disk(api, bot, on_disk, how):
     player_id = leave_traces(player)
     assert on_disk() >= {TEXTS["name"], TEXTS["value"]}
     if how == "by a merge":
-        api.guest().post("/v1/me/merge", {"token": player.secret})
+        api.guest(name="Other").post("/v1/me/merge", {"token": player.secret})
         assert soon(lambda: on_disk() == {TEXTS["value"]})
     else:
         player.delete("/v1/me") if how == "by the player" else bot.delete(

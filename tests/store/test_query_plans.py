@@ -418,6 +418,15 @@ def sign_in(send):
             send("POST /v1/games/import", who, record, headers=headers, counted="true")
     assert send("POST /v1/me/merge", "target", {"token": token}) == {"games": 4}
 
+    devices = [send("POST /v1/players", None, {"name": name})["token"] for name in ("Ada", None)]
+    actions = send("POST /v1/solve", None, {"deal": 1})["solution"]
+    for token in devices:
+        headers = {"Authorization": f"Bearer {token}"}
+        keyed = headers | {"Idempotency-Key": token}
+        game = send("POST /v1/games", None, {"deal": 1}, headers=keyed)["id"]
+        send(f"POST /v1/games/{game}/batch", None, {"actions": actions}, headers=headers)
+    assert send("POST /v1/me/merge", None, {"token": devices[0]}, headers=headers) == {"games": 1}
+
 
 def race(send):
     body, key = OPEN | {"max_entrants": 3}, {"Idempotency-Key": "race"}

@@ -42,6 +42,7 @@ def _erase_some_keys(connection: Connection, player: Player) -> Written[bool]:
 
 HOLDINGS = (
     Holding("players.merging_into", is_shared=True),  # A merge or an erasure finishes these first.
+    Holding("idempotency_keys.player_id", merges.move_some_keys, _erase_some_keys),
     Holding("entrants.player_id", move_some_entries, withdraw_some, is_shared=True),
     Holding("races.named_by races.labelled_by", unsay_some, unsay_some, is_shared=True),
     Holding("races.host_id"),  # A host is an entrant, and hands over on leaving.
@@ -53,8 +54,7 @@ HOLDINGS = (
     Holding("puzzle_results.player_id", merges.move_some_puzzles),
     # After the three above, whose moves may still change a game.
     Holding("games.player_id game_metadata.player_id", merges.move_some_games, _erase_some_games),
-    Holding("idempotency_keys.player_id", erase_some=_erase_some_keys),
-    Holding("tokens.player_id"),
+    Holding("tokens.player_id"),  # A merge into a guest hands these over as it begins.
     Holding("changes.player_id"),  # The feed reports the erasure, so it goes after the player.
 )
 SHARED_COLUMNS = [name for each in HOLDINGS if each.is_shared for name in each.columns.split()]

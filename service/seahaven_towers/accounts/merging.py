@@ -1,34 +1,46 @@
 """Signing in: a guest's games become another player's, in parts, and the guest is erased."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from ..model import Caller, Player, Scope, Written, has_expired
+from ..model import Caller, Change, Player, Scope, Written, has_expired
 from ..model.refusals import invalid_field
 from ..players.credentials import hash_of
-from ..store import Connection, Database, games, idle_guests, merges, players, tokens
-from ..store.tokens import Token
+from ..store import (
+    Connection,
+    Database,
+    games,
+    idle_guests,
+    members,
+    merges,
+    players,
+    races,
+    tokens,
+)
 from ..work import Work
 from ..writes import transactions
 from . import erasure, holdings
 
 _COUNTED_AHEAD = 250
 """Enough games to tell that a merge is heavy work."""
+_SPENT = "Is unknown, expired or revoked, or its guest has been merged already."
 
 
 def merge(database: Database, caller: Caller, token: str, work: Work) -> int:
     """Gives the number of games that were moved, by this call and by any that it takes up."""
     token_hash = hash_of(token)
     with database.read() as connection:
-        guest = _offered(connection, token_hash, caller.player).player
-        size = len(games.sizes_of_some(connection, guest, _COUNTED_AHEAD))
+        guests = _offered(connection, token_hash, caller.player)
+        size = sum(len(games.sizes_of_some(connection, it, _COUNTED_AHEAD)) for it in guests)
     work.expect(events=size)  # Moving a game takes about as long as storing an event.
-    database.write(partial(_begin, caller, guest, token_hash), caller.owner)
-    while (
-        moved := transactions.commit(database, caller, partial(_merge_some, token_hash))
-    ) is None:
-        work.give_way()
+    total = 0
+    for guest in guests:
+        database.write(partial(_begin, caller, guest, token_hash), caller.owner)
+        while (moved := transactions.commit(database, caller, partial(_merge_some, guest))) is None:
+            work.give_way()
+        total += moved
     database.wipe_log_soon()
-    return moved
+    return total
 
 
 def _begin(caller: Caller, guest: Player, token_hash: bytes, connection: Connection) -> None:
@@ -37,31 +49,53 @@ def _begin(caller: Caller, guest: Player, token_hash: bytes, connection: Connect
         transactions.lock(connection, caller)
     if players.lock(connection, guest):  # Or else their merge has begun already.
         target = transactions.lock(connection, caller)
-        merges.begin(connection, _offered(connection, token_hash, target).player, target)
+        _offered(connection, token_hash, target)
+        merges.begin(connection, guest, target)
+        if target.is_guest:  # At once, so that no linked device is ever signed out.
+            tokens.give_all(connection, guest, target)
 
 
-def _merge_some(token_hash: bytes, connection: Connection, target: Player) -> Written[int | None]:
-    guest = _offered(connection, token_hash, target).player
+def _merge_some(guest: Player, connection: Connection, target: Player) -> Written[int | None]:
+    if guest.id not in (each.id for each in merges.unfinished(connection, target)):
+        raise invalid_field("token", _SPENT)
     idle_guests.note_activity(connection, target)
     source, target = merges.innermost(connection, guest) or (guest, target)
     all_moved, changes = holdings.move_some(connection, source, target)
     if not all_moved:
         return Written(None, changes)
-    moved = merges.games_merged(connection, source)
+    moved, renamed = merges.games_merged(connection, source), _pass_name(connection, source, target)
     gone, more = erasure.erase_some_of_merged(connection, source)
-    return Written(moved if gone and source == guest else None, [*changes, *more])
+    return Written(moved if gone and source == guest else None, [*changes, *renamed, *more])
 
 
-def _offered(connection: Connection, token_hash: bytes, target: Player | None) -> Token:
+def _pass_name(connection: Connection, guest: Player, target: Player) -> Sequence[Change]:
+    """A merge does not undo what a moderator did to either guest."""
+    giver, taker = (members.find(connection, each.public_id) for each in (guest, target))
+    assert giver
+    assert taker
+    has_room = target.is_guest and not (taker.player.name or taker.name_locked)
+    if not has_room or not giver.player.name or giver.hidden:
+        return []
+    members.change(connection, target, name=giver.player.name)
+    return races.changes_showing(connection, target)
+
+
+def _offered(connection: Connection, token_hash: bytes, target: Player | None) -> list[Player]:
+    """The guest whom a token offers, or those whose unfinished merges it takes up."""
     token = tokens.find(connection, token_hash)
+    # These two hold even if the token has expired since, or a refusal would pass for "done".
     if token and target and token.merging_into == target.id:
-        return token  # Even if it has expired since, or a refusal would pass for "done".
-    if token is None or token.merging_into or has_expired(token.expires_at):
-        fault = "Is unknown, expired or revoked, or its guest has been merged already."
-    elif token.player.application_id or (target and token.player.id == target.id):
+        return [token.player]
+    if token and target and target.is_guest and token.player.id == target.id:
+        if guests := merges.unfinished(connection, target):
+            return guests
+        fault = "Must be another guest's. It is your own, or its guest has been merged already."
+    elif token is None or token.merging_into or has_expired(token.expires_at):
+        fault = _SPENT
+    elif not token.player.is_guest:
         fault = "Must be another guest's."
     elif token.scope is not Scope.FULL:
         fault = "Must have the scope full."
     else:
-        return token
+        return [token.player]
     raise invalid_field("token", fault)

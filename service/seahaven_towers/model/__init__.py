@@ -74,6 +74,10 @@ class Player(NamedTuple):
     """None for a guest."""
     external_id: str | None = None
 
+    @property
+    def is_guest(self) -> bool:
+        return self.application_id is None
+
 
 class Credentials(NamedTuple):
     secret_hash: bytes

@@ -72,6 +72,7 @@ _SAVE_IF_UNCHANGED = update(games).where(
     unindexed(games.c.player_id == bindparam("loaded_player")),
     games.c.updated_at == bindparam("loaded_time"),
     exists().where(_try_of_game) == bindparam("loaded_tried"),
+    games.c.first_try == bindparam("loaded_first_try"),
 )
 _TRIED = select(first_tries.c.player_id).where(
     first_tries.c.player_id == bindparam("player_id"), first_tries.c.deal == bindparam("deal")
@@ -175,6 +176,7 @@ def save(connection: Connection, loaded: Game, game: Game) -> list[Change]:
         "loaded_player": loaded.player.id,
         "loaded_time": loaded.updated_at,
         "loaded_tried": loaded.deal_tried,
+        "loaded_first_try": loaded.first_try,
     }
     if not connection.execute(_SAVE_IF_UNCHANGED, values).rowcount:
         raise Conflict

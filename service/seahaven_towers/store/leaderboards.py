@@ -15,7 +15,7 @@ from .tables import leaderboard_entries as entries
 Score = tuple[int, datetime, int]
 """What ranks an entry, lowest first: card moves, the time of finishing, the game's row number."""
 
-_SCORE = ("card_moves", "finished_at", "game_id")
+SCORE = ("card_moves", "finished_at", "game_id")
 
 
 class Board(NamedTuple):
@@ -54,7 +54,7 @@ def hidden_players(application_id: int | None) -> Select[int]:
 
 def page(connection: Connection, board: Board, after: Score | None, limit: int) -> list[Entry]:
     table, on_board = rows_of(board)
-    score = table.c[_SCORE]
+    score = table.c[SCORE]
     query = _shown(table).where(*on_board, *([tuple_(*score) > after] if after else []))
     return list(map(_entry, connection.execute(query.order_by(*score).limit(limit))))
 
@@ -62,7 +62,7 @@ def page(connection: Connection, board: Board, after: Score | None, limit: int) 
 def just_ahead(connection: Connection, board: Board, entry: Entry, limit: int) -> list[Entry]:
     """The entries that come last before one, best first."""
     table, on_board = rows_of(board)
-    score = table.c[_SCORE]
+    score = table.c[SCORE]
     query = _shown(table).where(*on_board, tuple_(*score) < entry.score)
     rows = connection.execute(query.order_by(*(part.desc() for part in score)).limit(limit))
     return list(map(_entry, rows))[::-1]
@@ -77,10 +77,10 @@ def entry_of(connection: Connection, board: Board, player: Player) -> Entry | No
 def rank_of(connection: Connection, board: Board, entry: Entry) -> int:
     """Counts all who are ahead in an index alone, and takes away the few who are hidden."""
     table, on_board = rows_of(board)
-    ahead = select(func.count()).where(*on_board, tuple_(*table.c[_SCORE]) < entry.score)
+    ahead = select(func.count()).where(*on_board, tuple_(*table.c[SCORE]) < entry.score)
     hidden = select(func.count()).where(
         entries.c.player_id.in_(hidden_players(board.application_id)),
-        tuple_(*entries.c[_SCORE]) < entry.score,
+        tuple_(*entries.c[SCORE]) < entry.score,
         *_among_own(board),
     )
     rank = ahead.scalar_subquery() - hidden.scalar_subquery() + 1
@@ -95,7 +95,7 @@ def _among_own(board: Board) -> list[ColumnElement[Any]]:
 def _shown(table: Table) -> Select[*tuple[Any, ...]]:
     game = games.c["public_id", "created_at", "timed"]
     return (
-        select(*table.c[_SCORE], *game, *PLAYER_COLUMNS)
+        select(*table.c[SCORE], *game, *PLAYER_COLUMNS)
         .select_from(table)
         .join(games, games.c.id == table.c.game_id)
         .join(players, players.c.id == table.c.player_id)

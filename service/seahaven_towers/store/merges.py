@@ -3,11 +3,14 @@
 Once a merge has begun the guest can do nothing, and the target's lock covers their rows too.
 """
 
-from sqlalchemy import Connection, delete, select, true, update
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, true, update
 
 from ..model import Change, ChangeType, Player, Written
 from .counted_imports import uncount_copies
 from .games import unranked_by_tries
+from .leaderboards import SCORE, Score
 from .players import PLAYER_COLUMNS, find, player_from
 from .tables import (
     changes,
@@ -20,10 +23,12 @@ from .tables import (
     leaderboard_metadata,
     puzzle_results,
 )
+from .tables import idempotency_keys as keys
 from .tables import leaderboard_entries as entries
 from .tables import players as players_table
 
 MOVED_AT_ONCE = 50
+KEYS_MOVED_AT_ONCE = 1000
 
 
 def begin(connection: Connection, guest: Player, target: Player) -> None:
@@ -31,12 +36,17 @@ def begin(connection: Connection, guest: Player, target: Player) -> None:
     connection.execute(row.values(merging_into=target.id, games_merged=0))
 
 
+def unfinished(connection: Connection, target: Player) -> list[Player]:
+    """The guests whose merges into this player have begun."""
+    query = select(*PLAYER_COLUMNS).where(players_table.c.merging_into == target.id)
+    return list(map(player_from, connection.execute(query)))
+
+
 def innermost(connection: Connection, target: Player) -> tuple[Player, Player] | None:
     """The guest and target of an unfinished merge that has to end before this player does."""
-    query = select(*PLAYER_COLUMNS).where(players_table.c.merging_into == target.id).limit(1)
-    if (row := connection.execute(query).first()) is None:
+    if not (guests := unfinished(connection, target)):
         return None
-    return innermost(connection, player_from(row)) or (player_from(row), target)
+    return innermost(connection, guests[0]) or (guests[0], target)
 
 
 def final_target(connection: Connection, player: Player) -> Player:
@@ -52,36 +62,68 @@ def games_merged(connection: Connection, guest: Player) -> int:
 
 
 def move_some_tries(connection: Connection, guest: Player, target: Player) -> Written[bool]:
-    """A first try of the guest's counts for nothing where the target has had one."""
+    """Where both have tried a deal the target's try stands, unless it is a guest's worse one."""
     of_guest, of_target = (first_tries.c.player_id == each.id for each in (guest, target))
     deals = connection.scalars(
         select(first_tries.c.deal).where(of_guest).limit(MOVED_AT_ONCE)
     ).all()
-    tried = select(first_tries.c.deal).where(of_target, first_tries.c.deal.in_(deals))
-    if lost := connection.scalars(tried).all():
-        for table in (first_tries, entries):
-            theirs = delete(table).where(table.c.player_id == guest.id, table.c.deal.in_(lost))
-            connection.execute(theirs)
-        played = update(games).where(games.c.player_id == guest.id, games.c.deal.in_(lost))
-        connection.execute(played.where(games.c.first_try == true()).values(first_try=False))
-    if kept := list(set(deals) - set(lost)):
-        tries = update(first_tries).where(of_guest, first_tries.c.deal.in_(kept))
-        connection.execute(tries.values(player_id=target.id))
-        _move_entries(connection, guest, target, kept)
-    return Written(len(deals) < MOVED_AT_ONCE, unranked_by_tries(connection, target, kept))
-
-
-def _move_entries(connection: Connection, guest: Player, target: Player, deals: list[int]) -> None:
-    """A hidden guest's are removed, or signing in would bring them back."""
-    theirs = entries.c.player_id == guest.id, entries.c.deal.in_(deals)
-    game_ids = connection.scalars(select(entries.c.game_id).where(*theirs)).all()
+    if not deals:
+        return Written(True)
     if connection.scalar(select(players_table.c.hidden).where(players_table.c.id == guest.id)):
-        connection.execute(delete(entries).where(*theirs))
-        connection.execute(update(games).where(games.c.id.in_(game_ids)).values(first_try=False))
-        return
+        # Or else signing in would bring the entries back.
+        _unrank(connection, guest, _scores(connection, guest, deals).keys())
+    tried = select(first_tries.c.deal).where(of_target, first_tries.c.deal.in_(deals))
+    shared = set(connection.scalars(tried))
+    bettered = _bettered(connection, guest, target, shared) if target.is_guest else set()
+    _unrank(connection, guest, shared - bettered)
+    unranked = _unrank(connection, target, bettered)
+
+    connection.execute(delete(first_tries).where(of_guest, first_tries.c.deal.in_(shared)))
+    tries = update(first_tries).where(of_guest, first_tries.c.deal.in_(deals))
+    connection.execute(tries.values(player_id=target.id))
+    theirs = select(entries.c.game_id).where(*_entries_of(guest, deals))
+    game_ids = connection.scalars(theirs).all()
     owner = {"player_id": target.id, "community": target.application_id or 0}
     for table in (entries, leaderboard_metadata):
         connection.execute(update(table).where(table.c.game_id.in_(game_ids)), owner)
+    unranked += unranked_by_tries(connection, target, list(set(deals) - shared))
+    return Written(len(deals) < MOVED_AT_ONCE, unranked)
+
+
+def _entries_of(player: Player, deals: Collection[int]) -> list[ColumnElement[bool]]:
+    return [entries.c.player_id == player.id, entries.c.deal.in_(list(deals))]
+
+
+def _scores(connection: Connection, player: Player, deals: Collection[int]) -> dict[int, Score]:
+    query = select(*entries.c["deal", *SCORE]).where(*_entries_of(player, deals))
+    return {row.deal: row[1:] for row in connection.execute(query)}
+
+
+def _bettered(connection: Connection, guest: Player, target: Player, deals: set[int]) -> set[int]:
+    """The deals on which the guest has the better entry, or the only one."""
+    theirs, own = (_scores(connection, each, deals) for each in (guest, target))
+    return {deal for deal, score in theirs.items() if deal not in own or score < own[deal]}
+
+
+def _unrank(connection: Connection, player: Player, deals: Collection[int]) -> list[Change]:
+    """The player's games of these deals lose their entries, and can get none."""
+    connection.execute(delete(entries).where(*_entries_of(player, deals)))
+    played = update(games).where(games.c.player_id == player.id, games.c.deal.in_(list(deals)))
+    tries = played.where(games.c.first_try == true()).values(first_try=False)
+    found = connection.scalars(tries.returning(games.c.public_id))
+    return [Change(ChangeType.GAME, public_id, player) for public_id in found]
+
+
+def move_some_keys(connection: Connection, guest: Player, target: Player) -> Written[bool]:
+    """A guest's tokens go on working as another guest's, so a retry must still find its key."""
+    if not target.is_guest:
+        return Written(True)
+    own = keys.alias("own")
+    is_taken = exists().where(own.c.player_id == target.id, own.c.key == keys.c.key)
+    free = select(keys.c.id).where(keys.c.player_id == guest.id, ~is_taken)
+    ids = connection.scalars(free.limit(KEYS_MOVED_AT_ONCE)).all()
+    connection.execute(update(keys).where(keys.c.id.in_(ids)).values(player_id=target.id))
+    return Written(len(ids) < KEYS_MOVED_AT_ONCE)
 
 
 def move_some_puzzles(connection: Connection, guest: Player, target: Player) -> Written[bool]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from ..model import Player, Scope, now
 from .players import PLAYER_COLUMNS, player_from
@@ -38,6 +38,12 @@ def add(
 ) -> None:
     row = {"hash": token_hash, "player_id": player.id, "scope": scope, "expires_at": expires_at}
     connection.execute(insert(tokens), {**row, "created_at": now()})
+
+
+def give_all(connection: Connection, guest: Player, target: Player) -> None:
+    connection.execute(
+        update(tokens).where(tokens.c.player_id == guest.id), {"player_id": target.id}
+    )
 
 
 def remove(connection: Connection, token_hash: bytes) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..model import Caller, Player, Result, Written
-from ..model.refusals import no_such_player, unknown_secret
+from ..model.refusals import Code, Refusal, no_such_player, unknown_secret
 from ..store import Connection, Database, callers, merges, outbox, players
 
 
@@ -47,6 +47,9 @@ def lock(connection: Connection, who: Caller | Player) -> Player:
     if isinstance(who, Caller):
         if player := callers.lock(connection, who):
             return player
+        if callers.load(connection, who.credentials):
+            detail = "This token's guest has just been merged into another. Send the request again."
+            raise Refusal(Code.UNAVAILABLE, detail)
         raise unknown_secret()
     owner = merges.final_target(connection, who)
     if players.lock(connection, owner) and (player := players.find(connection, who.id)):

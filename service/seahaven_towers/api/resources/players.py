@@ -90,10 +90,16 @@ def delete_me(call: Call) -> Response:
 def merge_guest(call: Call) -> Response:
     """Take over a guest's games
 
-    For a guest who signs in. Gives the player all that guest's games, with their ids, times and
-    statistics, and erases the guest. The guest's first try at a deal, and its leaderboard entry,
-    become the player's unless the player has had one. A record that both imported as counted
-    counts once. For an application's player, only the key may do this.
+    For a guest who signs in, or who links two devices. Gives the player all that guest's games,
+    with their ids, times and statistics, and erases the guest. A record that both imported as
+    counted counts once. A hidden guest passes on no leaderboard entry and no name.
+
+    If the player is another guest, the merged guest's tokens go on working as the player's, each
+    with its own scope and expiry. Where both tried a deal, the better leaderboard entry stands.
+    The merged guest's name passes on if the player has none.
+
+    For an application's player, only the key may do this. The guest's tokens and name then end.
+    The guest's first try at a deal, and its entry, pass on unless the player has had one.
 
     A long history goes in parts. After `unavailable` or a lost answer, send the request again:
     only the same player can finish it, and `invalid_request` naming `token` then means that it is
