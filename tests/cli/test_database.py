@@ -231,6 +231,22 @@ def test_transfer_moves_a_whole_installation(
     assert all_rows(target) == before
 
 
+def test_after_a_transfer_no_guest_gets_an_erased_players_number(
+    open_database, open_api, sqlite_url, postgresql
+):
+    source = open_database(sqlite_url)
+    erased = open_api(source).with_token(applications.create(source, "bot"), "ann")
+    erased.new_game()
+    erased.delete("/v1/me")
+    url = postgresql.new_database()
+    assert invoke("transfer", url, database_url=sqlite_url).returncode == 0
+    assert open_api(open_database(url)).guest().get("/v1/changes")["items"] == []
+
+    again = postgresql.new_database()
+    assert invoke("transfer", again, database_url=url).returncode == 0
+    assert open_api(open_database(again)).guest().get("/v1/changes")["items"] == []
+
+
 def test_a_transfer_that_fails_copies_nothing(open_database, open_api, sqlite_url, postgresql):
     open_api(open_database(sqlite_url)).guest().new_game(deal=1)
     url = postgresql.new_database()

@@ -24,6 +24,19 @@ def test_writes_come_back_after_a_read_only_spell(postgresql, open_database, ope
     assert guest.post("/v1/games", {})["version"] == 0
 
 
+@pytest.mark.parametrize("hidden", ["TABLE pg_stat_activity", "FUNCTION pg_stat_get_activity"])
+def test_a_role_that_may_not_read_pg_stat_activity_can_write(
+    postgresql, open_database, open_api, hidden
+):
+    url = postgresql.new_database()
+    role = url.rpartition("/")[2]
+    with psycopg.connect(url, autocommit=True) as operator:
+        operator.execute(f"CREATE ROLE {role} LOGIN; ALTER DATABASE {role} OWNER TO {role}")
+        operator.execute(f"REVOKE ALL ON {hidden} FROM PUBLIC")
+    guest = open_api(open_database(url.replace("seahaven@", f"{role}@"))).guest()
+    assert guest.post("/v1/games", {})["version"] == 0
+
+
 def test_a_query_that_is_given_up_stops_running(postgresql, open_database):
     url = postgresql.new_database()
     with pytest.raises(DatabaseUnavailable), open_database(url).read() as connection:

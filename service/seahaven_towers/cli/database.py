@@ -1,5 +1,6 @@
 """Commands that look after the database."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -34,6 +35,16 @@ def _untouched_database(url: str | None = None) -> closing[Database]:
     return closing(database_at(url or Settings.from_environment().database_url))
 
 
+@contextmanager
+def _tidying_up_on_sigterm() -> Iterator[None]:
+    """By default SIGTERM ends the process at once. Here it unwinds the stack, as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 def _a_file(_context: click.Context, _parameter: click.Parameter, file: Path) -> Path:
     if str(file) == "-":
         raise click.BadParameter("It must be a file, and not standard input or output.")
@@ -54,7 +65,7 @@ def migrate() -> None:
 @_file
 def backup(file: Path) -> None:
     """Copy the SQLite database to a new FILE, while play goes on."""
-    with _untouched_database() as database:
+    with _untouched_database() as database, _tidying_up_on_sigterm():
         backups.back_up(database, file)
         click.echo(f"Backed up {database} to {file.absolute()}.")
 
@@ -66,7 +77,7 @@ def restore(file: Path) -> None:
 
     Stop the server first.
     """
-    with _untouched_database() as database:
+    with _untouched_database() as database, _tidying_up_on_sigterm():
         kept = backups.restore(database, file)
         click.echo(f"Restored {file.absolute()} to {database}.")
     click.echo("Keys and tokens that were revoked since the backup work again.")

@@ -1,12 +1,13 @@
 """Backing an SQLite database up, and restoring it. Neither migrates what it copies."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from ..model import now
@@ -14,8 +15,11 @@ from ..model.operator_error import OperatorError
 from .database import Database
 from .migrating import require_existing
 from .outages import cause_of
+from .scratch_copies import scratch_copy, sync
 from .sqlite import SQLite
 from .sqlite_locks import PRIVATE, sole_use
+
+_LOGS = ("-wal", "-shm", "-journal")
 
 
 def back_up(database: Database, target: Path) -> None:
@@ -23,12 +27,17 @@ def back_up(database: Database, target: Path) -> None:
     if not isinstance(database, SQLite):
         raise OperatorError("backup copies SQLite databases. For PostgreSQL, use pg_dump.")
     require_existing(database)
+    taken = OperatorError(f"{target} already exists. Choose a new name for the backup.")
     if target.exists():
-        raise OperatorError(f"{target} already exists. Choose a new name for the backup.")
+        raise taken
     with _failing_as(f"Cannot back {database.file} up to {target}"):
-        with _copy_of(database, beside=target) as copy:
-            copy.rename(target)
-        _sync(target.parent)
+        with database.inspection() as source, scratch_copy(source, target.parent) as copy:
+            try:
+                target.touch(PRIVATE, exist_ok=False)  # Of two backups to one name, only one can.
+            except FileExistsError:
+                raise taken from None
+            copy.replace(target)
+        sync(target.parent)
 
 
 def restore(database: Database, file: Path) -> Path | None:
@@ -41,48 +50,33 @@ def restore(database: Database, file: Path) -> Path | None:
     if not file.is_file():
         raise OperatorError(f"There is no backup at {file.absolute()}.")
     with (
-        closing(SQLite.of_file(file)) as backup,
         _failing_as(f"Cannot restore {file} to {target}"),
+        closing(SQLite.of_file(file)) as backup,
+        backup.reading_at_rest() as source,
     ):
-        _require_whole(backup)
-        with _copy_of(backup, beside=target) as copy, _unused(target):
-            kept = _set_aside(target)
-            copy.rename(target)
-        _sync(target.parent)
+        _require_whole(source, file)
+        with scratch_copy(source, target.parent) as copy, _unused(target):
+            kept = _replace(target, copy)
+        sync(target.parent)
     return kept
 
 
-def _require_whole(backup: SQLite) -> None:
+def _require_whole(backup: Connection, file: Path) -> None:
     """SQLite takes zeros for the end of a file that was cut short in its last page."""
-    with backup.inspection() as connection:
-        run = connection.exec_driver_sql
-        if not run("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
-            raise sqlite3.DatabaseError("it is not a backup of this server's")
-        if backup.file.stat().st_size % run("PRAGMA page_size").scalar_one():
-            raise sqlite3.DatabaseError("it has been cut short")
-
-
-@contextmanager
-def _copy_of(database: SQLite, *, beside: Path) -> Iterator[Path]:
-    """Written afresh, so it holds nothing that was deleted. It is whole before it gets a name."""
-    with TemporaryDirectory(dir=beside.parent, prefix=".copy-") as scratch:
-        copy = Path(scratch, beside.name).absolute()
-        copy.touch(PRIVATE)
-        with database.inspection() as source:
-            source.connection.cursor().execute("VACUUM INTO ?", (str(copy),))
-        with closing(sqlite3.connect(copy)) as check:
-            if (fault := check.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(f"it is damaged ({fault.splitlines()[-1]})")
-        _sync(copy)
-        yield copy
+    run = backup.exec_driver_sql
+    if not run("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
+        raise sqlite3.DatabaseError("it is not a backup of this server's")
+    if file.stat().st_size % run("PRAGMA page_size").scalar_one():
+        raise sqlite3.DatabaseError("it has been cut short")
 
 
 @contextmanager
 def _unused(file: Path) -> Iterator[None]:
     try:
         with sole_use(file):
-            if file.exists():
-                _refuse_if_open(file)
+            # SQLite would delete the log beside an empty file, though it may be all that is left.
+            if file.exists() and file.stat().st_size:
+                _fold_log_in(file)
             yield
     except BlockingIOError:
         raise OperatorError(
@@ -90,8 +84,8 @@ def _unused(file: Path) -> Iterator[None]:
         ) from None
 
 
-def _refuse_if_open(file: Path) -> None:
-    """SQLite's own locks show any other program, a server of an older release too."""
+def _fold_log_in(file: Path) -> None:
+    """Closing does that. SQLite's own locks show any other program, an older server too."""
     with closing(sqlite3.connect(file, timeout=0)) as connection:
         try:
             connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
@@ -100,14 +94,29 @@ def _refuse_if_open(file: Path) -> None:
                 raise BlockingIOError from None
 
 
-def _set_aside(file: Path) -> Path | None:
-    """With its log, which would corrupt any other database of that name."""
+def _replace(file: Path, copy: Path) -> Path | None:
+    """The old file gets a second name first, so that one rename swaps whole databases."""
     kept = file.with_name(f"{file.name}.replaced-{now():%Y%m%d-%H%M%S-%f}")
-    for suffix in ("", "-wal", "-shm", "-journal"):
-        if (part := Path(f"{file}{suffix}")).exists():
-            part.rename(f"{kept}{suffix}")
-    _sync(file.parent)
+    if file.exists():
+        for new in (copy, Path(f"{file}-use")):  # This command may have made the lock file.
+            _give_access_of(file, new)
+        kept.hardlink_to(file)
+    # A log that could not be folded in would corrupt any other database of that name.
+    for suffix in _LOGS:
+        with suppress(FileNotFoundError):
+            Path(f"{file}{suffix}").rename(f"{kept}{suffix}")
+    sync(file.parent)
+    copy.replace(file)
     return kept if kept.exists() else None
+
+
+def _give_access_of(model: Path, file: Path) -> None:
+    """As far as this user may: only root can give a file to another owner."""
+    with suppress(PermissionError):
+        shutil.copymode(model, file)
+        if os.name == "posix":
+            os.chown(file, -1, model.stat().st_gid)
+            os.chown(file, model.stat().st_uid, -1)
 
 
 @contextmanager
@@ -117,12 +126,3 @@ def _failing_as(what: str) -> Iterator[None]:
     except (OSError, sqlite3.Error, DBAPIError) as error:
         cause = error.strerror if isinstance(error, OSError) else cause_of(error)
         raise OperatorError(f"{what}: {cause}") from error
-
-
-def _sync(path: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc, make_url
@@ -76,22 +76,24 @@ class PostgreSQL(Database):
 
     def _commit(self, work: Callable[[Connection], Result]) -> Result:
         try:
+            if self._may_lack_standby:
+                self._require_standby()
             with transaction(self.engine.connect(), _BEGIN) as connection:
-                if self._may_lack_standby:
-                    self._require_standby(connection)
                 return work(connection)
         except exc.OperationalError:
             self._may_lack_standby = True
             raise
 
-    def _require_standby(self, connection: Connection) -> None:
+    def _require_standby(self) -> None:
         """A commit that waits for an absent standby keeps its connection, even once we have gone.
 
         Ending it would make the write visible, and a repeat would then be acknowledged from its
         idempotency key. So those commits are left to wait, and no more are begun.
         """
-        if connection.exec_driver_sql(_AWAITING_STANDBY).first():
-            raise TimeoutError("commits are waiting for a synchronous standby")
+        # A role that may not read the view cannot tell, and writes as if there were a standby.
+        with self.engine.connect() as connection, suppress(exc.ProgrammingError):
+            if connection.exec_driver_sql(_AWAITING_STANDBY).first():
+                raise TimeoutError("commits are waiting for a synchronous standby")
         self._may_lack_standby = False
 
 

@@ -1,5 +1,6 @@
 """How SQLite is opened, written and migrated."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -53,9 +54,24 @@ class SQLite(Database):
         return self.file.exists()
 
     def inspection(self) -> AbstractContextManager[Connection]:
-        # A writable connection folds a crashed server's log into the file as it closes.
-        # A read-only one leaves a log behind where there was none.
-        return self._connect("ro" if Path(f"{self.file}-wal").exists() else "rw")
+        # A writable connection folds a crashed server's log into the file as it closes, and a
+        # read-only one leaves a log behind where there was none.
+        if not self._has("-wal"):
+            return self._connect("rw")
+        # Either would delete the log beside an empty file.
+        return self._connect("ro" if self.file.stat().st_size else "ro&immutable=1")
+
+    @contextmanager
+    def reading_at_rest(self) -> Iterator[Connection]:
+        """For a backup, whose folder may be read-only, so that no file can be made beside it."""
+        if not self._has("-wal") or not self.file.stat().st_size:
+            mode = "ro&immutable=1"
+        else:  # With no `-shm` file nobody is using the log, and its index can stay in memory.
+            mode = "ro" if self._has("-shm") or os.name != "posix" else "ro&vfs=unix-none"
+        with self._connect(mode) as connection:
+            if "vfs" in mode:
+                connection.exec_driver_sql("PRAGMA locking_mode = EXCLUSIVE").close()
+            yield connection
 
     def create(self) -> None:
         # SQLite would let everyone read it. Its log gets the same mode as the file.
@@ -87,6 +103,9 @@ class SQLite(Database):
         self._log_wiper.close()
         super().close()
         self._use.close()
+
+    def _has(self, suffix: str) -> bool:
+        return self.exists() and Path(f"{self.file}{suffix}").exists()
 
     def _wipe_log(self) -> bool:
         """Writers wait for the checkpoint, and at most 20 ms for readers to move on."""

@@ -1,10 +1,15 @@
 """Moving a whole database to another."""
 
-from sqlalchemy import Connection, Table, func, insert, select
+from sqlalchemy import Connection, Table, func, insert, select, text
 
 from ..model.operator_error import OperatorError
 from .database import Database
 from .tables import schema
+
+_COUNTERS = {
+    "sqlite": "SELECT seq FROM sqlite_sequence WHERE name = :name",
+    "postgresql": "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))",
+}
 
 
 def transfer(source: Database, target: Database) -> dict[str, int]:
@@ -24,8 +29,16 @@ def _copy(table: Table, reading: Connection, writing: Connection) -> int:
     for rows in reading.execute(select(table)).mappings().partitions(1000):
         writing.execute(insert(table), [dict(row) for row in rows])
         copied += len(rows)
-    if writing.dialect.name == "postgresql" and "id" in table.c and copied:
+    if writing.dialect.name == "postgresql" and (last := _last_number(table, reading)):
         # Rows that bring their own numbers do not advance PostgreSQL's counter.
-        counter = func.pg_get_serial_sequence(table.name, "id")
-        writing.execute(select(func.setval(counter, func.max(table.c.id))))
+        writing.execute(select(func.setval(func.pg_get_serial_sequence(table.name, "id"), last)))
     return copied
+
+
+def _last_number(table: Table, reading: Connection) -> int:
+    """That of a deleted row too, since the feed may still name an erased player by theirs."""
+    if "id" not in table.c:
+        return 0
+    last = reading.scalar(select(func.max(table.c.id))) or 0
+    counter = _COUNTERS[reading.dialect.name]
+    return max(last, reading.scalar(text(counter), {"name": table.name}) or 0)
