@@ -9,6 +9,7 @@ INSTALL_INPUTS := pyproject.toml client/pyproject.toml constraints.txt $(wildcar
 KIT := service/seahaven_towers/kit
 KIT_TYPES := $(KIT)/types
 KIT_BUNDLE := $(KIT)_bundle
+KIT_ROUTES := $(KIT)/client/guarded-routes.js
 CLIENT_TYPES := client/seahaven/api.py
 
 # The tests start many servers, and each would compile the package again.
@@ -33,7 +34,9 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
 	npx tsc -p tsconfig.page.json
-	$(MAKE) types bundle KIT_TYPES=build/types KIT_BUNDLE=build/bundle CLIENT_TYPES=build/api.py
+	$(MAKE) types bundle KIT_TYPES=build/types KIT_BUNDLE=build/bundle CLIENT_TYPES=build/api.py \
+		KIT_ROUTES=build/routes.js
+	diff build/routes.js $(KIT_ROUTES)
 	diff build/api.py $(CLIENT_TYPES)
 	diff -r build/types $(KIT_TYPES)
 	diff -rq build/bundle $(KIT_BUNDLE)
@@ -42,13 +45,14 @@ spec: .venv/installed
 	$(BIN)/seahaven-towers openapi > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
 
-# The API's shapes from openapi.yaml, for the kit and the Python client, and the kit's own from JSDoc.
+# The API's shapes and routes from openapi.yaml, for the two clients, and the kit's types from JSDoc.
 types: .venv/installed-dev node_modules/.installed
 	rm -rf $(KIT_TYPES) && mkdir -p $(KIT_TYPES)
 	$(BIN)/python -c 'import json, sys, yaml; \
 		json.dump(yaml.safe_load(sys.stdin) | {"paths": {}}, sys.stdout)' < openapi.yaml | \
 		npx openapi-typescript --root-types --root-types-no-schema-prefix \
 		--default-non-nullable=false > $(KIT_TYPES)/api.d.ts
+	$(BIN)/python scripts/list_guarded_routes.py > $(KIT_ROUTES)
 	npx tsc --outDir $(KIT_TYPES)
 	PATH=$(CURDIR)/$(BIN):$$PATH datamodel-codegen --output $(CLIENT_TYPES)
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { Problem, Seahaven } from "../../service/seahaven_towers/kit/client.js";
@@ -185,7 +186,10 @@ test("a guest is made once for each server, only when needed, and again when era
   const proxy = await startProxy(url);
   t.after(proxy.close);
   const api = new Seahaven({ url });
-  await api.request("GET", "/v1/daily");
+  for (const path of ["/v1/daily", "/v1/puzzles", "/v1/puzzles/1", "/healthz"]) {
+    await api.request("GET", path);
+  }
+  await api.request("POST", "/v1/explain", { body: { deal: "1" } });
   assert.equal(api.guestToken, null);
   const me = async (client) => (await client.request("GET", "/v1/me")).id;
   const ids = await Promise.all([api, api, new Seahaven({ url: `${url}/` })].map(me));
@@ -194,6 +198,14 @@ test("a guest is made once for each server, only when needed, and again when era
   assert.equal(await api.request("DELETE", "/v1/me"), null);
   const [, id] = await Promise.all([once(api, "guestlost"), me(api)]);
   assert.notEqual(id, ids[0]);
+});
+
+test("an open route makes no guest in place of one whom the server no longer knows", async (t) => {
+  useStorage(t);
+  const api = new Seahaven({ url });
+  await api.request("DELETE", "/v1/me");
+  const { id } = await (await newPlayer()).direct.deal({ public: true });
+  assert.deepEqual([(await api.game(id)).readOnly, api.guestToken], [true, null]);
 });
 
 test("lists go across their pages, and other answers come as they are", async (t) => {
@@ -224,6 +236,31 @@ test("a hint follows the queue, and a deleted game is told", async (t) => {
   game.undo();
   await game.settled();
   assert.deepEqual([problems[0].code, game.counts.moves], ["not_found", 1]);
+});
+
+test("a hint is for the position that another device has reached", async (t) => {
+  const { game, other } = await setUp(t);
+  other.move({ card: "8C" });
+  await other.settled();
+  assert.deepEqual([(await game.hint()).version, game.counts.hints, game.counts.moves], [1, 1, 1]);
+});
+
+test("a hint that is given up is not counted, even if its request arrives after a move", async (t) => {
+  const { proxy, direct, game } = await setUp(t);
+  const wanted = new AbortController();
+  const body = await new Promise((resolve) => {
+    proxy.fault = async (request) => {
+      if (!request.url.endsWith("/hint")) return null;
+      resolve(await json(request));
+      return new Promise(() => {});
+    };
+    game.hint({ signal: wanted.signal }).catch(() => {});
+  });
+  wanted.abort();
+  game.move({ card: "8C" });
+  await game.settled();
+  const late = direct.request("POST", `/v1/games/${game.id}/hint`, { body });
+  await assert.rejects(late, ({ code, game }) => code === "stale_version" && game.ranked);
 });
 
 test("a watcher follows a public game, cannot play, and stops when it is closed", async (t) => {

@@ -246,3 +246,25 @@ test("a stand-in guest is merged in once the displaced token works again", async
   const { items } = await later.request("GET", "/v1/games");
   assert.deepEqual([items.map(({ id }) => id), later.guestToken], [[second.id, first.id], token]);
 });
+
+for (const room of ["none", "for no more than there is"]) {
+  test(`a guest outlasts a 401 while storage has room ${room}`, async (t) => {
+    const stored = useStorage(t);
+    const proxy = await startProxy(url);
+    t.after(proxy.close);
+    const api = new Seahaven({ url: proxy.url });
+    const { id } = await api.request("GET", "/v1/me");
+    const token = api.guestToken;
+    const quota = room === "none" ? 0 : JSON.stringify([...stored]).length;
+    localStorage.setItem = (name, value) => {
+      const size = JSON.stringify([...new Map(stored).set(name, value)]).length;
+      if (size > quota) throw new DOMException("Full", "QuotaExceededError");
+      stored.set(name, value);
+    };
+    proxy.fault = ({ headers }) => (headers.authorization?.endsWith(token) ? 401 : null);
+    assert.notEqual((await api.request("GET", "/v1/me")).id, id);
+
+    proxy.fault = () => null;
+    assert.equal((await new Seahaven({ url: proxy.url }).request("GET", "/v1/me")).id, id);
+  });
+}

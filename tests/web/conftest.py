@@ -128,7 +128,10 @@ class _StrictSite(SimpleHTTPRequestHandler):
         ours = "http://127.0.0.1:*"
         policy = f"default-src 'none'; script-src {ours}; style-src 'self'; connect-src {ours}"
         self.send_header("Content-Security-Policy", f"{policy}; require-trusted-types-for 'script'")
-        self.send_header("Cache-Control", "no-store")  # Tests rewrite a file within a second.
+        # Tests rewrite a file within a second. The header also keeps a page out of the back/forward
+        # cache, so a test of that cache asks to go without.
+        if not self.path.endswith("?cached"):
+            self.send_header("Cache-Control", "no-store")
         super().end_headers()
 
     def log_message(self, *_):

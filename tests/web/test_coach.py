@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.hogs import TO_AND_FRO
 from tests.web.browser import Table, shown
 
 pytestmark = pytest.mark.slow
@@ -132,3 +133,34 @@ def test_the_attribute_never_coaches_a_resumed_game(embed, server):
     kinds = {"daily": 'daily="today"', "numbered": 'deal="1"'}
     page = embed("".join(markup.format(*kind, guest.secret) for kind in kinds.items()))
     assert [shown(Table(page, f"#{name}"))["coach"] for name in kinds] == [False, True]
+
+
+def test_take_it_back_stops_and_says_why_when_the_undo_is_refused(embed, visitor, server):
+    visitor.provokes(409)
+    ann = server.api.guest()
+    game = ann.new_game(deal=1, coach=True)
+    actions = [*TO_AND_FRO * 4999, {"card": "6D"}, {"card": "4D"}]
+    for done in range(0, len(actions), 1000):
+        ann.post(f"{game}/batch", {"actions": actions[done : done + 1000]})
+    table = Table(embed(f'<seahaven-game deal="1" coach token="{ann.secret}"></seahaven-game>'))
+    expect(table.notice).to_contain_text("The Ace of hearts must go home")
+    undos = []
+    table.page.on("request", lambda it: it.url.endswith("/undo") and undos.append(it))
+    table.press("Take it back")
+    expect(table.notice).to_contain_text("has reached its limit")
+    expect(table.settle().notice).to_contain_text("has reached its limit")
+    assert len(undos) == 1
+
+
+def test_a_budget_that_ran_out_is_not_told_as_a_verdict(visitor):
+    def with_fields(**fields):
+        return lambda route: route.fulfill(json=route.fetch().json() | fields)
+
+    table = visitor.open()
+    table.page.route("**/hint", with_fields(undos_to_winnable=None))
+    table.page.route("**/review", with_fields(verdict="unknown", losing_move=None))
+    lose(table)
+    table.press("Hint")
+    expect(table.notice).to_contain_text("This game can no longer be won.")
+    visitor.api.post(f"{visitor.path}/resign")
+    expect(table.page.get_by_role("region", name="Result")).to_contain_text("could not tell")

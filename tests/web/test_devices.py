@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser import Table, shown
+
 pytestmark = pytest.mark.slow
 
 
@@ -58,10 +60,67 @@ def test_signing_the_others_out_ends_them_and_every_earlier_link(new_visitor):
     expect(table.page.locator("#view")).to_contain_text("your earlier links have ended")
     newer = table.page.get_by_label("Link to your games").input_value()
     page.reload()
-    expect(page.get_by_text("playing as a new guest")).to_be_visible()
+    banner = page.get_by_text("This device was signed out")
+    for screen in ("History", "Stats", "Daily", "Puzzles", "Race a friend", "Play"):
+        Table(page).visit(screen)
+        expect(banner).to_contain_text("To get your games back, open your link")
+        expect(banner).to_be_visible()
+    page.reload()
+    expect(banner).to_be_visible()
     for dead in (link, link[:-9], f"{link}%C3%BC"):
         page.goto(dead)
         expect(page.get_by_text("This link does not work")).to_be_visible()
     page.goto(newer)
     page.get_by_role("button", name="Go on here").click()
     expect(page.locator("#game-name")).to_have_text("Deal 1")
+    expect(banner).to_be_hidden()
+
+
+def test_a_win_and_a_name_outlast_the_link_of_a_device_that_only_began_the_daily(new_visitor):
+    first, second = new_visitor(), new_visitor()
+    table = first.open("/?daily=today")
+    first.api.patch("/v1/me", {"name": "Ada"})
+    won = first.api.win(first.path)
+    other = second.open("/?daily=today")
+    second.api.post(f"{second.path}/moves", second.game()["legal_moves"][0])
+    table.page.goto(link_of(other))
+    table.press("Go on here")
+    table.expect_moves(1)
+    entry = second.api.get(f"/v1/deals/{won['deal']}/leaderboard")["me"]
+    assert (entry["game"], entry["player"]["name"]) == (won["id"], "Ada")
+
+
+def test_linking_a_third_device_keeps_the_first_and_its_saved_link(new_visitor):
+    laptop, phone, tablet, cleared = (new_visitor() for _ in range(4))
+    at_laptop = played(laptop, "/?deal=1", "6D")
+    saved, at_phone = link_of(at_laptop), phone.open("/?deal=3")
+    for link in (saved, link_of(played(tablet, "/?deal=2", "3H"))):
+        at_phone.page.goto(link)
+        at_phone.press("Go on here")
+        at_phone.expect_moves(1)
+
+    at_laptop.visit("Play")
+    at_laptop.click("8C")
+    at_laptop.expect_moves(2)
+    at_laptop.visit("History")
+    expect(at_laptop.page.get_by_role("listitem")).to_have_count(2)
+    expect(at_laptop.page.locator("#signed-out")).to_be_empty()
+    cleared.page = cleared.context.new_page()
+    cleared.page.goto(saved)
+    Table(cleared.page).press("Go on here")
+    expect(cleared.page.locator("#game-score")).to_contain_text("card move")
+    assert len({it.api.get("/v1/me")["id"] for it in (laptop, phone, tablet, cleared)}) == 1
+
+
+def test_a_device_that_is_signed_out_in_a_puzzle_says_so_and_plays_on(visitor, server):
+    visitor.provokes(401, 404)
+    page = visitor.open("/#puzzles").page
+    trainer = Table(page, "#view seahaven-game")
+    before = shown(trainer)
+    server.api.with_token(visitor.api.post("/v1/me/tokens")["token"]).delete("/v1/me/tokens")
+    trainer.element.evaluate("it => it.current.move(it.current.legalMoves[0])")
+    expect(page.locator("#signed-out")).to_contain_text("signed out")
+    expect(trainer.notice).to_contain_text("this is another game")
+    assert shown(trainer)["player"] != before["player"]
+    page.get_by_role("button", name="Hide").click()
+    expect(page.locator("#signed-out")).to_be_empty()

@@ -244,6 +244,26 @@ def test_a_replay_is_private_until_it_is_shared(visitor, new_visitor, server):
     assert not visitor.game()["public"]
 
 
+@pytest.mark.parametrize("is_public", [True, False])
+def test_a_double_tap_changes_a_replays_sharing_once(new_visitor, is_public):
+    visitor = new_visitor(has_touch=True)
+    table = visitor.open()
+    page = table.page
+    visitor.api.patch(visitor.path, {"public": is_public})
+    page.goto(f"{page.url}#replay/{visitor.game()['id']}")
+    page.locator(".replay").get_by_role("button", name="Share").click()
+    # With the buttons at a fixed place, the second tap is sure to meet the other one.
+    page.evaluate("share.style.marginBottom = '0'")
+    before, after = ["Stop sharing", "Make it public"][:: 1 if is_public else -1]
+    box = page.get_by_role("button", name=before).bounding_box()
+    spot = box["x"] + box["width"] - 20, box["y"] + box["height"] / 2
+    page.touchscreen.tap(*spot)
+    page.wait_for_function("name => share.innerText.includes(name)", arg=after)
+    page.touchscreen.tap(*spot)
+    table.settle()
+    assert visitor.game()["public"] is not is_public
+
+
 def test_a_replays_keys_work_wherever_the_focus_is(visitor):
     page = visitor.open().page
     last = visitor.api.win(visitor.path)["version"]

@@ -1,4 +1,4 @@
-"""A short game, a reload and an outage in Firefox and in WebKit."""
+"""What needs Firefox or WebKit: a game in each, and the back/forward cache."""
 
 import os
 import shutil
@@ -12,7 +12,11 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.support.reference import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [
+    pytest.mark.slow,
+    # Selenium's own WebKit driver calls it in the old way.
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning"),
+]
 
 _GAME = 'document.querySelector("seahaven-game")'
 _BOARD = f'{_GAME}.shadowRoot.querySelector("seahaven-board").shadowRoot'
@@ -45,23 +49,25 @@ def webkit():
             screen.terminate()
 
 
-# Selenium's own WebKit driver calls it in the old way.
-@pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+def controls_of(driver):
+    def until(condition):
+        script = f"return {condition}"
+        return WebDriverWait(driver, 60).until(lambda _: driver.execute_script(script))
+
+    def tap(card):
+        until(f"!{_BOARD}.getAnimations().length")
+        found = until(f"{_BOARD}.querySelector('.movable[data-card=\"{card}\"]')")
+        webdriver.ActionChains(driver).move_to_element(found).click().perform()
+
+    driver.set_window_size(1200, 850)
+    return until, tap
+
+
 @pytest.mark.parametrize("open_browser", [firefox, webkit])
 def test_a_game_is_won_through_a_reload_and_an_outage(open_browser, new_server, sqlite_url):
     server = new_server(database_url=sqlite_url).start()
     with open_browser() as driver:
-
-        def until(condition):
-            script = f"return {condition}"
-            return WebDriverWait(driver, 60).until(lambda _: driver.execute_script(script))
-
-        def tap(card):
-            until(f"!{_BOARD}.getAnimations().length")
-            found = until(f"{_BOARD}.querySelector('.movable[data-card=\"{card}\"]')")
-            webdriver.ActionChains(driver).move_to_element(found).click().perform()
-
-        driver.set_window_size(1200, 850)
+        until, tap = controls_of(driver)
         driver.get(f"{server.url}/?deal=1")
         until(f"{_GAME}.current")
         tap("8C")
@@ -85,3 +91,34 @@ def test_a_game_is_won_through_a_reload_and_an_outage(open_browser, new_server, 
             driver.find_element(By.ID, "outcome").get_property("textContent").startswith("You won")
         )
         assert guest.get(game)["version"] == 2 + len(moves)
+
+
+def test_back_shows_the_game_of_whoever_has_signed_in_since(server, site, tmp_path):
+    """Of our three browsers, only WebKit keeps this page in its back/forward cache under test."""
+    ann, bob = server.api.guest(), server.api.guest()
+    (tmp_path / "sign-in.html").write_text("<!doctype html><p>Signing in")
+    (tmp_path / "site.js").write_text(
+        f"{_GAME}.token = async () => localStorage.token;"
+        "addEventListener('pageshow', ({persisted}) => { window.wasCached = persisted; });"
+    )
+    (tmp_path / "game.html").write_text(
+        '<!doctype html><seahaven-game deal="1"></seahaven-game><script src="site.js"></script>'
+        f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
+    )
+    with webkit() as driver:
+        until, tap = controls_of(driver)
+        driver.get(f"{site}/sign-in.html")
+        driver.execute_script(f"localStorage.token = {ann.secret!r}")
+        driver.get(f"{site}/game.html?cached")
+        until(f"{_GAME}.current")
+        tap("8C")
+        until(f"{_GAME}.current.confirmed.version === 1")
+
+        driver.get(f"{site}/sign-in.html")
+        driver.execute_script(f"localStorage.token = {bob.secret!r}")
+        driver.back()
+        until(f"{_GAME}?.current?.confirmed.player.id === {bob.get('/v1/me')['id']!r}")
+        assert driver.execute_script("return window.wasCached")
+        tap("6D")
+        until(f"{_GAME}.current.confirmed.version === 1")
+    assert [game["version"] for who in (ann, bob) for game in who.every("/v1/games")] == [1, 1]

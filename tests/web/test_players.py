@@ -1,7 +1,7 @@
 """Whose game an element shows, and what becomes of moves that the server has yet to hear of."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.web.browser import Table, shown, told
 
@@ -24,6 +24,7 @@ def block_actions(page):
     [
         "game.token = token",
         "document.body.append(game)",
+        "document.dispatchEvent(new Event('visibilitychange'))",
         "game.replaceWith(Object.assign(game.cloneNode(), {token}))",
     ],
 )
@@ -39,18 +40,59 @@ def test_the_next_user_gets_their_own_game(embed, visitor, server, step):
     assert (table.position()["cells"][2], cards_played(ann, anns["id"])) == (None, ["6D"])
 
 
-def test_a_move_made_while_the_user_changes_reaches_neither_game(embed, visitor, server):
+@pytest.mark.parametrize("changes", [False, True])
+def test_while_a_token_is_checked_the_game_takes_no_moves_and_is_soon_hidden(
+    embed, visitor, server, changes
+):
     visitor.provokes(404)
-    ann, bob = server.api.guest(), server.api.guest()
+    visitor.context.clock.install()
+    ann = server.api.guest()
+    token = (server.api.guest() if changes else ann).post("/v1/me/tokens")["token"]
     table = Table(embed(GAME, SIGN_IN.format(ann.secret)))
+    page, anns, checks = table.page, shown(table)["id"], []
+    table.press("Hint")
+    expect(table.notice).to_contain_text("Move the")
+    visitor.context.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.route("**/v1/me", lambda route: checks.append(route), times=1)
+    with page.expect_request("**/v1/me"):
+        page.evaluate(f"signedIn = {token!r}; game.token = token")
+
+    table.click("8C")
+    table.press("Play it")
+    with pytest.raises(Error, match="sign you in"):
+        page.evaluate("game.current.move({card: '6D'})")
+    assert page.evaluate("game.current.counts.moves") == 0
+    visitor.context.clock.run_for(600)
+    expect(table.root).to_be_hidden()
+    expect(table.notice).to_be_hidden()
+
+    visitor.context.clock.resume()
+    checks[0].continue_()
+    page.wait_for_function("() => game.current && !game.current.isPaused")
+    table.click("6D")
+    assert (shown(table)["id"] != anns, shown(table)["version"]) == (changes, 1)
+    assert cards_played(ann, anns) == ([] if changes else ["6D"])
+
+
+def test_a_tab_that_is_shown_again_offline_plays_on_and_asks_once_it_is_online(
+    embed, visitor, server
+):
+    visitor.provokes("ERR_INTERNET_DISCONNECTED", 404)
+    ann, bob = server.api.guest(), server.api.guest()
+    asking = "game.token = async () => navigator.onLine ? signedIn : Promise.reject(new Error())"
+    table = Table(embed(GAME, SIGN_IN.format(ann.secret) + asking))
     anns = shown(table)["id"]
-    table.page.evaluate(
-        f"signedIn = {bob.secret!r}; game.token = token; game.current.move({{card: '6D'}})"
-    )
-    expect(table.notice).to_contain_text("the last moves were not made")
-    assert shown(table)["version"] == 0
-    table.page.reload()
-    assert (shown(table)["id"], cards_played(ann, anns)) == (anns, [])
+    visitor.context.set_offline(True)
+    table.page.wait_for_function("() => !navigator.onLine")
+    table.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    table.click("6D")
+    expect(table.wait).to_contain_text("Your moves are kept")
+    expect(table.root).to_be_visible()
+    table.page.evaluate(f"signedIn = {bob.secret!r}")
+    visitor.context.set_offline(False)
+    table.page.wait_for_function("id => game.current && game.current.id !== id", arg=anns)
+    shown(Table(embed(GAME, SIGN_IN.format(ann.secret))))
+    assert cards_played(ann, anns) == ["6D"]
 
 
 @pytest.mark.parametrize("changes", [False, True])
@@ -65,7 +107,7 @@ def test_offline_a_game_is_shown_only_under_a_token_that_is_known(embed, visitor
         f"signedIn = {(bob if changes else ann).secret!r}; game.token = () => token()"
     )
     expect(table.root).to_be_visible(visible=not changes)
-    table.page.evaluate("game.current.move({card: '6D'})")
+    table.page.evaluate("game.current.isPaused || game.current.move({card: '6D'})")
     table.page.goto("about:blank")
     visitor.context.set_offline(False)
     shown(Table(embed(GAME, SIGN_IN.format(ann.secret))))
@@ -96,6 +138,7 @@ def test_a_new_function_for_the_same_player_does_not_reopen_the_game(embed, serv
     table = Table(embed(GAME, SIGN_IN.format(ann.secret))).settle()
     fresh = ann.post("/v1/me/tokens")["token"]
     table.page.evaluate(f"window.before = game.current; game.token = async () => {fresh!r}")
+    table.page.wait_for_function("() => !game.current.isPaused")
     table.click("6D")
     assert shown(table)["version"] == 1
     assert table.page.evaluate("before === game.current")
@@ -267,6 +310,33 @@ def test_a_hint_and_a_win_say_that_they_wait(visitor):
     expect(table.page.locator("#connection")).to_contain_text("No connection")
     visitor.context.set_offline(False)
     assert shown(table)["status"] == "won"
+
+
+def test_a_hint_that_the_player_has_moved_on_from_is_not_sent(visitor):
+    visitor.provokes("ERR_INTERNET_DISCONNECTED")
+    table = visitor.open()
+    visitor.context.set_offline(True)
+    table.press("Hint")
+    expect(table.wait).to_contain_text("Your hint has to wait.")
+    table.click("8C")
+    expect(table.wait).to_contain_text("Your moves are kept.")
+    visitor.context.set_offline(False)
+    assert shown(table)["version"] == 1
+    won = table.win(visitor.api)
+    assert (won["counts"]["hints"], won["ranked"]) == (0, True)
+
+
+def test_a_hint_that_waits_behind_an_undo_is_shown(visitor):
+    visitor.provokes("ERR_INTERNET_DISCONNECTED")
+    table = visitor.open()
+    table.click("8C")
+    table.settle().page.reload()
+    table.settle()
+    visitor.context.set_offline(True)
+    for control in ("Undo", "Hint"):
+        table.press(control)
+    visitor.context.set_offline(False)
+    expect(table.notice).to_contain_text("Move the")
 
 
 def test_fallback_text_shows_only_while_a_module_is_missing(embed, visitor, server):

@@ -244,6 +244,10 @@ def test_at_the_time_limit_the_game_can_be_played_out(visitor, server):
     table.press("Play it out")
     own = Table(visitor.page, "#table")
     own.expect_moves(1)
+    own.press("Share")
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("when the race is over")
+    expect(visitor.page.get_by_role("dialog").get_by_label("Link")).to_have_count(0)
+    visitor.page.keyboard.press("Escape")
     play(own, moves[1:])
     expect(visitor.page.get_by_role("heading", name="You won!")).to_be_visible()
 
@@ -307,6 +311,20 @@ def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed_race, v
     expect(table.element.get_by_role("list", name="Rivals")).to_have_text("Annresigned")
     expect(timer).to_have_text(re.compile("Your time is up. You are number . of 2"))
     assert visitor.api.get(race)["me"]["state"] == "timed_out"
+
+
+@pytest.mark.parametrize("between", ["", "await new Promise(done => setTimeout(done, 300));"])
+def test_a_token_that_is_set_just_after_the_race_enters_no_guest(embed, visitor, server, between):
+    host, ann = server.api.guest(), server.api.guest(name="Ann")
+    race = new_race(host)
+    visitor.context.clock.install()
+    table = Table(embed('<seahaven-game id="game"></seahaven-game>')).settle()
+    steps = f"game.race = {id_of(race)!r}; {between} game.token = {ann.secret!r}"
+    table.page.evaluate(f"async () => {{ {steps} }}")
+    expect(table.element.get_by_role("timer")).to_contain_text("waiting for the start")
+    visitor.context.clock.run_for(2000)
+    table.page.wait_for_function("() => !window.asking")
+    assert [it["player"]["name"] for it in host.every(f"{race}/entrants")] == [None, "Ann"]
 
 
 def test_the_element_says_why_it_cannot_race(embed_race, visitor, server):

@@ -43,6 +43,26 @@ def test_it_has_a_width_where_its_container_has_none(embed, new_visitor, css, wi
         assert 280 <= element.bounding_box()["width"] <= width
 
 
+@pytest.mark.parametrize(
+    ("css", "height"),
+    [
+        ("div { height: 400px; }", 400),
+        ("seahaven-game { height: 300px; }", 300),
+        ("seahaven-game { display: block; height: 300px; }", 300),
+        ("", 520),
+    ],
+)
+def test_it_stays_in_its_box_under_a_css_reset(embed, css, height):
+    reset = "*:where(:not(html)) { all: unset; display: revert; }"
+    page = embed(f"<h1>Cards</h1><div>{GAME}</div>", css=f"{reset} div {{ width: 500px; }} {css}")
+    table = Table(page).settle()
+    box = page.locator("body > div").bounding_box()
+    assert table.element.locator(".root").first.bounding_box() == box
+    assert (box["width"], box["height"], box["y"] > 0) == (500, height, True)
+    table.click("6D")
+    assert table.position()["cells"][2] == "6D"
+
+
 def test_it_survives_a_move_into_an_iframe(embed, visitor):
     page = embed(f'{GAME}<iframe width="900" height="600"></iframe>')
     Table(page).settle()

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser import shown
+
 pytestmark = pytest.mark.slow
 
 
@@ -83,8 +85,10 @@ def test_a_deleted_game_and_an_erased_player_give_way_to_new_ones(visitor):
     assert table.position() == visitor.game()["position"]
 
     visitor.api.delete("/v1/me")
+    erased = shown(table)["id"]
     table.press("Hint")
-    expect(table.notice).to_contain_text("new guest")
+    expect(table.page.locator("#signed-out")).to_contain_text("new guest")
+    table.page.wait_for_function("id => table.current && table.current.id !== id", arg=erased)
     assert table.position() == visitor.game()["position"]
     assert len(visitor.api.every("/v1/games")) == 1
 
@@ -95,7 +99,8 @@ def test_a_revoked_token_is_replaced_on_the_next_visit(visitor, server):
     table = visitor.open()
     server.api.with_token(visitor.api.post("/v1/me/tokens")["token"]).delete("/v1/me/tokens")
     table.page.reload()
-    expect(table.notice).to_contain_text("new guest")
+    expect(table.page.locator("#signed-out")).to_contain_text("new guest")
+    table.settle()
     assert table.position() == visitor.game()["position"]
 
 

@@ -4,6 +4,7 @@
 /** @import { TokenSource } from "./client/tokens.js" */
 
 import { Game } from "./client/game.js";
+import { GUARDED_ROUTES } from "./client/guarded-routes.js";
 import { Guest } from "./client/guest.js";
 import { Attempt, isPassing, newKey, sleep, unreachable } from "./client/http.js";
 import { Race } from "./client/race.js";
@@ -32,11 +33,12 @@ export { Game, Problem, Race };
  * @property {string} [player] The id of the player whose game this is about.
  */
 
-// No guest is made for these until a 401 asks for one.
-const MAY_BE_OPEN =
-  /^\/(?!v1)|^\/v1\/(games\/|solve|validate|analysis|players|(daily|deals)(?!.*lead))/;
+const GUARDED = new RegExp(`^(${GUARDED_ROUTES.join("|").replace(/{\w+}/g, "[^/]+")})($|\\?)`, "i");
 
-/** Fires "waiting" with a `Problem` while a request waits, "restored" after, and "guestlost". */
+/**
+ * Fires "waiting" with a `Problem` while a request waits, and "restored" after. Fires "guestlost"
+ * when the server no longer knows its guest, and "guestfound" when it goes on as an earlier one.
+ */
 export class Seahaven extends EventTarget {
   #headers;
   #retries;
@@ -56,9 +58,7 @@ export class Seahaven extends EventTarget {
     this.#retries = retries;
     this.#hasKey = Boolean(key);
     this.#storage = new Storage(this.url);
-    this.#guest = new Guest(this.url, this.#storage, () =>
-      this.dispatchEvent(new Event("guestlost")),
-    );
+    this.#guest = new Guest(this.url, this.#storage, (type) => this.dispatchEvent(new Event(type)));
     const given = key ?? token;
     this.#tokens = given == null ? this.#guest : sourceOf(given);
     this.addEventListener("restored", () => this.retryNow());
@@ -156,6 +156,8 @@ export class Seahaven extends EventTarget {
   async request(method, path, options = {}) {
     const { signal, retries = this.#retries, retryIf = isPassing, silent = !retries } = options;
     const [url, init] = this.#prepare(method, path, options);
+    // For any other route, no guest is made until a 401 asks for one.
+    let needsGuest = GUARDED.test(`${method} /${path.replace(/^\//, "")}`);
     /** Gives the signal that cuts the wait short. @param {Problem | null} problem */
     const tell = (problem) => {
       if (silent) return this.#pause.signal;
@@ -171,12 +173,16 @@ export class Seahaven extends EventTarget {
         const attempt = new Attempt(retries ? tell : () => undefined, signal);
         let token = null;
         try {
-          token = await tokens.get(attempt, renewed || !MAY_BE_OPEN.test(path));
+          token = await tokens.get(attempt, needsGuest);
           return await this.#send(attempt, url, token, init, options);
         } catch (cause) {
           attempt.end();
           signal?.throwIfAborted();
           const problem = cause instanceof Problem ? cause : unreachable({ cause });
+          if (problem.status === 401 && !token && !needsGuest) {
+            needsGuest = true;
+            continue;
+          }
           const isRejected = problem.status === 401 || problem.code === "wrong_player";
           if (isRejected) tokens.reject?.(token, problem);
           renewed = problem.status === 401 && !renewed && Boolean(tokens.reject);

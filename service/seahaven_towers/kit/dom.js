@@ -23,9 +23,12 @@ export const el = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+// A page's own rules outrank those for `:host`, so what keeps the game in its box is `!important`.
 // `all: initial` keeps out what the host page would pass down. Custom properties still come in.
 const COMMON = `
-:host { display: block; position: relative; width: 100%; height: 100%; overflow: hidden; isolation: isolate; }
+:host { display: block; position: relative; width: 100%; height: 100%; overflow: hidden; contain: layout paint !important; }
+.box { display: contents; }
+.box.own { display: block; position: relative; isolation: isolate; height: inherit; min-height: 100%; max-height: 100%; }
 .width { display: grid; grid-template-columns: minmax(0, 640px); }
 .height { container-type: inline-size; }
 :host([hidden]), [hidden] { display: none !important; }
@@ -65,13 +68,18 @@ export const Base = globalThis.HTMLElement ?? class {};
 
 /** The two empty boxes give the element a size where the page gives it none. @type {(host: HTMLElement, ...children: Child[]) => void} */
 export function attachShadow(host, ...children) {
-  host
-    .attachShadow({ mode: "open" })
-    .append(
-      el("div", { class: "width" }),
-      el("div", { class: "height" }, el("div", {})),
-      el("div", { class: "root" }, ...children),
-    );
+  const box = el(
+    "div",
+    { class: "box own" },
+    el("div", { class: "width" }),
+    el("div", { class: "height" }, el("div", {})),
+    el("div", { class: "root" }, ...children),
+  );
+  host.attachShadow({ mode: "open" }).append(box);
+  // A CSS reset makes the element inline. It then has no size to fill, and needs a box of its own.
+  if (!globalThis.ResizeObserver) return;
+  const sizes = new ResizeObserver(([it]) => box.classList.toggle("own", !it.contentRect.width));
+  sizes.observe(host);
 }
 
 /** A property that was set before the element was defined hides its setter. @param {any} host */

@@ -136,7 +136,6 @@ Tap a card to send it to the best place, or drag it. With a keyboard, choose a c
   tryAgain: "Try again",
   playerChanged: "The player has changed, so this is another game.",
   guestChanged: "The server no longer knows the guest who played that game, so this is another.",
-  movesDiscarded: "The player has changed, so the last moves were not made.",
   leftMovesDropped: "Some moves that you had made in another tab or game no longer fit.",
 
   // Races. A time is given as 4:07.

@@ -14,6 +14,7 @@ import * as play from "./views/play.js";
 import { puzzlesView } from "./views/puzzles.js";
 import { raceView } from "./views/race.js";
 import { replayView } from "./views/replay.js";
+import { watchSignOut } from "./views/signed-out.js";
 import { statsView } from "./views/stats.js";
 
 // Each takes what follows the slash in "#name/argument", and a signal for when it is left.
@@ -80,6 +81,7 @@ function onKey(event) {
 
 wireDialogs();
 watchConnection(client);
+watchSignOut();
 watchRaces();
 play.wire();
 watchForEchoes();

@@ -22,6 +22,9 @@ const ABOUT_THE_PLAYER = ["no_token", "signed_out", "wrong_player", "unauthentic
  * Fires "change" with `{cause, steps}` in `detail`, "problem" and "waiting" with a `Problem`, and "restored".
  */
 export class Game extends EventTarget {
+  /** While an element checks whose its token is, the game takes no actions and no hints. */
+  isPaused = false;
+
   #client;
   #playerId;
   #outbox;
@@ -128,16 +131,34 @@ export class Game extends EventTarget {
     this.#act("resign");
   }
 
-  /** A hint for the position after the queued actions. @returns {Promise<Hint>} */
-  async hint() {
-    await this.settled();
-    const hint = await this.#request("POST", "/hint");
-    this.#outbox.learn(hint.game);
-    return hint;
+  /**
+   * A hint for the position after the queued actions. Once `signal` is aborted, it is not sent.
+   * @param {{signal?: AbortSignal}} [options]
+   * @returns {Promise<Hint>}
+   */
+  async hint({ signal } = {}) {
+    this.#refuseIfPaused();
+    const closed = this.#closed.signal;
+    const wanted = signal ? AbortSignal.any([signal, closed]) : closed;
+    for (;;) {
+      await this.settled();
+      // With the version, a request that arrives after the next move is refused, and not counted.
+      const body = { version: this.confirmed.version };
+      try {
+        const hint = await this.#request("POST", "/hint", { body, signal: wanted });
+        this.#outbox.learn(hint.game);
+        return hint;
+      } catch (cause) {
+        const { code, game } = /** @type {Problem} */ (cause);
+        if (code !== "stale_version" || !game || game.version < body.version) throw cause;
+        this.#outbox.learn(game);
+      }
+    }
   }
 
   /** Turns the coach on, which counts as one hint. */
   async coach() {
+    this.#refuseIfPaused();
     await this.settled();
     this.#outbox.learn(await this.#request("PATCH", "", { body: { coach: true } }));
   }
@@ -195,15 +216,12 @@ export class Game extends EventTarget {
     this.#client.api.retryNow();
   }
 
-  /**
-   * Ends its requests. Unanswered actions are sent when the game is next opened.
-   * @param {{discard?: number}} [options] How many of the newest are not to be.
-   */
-  close({ discard = 0 } = {}) {
+  /** Ends its requests. Unanswered actions are sent when the game is next opened. */
+  close() {
     if (this.#closed.signal.aborted) return;
     this.#closed.abort();
     this.#following.abort();
-    for (const outbox of this.#outboxes) outbox.release(outbox === this.#outbox ? discard : 0);
+    for (const outbox of this.#outboxes) outbox.release();
     this.#checkSettled();
   }
 
@@ -217,8 +235,13 @@ export class Game extends EventTarget {
       const fields = { status: 403, code: "forbidden" };
       throw new Problem(fields, (m) => (this.readOnly ? m.notYourGame : m.gameClosed));
     }
+    this.#refuseIfPaused();
     this.#outbox.add({ type, request, key: newKey() });
     this.#emit("change", { cause: type, steps: this.#outbox.shown.steps });
+  }
+
+  #refuseIfPaused() {
+    if (this.isPaused) throw new Problem({ code: "no_token" }, (m) => m.slowToken);
   }
 
   async #deliverInTurn() {

@@ -14,18 +14,21 @@ const MOST_DISPLACED = 10;
 // Seconds. One tab's write to `localStorage` takes a moment to reach another.
 const STORAGE_LAG = 0.15;
 
+/** @param {string[]} tokens */
+const listed = (tokens) => (tokens.length ? [...new Set(tokens)] : null);
+
 export class Guest {
   #url;
   #storage;
-  #onLost;
+  #emit;
   #isChecked = false;
   #wasDisplaced = false;
 
-  /** @param {string} url @param {Storage} storage @param {() => void} onLost */
-  constructor(url, storage, onLost) {
+  /** @param {string} url @param {Storage} storage @param {(type: "guestlost" | "guestfound") => void} emit */
+  constructor(url, storage, emit) {
     this.#url = url;
     this.#storage = storage;
-    this.#onLost = onLost;
+    this.#emit = emit;
   }
 
   /** @returns {string | null} */
@@ -33,7 +36,7 @@ export class Guest {
     return this.#storage.get("token");
   }
   set token(token) {
-    this.#storage.set("token", token);
+    this.#replace(token, this.#displaced);
   }
 
   /** @param {Attempt} attempt @param {boolean} needed */
@@ -48,14 +51,13 @@ export class Guest {
     this.#isChecked = false;
     // Another request or tab may have replaced it already.
     if (!token || token !== this.token) return;
-    this.#displaced = [...this.#displaced, token].slice(-MOST_DISPLACED);
-    this.token = null;
+    this.#replace(null, [...this.#displaced, token].slice(-MOST_DISPLACED));
     this.#wasDisplaced = true;
   }
 
   /** From the next request on, this token is the guest's. @param {string} token */
   prefer(token) {
-    this.#displaced = [token, ...this.#displaced];
+    this.#replace(this.token, [token, ...this.#displaced]);
     this.#isChecked = false;
   }
 
@@ -63,8 +65,10 @@ export class Guest {
   get #displaced() {
     return this.#storage.get("displaced") ?? [];
   }
-  set #displaced(tokens) {
-    this.#storage.set("displaced", tokens.length ? [...new Set(tokens)] : null);
+
+  /** If storage is too full for the displaced tokens, the saved token stays. @param {string | null} token @param {string[]} displaced */
+  #replace(token, displaced) {
+    this.#storage.setInTurn({ displaced: listed(displaced), token });
   }
 
   #recover = singleFlight(async () => {
@@ -74,7 +78,7 @@ export class Guest {
       break;
     }
     this.#isChecked = true;
-    if (this.#wasDisplaced && !this.token) this.#onLost();
+    if (this.#wasDisplaced && !this.token) this.#emit("guestlost");
     this.#wasDisplaced = false;
   });
 
@@ -89,8 +93,9 @@ export class Guest {
       if (!refusal || (refusal.status === 422 && (await this.#works(token)))) spent.push(token);
     }
     const held = [...this.#displaced, this.token ?? original];
-    this.token = original;
-    this.#displaced = held.filter((token) => !spent.includes(token));
+    const displaced = listed(held.filter((token) => !spent.includes(token)));
+    this.#storage.setInTurn({ token: original, displaced });
+    this.#emit("guestfound");
   }
 
   #create = singleFlight(async () => {

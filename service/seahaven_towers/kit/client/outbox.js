@@ -90,10 +90,8 @@ export class Outbox {
     return this.#delivery;
   }
 
-  /** Leaves the queue to whoever opens the game next, less its newest `discard` actions. */
-  release(discard = 0) {
-    this.#queue.length = Math.max(0, this.pending - discard);
-    this.#sending = Math.min(this.#sending, this.pending);
+  /** Leaves the queue to whoever opens the game next. */
+  release() {
     this.#save(false);
   }
 
@@ -174,7 +172,7 @@ export class Outbox {
       const game = isReused
         ? await request("GET", "", UNTIL_JUDGED)
         : (problem.game ?? this.confirmed);
-      // A key shows that a request is a repeat, but keys expire, and a merge ends a guest's.
+      // A key shows that a request is a repeat, but keys expire, and a merge may end a guest's.
       const keyMayBeLost =
         game.player.id !== player.id || Date.now() - Date.parse(updated_at) > KEYS_KEPT_MS;
       const mayBeStored = game.version > version && (isReused || keyMayBeLost);

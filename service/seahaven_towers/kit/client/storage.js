@@ -33,13 +33,24 @@ export class Storage {
   };
 
   /** Null removes. @type {(name: string, value: unknown) => void} */
-  set = (name, value) => {
-    this.#unsaved.delete(name);
+  set = (name, value) => this.setInTurn({ [name]: value });
+
+  /** Once one value cannot be saved, the later ones stay in memory too. @type {(values: Record<string, unknown>) => void} */
+  setInTurn = (values) => {
+    const left = Object.entries(values);
     try {
-      if (value) localStorage.setItem(this.#prefix + name, JSON.stringify(value));
-      else localStorage.removeItem(this.#prefix + name);
+      for (; left.length; left.shift()) {
+        const [name, value] = left[0];
+        this.#unsaved.delete(name);
+        if (value) localStorage.setItem(this.#prefix + name, JSON.stringify(value));
+        else localStorage.removeItem(this.#prefix + name);
+      }
     } catch {
-      if (value) this.#unsaved.set(name, JSON.stringify(value));
+      for (const [name, value] of left) {
+        // A null in memory hides only a value that is still saved.
+        this.#unsaved.delete(name);
+        if (value || this.get(name)) this.#unsaved.set(name, JSON.stringify(value ?? null));
+      }
     }
   };
 }

@@ -77,6 +77,11 @@ export class Coach {
     return explanation.frozen?.length ? `${said} ${view.messages.frozenKey}` : said;
   }
 
+  /** Whether a game that is lost is known to have been so from its start. */
+  get isHopeless() {
+    return this.#game.confirmed.winnable === false || !this.#game.canUndo;
+  }
+
   /** The coach itself is the first hint. */
   get #whyFailed() {
     const { status, counts } = this.#game.confirmed;
@@ -88,8 +93,9 @@ export class Coach {
   /** @param {string} news @param {string} answer */
   async #explainLoss(news, answer) {
     const game = this.#game;
-    const m = this.#host.view.messages;
-    const isHopeless = game.confirmed.winnable === false || !game.canUndo;
+    const { view } = this.#host;
+    const m = view.messages;
+    const { isHopeless } = this;
     const first = isHopeless ? m.neverWinnable : news;
     /** @type {Button[]} */
     const buttons = isHopeless ? [] : [[m.takeBack, () => this.#attempt(() => this.#takeBack())]];
@@ -97,6 +103,7 @@ export class Coach {
     // The news stands without its reason.
     const explanation = await game.explain().catch(() => null);
     if (!explanation || answer !== this.#spokenOf || game.state === "closed") return;
+    if (view.hasLastingNotice) return; // Later news, such as why an undo was refused.
     this.tell(`${first} ${this.wordsOf(explanation)}`, buttons);
   }
 
@@ -104,8 +111,10 @@ export class Coach {
   async #takeBack() {
     const game = this.#game;
     while (game.verdict === "unwinnable" && game.canUndo) {
+      const { version } = game.confirmed;
       game.undo();
       await game.settled();
+      if (game.confirmed.version === version) return; // It was refused, and the game has said why.
     }
   }
 }

@@ -236,25 +236,7 @@ export class GameElement extends Base {
       showWait: () => session.showWait(),
     });
     this.#session = session;
-    const alike = [...onPage].filter((other) => other.#kind === this.#kind);
-    const takenDeals = () => [...onPage].map((other) => `${other.deal}`);
-    session.open({
-      afresh: false,
-      ...how,
-      slot: `${this.#kind} ${alike.indexOf(this)}`,
-      takenDeals,
-    });
-  }
-
-  get #kind() {
-    const given = KINDS.filter((name) => this.#values[name] != null);
-    return JSON.stringify([
-      given,
-      this.difficulty,
-      this.puzzle,
-      parsed(this.rules),
-      ...(this.coach ? [true] : []),
-    ]);
+    session.open(how);
   }
 
   /** Says whether the key meant anything to the game. @param {KeyboardEvent} event */

@@ -2,6 +2,7 @@
 
 /** @import { CreateGameRequest, GameSummary } from "#api" */
 /** @import { Game, Options, Token } from "../client.js" */
+/** @import { Claim } from "./claims.js" */
 /** @import { Messages } from "../messages.js" */
 
 import { Storage } from "../client/storage.js";
@@ -12,8 +13,6 @@ export const KINDS = ["game", "deal", "daily", "difficulty", "race", "puzzle"];
 
 /** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
 const guests = new Map();
-/** @type {Set<Promise<unknown>>} */
-const dealsUnderWay = new Set();
 
 /** @param {string} detail */
 const invalid = (detail) => new Problem({ code: "invalid_attribute" }, () => detail);
@@ -53,8 +52,12 @@ export function clientFor({ server, token }, m) {
   return guests.get(made.url) ?? made;
 }
 
-/** Null if it is not there, or not the caller's. @type {(api: Seahaven, id: string, options: Options) => Promise<Game | null>} */
-export async function ownGame(api, id, options) {
+/**
+ * Null if it is not there, is not the caller's, or is another element's.
+ * @type {(api: Seahaven, claim: Claim, id: string | undefined, options: Options) => Promise<Game | null>}
+ */
+export async function ownGame(api, claim, id, options) {
+  if (!id || !claim.take(id)) return null;
   const game = await api.game(id, options).catch((problem) => {
     if (problem.code !== "not_found") throw problem;
   });
@@ -65,20 +68,27 @@ export async function ownGame(api, id, options) {
  * @typedef {object} Wanted
  * @property {CreateGameRequest} start
  * @property {boolean} afresh The player has asked for another game.
- * @property {string} slot Tells the element from the page's others, and is the same after a reload.
- * @property {() => string[]} takenDeals Those that elements of the page ask for by number.
+ * @property {Claim} claim
  */
 
 /** @type {(api: Seahaven, wanted: Wanted, options: Options) => Promise<Game>} */
 export async function resumeOrDeal(api, wanted, options) {
-  const { start, afresh } = wanted;
+  const { start, afresh, claim } = wanted;
   if (start.puzzle) return ofPuzzle(api, wanted, options);
   if (!start.deal && !start.daily) return ofOpenKind(api, wanted, options);
   // A daily that was won stays on show, and is dealt again only on request.
   const query = { daily: start.daily, limit: 1 };
   const [newest] = start.daily && !afresh ? await list(api, query, options) : [];
   if (newest?.status === "won" && !newest.imported) return api.game(newest.id, options);
-  return api.deal({ ...start, resume: true }, options);
+  return dealOwn(api, claim, { ...start, resume: true }, options);
+}
+
+/** Deals again if the server's answer is another element's game. @type {(api: Seahaven, claim: Claim, body: CreateGameRequest, options: Options) => Promise<Game>} */
+async function dealOwn(api, claim, body, options) {
+  const game = await api.deal(body, options);
+  if (claim.take(game.id)) return game;
+  game.close();
+  return dealOwn(api, claim, { ...body, resume: undefined }, options);
 }
 
 /** Which game each of the player's elements has. @param {Seahaven} api @param {string} slot @param {Options} options */
@@ -92,41 +102,36 @@ async function memoryOf(api, slot, options) {
 }
 
 /** To the server a second try is no longer the next puzzle, so the element remembers it. @type {typeof resumeOrDeal} */
-async function ofPuzzle(api, { start, afresh, slot }, options) {
-  const { remembered, remember } = await memoryOf(api, slot, options);
-  const id = !afresh && start.puzzle === "next" && remembered()[slot];
-  const own = id ? await ownGame(api, id, options) : null;
+async function ofPuzzle(api, { start, afresh, claim }, options) {
+  const { remembered, remember } = await memoryOf(api, claim.slot, options);
+  const id = !afresh && start.puzzle === "next" ? remembered()[claim.slot] : undefined;
+  const own = await ownGame(api, claim, id, options);
   if (own?.confirmed.puzzle?.result === null) return own;
   own?.close();
-  const game = await api.deal({ ...start, resume: true }, options);
+  const game = await dealOwn(api, claim, { ...start, resume: true }, options);
   remember(game.id);
   return game;
 }
 
 /** Many games would do, so each element remembers its own. @type {typeof resumeOrDeal} */
-async function ofOpenKind(api, { start, afresh, slot, takenDeals }, options) {
-  const { remembered, remember } = await memoryOf(api, slot, options);
+async function ofOpenKind(api, { start, afresh, claim }, options) {
+  const { remembered, remember } = await memoryOf(api, claim.slot, options);
   if (!afresh) {
-    const id = remembered()[slot];
-    const own = id ? await ownGame(api, id, options) : null;
-    if (own?.confirmed.status === "playing") return own;
+    const own = await ownGame(api, claim, remembered()[claim.slot], options);
+    if (own?.confirmed.status === "playing" && !claim.isNamedByOthers(own.confirmed)) return own;
     own?.close();
     const open = await list(api, { status: "playing", difficulty: start.difficulty }, options);
-    await Promise.allSettled(dealsUnderWay); // The list may hold their games.
-    const isFree = (/** @type {GameSummary} */ { id, deal }) =>
-      !Object.values(remembered()).includes(id) && !takenDeals().includes(`${deal}`);
-    const found = open.find((game) => fits(game, start) && isFree(game));
+    const isFree = (/** @type {GameSummary} */ game) =>
+      !Object.values(remembered()).includes(game.id) && !claim.isNamedByOthers(game);
+    const found = open.find((game) => fits(game, start) && isFree(game) && claim.take(game.id));
     if (found) {
       remember(found.id);
       return api.game(found.id, options);
     }
   }
-  const dealing = api.deal(start, options).then((game) => {
-    remember(game.id);
-    return game;
-  });
-  dealsUnderWay.add(dealing);
-  return dealing.finally(() => dealsUnderWay.delete(dealing));
+  const game = await dealOwn(api, claim, start, options);
+  remember(game.id);
+  return game;
 }
 
 /** @type {(api: Seahaven, query: Options["query"], options: Options) => Promise<GameSummary[]>} */

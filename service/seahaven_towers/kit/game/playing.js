@@ -12,9 +12,6 @@ import { Coach } from "./coach.js";
 const ACTIONS = ["move", "undo", "redo", "restart", "resign"];
 
 export class Playing {
-  /** How many the player has made. */
-  actions = 0;
-
   #host;
   #report;
   #signal;
@@ -22,6 +19,7 @@ export class Playing {
   #coach;
   /** Each hint is counted, so one that was taken is shown again for free. @type {Promise<Hint> | null} */
   #hint = null;
+  #hintWanted = new AbortController();
   #awaitsHint = false;
 
   /** @param {Game} game @param {Host} host @param {(problem: Problem) => void} report @param {AbortSignal} signal */
@@ -59,7 +57,6 @@ export class Playing {
   move(move) {
     const { game } = this;
     const { view } = this.#host;
-    if (view.board.hidden) return;
     if (game.awaitsPosition) {
       if (!game.waitingFor) view.notify(view.messages.positionWaits, { passing: true });
       return;
@@ -75,7 +72,7 @@ export class Playing {
     try {
       await act();
     } catch (problem) {
-      if (this.#signal.aborted || this.game.state === "closed") return;
+      if (this.#signal.aborted || this.game.state === "closed" || this.game.isPaused) return;
       if (!(problem instanceof Problem)) throw problem;
       if (problem.code !== "illegal_move") this.#report(problem);
       else view.notify(problem.describe(view.messages), { passing: true });
@@ -86,19 +83,20 @@ export class Playing {
     const { game } = this;
     const { view } = this.#host;
     const m = view.messages;
-    this.#hint ??= game.hint();
-    const asked = this.#hint;
+    const signal = AbortSignal.any([this.#signal, this.#hintWanted.signal]);
+    this.#hint ??= game.hint({ signal });
     this.#awaitsHint = true;
     this.#host.showWait();
-    const hint = await asked
-      .finally(() => {
-        this.#awaitsHint = false;
-      })
+    const hint = await this.#hint
       .catch((problem) => {
-        this.#hint = null;
+        if (signal.aborted) return null;
+        this.#forgetHint();
         throw problem;
+      })
+      .finally(() => {
+        if (!signal.aborted) this.#awaitsHint = false;
       });
-    if (this.#hint !== asked || this.#signal.aborted) return; // The game has moved on.
+    if (!hint || signal.aborted) return; // The game has moved on.
 
     const { move, verdict, undos_to_winnable: undos } = hint;
     const coach = this.#coach;
@@ -106,18 +104,26 @@ export class Playing {
     view.board.highlight = move;
     if (move) {
       const said = `${m.hintMove(moveInWords(m, move))} ${why}`;
-      coach.tell(said, [[m.playIt, () => game.move(move)]]);
+      coach.tell(said, [[m.playIt, () => this.attempt(() => game.move(move))]]);
     } else if (verdict === "unknown") coach.tell(m.verdictUnknown);
-    else if (!undos) coach.tell(`${m.neverWinnable} ${why}`);
+    else if (!undos) coach.tell(`${coach.isHopeless ? m.neverWinnable : m.gameLost} ${why}`);
     else {
       const goBack = () => {
         for (let left = undos; left; left--) game.undo();
       };
       const losing = await this.#moveNumbered(hint.game.counts.moves - undos + 1).catch(() => null);
-      if (this.#hint !== asked || this.#signal.aborted) return;
+      if (signal.aborted) return;
       const said = [m.noLongerWinnable(undos), losing && m.lostBy(moveInWords(m, losing)), why];
-      coach.tell(said.filter(Boolean).join(" "), [[m.goBack, goBack]]);
+      coach.tell(said.filter(Boolean).join(" "), [[m.goBack, () => this.attempt(goBack)]]);
     }
+  }
+
+  /** A hint that is still waiting is not sent, since it would count and never be shown. */
+  #forgetHint() {
+    this.#hintWanted.abort();
+    this.#hintWanted = new AbortController();
+    this.#hint = null;
+    this.#awaitsHint = false;
   }
 
   /** @param {number} wanted */
@@ -130,7 +136,6 @@ export class Playing {
   #changed(cause, steps) {
     const { game } = this;
     const { element } = this.#host;
-    if (ACTIONS.includes(cause)) this.actions++;
     this.#coach.speak(this.#show(cause, steps));
     emit(element, "change", game);
     if (this.#isFinished || game.confirmed.status === "playing") return;
@@ -151,7 +156,8 @@ export class Playing {
     view.update({ game });
     if (cause === "confirmed" && !moved) return false;
 
-    this.#hint = null;
+    // A hint waits for the answers to the actions before it.
+    if (cause !== "confirmed") this.#forgetHint();
     view.board.highlight = view.board.frozen = null;
     view.answer?.(false);
     view.announce({ deal: m.dealt, undo: m.undone, redo: m.redone, restart: m.restarted }[cause]);

@@ -1,15 +1,20 @@
 // An element's time with one game and one player, from opening the game to closing it.
 
 /** @import { Game, Race, Seahaven, Token } from "../client.js" */
-/** @import { Wanted } from "./opening.js" */
 /** @import { View } from "./view.js" */
 
-import { isPassing } from "../client/http.js";
+import { isPassing, sleep } from "../client/http.js";
 import { emit, on } from "../dom.js";
 import { Problem } from "../problem.js";
+import { Claim } from "./claims.js";
 import { clientFor, ownGame, refusesThisOrigin, resumeOrDeal, startOf } from "./opening.js";
 import { Playing } from "./playing.js";
 import { playRace } from "./race.js";
+
+// Seconds for which a game stays on show while it is not known whose the token is.
+const SHOWN_IN_DOUBT = 0.5;
+// Seconds that a page has to give a token, before a guest enters a race in its player's place.
+const TOKEN_GRACE = 1;
 
 /**
  * @typedef {object} Host What a session needs of its element.
@@ -31,20 +36,23 @@ export class Session {
   /** @type {Playing | null} */ playing = null;
 
   #host;
+  #claim;
   #ended = new AbortController();
   /** Null if the page opened the game, and so has the client. @type {Seahaven | null} */
   #api = null;
   /** @type {Promise<string | undefined> | undefined} */ #playerId;
-  /** The check of a token that was just given, and how many actions had been made by then. */
-  /** @type {{check: AbortController, actions: number} | null} */ #doubt = null;
+  /** The check of a token that was just given or asked for. @type {AbortController | null} */
+  #doubt = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */ #concealing;
   /** The last token that the page gave, and the last that the server has said is the player's. */
-  /** @type {{given?: unknown, proven?: unknown}} */ #tokens = {};
+  /** @type {{given?: string | null, proven?: string | null}} */ #tokens = {};
   #isOriginRefused = false;
   #toldWait = "";
 
   /** @param {Host} host */
   constructor(host) {
     this.#host = host;
+    this.#claim = new Claim(host.element, host.values);
   }
 
   /** Whether it has a token of the page's, which another could replace. */
@@ -52,7 +60,7 @@ export class Session {
     return Boolean(this.#playerId);
   }
 
-  /** @param {Omit<Wanted, "start"> & Reopening} how */
+  /** @param {Reopening} how */
   async open(how) {
     const { view, element, reopen } = this.#host;
     const { signal } = this.#ended;
@@ -72,27 +80,42 @@ export class Session {
   }
 
   end() {
-    this.#discardDoubted();
+    this.#claim.release();
     this.#ended.abort();
-    this.#doubt?.check.abort();
+    this.#setDoubt(null);
   }
 
-  /** Play goes on while the server is asked whose the token is, unless that has to wait. @param {Token} token */
-  async takeToken(token) {
+  /**
+   * The game takes no moves until it is known whose the token is.
+   * @param {Token} token
+   * @param {boolean} [mayPlayOffline] Nothing suggests that the player has changed.
+   */
+  async takeToken(token, mayPlayOffline = false) {
     const check = new AbortController();
-    this.#doubt?.check.abort();
-    this.#doubt = { check, actions: this.#doubt?.actions ?? this.playing?.actions ?? 0 };
-    this.#api?.setToken(this.#noting(token));
+    this.#setDoubt(check);
+    this.#api?.setToken(this.#noting(token, mayPlayOffline));
     const ids = await Promise.all([this.#playerId, this.#askWho(check.signal)]);
     if (check.signal.aborted) return;
     if (ids[0] === ids[1]) this.#endDoubt();
     else this.#changePlayer();
   }
 
+  /** Someone else may have signed in while the page was out of sight. */
+  #askForTokenAgain(mayPlayOffline = false) {
+    const { token } = this.#host.values;
+    if (typeof token === "function") this.takeToken(token, mayPlayOffline && !this.#doubt);
+  }
+
   /** A token that is known to be the player's needs no asking, even offline. @param {Token} token */
-  #noting(token) {
+  #noting(token, mayPlayOffline = false) {
+    const ask = async () => (typeof token === "function" ? token() : token);
     return async () => {
-      const given = await (typeof token === "function" ? token() : token);
+      const given = await ask().catch((cause) => {
+        if (!mayPlayOffline || navigator.onLine || !this.#tokens.proven) throw cause;
+        const { signal } = this.#ended;
+        addEventListener("online", () => this.#askForTokenAgain(), { once: true, signal });
+        return this.#tokens.proven;
+      });
       this.#tokens.given = given;
       if (given && given === this.#tokens.proven && token === this.#host.values.token)
         this.#endDoubt();
@@ -100,24 +123,24 @@ export class Session {
     };
   }
 
+  /** @param {AbortController | null} check */
+  #setDoubt(check) {
+    const conceal = () => this.#host.view.update({ isConcealed: true });
+    if (!check) clearTimeout(this.#concealing);
+    else if (!this.#doubt) this.#concealing = setTimeout(conceal, SHOWN_IN_DOUBT * 1000);
+    this.#doubt?.abort();
+    this.#doubt = check;
+    if (this.playing) this.playing.game.isPaused = Boolean(check);
+  }
+
   #endDoubt() {
-    if (!this.#doubt || this.#ended.signal.aborted) return;
-    this.#doubt.check.abort();
-    this.#doubt = null;
+    if (!this.#doubt) return;
+    this.#setDoubt(null);
     this.#host.view.update({ isConcealed: false });
     this.playing?.follow();
   }
 
-  /** Actions made since the token was replaced may be someone else's. Gives how many there were. */
-  #discardDoubted() {
-    if (!this.#doubt || !this.playing) return 0;
-    const { game, actions } = this.playing;
-    const discard = Math.min(actions - this.#doubt.actions, game.pending);
-    game.close({ discard });
-    return discard;
-  }
-
-  /** @param {Omit<Wanted, "start"> & Reopening} how @returns {Promise<Game>} */
+  /** @param {Reopening} how @returns {Promise<Game>} */
   async #find(how) {
     const { values, view } = this.#host;
     const { game: given, race, token } = values;
@@ -129,18 +152,21 @@ export class Session {
     this.#api = api;
     this.#watchWaits(api);
     addEventListener("online", () => api.retryNow(), { signal });
-    addEventListener("pagehide", ({ persisted }) => persisted || this.#discardDoubted(), {
-      signal,
-    });
     if (token) {
+      const onReturn = (/** @type {PageTransitionEvent} */ { persisted }) =>
+        persisted && this.#askForTokenAgain();
+      const onShown = () => document.hidden || this.#askForTokenAgain(true);
+      addEventListener("pageshow", onReturn, { signal });
+      document.addEventListener("visibilitychange", onShown, { signal });
       api.setToken(this.#noting(token));
       this.#playerId = this.#askWho(signal);
     }
     const options = { signal, retryIf: isWorthWaitingFor };
     if (race) return this.#openRace(api, race);
     if (given) return api.game(given, options);
-    const last = how.lastId && (await ownGame(api, how.lastId, options));
-    return last || resumeOrDeal(api, { ...how, start }, options);
+    const claim = this.#claim;
+    const last = await ownGame(api, claim, how.lastId, options);
+    return last ?? resumeOrDeal(api, { start, afresh: Boolean(how.afresh), claim }, options);
   }
 
   /** @param {AbortSignal} signal @returns {Promise<string | undefined>} */
@@ -156,7 +182,9 @@ export class Session {
   async #openRace(api, given) {
     const { element, view } = this.#host;
     const { signal } = this.#ended;
+    const grace = sleep(TOKEN_GRACE, signal);
     const race = typeof given === "string" ? await api.race(given, { signal }) : given;
+    if (race !== given && !this.hasToken && !race.confirmed.me) await grace;
     signal.throwIfAborted();
     if (race !== given) signal.addEventListener("abort", () => race.close());
     on(race, "change", () => emit(element, "race", race), signal);
@@ -171,6 +199,8 @@ export class Session {
     // The token may have been renewed since it was asked about.
     if (this.#playerId && !game.readOnly)
       this.#playerId = Promise.resolve(game.confirmed.player.id);
+    this.#claim.take(game.id);
+    game.isPaused = Boolean(this.#doubt);
     this.playing = new Playing(game, this.#host, (problem) => this.#report(problem), signal);
     this.#watchWaits(game);
     on(game, "problem", (problem) => this.#report(problem), signal);
@@ -190,8 +220,7 @@ export class Session {
     const { view, reopen } = this.#host;
     const m = view.messages;
     const unasked = this.hasToken ? m.playerChanged : m.guestChanged;
-    const note = this.#discardDoubted() ? m.movesDiscarded : this.#doubt ? undefined : unasked;
-    reopen({ lastId: this.playing?.game.id, note });
+    reopen({ lastId: this.playing?.game.id, note: this.#doubt ? undefined : unasked });
   }
 
   /** @param {Problem} problem @param {string} [text] */

@@ -138,7 +138,12 @@ export class View {
   update(changes) {
     const { controls, canDeal, isConcealed } = Object.assign(this.#shown, changes);
     const game = isConcealed ? null : this.#shown.game;
-    this.board.hidden = isConcealed;
+    for (const part of [this.board, this.race, this.#notice, this.#result])
+      part.hidden = isConcealed;
+    if (changes.isConcealed) {
+      this.answer?.(false);
+      this.announce();
+    }
     const m = this.messages;
     const score = game?.counts.moves ? m.score(game.counts.card_moves) : "";
     this.#name.textContent = game ? gameInWords(m, game.confirmed) : m.dealing;

@@ -17,7 +17,7 @@ export interface components {
             rating: number;
             /** @description Null until the first of these, and then final: `failed` at a move that loses, a hint or a resignation, and `solved` once more cards are home and the game can still be won. */
             result: components["schemas"]["PuzzleResult"] | null;
-            /** @description What the result did to the player's rating. Null unless it is their first on this puzzle. */
+            /** @description What the result did to the player's rating. Null unless it is their first on this puzzle. Null in someone else's game. */
             rating_change: number | null;
         };
         /** @enum {string} */
@@ -253,7 +253,7 @@ export interface components {
             daily?: string;
             /** @description For your one game of this race, under the race's own `rules`. */
             race?: string;
-            /** @description For a coached game from a puzzle, with autoplay on whatever `rules` says. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
+            /** @description For a coached game from a puzzle, which always has autoplay. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
             puzzle?: string | number;
             /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
             coach?: boolean;
@@ -1045,9 +1045,9 @@ export interface components {
          *     A win counts while its date is current somewhere on Earth. Imports never count.
          */
         DailyStreak: {
-            /** @description Up to now. A day that can still be won does not break it. */
+            /** @description The run that ends on the latest day won. It is 0 once the day after that can no longer be won. */
             current: number;
-            /** @description The longest so far. */
+            /** @description The longest run. It never falls, unless games are deleted. */
             best: number;
         };
         /** @description A player's first results on puzzles. No filter applies to these. */
@@ -1280,7 +1280,11 @@ export interface components {
              */
             at: string;
         };
-        /** @description A whole game in portable form. It is not signed, so an import replays it. */
+        /**
+         * @description A game's play in portable form. It is not signed, so an import replays it.
+         *
+         *     It leaves out the game's puzzle and race, and has the coach only as a hint.
+         */
         GameRecord: {
             /** @description The format's version, now 1. */
             format: number;

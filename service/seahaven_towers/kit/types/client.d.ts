@@ -1,4 +1,7 @@
-/** Fires "waiting" with a `Problem` while a request waits, "restored" after, and "guestlost". */
+/**
+ * Fires "waiting" with a `Problem` while a request waits, and "restored" after. Fires "guestlost"
+ * when the server no longer knows its guest, and "guestfound" when it goes on as an earlier one.
+ */
 export class Seahaven extends EventTarget {
     /** @param {{url: string | URL, token?: Token, key?: string, player?: string, retries?: number}} options */
     constructor({ url, token, key, player, retries }: {

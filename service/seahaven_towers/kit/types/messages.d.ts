@@ -101,7 +101,6 @@ export const messages: {
     tryAgain: string;
     playerChanged: string;
     guestChanged: string;
-    movesDiscarded: string;
     leftMovesDropped: string;
     rivals: string;
     anonymous: string;

@@ -53,6 +53,8 @@ export const createRace = (body) => client.request("POST", "/v1/races", { body }
 /** @param {Record<string, unknown>} query */
 export const listRaces = (query) => get("races", query);
 /** @param {string} id */
+export const getRace = (id) => get(`races/${id}`);
+/** @param {string} id */
 export const cancelRace = (id) => client.request("DELETE", `/v1/races/${id}`);
 /** @param {string} id @param {string} playerId */
 export const leaveRace = (id, playerId) =>

@@ -95,7 +95,7 @@ export async function linkView(token = "") {
       {},
       "This device will play on with ",
       whose,
-      ". Any games that you have played here are merged into them, for good.",
+      ". Any games that you have played here are merged into them, for good. Devices that are linked to this one come along.",
     ),
     el(
       "p",

@@ -17,7 +17,7 @@ import {
   table,
   takeCoach,
 } from "../game/dealing.js";
-import { isLink, linkTo, startIn } from "../game/links.js";
+import { isLink, startIn } from "../game/links.js";
 import { showScore } from "../game/scores.js";
 import { byId } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
@@ -51,7 +51,7 @@ export function forwardKey(element, event) {
 
 export function wire() {
   part("open-new-game").onclick = openNewGame;
-  part("open-share").onclick = () => game?.confirmed.deal && shareDeal(linkTo(game.confirmed));
+  part("open-share").onclick = () => game?.confirmed.deal && shareDeal(game.confirmed);
   table.addEventListener("seahaven-change", changed);
   table.addEventListener("seahaven-error", (event) => {
     const { code } = /** @type {CustomEvent} */ (event).detail;
@@ -124,11 +124,9 @@ export function takeUp(id) {
 async function dealAfresh(start, reason) {
   const isNewcomer = !recall("game");
   await deal(start);
-  const text = guestLost
-    ? "The server no longer knows you, so you are playing as a new guest."
-    : isForgetful()
-      ? "This browser blocks storage, so a reload will lose your game."
-      : reason;
+  const text = isForgetful()
+    ? "This browser blocks storage, so a reload will lose your game."
+    : reason;
   guestLost = false;
   const help = {
     "How to play": () => part("open-help").click(),

@@ -15,7 +15,7 @@ export async function puzzlesView(which) {
     server: client.url,
     puzzle: isDaily ? "daily" : "next",
   });
-  trainer.token = () => api.getMe().then(() => client.guestToken);
+  trainer.token = () => client.guestToken;
 
   async function showFigures() {
     const { puzzles, daily_streak } = await api.getStats();
@@ -28,6 +28,10 @@ export async function puzzlesView(which) {
   await showFigures();
   // The figures stay as they were if they cannot be had.
   trainer.addEventListener("seahaven-puzzle", () => showFigures().catch(() => {}));
+  // The page's client replaces a guest whom the server no longer knows, at its next request.
+  trainer.addEventListener("seahaven-error", (/** @type {CustomEvent} */ { detail }) => {
+    if (detail.status === 401) showFigures().catch(() => {});
+  });
   /** @type {string | undefined} */
   let first;
   // Next leaves the day's puzzle, and the address follows.

@@ -4,21 +4,34 @@
 /** @import { Game } from "../../kit/types/api.js" */
 
 import * as api from "../api/routes.js";
-import { linkToScreen } from "../game/links.js";
+import { linkTo, linkToScreen } from "../game/links.js";
 import { button, byId, el } from "../ui/dom.js";
 
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(`share-${name}`));
 
-/** @param {string} address */
-export function shareDeal(address) {
+/** @param {Game} game */
+export async function shareDeal(game) {
   open("Share this deal");
-  show("Whoever opens the link gets the same cards, from the start.", address);
+  try {
+    if (game.race && (await isOpen(game.race))) {
+      return show("This deal belongs to a race, so it can be shared when the race is over.", false);
+    }
+    show("Whoever opens the link gets the same cards, from the start.", linkTo(game));
+  } catch (problem) {
+    failed(/** @type {Error} */ (problem));
+  }
 }
+
+/** @param {string} race */
+const isOpen = (race) =>
+  api.getRace(race).then(
+    ({ status }) => status !== "finished",
+    (problem) => (problem.code === "not_found" ? false : Promise.reject(problem)),
+  );
 
 /** Says who can watch the game, and changes that only when asked. @param {string} id */
 export function shareReplay(id) {
   const address = linkToScreen(`replay/${id}`);
-  const toggle = part("toggle");
   /** @param {Game} game */
   const showState = ({ public: isPublic, race }) => {
     const state = isPublic
@@ -28,21 +41,25 @@ export function shareReplay(id) {
       race ? `${state} A race's replay opens only when the race is over.` : state,
       isPublic && address,
     );
-    toggle.hidden = false;
-    toggle.textContent = isPublic ? "Stop sharing" : "Make it public";
-    toggle.onclick = () => api.setPublic(id, !isPublic).then(showState, failed);
+    // Two buttons, so that the second half of a double tap is seen to be meant for the other.
+    [part("publish").hidden, part("stop").hidden] = [isPublic, !isPublic];
+    if (!isPublic) part("close").focus();
   };
-  const failed = (/** @type {Error} */ { message }) => {
-    part("error").textContent = message;
-  };
+  part("publish").onclick = () => api.setPublic(id, true).then(showState, failed);
+  part("stop").onclick = () => api.setPublic(id, false).then(showState, failed);
   open("Share this replay");
   api.getGame(id).then(showState, failed);
+}
+
+/** @param {Error} problem */
+function failed({ message }) {
+  part("error").textContent = message;
 }
 
 /** @param {string} title */
 function open(title) {
   part("title").textContent = title;
-  part("toggle").hidden = true;
+  part("publish").hidden = part("stop").hidden = true;
   show("", false);
   /** @type {HTMLDialogElement} */ (byId("share")).showModal();
 }

@@ -5,6 +5,8 @@
 export class Game extends EventTarget {
     /** @param {Client} client @param {ServerGame} game */
     constructor(client: Client, game: ServerGame);
+    /** While an element checks whose its token is, the game takes no actions and no hints. */
+    isPaused: boolean;
     get id(): string;
     get confirmed(): {
         id: string;
@@ -75,8 +77,14 @@ export class Game extends EventTarget {
     redo(): void;
     restart(): void;
     resign(): void;
-    /** A hint for the position after the queued actions. @returns {Promise<Hint>} */
-    hint(): Promise<Hint>;
+    /**
+     * A hint for the position after the queued actions. Once `signal` is aborted, it is not sent.
+     * @param {{signal?: AbortSignal}} [options]
+     * @returns {Promise<Hint>}
+     */
+    hint({ signal }?: {
+        signal?: AbortSignal;
+    }): Promise<Hint>;
     /** Turns the coach on, which counts as one hint. */
     coach(): Promise<void>;
     /** Of the position on show. It is no hint, and changes nothing. @returns {Promise<Explanation>} */
@@ -99,13 +107,8 @@ export class Game extends EventTarget {
     }): void;
     /** Has the requests that are waiting try again now. */
     retryNow(): void;
-    /**
-     * Ends its requests. Unanswered actions are sent when the game is next opened.
-     * @param {{discard?: number}} [options] How many of the newest are not to be.
-     */
-    close({ discard }?: {
-        discard?: number;
-    }): void;
+    /** Ends its requests. Unanswered actions are sent when the game is next opened. */
+    close(): void;
     #private;
 }
 export type Client = {

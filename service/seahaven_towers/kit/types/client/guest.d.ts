@@ -1,6 +1,6 @@
 export class Guest {
-    /** @param {string} url @param {Storage} storage @param {() => void} onLost */
-    constructor(url: string, storage: Storage, onLost: () => void);
+    /** @param {string} url @param {Storage} storage @param {(type: "guestlost" | "guestfound") => void} emit */
+    constructor(url: string, storage: Storage, emit: (type: "guestlost" | "guestfound") => void);
     set token(token: string | null);
     /** @returns {string | null} */
     get token(): string | null;

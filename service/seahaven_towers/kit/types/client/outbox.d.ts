@@ -8,8 +8,8 @@ export class Outbox {
     add(action: Action): void;
     /** Resolves when the outbox is empty, or its game is closed. */
     deliver(): Promise<void>;
-    /** Leaves the queue to whoever opens the game next, less its newest `discard` actions. */
-    release(discard?: number): void;
+    /** Leaves the queue to whoever opens the game next. */
+    release(): void;
     /** Takes a game that was read, once no answer is awaited. @param {ServerGame} game @param {Step[]} [steps] */
     learn(game: ServerGame, steps?: Step[]): void;
     #private;

@@ -8,5 +8,7 @@ export class Storage {
     entries: (isWanted: (name: string) => boolean) => [string, any][];
     /** Null removes. @type {(name: string, value: unknown) => void} */
     set: (name: string, value: unknown) => void;
+    /** Once one value cannot be saved, the later ones stay in memory too. @type {(values: Record<string, unknown>) => void} */
+    setInTurn: (values: Record<string, unknown>) => void;
     #private;
 }

@@ -7,6 +7,8 @@ export class Coach {
     tell(text: string, buttons?: Button[]): void;
     /** @param {Explanation} explanation */
     wordsOf(explanation: Explanation): string;
+    /** Whether a game that is lost is known to have been so from its start. */
+    get isHopeless(): boolean;
     #private;
 }
 import type { Button } from "./view.js";

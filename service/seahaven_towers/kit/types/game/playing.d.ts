@@ -1,8 +1,6 @@
 export class Playing {
     /** @param {Game} game @param {Host} host @param {(problem: Problem) => void} report @param {AbortSignal} signal */
     constructor(game: Game, host: Host, report: (problem: Problem) => void, signal: AbortSignal);
-    /** How many the player has made. */
-    actions: number;
     game: Game;
     begin(): void;
     follow(): void;

@@ -19,11 +19,15 @@ export class Session {
     /** @type {Playing | null} */ playing: Playing | null;
     /** Whether it has a token of the page's, which another could replace. */
     get hasToken(): boolean;
-    /** @param {Omit<Wanted, "start"> & Reopening} how */
-    open(how: Omit<Wanted, "start"> & Reopening): Promise<void>;
+    /** @param {Reopening} how */
+    open(how: Reopening): Promise<void>;
     end(): void;
-    /** Play goes on while the server is asked whose the token is, unless that has to wait. @param {Token} token */
-    takeToken(token: Token): Promise<void>;
+    /**
+     * The game takes no moves until it is known whose the token is.
+     * @param {Token} token
+     * @param {boolean} [mayPlayOffline] Nothing suggests that the player has changed.
+     */
+    takeToken(token: Token, mayPlayOffline?: boolean): Promise<void>;
     /** Says what is being waited for, if anything, and what that means for the player. */
     showWait(): void;
     #private;
@@ -55,6 +59,5 @@ export type Reopening = {
     note?: string | undefined;
 };
 import { Playing } from "./playing.js";
-import type { Wanted } from "./opening.js";
 import type { Token } from "../client.js";
 import type { View } from "./view.js";

@@ -1,0 +1,2 @@
+/** @type {string[]} */
+export const GUARDED_ROUTES: string[];
