@@ -391,10 +391,16 @@ paths:
       tags: [players]
       summary: Take over a guest's games
       description: |-
-        For a guest who signs in. Gives the player all that guest's games, with their ids, times and
-        statistics, and erases the guest. The guest's first try at a deal, and its leaderboard entry,
-        become the player's unless the player has had one. A record that both imported as counted
-        counts once. For an application's player, only the key may do this.
+        For a guest who signs in, or who links two devices. Gives the player all that guest's games,
+        with their ids, times and statistics, and erases the guest. A record that both imported as
+        counted counts once. A hidden guest passes on no leaderboard entry and no name.
+
+        If the player is another guest, the merged guest's tokens go on working as the player's, each
+        with its own scope and expiry. Where both tried a deal, the better leaderboard entry stands.
+        The merged guest's name passes on if the player has none.
+
+        For an application's player, only the key may do this. The guest's tokens and name then end.
+        The guest's first try at a deal, and its entry, pass on unless the player has had one.
 
         A long history goes in parts. After `unavailable` or a lost answer, send the request again:
         only the same player can finish it, and `invalid_request` naming `token` then means that it is
@@ -1107,7 +1113,7 @@ paths:
       summary: Read a game
       description: |-
         A public game needs no token, and is shown to others without its `metadata` and `external_id`,
-        and with a null `name` if its player is hidden.
+        with a null `verdict` and `rating_change`, and with a null `name` if its player is hidden.
         A race's game is hidden from others until the race is finished. Then its entrants may read it.
         To watch a game, use `listEvents` with `wait`.
       security:
@@ -6552,8 +6558,9 @@ paths:
       operationId: getRecord
       tags: [records]
       summary: Export one game
-      description: The whole game, finished or not, in a form that any server of this or a later release
-        imports.
+      description: |-
+        The game's start and every event, finished or not, in a form that any server of this or a later
+        release imports. The import is an ordinary game, with no puzzle, coach or race.
       security:
       - bearer: []
       parameters:
@@ -7420,7 +7427,8 @@ paths:
         Request counts and durations, open circuit breakers, heavy requests and long polls, summed over
         this node's workers, in Prometheus's text format. Send the setting `SEAHAVEN_METRICS_TOKEN` as
         a bearer token. A server without that setting answers `not_found`.
-      security: []
+      security:
+      - metrics: []
       responses:
         '200':
           description: OK
@@ -7465,7 +7473,7 @@ components:
         rating_change:
           type: [integer, 'null']
           description: What the result did to the player's rating. Null unless it is their first on this
-            puzzle.
+            puzzle. Null in someone else's game.
       required: [id, rating, rating_change, result]
     Difficulty:
       type: string
@@ -7757,9 +7765,9 @@ components:
         race: {type: string, description: 'For your one game of this race, under the race''s own `rules`.'}
         puzzle:
           type: [string, integer]
-          description: For a coached game from a puzzle, with autoplay on whatever `rules` says. Give
-            its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same
-            until you have a result for it.
+          description: For a coached game from a puzzle, which always has autoplay. Give its id, `daily`
+            for today's in UTC, or `next` for one near your rating, which stays the same until you have
+            a result for it.
         coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
             hint, so the game does not rank, and it cannot be turned off again.'}
         resume: {type: boolean, description: 'Beside `deal`, `daily` or `puzzle`: give your unfinished
@@ -8790,8 +8798,9 @@ components:
         A win counts while its date is current somewhere on Earth. Imports never count.
       type: object
       properties:
-        current: {type: integer, description: Up to now. A day that can still be won does not break it.}
-        best: {type: integer, description: The longest so far.}
+        current: {type: integer, description: The run that ends on the latest day won. It is 0 once the
+            day after that can no longer be won.}
+        best: {type: integer, description: 'The longest run. It never falls, unless games are deleted.'}
       required: [best, current]
     PuzzleFigures:
       description: A player's first results on puzzles. No filter applies to these.
@@ -9048,7 +9057,10 @@ components:
       required: [at, move, type]
       additionalProperties: false
     GameRecord:
-      description: A whole game in portable form. It is not signed, so an import replays it.
+      description: |-
+        A game's play in portable form. It is not signed, so an import replays it.
+
+        It leaves out the game's puzzle and race, and has the coach only as a hint.
       type: object
       properties:
         format: {type: integer, description: 'The format''s version, now 1.'}
@@ -9233,3 +9245,4 @@ components:
       in: header
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: A token or an application's key.}
+    metrics: {type: http, scheme: bearer, description: The server's setting `SEAHAVEN_METRICS_TOKEN`.}

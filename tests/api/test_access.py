@@ -103,7 +103,8 @@ def test_no_other_route_shows_or_changes_what_is_someone_elses(api, bot, strange
             if "games/{id}" in path:
                 continue
             response = stranger.send(*request_for(method, path, player_ids[0]))
-            if OPERATIONS[method, path]["security"] and kind in ("no token", "revoked key"):
+            needs_token = {"bearer": []} in OPERATIONS[method, path]["security"]
+            if needs_token and kind in ("no token", "revoked key"):
                 assert response.status_code == 401, (kind, method, path)
             hidden = {"a private note", *game_ids, *player_ids}
             if path.endswith("/leaderboard") and kind in shares_a_leaderboard:

@@ -50,7 +50,7 @@ def test_what_is_not_json(api, content):
     assert api.refused("POST", "/v1/solve", content=content)["code"] == "malformed_json"
 
 
-@pytest.mark.parametrize("content", [b"[]", b"null", b"1", b'"deal"'])
+@pytest.mark.parametrize("content", [b"[]", b"false", b"1", b'"deal"'])
 def test_a_body_is_an_object(api, content):
     assert api.refused("POST", "/v1/players", content=content)["errors"].keys() == {"body"}
 
@@ -193,3 +193,14 @@ def test_a_cache_keeps_what_it_got_without_cors_from_a_later_fetch(api, path):
     unchanged = api.send("GET", path, headers={"If-None-Match": answer.headers["ETag"]})
     assert "Access-Control-Allow-Origin" not in answer.headers
     assert all("Origin" in each.headers["Vary"] for each in (answer, unchanged))
+
+
+def test_a_body_of_null_is_no_body(api, guest):
+    def with_null(client, path, **options):
+        return client.send("POST", path, content="null", **options)
+
+    assert with_null(api, "/v1/players").status_code == 201
+    game = with_null(guest, "/v1/games", key="once").json()
+    assert guest.post("/v1/games", key="once") == game
+    assert with_null(guest, f"/v1/games/{game['id']}/resign").json()["status"] == "resigned"
+    assert with_null(guest, "/v1/me/merge").json()["errors"].keys() == {"token"}

@@ -45,7 +45,7 @@ def test_the_catalogue_needs_no_token(api):
 
 def test_a_puzzles_game_is_coached_and_apart(guest):
     daily = guest.get("/v1/daily/today/puzzle")
-    dealt = guest.post("/v1/games", {"puzzle": "daily", "rules": {"autoplay": False}})
+    dealt = guest.post("/v1/games", {"puzzle": "daily"})
     assert dealt["puzzle"] == {
         **{name: daily[name] for name in ("id", "rating")},
         **dict.fromkeys(["result", "rating_change"]),
@@ -137,6 +137,37 @@ def test_a_merge_keeps_the_accounts_results_and_rates_all_in_order(guest, bot):
     assert sum(it["puzzle"]["rating_change"] is None for it in ann.every("/v1/games")) == 1
     ann.delete("/v1/me")
     assert figures(ann) == {"rating": 1200, "solved": 0, "failed": 0}
+
+
+def test_a_puzzle_without_autoplay_is_refused(guest):
+    problem = guest.refused("POST", "/v1/games", {"puzzle": 1, "rules": {"autoplay": False}})
+    assert (problem["status"], list(problem["errors"])) == (422, ["rules.autoplay"])
+    rules = {"sequence_moves": True, "autoplay": True}
+    assert guest.post("/v1/games", {"puzzle": 1, "rules": rules})["rules"] == rules
+
+
+def test_only_its_player_sees_what_a_public_puzzle_did_to_their_rating(api, guest):
+    game = guest.new_game(puzzle=1, public=True)
+    own = guest.post(f"{game}/resign")["puzzle"]
+    assert own["rating_change"] < 0
+    for other in (api, api.guest()):
+        assert other.get(game)["puzzle"] == own | {"rating_change": None}
+
+
+def test_a_daily_streak_counts_no_day_that_was_skipped(guest, clock):
+    def streak_at(day, hour):
+        clock.time = datetime(2026, 3, day, hour, 1, tzinfo=UTC)
+        return tuple(guest.get("/v1/me/stats")["daily_streak"].values())
+
+    def win(day, on):
+        streak_at(on, 1)
+        guest.win(guest.new_game(daily=f"2026-03-{day:02}"))
+
+    for day in (1, 2, 3, 5):
+        win(day, on=day)
+    assert streak_at(5, 1) == streak_at(5, 12) == (1, 3)
+    win(4, on=5)  # It is still the 4th west of Greenwich.
+    assert streak_at(5, 2) == (5, 5)
 
 
 def test_the_daily_streak(guest, clock):

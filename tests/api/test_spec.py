@@ -53,3 +53,8 @@ def test_values_that_may_grow_are_left_open():
         assert schemas[name]["properties"][field].keys() == {"type", "description"}
     assert all(code in schemas["Problem"]["properties"]["code"]["description"] for code in Code)
     assert "additionalProperties" not in schemas["Game"]
+
+
+def test_the_spec_says_that_metrics_need_their_own_token():
+    assert SPEC["paths"]["/metrics"]["get"]["security"] == [{"metrics": []}]
+    assert SPEC["components"]["securitySchemes"]["metrics"]["scheme"] == "bearer"

@@ -23,6 +23,8 @@ from tests.support.contract import SPEC
 from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
 
+IN_THE_CHANGELOG = {"GET /metrics needs other credentials"}
+
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
 def release(request):
@@ -162,7 +164,8 @@ def test_its_record_imports_whole(release, guest):
 
 
 def test_its_clients_still_fit_the_spec(release):
-    assert breaking_changes(yaml.safe_load((release / "openapi.yaml").read_bytes()), SPEC) == []
+    found = breaking_changes(yaml.safe_load((release / "openapi.yaml").read_bytes()), SPEC)
+    assert set(found) <= IN_THE_CHANGELOG
 
 
 @pytest.mark.slow

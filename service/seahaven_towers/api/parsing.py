@@ -46,7 +46,7 @@ def read_body(limit: int) -> bytes:
 
 
 def read_json(data: bytes) -> dict[str, Any]:
-    """The JSON object in a body; an empty one if there is no body."""
+    """The JSON object in a body; an empty one if there is no body, or if it is `null`."""
     if not data:
         return {}
     if not request.is_json:
@@ -64,6 +64,8 @@ def read_json(data: bytes) -> dict[str, Any]:
         raise _malformed(_CUT_OFF if cut_off else "It is not UTF-8") from None
     except ValueError:
         raise _malformed("It holds a number with too many digits") from None
+    if value is None:  # Generated Java clients send this for a body that was left out.
+        return {}
     if not isinstance(value, dict):
         raise invalid_field("body", "Must be a JSON object.")
     return value

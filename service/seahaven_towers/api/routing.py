@@ -84,6 +84,8 @@ class Operation:
     view: View
     """Takes a `Call` and the path's other parameters. Its name and docstring go into the spec."""
     limits: Sequence[Limit] = (Limit.GENERAL,)
+    needs_metrics_token: bool = False
+    """Its view checks that token, which is no player's."""
     in_path: type[Schema] = PathParameters
     query: type[Schema] | None = None
     body: type[Schema] | None = None

@@ -23,9 +23,9 @@ def daily_streak(database: Database, player: Player | None, work: Work) -> Strea
     lengths: dict[date, int] = {}
     for day in sorted(won):
         lengths[day] = lengths.get(day - _DAY, 0) + 1
-    still_open = starts.current_days(now())
-    current = lengths.get(still_open[0] - _DAY, 0) + len(won.intersection(still_open))
-    return Streak(current, max([current, *lengths.values()]))
+    latest, earliest_open = max(won, default=date.min), starts.current_days(now())[0]
+    current = lengths[latest] if latest + _DAY >= earliest_open else 0
+    return Streak(current, max(lengths.values(), default=0))
 
 
 def _days_won(database: Database, player: Player, work: Work) -> set[date]:

@@ -81,8 +81,11 @@ def _summary(value: Game, stuck: bool, private: bool) -> Json:
     }
     if private:
         shown["metadata"] = value.metadata
-    elif value.player_hidden:
+        return shown
+    if value.player_hidden:
         shown["player"]["name"] = None
+    if value.puzzle:
+        shown["puzzle"]["rating_change"] = None
     return shown
 
 

@@ -52,13 +52,12 @@ def create_game(call: Call) -> Response:
     body, database = call.body, call.database
     labels = body.get("public", False), body.get("metadata", {})
     start = None if body.keys() & {"race", "puzzle"} else _choose_start(body)
-    rules = replace(body["rules"], autoplay=True) if "puzzle" in body else body["rules"]
 
     def decide() -> NewGame | ExistingGame:
         if "race" in body:
             return racing.deal(database, call.caller, body["race"], *labels)
         chosen = start or commands.puzzle_start(database, call.caller, body["puzzle"])
-        new = commands.deal(database, call.caller, chosen, rules, *labels)
+        new = commands.deal(database, call.caller, chosen, body["rules"], *labels)
         if body.get("coach") or chosen.puzzle:
             new = commands.coached(new, call.work)
         new = replace(new, is_next_puzzle=body.get("puzzle") == "next")
@@ -88,7 +87,7 @@ def get_game(call: Call) -> Response:
     """Read a game
 
     A public game needs no token, and is shown to others without its `metadata` and `external_id`,
-    and with a null `name` if its player is hidden.
+    with a null `verdict` and `rating_change`, and with a null `name` if its player is hidden.
     A race's game is hidden from others until the race is finished. Then its entrants may read it.
     To watch a game, use `listEvents` with `wait`.
     """

@@ -27,7 +27,8 @@ resource = Resource("records", "Taking games out, and bringing them in.", GamePa
 def get_record(call: Call) -> Response:
     """Export one game
 
-    The whole game, finished or not, in a form that any server of this or a later release imports.
+    The game's start and every event, finished or not, in a form that any server of this or a later
+    release imports. The import is an ordinary game, with no puzzle, coach or race.
     """
     record = exports.record_of(call.database, call.game, call.work)
     return respond(present.record(record))

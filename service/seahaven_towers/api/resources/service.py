@@ -44,6 +44,7 @@ def check_readiness(call: Call) -> Response:
     "/metrics",
     Access.OPEN,
     limits=(),
+    needs_metrics_token=True,
     media_type="text/plain",
     errors=[Code.UNAUTHENTICATED, Code.NOT_FOUND],
 )

@@ -62,7 +62,7 @@ class CreateGameRequestSchema(StartFields):
     daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
     race = PublicId(no_such_race, "For your one game of this race, under the race's own `rules`.")
     puzzle = PuzzleChoice(
-        "For a coached game from a puzzle, with autoplay on whatever `rules` says. Give its id,"
+        "For a coached game from a puzzle, which always has autoplay. Give its id,"
         " `daily` for today's in UTC, or `next` for one near your rating, which stays the same"
         " until you have a result for it."
     )
@@ -81,6 +81,12 @@ class CreateGameRequestSchema(StartFields):
     def _no_rules_in_a_race(self, data: dict[str, Any], sent: Any, **_: Any) -> None:
         if "race" in data and "rules" in sent:
             raise ValidationError("Cannot go with `race`, which has its own.", "rules")
+
+    @validates_schema
+    def _autoplay_in_a_puzzle(self, data: dict[str, Any], **_: Any) -> None:
+        if "puzzle" in data and not data["rules"].autoplay:
+            fault = "Cannot be false for a puzzle, whose cards always go home by themselves."
+            raise ValidationError({"rules": {"autoplay": [fault]}})
 
     @validates_schema
     def _resume_a_known_start(self, data: dict[str, Any], **_: Any) -> None:

@@ -71,7 +71,8 @@ class PuzzleTrySchema(ResponseSchema):
         allow_none=True,
     )
     rating_change = Whole(
-        "What the result did to the player's rating. Null unless it is their first on this puzzle.",
+        "What the result did to the player's rating. Null unless it is their first on this puzzle."
+        " Null in someone else's game.",
         allow_none=True,
     )
 

@@ -76,7 +76,10 @@ class RecordHintSchema(RequestSchema):
 
 
 class GameRecordSchema(RequestSchema):
-    """A whole game in portable form. It is not signed, so an import replays it."""
+    """A game's play in portable form. It is not signed, so an import replays it.
+
+    It leaves out the game's puzzle and race, and has the coach only as a hint.
+    """
 
     format = Whole(f"The format's version, now {FORMAT}.", required=True)
     id = Text(

@@ -105,8 +105,11 @@ class DailyStreakSchema(ResponseSchema):
     A win counts while its date is current somewhere on Earth. Imports never count.
     """
 
-    current = Whole("Up to now. A day that can still be won does not break it.")
-    best = Whole("The longest so far.")
+    current = Whole(
+        "The run that ends on the latest day won. It is 0 once the day after that can no longer be"
+        " won."
+    )
+    best = Whole("The longest run. It never falls, unless games are deleted.")
 
 
 class StatsSchema(_StatsFields):

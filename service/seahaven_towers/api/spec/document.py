@@ -72,6 +72,8 @@ def spec() -> Json:
     )
     bearer = {"type": "http", "scheme": "bearer", "description": "A token or an application's key."}
     document.components.security_scheme("bearer", bearer)
+    metrics = bearer | {"description": "The server's setting `SEAHAVEN_METRICS_TOKEN`."}
+    document.components.security_scheme("metrics", metrics)
     document.components.schema("Problem", {"examples": [problem_example()]}, schema=ProblemSchema)
     for name, parameter in _HEADER_PARAMETERS.items():
         document.components.parameter(name, "header", dict(parameter))
@@ -106,6 +108,8 @@ class _Dumper(yaml.SafeDumper):
 def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> Json:
     summary, _, description = (inspect.getdoc(operation.view) or "").partition("\n\n")
     security: list[Json] = [] if operation.access is Access.OPEN else [{"bearer": []}]
+    if operation.needs_metrics_token:
+        security = [{"metrics": []}]
     described: Json = {
         "operationId": operation.id,
         "tags": [operation.tag],
