@@ -131,10 +131,11 @@ async def _play(game: GameState, route: str, body: dict[str, Any], key: object) 
 
 
 async def _act(game: GameState, route: str, body: dict[str, Any], key: object) -> Any:
-    guard = {"version": game.confirmed["version"]} if key is None else {}
+    if key is None:
+        body = body | {"version": game.confirmed["version"]}
     path = f"/v1/games/{game.id}/{route}"
     try:
-        answer = await game._session.request("POST", path, body=body | guard, key=key)
+        answer = await game._session.request("POST", path, body=body, key=key, field="version")
     except Problem as problem:
         game.confirmed = problem.fields.get("game", game.confirmed)
         raise
@@ -154,7 +155,8 @@ class AsyncFeed:
         while True:
             # A retry of a long poll from "now" would skip what had happened meanwhile.
             query = {"cursor": self.cursor, "wait": 0 if self.cursor == "now" else self._wait}
-            page: api.ChangePage = await self._session.request("GET", "/v1/changes", query)
+            asking = self._session.request("GET", "/v1/changes", query, field="has_more")
+            page: api.ChangePage = await asking
             for change in page["items"]:
                 yield change
             self.cursor = page["cursor"]
@@ -167,12 +169,14 @@ class AsyncSeahaven(Client):
 
     async def deal(self, *, key: object = None, **body: Unpack[api.CreateGameRequest]) -> AsyncGame:
         """Takes any body of `POST /v1/games`."""
-        dealt = await self._session.request("POST", "/v1/games", body=body, key=key)
+        dealt = await self._session.request(
+            "POST", "/v1/games", body=body, key=key, field="position"
+        )
         return AsyncGame(self._session, dealt)
 
     async def game(self, game_id: str) -> AsyncGame:
         path = f"/v1/games/{quote(game_id, safe='').replace('.', '%2E') or '-'}"
-        return AsyncGame(self._session, await self._session.request("GET", path))
+        return AsyncGame(self._session, await self._session.request("GET", path, field="position"))
 
     async def request(
         self,
@@ -189,7 +193,7 @@ class AsyncSeahaven(Client):
     async def list(self, path: str, **query: Any) -> AsyncIterator[Any]:
         """The items of any list, across its pages."""
         while True:
-            page = await self._session.request("GET", path, query)
+            page = await self._session.request("GET", path, query, field="items")
             for item in page["items"]:
                 yield item
             if not (cursor := page["cursor"] if page.get("has_more") else page.get("next_cursor")):

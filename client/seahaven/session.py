@@ -10,10 +10,14 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
+from importlib.metadata import distributions
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 from tenacity import (
@@ -24,13 +28,16 @@ from tenacity import (
     wait_random,
 )
 
-from .problem import Problem, problem_in
+from .answers import TABLE_TYPES, content_of, foreign, media_type_of, problem_in
+from .problem import Problem
 from .transports import Transport
 
 LONGEST_WAIT = 120
 """Seconds. A longer `Retry-After` is raised, unless the retries are endless."""
 _TIMEOUT = httpx2.Timeout(60, connect=5).as_dict()  # Longer than any long poll.
 _BACKOFF = wait_exponential(0.25, max=8) + wait_random(0, 0.25)
+_NAME = "seahaven-towers-client"
+_USER_AGENT = next((f"{_NAME}/{it.version}" for it in distributions(name=_NAME)), _NAME)
 
 _log = logging.getLogger("seahaven")
 
@@ -63,38 +70,32 @@ class Session:
         query: Query | None = None,
         body: object = None,
         key: object = None,
+        *,
+        field: str | None = None,
         reader: Reader | None = None,
     ) -> Any:
-        if not path.startswith("/"):
-            raise ValueError("A path must begin with a slash, as in /v1/me.")
-        method, headers = method.upper(), {"Accept-Encoding": "gzip"}
-        if method == "POST":  # A route that takes no key ignores it.
-            key = uuid.uuid4() if key is None else key
-            headers["Idempotency-Key"] = header_value("idempotency key", key)
-        if body is not None:
-            headers["Content-Type"] = "application/json"
-        request = httpx2.Request(
-            method,
-            httpx2.URL(self.url + path).copy_merge_params(_parameters(query or {})),
-            headers=headers,
-            content=None if body is None else json.dumps(body, default=_as_text),
-            extensions={"timeout": _TIMEOUT},
-        )
+        """With `field`, only a JSON object that has this field counts as the API's answer."""
+        request = self._prepare(method, path, query, body, key)
+        reader = reader or partial(self._read, field=field)
         is_anonymous = not (self.token or self.key)
         try:
-            return await self._send_until_answered(request, reader or self._read)
+            return await self._send_until_answered(request, reader)
         except Problem as problem:
-            if not (is_anonymous and problem.status == 401):
+            if not (is_anonymous and problem.code == "unauthenticated"):
                 raise
         async with self.transport.alone():
             if not self.token:
-                self.token = (await self.request("POST", "/v1/players"))["token"]
-        return await self._send_until_answered(request, reader or self._read)
+                asking = self._prepare("POST", "/v1/players")
+                guest = await self._send_until_answered(asking, partial(self._read, field="token"))
+                self.token = guest["token"]
+        return await self._send_until_answered(request, reader)
 
     async def download(self, path: str, query: Query, file: Path) -> None:
         """The file appears whole, or not at all."""
 
         async def write(response: httpx2.Response) -> None:
+            if media_type_of(response) not in TABLE_TYPES:
+                raise foreign(response)
             with TemporaryDirectory(dir=file.parent) as scratch:
                 with (part := Path(scratch, file.name)).open("wb") as output:
                     try:
@@ -108,6 +109,31 @@ class Session:
                 part.replace(file)
 
         await self.request("GET", path, query, reader=write)
+
+    def _prepare(
+        self,
+        method: str,
+        path: str,
+        query: Query | None = None,
+        body: object = None,
+        key: object = None,
+    ) -> httpx2.Request:
+        if not path.startswith("/"):
+            raise ValueError("A path must begin with a slash, as in /v1/me.")
+        _require_usable(self.url)
+        method, headers = method.upper(), {"Accept-Encoding": "gzip", "User-Agent": _USER_AGENT}
+        if method == "POST":  # A route that takes no key ignores it.
+            key = uuid.uuid4() if key is None else key
+            headers["Idempotency-Key"] = header_value("idempotency key", key)
+        if body is not None:
+            headers["Content-Type"] = "application/json"
+        return httpx2.Request(
+            method,
+            httpx2.URL(self.url + path).copy_merge_params(_parameters(query or {})),
+            headers=headers,
+            content=None if body is None else json.dumps(body, default=_as_text),
+            extensions={"timeout": _TIMEOUT},
+        )
 
     async def _send_until_answered(self, request: httpx2.Request, reader: Reader) -> Any:
         if secret := self.token or self.key:
@@ -137,21 +163,29 @@ class Session:
                 await self.transport.read(response)
         except httpx2.RequestError as error:
             host, cause = request.url.netloc.decode(), str(error) or type(error).__name__
-            detail = f"The server at {host} did not answer: {cause}"
+            route = " through the environment's proxy" if _is_proxied(request.url) else ""
+            detail = f"The server at {host} did not answer{route}: {cause}"
             raise Problem({"code": "unreachable", "detail": detail}) from None
         problem = problem_in(response)
         if is_repeat and request.method == "DELETE" and problem.code == "not_found":
             return None  # It is gone, perhaps by the try whose answer was lost.
         raise problem
 
-    async def _read(self, response: httpx2.Response) -> Any:
+    async def _read(self, response: httpx2.Response, field: str | None) -> Any:
         await self.transport.read(response)
-        media_type = response.headers.get("Content-Type", "")
-        if media_type == "application/json":
-            return response.json()
-        if media_type == "image/png":
-            return response.content
-        return response.text if media_type else None
+        return content_of(response, field)
+
+
+def _require_usable(url: str) -> None:
+    try:
+        _ = urlsplit(url).port, httpx2.URL(url).host.encode("idna")
+    except (ValueError, httpx2.InvalidURL) as error:
+        detail = f"The url {url} cannot be used: {error}"
+        raise Problem({"code": "misconfigured", "detail": detail}) from None
+
+
+def _is_proxied(url: httpx2.URL) -> bool:
+    return bool(getproxies().keys() & {url.scheme, "all"}) and not proxy_bypass(url.host)
 
 
 def _problem_of(state: RetryCallState) -> Problem:

@@ -9,7 +9,10 @@ import httpx
 
 @contextmanager
 def spoiling(server, fate):
-    """`fate` takes a request's number, and gives "lose", "cut", a status and headers, or None."""
+    """`fate` takes a request's number, and gives "lose", "cut", None, or an answer of its own.
+
+    That is a status, headers and, unless a page will do, a body.
+    """
     seen = []
 
     class Relay(BaseHTTPRequestHandler):
@@ -19,7 +22,8 @@ def spoiling(server, fate):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             seen.append((self.command, self.path, self.headers.get("Idempotency-Key"), body))
             spoilt = fate(len(seen))
-            status, headers, content = *(spoilt if isinstance(spoilt, tuple) else (502, {})), b"<p>"
+            own = spoilt if isinstance(spoilt, tuple) else (502, {})
+            status, headers, content, *_ = *own, b"<p>"
             if not isinstance(spoilt, tuple):
                 try:
                     answer = http.request(

@@ -9,6 +9,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from seahaven.mcp import words
+from seahaven_towers import solver
+from seahaven_towers.rules import deal
+from tests.support.callers import limit_searches
 from tests.support.services import free_port
 
 pytestmark = pytest.mark.slow
@@ -31,6 +34,7 @@ def session(server, tmp_path):
                 async def call(name, fails=False, **arguments):
                     result = await client.call_tool(name, arguments)
                     assert bool(result.is_error) == fails, result
+                    assert fails or result.structured_content["text"] == result.content[0].text
                     return result.content[0].text, result.structured_content
 
                 return await talk(client, call)
@@ -104,3 +108,59 @@ def test_with_the_server_down_a_tool_says_how_to_start_it(session):
     url = f"http://127.0.0.1:{free_port()}"
     text, _ = session(lambda _, call: call("new_game", fails=True), url=url)
     assert "seahaven-towers serve" in text
+
+
+def test_placeholders_and_a_hosts_own_keys_are_passed_over(session, server):
+    today = server.api.get("/v1/daily")["deal"]
+    cases = [
+        ({"deal": "7", "daily": "", "difficulty": "", "puzzle": ""}, "7"),
+        ({"deal": 7, "daily": "null", "difficulty": "null", "puzzle": "null"}, "7"),
+        ({"deal": 7, "daily": "false", "difficulty": None}, "7"),
+        ({"deal": 7, "daily": False, "sessionId": "abc", "chatInput": "Play"}, "7"),
+        ({"daily": "true", "toolCallId": "call_1"}, today),
+    ]
+
+    async def talk(_, call):
+        for arguments, number in cases:
+            assert (await call("new_game", **arguments))[1]["deal"] == number
+        for misspelt in ("dael", "Deal", "deal_number"):
+            assert "takes only" in (await call("new_game", fails=True, **{misspelt: 7}))[0]
+        game_id = (await call("new_game", deal=1))[1]["game_id"]
+        return await call("move", game_id=game_id, move="8C to 9C", sessionId="a", toolCallId="b")
+
+    assert session(talk)[1]["steps"][0]["card"] == "8C"
+
+
+def test_moves_that_are_sent_together_are_made_in_order(session, server):
+    guest = server.api.guest()
+    solution = server.api.post("/v1/solve", {"deal": 1})["solution"]
+
+    async def talk(_, call):
+        at = {"game_id": (await call("new_game", deal=1))[1]["game_id"]}
+        moves = [call("move", move=words.move(move), **at) for move in solution]
+        return (await asyncio.gather(*moves, call("show_game", **at)))[-1][1]
+
+    assert session(talk, SEAHAVEN_TOKEN=guest.secret)["status"] == "won"
+
+
+def test_the_structured_content_has_the_facts_and_the_tools_are_annotated(session):
+    async def talk(client, call):
+        at = {"game_id": (await call("new_game", deal=1))[1]["game_id"]}
+        for move in ("6D to cell", "4D to cell"):
+            await call("move", move=move, **at)
+        return (await call("hint", **at))[1], (await client.list_tools()).tools
+
+    hint, tools = session(talk)
+    assert (hint["deal"], hint["verdict"], hint["undos_to_winnable"]) == ("1", "unwinnable", 1)
+    reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
+    assert reading == {"show_game", "review", "history"}
+
+
+def test_a_review_whose_budget_ran_out_says_so(guest, monkeypatch):
+    game = guest.new_game(deal=1)
+    guest.post(f"{game}/batch", {"actions": [{"card": "6D"}, {"card": "4D"}, {"type": "resign"}]})
+    solver.judge(deal(1), budget=(for_the_start := solver.Budget()))
+    limit_searches(monkeypatch, for_the_start.spent)
+    text = words.review(*(guest.get(game + part) for part in ("", "/review", "/analysis")))
+    assert "could not tell whether a move lost" in text
+    assert ("could still be won" in text, text.count("budget ran out")) == (False, 3)

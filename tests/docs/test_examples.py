@@ -56,6 +56,7 @@ def test_python_examples_print_what_the_page_shows(
     agent = server.api.guest()
     moves = [{"card": "6D"}, {"card": "4D"}, {"type": "resign"}]
     agent.post(f"{agent.new_game(deal=1)}/batch", {"actions": moves})
+    agent.win(agent.new_game(deal=1))  # A second try, which must not be scored.
     monkeypatch.setenv("SEAHAVEN_TOKEN", agent.secret)
     monkeypatch.setenv("APP_KEY", applications.create(open_database(sqlite_url), "bot"))
     text = (ROOT / path).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)

@@ -1,30 +1,44 @@
 """The tools. A docstring is all that the model is told of one."""
 
+from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Any, Literal
 
+import anyio
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import StrictInt
 
 from .. import api
 from . import words
 from .player import Player
 
+_PLACEHOLDERS = ("", "null", "none", "false")
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_PLAYS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_IS_FINAL = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+
 
 def _answer(text: str, content: dict[str, Any]) -> CallToolResult:
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=content)
+    """Some hosts show the model only the structured content, so that has the text too."""
+    shown = TextContent(type="text", text=text)
+    return CallToolResult(content=[shown], structured_content={"text": text, **content})
+
+
+def _named(game: api.Game | api.GameSummary) -> dict[str, Any]:
+    start = {"deal": game["deal"], "daily": game["daily"], "puzzle": game["puzzle"]}
+    return {"game_id": game["id"], "status": game["status"], **start}
 
 
 def _about(game: api.Game, text: str, **more: object) -> CallToolResult:
-    state = {"position": game["position"], "puzzle": game["puzzle"], "verdict": game["verdict"]}
-    named = {"game_id": game["id"], "status": game["status"]}
-    return _answer(text, named | state | {"legal_moves": words.useful_moves(game)} | more)
+    state = {"position": game["position"], "verdict": game["verdict"], "stuck": game["stuck"]}
+    return _answer(text, _named(game) | state | {"legal_moves": words.useful_moves(game)} | more)
 
 
-def _showing(game: api.Game, before: str = "") -> CallToolResult:
-    return _about(game, before + words.game(game))
+def _showing(game: api.Game, before: str = "", **more: object) -> CallToolResult:
+    return _about(game, before + words.game(game), **more)
 
 
 class Tools:
@@ -57,7 +71,7 @@ class Tools:
           more card home, with the whole game still winnable. One move after which it cannot be
           won fails the puzzle, and so does resigning.
         """
-        daily = "today" if daily is True else daily or None
+        daily = "today" if str(daily).lower() == "true" else daily
         given = {"deal": deal, "daily": daily, "difficulty": difficulty, "puzzle": puzzle}
         start: dict[str, Any] = {name: it for name, it in given.items() if it is not None}
         if len(start) > 1:
@@ -76,7 +90,7 @@ class Tools:
         """Make one of the legal moves, in the words that list it: "8C to 9C" or "6D to cell"."""
         with self._calling() as client:
             played = (game := client.game(game_id)).move(move)
-        return _showing(game.confirmed, words.made(played["steps"]))
+        return _showing(game.confirmed, words.made(played["steps"]), steps=played["steps"])
 
     def undo(self, game_id: str) -> CallToolResult:
         """Take the last move back, with the cards that then went home."""
@@ -88,7 +102,8 @@ class Tools:
         """Ask an exact solver for a plan, or for why the game is lost. It fails an open puzzle."""
         with self._calling() as client:
             hint = client.game(game_id).hint()
-        return _about(hint["game"], words.hint(hint), explanation=hint["explanation"])
+        found = {"explanation": hint["explanation"], "undos_to_winnable": hint["undos_to_winnable"]}
+        return _about(hint["game"], words.hint(hint), verdict=hint["verdict"], **found)
 
     def resign(self, game_id: str) -> CallToolResult:
         """End a game for good, so that it can be reviewed."""
@@ -103,6 +118,7 @@ class Tools:
             found = client.request("GET", f"/v1/games/{game.id}/review")
             analysis = client.request("GET", f"/v1/games/{game.id}/analysis")
         figures = {name: analysis[name] for name in ("par", "decisions", "blunders")}
+        figures["card_moves"] = game.confirmed["counts"]["card_moves"]
         text = words.review(game.confirmed, found, analysis)
         return _about(game.confirmed, text, **found, **figures)
 
@@ -111,19 +127,35 @@ class Tools:
         with self._calling() as client:
             games = client.request("GET", "/v1/games", query={"limit": 10})["items"]
             stats = client.request("GET", "/v1/me/stats")
-        listed = [{"game_id": each["id"], "status": each["status"]} for each in games]
+        listed = list(map(_named, games))
         totals = {name: it for name, it in stats.items() if name not in ("by_day", "by_week")}
         return _answer(words.history(games, stats), {"games": listed, "stats": totals})
 
 
 class _Server(MCPServer):
+    _turn = anyio.Lock()
+
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        """The SDK ignores an unknown argument, so a misspelt `deal` would give a random one."""
-        for tool in await self.list_tools():
-            known = tool.input_schema["properties"].keys()
-            if tool.name == name and arguments.keys() - known:
-                raise ToolError(f"{name} takes only these arguments: {', '.join(known) or 'none'}.")
-        return await super().call_tool(name, arguments, context)
+        """A host may send several calls together. The lock is fair, so they keep their order."""
+        async with self._turn:
+            schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
+            meant = _meant(arguments, schemas[name]) if name in schemas else arguments
+            return await super().call_tool(name, meant, context)
+
+
+def _meant(arguments: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+    """Without the keys that a host adds, and the placeholders that models put in unused ones."""
+    known, required = schema["properties"].keys(), schema.get("required", ())
+    for key in arguments.keys() - known:
+        # A misspelt `deal` must not give a random one.
+        unused = known - arguments.keys()
+        if any(it in key.lower() for it in unused) or get_close_matches(key.lower(), unused):
+            raise ToolError(f"The tool takes only these arguments: {', '.join(known)}.")
+    return {
+        key: value
+        for key, value in arguments.items()
+        if key in required or (key in known and str(value).strip().lower() not in _PLACEHOLDERS)
+    }
 
 
 def server_for(player: Player, *, with_help: bool) -> MCPServer:
@@ -134,7 +166,10 @@ def server_for(player: Player, *, with_help: bool) -> MCPServer:
         log_level="WARNING",
     )
     tools = Tools(player)
-    names = ["new_game", "show_game", "move", "resign", "review", "history"]
-    for name in [*names, "undo", "hint"] if with_help else names:
-        server.add_tool(getattr(tools, name))
+    kinds = {"new_game": _PLAYS, "show_game": _READS, "move": _PLAYS, "resign": _IS_FINAL}
+    kinds |= {"review": _READS, "history": _READS}
+    if with_help:
+        kinds |= {"undo": _PLAYS, "hint": _IS_FINAL}  # A hint fails a puzzle, or ends a ranking.
+    for name, annotations in kinds.items():
+        server.add_tool(getattr(tools, name), annotations=annotations)
     return server

@@ -67,19 +67,22 @@ def review(played: api.Game, found: api.Review, analysis: api.GameAnalysis) -> s
         lines.append(f"Move {losing['number']}, {move(losing['move'])}, lost the game.")
     elif found["start_verdict"] == "unwinnable":
         lines.append("It could not be won from the start.")
-    elif played["status"] == "resigned" and found["start_verdict"] == "winnable":
+    elif found["verdict"] == "unknown":
+        lines.append("The solver could not tell whether a move lost the game.")
+    elif played["status"] == "resigned":
         lines.append("It could still be won when it was resigned.")
     if found["explanation"]:
         lines.append(found["explanation"]["text"])
     if found["better_plan"]:
         lines.append(f"A better plan: {found['better_plan']['text']}")
+    par = "none" if analysis["verdict"] == "unwinnable" else analysis["par"]
     figures = {
         "Card moves made, with each trip home": played["counts"]["card_moves"],
-        "Par, the fewest that win": analysis["par"],
+        "Par, the fewest that win": par,
         "Decisions, which are moves made where some move loses": analysis["decisions"],
         "Blunders, which are those that lost": analysis["blunders"],
     }
-    return "\n".join([*lines, *(f"{name}: {_or_none(it)}" for name, it in figures.items())])
+    return "\n".join([*lines, *(f"{name}: {_or_unknown(it)}" for name, it in figures.items())])
 
 
 def history(games: Iterable[api.GameSummary], stats: api.Stats) -> str:
@@ -113,5 +116,5 @@ def _puzzle(shown: api.Game) -> list[str]:
     return [f"The puzzle is {puzzle['result']}, and there is no need to play on. {rated}"]
 
 
-def _or_none(figure: int | None) -> str:
-    return "none" if figure is None else str(figure)
+def _or_unknown(figure: object) -> str:
+    return "unknown, as the solver's budget ran out" if figure is None else str(figure)
