@@ -1,6 +1,7 @@
 """A guest signs in."""
 
 from datetime import timedelta
+from itertools import chain
 
 import pytest
 
@@ -102,6 +103,12 @@ def test_the_first_try_of_an_applications_player_stands(guest, bot):
     assert target.get("/v1/me/stats")["won"] == 1
 
 
+def entered(player, **query):
+    """The ids of the player's games on the leaderboard of deal 1."""
+    by_time = {row["finished_at"]: row["id"] for row in player.every("/v1/games")}
+    return [by_time[row["finished_at"]] for row in player.every("/v1/deals/1/leaderboard", **query)]
+
+
 def try_deal(player, how):
     """Gives the id of a first try at deal 1."""
     game = player.new_game(deal=1, metadata={"how": how})
@@ -143,13 +150,8 @@ def test_of_two_guests_the_better_entry_stands(api, guest, guests_try, targets_t
 
     standing = [tries[stands]] if stands else []
     assert [row["id"] for row in target.every("/v1/games") if row["ranked"]] == standing
-    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == standing
-    by_metadata = [
-        row["game"]
-        for how in {guests_try, targets_try}
-        for row in target.every("/v1/deals/1/leaderboard", metadata=f"how:{how}")
-    ]
-    assert by_metadata == standing
+    narrowed = [entered(target, metadata=f"how:{how}") for how in {guests_try, targets_try}]
+    assert entered(target) == list(chain(*narrowed)) == standing
 
 
 def test_a_win_that_a_merge_overtakes_does_not_rank(api, guest, monkeypatch):
@@ -158,7 +160,7 @@ def test_a_win_that_a_merge_overtakes_does_not_rank(api, guest, monkeypatch):
     actions = target.solution(game)
     once_before(monkeypatch, loop, "commit_as_either", lambda: merge(target, guest))
     assert not target.post(f"{game}/batch", {"actions": actions})["ranked"]
-    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == [won]
+    assert entered(target) == [won]
 
 
 @pytest.mark.parametrize(
@@ -189,7 +191,7 @@ def test_a_hidden_guests_better_entry_does_not_replace_the_others(api, guest, da
     own = try_deal(target, "over par")
     moderation.update(database, caller_of(database, guest).player, {"hidden": True})
     merge(target, guest)
-    assert [row["game"] for row in target.every("/v1/deals/1/leaderboard")] == [own]
+    assert entered(target) == [own]
 
 
 def test_a_guests_tokens_go_on_with_their_scope_and_expiry(api, guest, monkeypatch):

@@ -87,7 +87,7 @@ def test_a_win_and_a_name_outlast_the_link_of_a_device_that_only_began_the_daily
     table.press("Go on here")
     table.expect_moves(1)
     entry = second.api.get(f"/v1/deals/{won['deal']}/leaderboard")["me"]
-    assert (entry["game"], entry["player"]["name"]) == (won["id"], "Ada")
+    assert (entry["finished_at"], entry["player"]["name"]) == (won["finished_at"], "Ada")
 
 
 def test_linking_a_third_device_keeps_the_first_and_its_saved_link(new_visitor):

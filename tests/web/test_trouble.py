@@ -128,8 +128,10 @@ def test_the_reference_renders_from_this_server_alone(visitor, server):
     expect(page.locator("[data-path='/v1/games/{id}/moves']").first).to_be_visible()
 
     page.get_by_role("button", name="Authorize").first.click()
-    page.get_by_role("dialog").or_(page.locator(".modal-ux")).get_by_role("textbox").fill("mine")
-    page.get_by_role("button", name="Apply credentials").click()
+    page.get_by_role("dialog").or_(page.locator(".modal-ux")).get_by_role("textbox").first.fill(
+        "mine"
+    )
+    page.get_by_role("button", name="Apply credentials").first.click()
     page.reload()
     expect(page.locator(".btn.authorize.locked")).to_be_visible()
 
