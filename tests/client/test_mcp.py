@@ -126,9 +126,12 @@ def test_placeholders_and_a_hosts_own_keys_are_passed_over(session, server):
         for misspelt in ("dael", "Deal", "deal_number"):
             assert "takes only" in (await call("new_game", fails=True, **{misspelt: 7}))[0]
         game_id = (await call("new_game", deal=1))[1]["game_id"]
+        await call("move", fails=True, game_id=game_id, move="8C", to="cell")
         return await call("move", game_id=game_id, move="8C to 9C", sessionId="a", toolCallId="b")
 
-    assert session(talk)[1]["steps"][0]["card"] == "8C"
+    text, moved = session(talk)
+    assert moved["steps"][0]["card"] == "8C"
+    assert text.endswith("Ignored arguments: sessionId, toolCallId")
 
 
 def test_moves_that_are_sent_together_are_made_in_order(session, server):

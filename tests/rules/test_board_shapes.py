@@ -402,11 +402,42 @@ def test_trimmed_rows_are_never_misread(trim):
         assert (found := read_or_none(trimmed)) is None or piles(found) == piles(position), trimmed
 
 
+def test_a_leading_tab_that_became_a_space_is_not_taken_for_an_untidy_row():
+    position = layout("KS", "QS 9S", "JS", "", "", "", "TS")
+    text = in_rows(position, STYLES["tabs"])
+    assert read_board(text) == position
+    with pytest.raises(InvalidPosition, match='"-" in every gap'):
+        read_board(text.replace("\t", " "))
+
+
+def test_an_indented_board_that_lost_only_its_first_indent_is_refused():
+    *headers, rows = in_rows(play(deal(1), "6D").position).split("\n", 2)
+    text = "\n".join([textwrap.indent(rows, "    "), *headers])
+    assert read_board(text) == play(deal(1), "6D").position
+    with pytest.raises(InvalidPosition, match='"-" in every gap'):
+        read_board(text.strip())
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["KS,,JS,,,,,,,", "QS,,TS,,,,,,,"],
+        ["|KS||JS||||||||", "|QS||TS||||||||"],
+        ["Row 1: KS    JS", "Row 2: QS    TS"],
+    ],
+)
+def test_evenly_spaced_lines_that_can_only_be_rows_are_read(rows, between):
+    board = "Founds: C-K D-K H-K S-9\n" + between.join(rows)
+    assert read_board(board) == layout("KS QS", "", "JS TS")
+
+
 @pytest.mark.parametrize("style", ["spaces", "wider", "tabs"])
 def test_rows_that_span_all_columns_are_read_as_if_they_were_indented(style):
     for position in STAGES:
         text = padded_rows(style)(position)
-        assert read_or_none(text) == read_or_none(textwrap.indent(text, "    ")), text
+        assert read_or_none(textwrap.indent(text, "    ")) in (None, read_or_none(text)), text
+        assert read_or_none(text) == position or not grows(position), text
 
 
 @pytest.mark.parametrize("blank", ["", ",,,,,,,,,"])

@@ -1,5 +1,6 @@
 """The tools. A docstring is all that the model is told of one."""
 
+from collections.abc import Collection, Set
 from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Any, Literal
@@ -15,6 +16,10 @@ from . import words
 from .player import Player
 
 _PLACEHOLDERS = ("", "null", "none", "false")
+_FIELDS_OF_THE_API = {
+    "move": {"card", "from", "to", "count"},
+    "new_game": {"position", "board", "rules", "coach", "race"},
+}
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _PLAYS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -139,23 +144,35 @@ class _Server(MCPServer):
         """A host may send several calls together. The lock is fair, so they keep their order."""
         async with self._turn:
             schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
-            meant = _meant(arguments, schemas[name]) if name in schemas else arguments
-            return await super().call_tool(name, meant, context)
+            schema = schemas.get(name, {"properties": arguments})
+            given = _without_placeholders(arguments, schema.get("required", ()))
+            ignored = _ignorable(name, given, schema["properties"].keys())
+            result = await super().call_tool(name, given, context)
+        if not (ignored and isinstance(result, CallToolResult) and result.structured_content):
+            return result
+        text = result.structured_content.pop("text")
+        return _answer(
+            f"{text}\nIgnored arguments: {', '.join(ignored)}", result.structured_content
+        )
 
 
-def _meant(arguments: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-    """Without the keys that a host adds, and the placeholders that models put in unused ones."""
-    known, required = schema["properties"].keys(), schema.get("required", ())
-    for key in arguments.keys() - known:
-        # A misspelt `deal` must not give a random one.
-        unused = known - arguments.keys()
-        if any(it in key.lower() for it in unused) or get_close_matches(key.lower(), unused):
-            raise ToolError(f"The tool takes only these arguments: {', '.join(known)}.")
+def _without_placeholders(arguments: dict[str, Any], required: Collection[str]) -> dict[str, Any]:
+    """Models put these in the arguments that they do not use."""
     return {
         key: value
         for key, value in arguments.items()
-        if key in required or (key in known and str(value).strip().lower() not in _PLACEHOLDERS)
+        if key in required or str(value).strip().lower() not in _PLACEHOLDERS
     }
+
+
+def _ignorable(tool: str, arguments: dict[str, Any], known: Set[str]) -> list[str]:
+    """Hosts add keys of their own. One that the model must have meant something by is refused."""
+    unknown, unused = sorted(arguments.keys() - known), known - arguments.keys()
+    for key in map(str.lower, unknown):
+        is_misspelt = any(name in key for name in unused) or get_close_matches(key, unused)
+        if is_misspelt or key in _FIELDS_OF_THE_API.get(tool, ()):
+            raise ToolError(f"{tool} takes only these arguments: {', '.join(known)}.")
+    return unknown
 
 
 def server_for(player: Player, *, with_help: bool) -> MCPServer:

@@ -36,8 +36,9 @@ def read_rows(
 
     is_parted = all(map(_separators, gaps)) and any(map(_separators, [*gaps, *margins]))
     measures, steps = ([_by_separators], range(1, 2)) if is_parted else (_BY_WIDTHS, _STEPS)
-    # A row typed by hand may be one out, unless that one space could stand for a missing card.
-    for slack in (0,) if is_parted or {" ", "  "} <= set(gaps) else (0, 1):
+    # An empty place needs no uneven spacing to show, in lines that can only be rows.
+    are_whole |= has_room and (written[0].mark == "row" or (is_parted and _has_ten_fields(written)))
+    for slack in (0, 1) if not is_parted and _may_be_one_out(written, gaps) else (0,):
         if readings := [(it, rows) for it in measures if (rows := _lined_up(written, it, slack))]:
             break
     # Only the agreement of all that fit settles where the cards lie.
@@ -60,6 +61,21 @@ def read_rows(
         if numbers := _numbers(list(rows[0]), _origin(written, outer, measure), steps):
             return _columns(rows, numbers)
     return (*piles.pop(), *[()] * len(COLUMNS))[: len(COLUMNS)]
+
+
+def _has_ten_fields(written: list[Line]) -> bool:
+    """As in a spreadsheet, or a table with a border. Ten such lines could be columns as well."""
+    counts = {_separators(line.typed) - 2 * _has_a_border(line) for line in written}
+    return counts == {len(COLUMNS) - 1} and len(written) != len(COLUMNS)
+
+
+def _may_be_one_out(written: list[Line], gaps: list[str]) -> bool:
+    """A row typed by hand may be, unless that one space could be the sign of a change."""
+    indents = [len(_margin(line).expandtabs()) for line in written]
+    has_short_indent = any(0 < indent - min(indents) < _STEPS[0] for indent in indents)
+    may_have_been_tabs = " " in gaps and ("  " in gaps or has_short_indent)
+    may_have_lost_first_indent = written[0].number == 1 and not indents[0] and all(indents[1:])
+    return not (may_have_been_tabs or may_have_lost_first_indent)
 
 
 def _is_indented(line: Line) -> bool:
@@ -155,8 +171,11 @@ def _origin(written: list[Line], outer: list[str], measure: Measure) -> int:
     margins = [first._replace(typed=it) for it in [*outer, *map(_margin, written)]]
     if first.mark:
         margins = [first._replace(typed=first.typed[: first.text_at + first.text[:1].isspace()])]
-    has_a_border = first.typed.count("|") > len(COLUMNS)
-    return min(measure(line, len(line.typed)) for line in margins) + has_a_border
+    return min(measure(line, len(line.typed)) for line in margins) + _has_a_border(first)
+
+
+def _has_a_border(line: Line) -> bool:
+    return line.typed.count("|") > len(COLUMNS)
 
 
 def _numbers(places: list[int], origin: int, steps: range) -> list[int] | None:
