@@ -65,6 +65,7 @@ def test_while_a_token_is_checked_the_game_takes_no_moves_and_is_soon_hidden(
     visitor.context.clock.run_for(600)
     expect(table.root).to_be_hidden()
     expect(table.notice).to_be_hidden()
+    expect(table.element).to_contain_text("Checking who is playing")
 
     visitor.context.clock.resume()
     checks[0].continue_()
@@ -324,6 +325,21 @@ def test_a_hint_that_the_player_has_moved_on_from_is_not_sent(visitor):
     assert shown(table)["version"] == 1
     won = table.win(visitor.api)
     assert (won["counts"]["hints"], won["ranked"]) == (0, True)
+
+
+def test_a_hint_is_not_sent_once_the_player_has_gone_to_another_screen(visitor):
+    visitor.provokes("ERR_INTERNET_DISCONNECTED")
+    table = visitor.open()
+    visitor.context.set_offline(True)
+    table.press("Hint")
+    expect(table.wait).to_contain_text("Your hint has to wait.")
+    table.visit("Stats")
+    expect(table.wait).to_be_empty()
+    visitor.context.set_offline(False)
+    expect(table.page.get_by_role("heading", name="Statistics")).to_be_visible()
+    table.visit("Play")
+    table.click("8C")
+    assert (shown(table)["version"], shown(table)["counts"]["hints"]) == (1, 0)
 
 
 def test_a_hint_that_waits_behind_an_undo_is_shown(visitor):

@@ -327,6 +327,16 @@ def test_a_token_that_is_set_just_after_the_race_enters_no_guest(embed, visitor,
     assert [it["player"]["name"] for it in host.every(f"{race}/entrants")] == [None, "Ann"]
 
 
+def test_an_element_that_waits_for_its_token_makes_no_guest_and_tells_of_no_error(embed, server):
+    ann = server.api.guest()
+    race = new_race(server.api.guest())
+    later = f"setTimeout(() => game.token = {ann.secret!r}, 200)"
+    script = f"customElements.whenDefined('seahaven-game').then(() => {later})"
+    table = Table(embed(f'<seahaven-game id="game" race="{id_of(race)}"></seahaven-game>', script))
+    expect(table.element.get_by_role("timer")).to_have_text("2 players waiting for the start")
+    assert table.page.evaluate("[localStorage.length, told]") == [0, []]
+
+
 def test_the_element_says_why_it_cannot_race(embed_race, visitor, server):
     visitor.provokes(404, 409)
     host = server.api.guest()

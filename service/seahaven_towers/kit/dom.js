@@ -77,9 +77,16 @@ export function attachShadow(host, ...children) {
   );
   host.attachShadow({ mode: "open" }).append(box);
   // A CSS reset makes the element inline. It then has no size to fill, and needs a box of its own.
-  if (!globalThis.ResizeObserver) return;
-  const sizes = new ResizeObserver(([it]) => box.classList.toggle("own", !it.contentRect.width));
-  sizes.observe(host);
+  watchWidth(host, (width) => box.classList.toggle("own", !width));
+}
+
+/** An element that is hidden or inline has the width 0. Gives a way to stop. @type {(element: Element, listener: (width: number) => void) => () => void} */
+export function watchWidth(element, listener) {
+  // jsdom, in which sites run their tests, has no layout.
+  const sizes =
+    globalThis.ResizeObserver && new ResizeObserver(([it]) => listener(it.contentRect.width));
+  sizes?.observe(element);
+  return () => sizes?.disconnect();
 }
 
 /** A property that was set before the element was defined hides its setter. @param {any} host */

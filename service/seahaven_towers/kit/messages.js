@@ -59,6 +59,7 @@ export const messages = {
   puzzleName: (id, rating) => `Puzzle ${id}, rated ${rating}`,
   customName: "Custom layout",
   dealing: "Dealing…",
+  checkingPlayer: "Checking who is playing…",
   /** @type {AboutNumber} */ score: (cardMoves) => counted(cardMoves, "card move"),
   result: "Result",
   youWon: "You won!",

@@ -4,7 +4,7 @@
 /** @import { Game } from "../client.js" */
 /** @import { Host } from "./session.js" */
 
-import { emit, on } from "../dom.js";
+import { emit, on, watchWidth } from "../dom.js";
 import { Problem } from "../problem.js";
 import { moveInWords } from "../words.js";
 import { Coach } from "./coach.js";
@@ -87,6 +87,8 @@ export class Playing {
     this.#hint ??= game.hint({ signal });
     this.#awaitsHint = true;
     this.#host.showWait();
+    // A player who has gone to another of the page's screens no longer waits for it.
+    const stopWatching = watchWidth(view.board, (width) => width || this.#forgetHint());
     const hint = await this.#hint
       .catch((problem) => {
         if (signal.aborted) return null;
@@ -94,6 +96,7 @@ export class Playing {
         throw problem;
       })
       .finally(() => {
+        stopWatching();
         if (!signal.aborted) this.#awaitsHint = false;
       });
     if (!hint || signal.aborted) return; // The game has moved on.

@@ -182,14 +182,22 @@ export class Session {
   async #openRace(api, given) {
     const { element, view } = this.#host;
     const { signal } = this.#ended;
-    const grace = sleep(TOKEN_GRACE, signal);
-    const race = typeof given === "string" ? await api.race(given, { signal }) : given;
-    if (race !== given && !this.hasToken && !race.confirmed.me) await grace;
+    const race = typeof given === "string" ? await this.#readRace(api, given) : given;
     signal.throwIfAborted();
     if (race !== given) signal.addEventListener("abort", () => race.close());
     on(race, "change", () => emit(element, "race", race), signal);
     emit(element, "race", race);
     return playRace(race, view, (problem) => this.#report(problem), signal);
+  }
+
+  /** A guest who is in the race already does not wait for a token. @param {Seahaven} api @param {string} id */
+  async #readRace(api, id) {
+    const { signal } = this.#ended;
+    const read = () => api.race(id, { signal });
+    if (this.hasToken) return read();
+    const grace = sleep(TOKEN_GRACE, signal);
+    const race = api.guestToken ? await read().catch(() => null) : null;
+    return race?.confirmed.me ? race : grace.then(read);
   }
 
   /** @param {Game} game @param {string} [note] */

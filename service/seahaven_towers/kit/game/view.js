@@ -146,7 +146,8 @@ export class View {
     }
     const m = this.messages;
     const score = game?.counts.moves ? m.score(game.counts.card_moves) : "";
-    this.#name.textContent = game ? gameInWords(m, game.confirmed) : m.dealing;
+    const withoutGame = isConcealed ? m.checkingPlayer : m.dealing;
+    this.#name.textContent = game ? gameInWords(m, game.confirmed) : withoutGame;
     this.#score.textContent = score;
     this.#tools.hidden = !controls || Boolean(game?.readOnly);
     // Dimmed and not disabled, which would drop the focus.

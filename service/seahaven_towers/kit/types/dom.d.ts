@@ -1,5 +1,6 @@
 export function adoptStyles(host: HTMLElement, css: string): void;
 export function attachShadow(host: HTMLElement, ...children: Child[]): void;
+export function watchWidth(element: Element, listener: (width: number) => void): () => void;
 /** A property that was set before the element was defined hides its setter. @param {any} host */
 export function takeEarlyProperties(host: any): void;
 export function emit(host: HTMLElement, name: string, detail: unknown): void;

@@ -36,6 +36,7 @@ export const messages: {
     puzzleName: (id: string, rating: number) => string;
     customName: string;
     dealing: string;
+    checkingPlayer: string;
     /** @type {AboutNumber} */ score: AboutNumber;
     result: string;
     youWon: string;
