@@ -75,6 +75,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/NameRequest'}
             example: {name: Ada}
+        description: A body of `null` counts as none.
       responses:
         '201':
           description: Created
@@ -273,6 +274,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/NameRequest'}
             example: {name: Ada}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -492,6 +494,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/TokenRequest'}
             example: {expires_in: 3600, scope: play}
+        description: A body of `null` counts as none.
       responses:
         '201':
           description: Created
@@ -684,6 +687,7 @@ paths:
             example:
               deal: '1'
               metadata: {channel: general}
+        description: A body of `null` counts as none.
       responses:
         '201':
           description: Created
@@ -1262,6 +1266,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/UpdateGameRequest'}
             example: {public: true}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -1730,6 +1735,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -1899,6 +1905,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 2}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -2060,6 +2067,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -2228,6 +2236,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -3510,6 +3519,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 0}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -4763,6 +4773,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/CreateRaceRequest'}
             example: {name: Lunch break}
+        description: A body of `null` counts as none.
       responses:
         '201':
           description: Created
@@ -5236,6 +5247,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/EmptyRequest'}
             example: {}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK
@@ -5358,6 +5370,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/EmptyRequest'}
             example: {}
+        description: A body of `null` counts as none.
       responses:
         '201':
           description: Created
@@ -6352,6 +6365,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/UpdateMemberRequest'}
             example: {hidden: true}
+        description: A body of `null` counts as none.
       responses:
         '200':
           description: OK

@@ -112,8 +112,8 @@ def test_two_guests_who_merge_each_other_leave_one_with_everything(nodes):
                 for target, guest in (pair, pair[::-1])
             ]
         statuses = [merge.result().status_code for merge in merges]
-        assert sorted(statuses) in ([200, 401], [200, 422])
-        assert len(pair[statuses.index(200)].every("/v1/games")) == 4
+        assert sorted(statuses) in ([200, 503], [200, 422])
+        assert [len(each.every("/v1/games")) for each in pair] == [4, 4]
         check_one_try_a_deal(pair[statuses.index(200)])
 
 

@@ -49,6 +49,7 @@ def run_schemathesis(server, key, races_key, directory, seed, examples):
     ]
     variables = os.environ | {"KEY": key, "RACES_KEY": races_key, "TOKEN": token}
     variables["METRICS_TOKEN"] = METRICS_TOKEN
+    variables["SCHEMATHESIS_HOOKS"] = str(Path(__file__).with_name("schemathesis_hooks.py"))
     result = subprocess.run(command, cwd=directory, env=variables, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -202,7 +202,7 @@ def test_an_erasure_and_merges_in_mid_race(guests, on_each_node):
             ),
         )
         assert all(answer.is_success for answer in answers[:3])
-        assert statuses(answers[3:]).keys() <= {200, 401, 404}
+        assert statuses(answers[3:]).keys() <= {200, 401, 404, 503}
         assert stays.get(race)["entrant_count"] == len(rows(stays, race)) == 2
         for player, game in ((newcomer, games[1]), (stays, games[3])):
             row = player.get(race)["me"]

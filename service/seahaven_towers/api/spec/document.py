@@ -120,10 +120,14 @@ def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> J
     if parameters := list(_parameters(operation, plugin)):
         described["parameters"] = parameters
     if operation.body:
+        is_required = bool(operation.body().validate({}))
         described["requestBody"] = {
-            "required": bool(operation.body().validate({})),
+            "required": is_required,
             "content": {"application/json": {"schema": operation.body, "example": example.request}},
         }
+        # Only in words, since openapi-python-client cannot leave out a body that may be null.
+        if not is_required:
+            described["requestBody"]["description"] = "A body of `null` counts as none."
     described["responses"] = _successes(operation, example) | _errors(operation)
     return described
 
