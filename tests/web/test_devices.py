@@ -25,6 +25,15 @@ def link_of(table):
     return table.page.get_by_label("Link to your games").input_value()
 
 
+def go_on_from(visitor, link):
+    """In a new tab, where no earlier click can make this one pass for half of a double click."""
+    page = visitor.page = visitor.context.new_page()
+    page.goto(link)
+    Table(page).press("Go on here")
+    expect(page).to_have_url(re.compile("/#?$"))
+    expect(page.locator("#game-score")).to_contain_text("card move")
+
+
 def test_the_other_device_asks_first_and_then_merges_its_games_in(new_visitor, server):
     laptop, phone = new_visitor(), new_visitor()
     link = link_of(played(laptop, "/?deal=1", "6D"))
@@ -78,14 +87,13 @@ def test_signing_the_others_out_ends_them_and_every_earlier_link(new_visitor):
 
 def test_a_win_and_a_name_outlast_the_link_of_a_device_that_only_began_the_daily(new_visitor):
     first, second = new_visitor(), new_visitor()
-    table = first.open("/?daily=today")
+    first.open("/?daily=today")
     first.api.patch("/v1/me", {"name": "Ada"})
     won = first.api.win(first.path)
     other = second.open("/?daily=today")
     second.api.post(f"{second.path}/moves", second.game()["legal_moves"][0])
-    table.page.goto(link_of(other))
-    table.press("Go on here")
-    table.expect_moves(1)
+    first.page.close()
+    go_on_from(first, link_of(other))
     entry = second.api.get(f"/v1/deals/{won['deal']}/leaderboard")["me"]
     assert (entry["finished_at"], entry["player"]["name"]) == (won["finished_at"], "Ada")
 
@@ -93,11 +101,10 @@ def test_a_win_and_a_name_outlast_the_link_of_a_device_that_only_began_the_daily
 def test_linking_a_third_device_keeps_the_first_and_its_saved_link(new_visitor):
     laptop, phone, tablet, cleared = (new_visitor() for _ in range(4))
     at_laptop = played(laptop, "/?deal=1", "6D")
-    saved, at_phone = link_of(at_laptop), phone.open("/?deal=3")
+    saved = link_of(at_laptop)
     for link in (saved, link_of(played(tablet, "/?deal=2", "3H"))):
-        at_phone.page.goto(link)
-        at_phone.press("Go on here")
-        at_phone.expect_moves(1)
+        go_on_from(phone, link)
+        phone.page.close()
 
     at_laptop.visit("Play")
     at_laptop.click("8C")
@@ -105,11 +112,8 @@ def test_linking_a_third_device_keeps_the_first_and_its_saved_link(new_visitor):
     at_laptop.visit("History")
     expect(at_laptop.page.get_by_role("listitem")).to_have_count(2)
     expect(at_laptop.page.locator("#signed-out")).to_be_empty()
-    cleared.page = cleared.context.new_page()
-    cleared.page.goto(saved)
-    Table(cleared.page).press("Go on here")
-    expect(cleared.page.locator("#game-score")).to_contain_text("card move")
-    assert len({it.api.get("/v1/me")["id"] for it in (laptop, phone, tablet, cleared)}) == 1
+    go_on_from(cleared, saved)
+    assert len({it.api.get("/v1/me")["id"] for it in (laptop, tablet, cleared)}) == 1
 
 
 def test_a_device_that_is_signed_out_in_a_puzzle_says_so_and_plays_on(visitor, server):

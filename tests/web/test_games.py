@@ -1,5 +1,7 @@
 """Starting, helping and ending games, and looking back at them."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -256,10 +258,14 @@ def test_a_double_tap_changes_a_replays_sharing_once(new_visitor, is_public):
     page.evaluate("share.style.marginBottom = '0'")
     before, after = ["Stop sharing", "Make it public"][:: 1 if is_public else -1]
     box = page.get_by_role("button", name=before).bounding_box()
-    spot = box["x"] + box["width"] - 20, box["y"] + box["height"] / 2
-    page.touchscreen.tap(*spot)
-    page.wait_for_function("name => share.innerText.includes(name)", arg=after)
-    page.touchscreen.tap(*spot)
+    spot = {"x": box["x"] + box["width"] - 20, "y": box["y"] + box["height"] / 2}
+    devtools, began = visitor.context.new_cdp_session(page), time.time()
+    for at in (began, began + 0.2):  # The taps carry these times, however slow the machine is.
+        for kind, touches in (("touchStart", [spot]), ("touchEnd", [])):
+            touch = {"type": kind, "touchPoints": touches, "timestamp": at}
+            devtools.send("Input.dispatchTouchEvent", touch)
+        page.wait_for_function("name => share.innerText.includes(name)", arg=after)
+        page.wait_for_timeout(250)
     table.settle()
     assert visitor.game()["public"] is not is_public
 
