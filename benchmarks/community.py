@@ -16,7 +16,7 @@ from statistics import median
 from benchmarks.service import Service
 from benchmarks.setup import bench_on
 from seahaven_towers.deals import starts
-from seahaven_towers.store import tables
+from seahaven_towers.store import schema
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
 
 ROUNDS = 15
@@ -52,7 +52,7 @@ def main() -> int:
 
 def copy(table: str, source: str, **changed: str) -> str:
     """For each row `p` of the plan, copies the rows `t` that `source` picks from the table."""
-    names = tables.schema.tables[table].columns.keys()
+    names = schema.schema.tables[table].columns.keys()
     values = ", ".join(changed.get(name, f't."{name}"') for name in names)
     columns = ", ".join(f'"{name}"' for name in names)
     return f"""

@@ -9,7 +9,7 @@ from seahaven_towers.accounts import erasure
 from seahaven_towers.accounts.holdings import HOLDINGS
 from seahaven_towers.model import now
 from seahaven_towers.store.column_types import RowNumber
-from seahaven_towers.store.tables import players, schema
+from seahaven_towers.store.schema import players, schema
 
 LISTED = sorted(name for holding in HOLDINGS for name in holding.columns.split())
 OF_OTHER_THINGS = {"id", "game_id", "race_id", "application_id", "community"}

@@ -10,7 +10,7 @@ from sqlalchemy import update
 
 from seahaven_towers.accounts import erasure, holdings, merging
 from seahaven_towers.model import now
-from seahaven_towers.store import tables
+from seahaven_towers.store import schema
 from tests.support.commands import invoke
 from tests.support.databases import all_rows
 from tests.support.hogs import TO_AND_FRO
@@ -35,15 +35,15 @@ def exists(player):
 def age_everything(database, days):
     then = now() - timedelta(days=days)
     with database.migration() as connection:
-        connection.execute(update(tables.players).values(created_at=then, active_at=None))
-        connection.execute(update(tables.tokens).values(created_at=then))
-        connection.execute(update(tables.games).values(created_at=then, updated_at=then))
+        connection.execute(update(schema.players).values(created_at=then, active_at=None))
+        connection.execute(update(schema.tokens).values(created_at=then))
+        connection.execute(update(schema.games).values(created_at=then, updated_at=then))
 
 
 def test_the_list_has_everyone_and_names_cannot_steer_the_terminal(api, bot, run, database):
     guest = api.guest()
     with database.migration() as connection:  # Earlier releases stored such names.
-        connection.execute(update(tables.players).values(name="\x1b[2J\nZoë\u202e"))
+        connection.execute(update(schema.players).values(name="\x1b[2J\nZoë\u202e"))
     user = bot.acting_as("U42").get("/v1/me")
     bot.patch(f"/v1/players/{user['id']}", {"name_locked": True})
     heading, newest, oldest = run("list").stdout.splitlines()

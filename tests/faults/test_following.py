@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import func, select
 
 from seahaven_towers.players import applications
-from seahaven_towers.store.tables import games, players
+from seahaven_towers.store.schema import games, players
 from tests.support.audit import check_integrity
 from tests.support.mirror import Mirror
 from tests.support.services import wait_until

@@ -16,7 +16,7 @@ from seahaven_towers.model.operator_error import OperatorError
 from seahaven_towers.store import database_at
 from seahaven_towers.store.database import LOCK_TIMEOUT
 from seahaven_towers.store.migrating import migrate
-from seahaven_towers.store.tables import schema
+from seahaven_towers.store.schema import schema
 from tests.support.databases import all_rows
 from tests.support.servers import COMMAND, environment
 

@@ -15,7 +15,7 @@ from sqlalchemy import event, insert, inspect
 from seahaven_towers.accounts import erasure
 from seahaven_towers.feed import notifications
 from seahaven_towers.model import now
-from seahaven_towers.store import database_at, idempotency_keys, tables
+from seahaven_towers.store import database_at, idempotency_keys, schema
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
 from tests.support.databases import copy_to_postgresql
@@ -114,7 +114,7 @@ def sqlite_reads(line):
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
         columns += [column for index, column in ENDS.items() if index in line]
-        row_number = tables.schema.tables[table].primary_key.columns[0].name
+        row_number = schema.schema.tables[table].primary_key.columns[0].name
         yield Read(table, frozenset(row_number if c == "rowid" else c for c in columns))
 
 
@@ -186,9 +186,9 @@ def filled(tmp_path_factory):
 def pad(database):
     """Fill the tables that the benchmark leaves small, which PostgreSQL would rightly scan."""
     rows = {
-        tables.applications: lambda n: {"name": str(n), "key_hash": b"%d" % n},
-        tables.tokens: lambda n: {"player_id": n % ENTRANTS + 1, "hash": b"%d" % n},
-        tables.idempotency_keys: lambda n: {
+        schema.applications: lambda n: {"name": str(n), "key_hash": b"%d" % n},
+        schema.tokens: lambda n: {"player_id": n % ENTRANTS + 1, "hash": b"%d" % n},
+        schema.idempotency_keys: lambda n: {
             "player_id": n % ENTRANTS + 1,
             "game_id": n,
             "key": str(n),
@@ -197,22 +197,22 @@ def pad(database):
         },
     }
     timeless = {
-        tables.sequencers: lambda n: {"tag": n, "last_number": n},
-        tables.partial_imports: lambda n: {"game_id": n, "updated_at": now() + timedelta(days=1)},
-        tables.counted_imports: lambda n: {
+        schema.sequencers: lambda n: {"tag": n, "last_number": n},
+        schema.partial_imports: lambda n: {"game_id": n, "updated_at": now() + timedelta(days=1)},
+        schema.counted_imports: lambda n: {
             "player_id": n % ENTRANTS + 1,
             "record_hash": b"%d" % n,
             "game_id": n,
         },
     }
-    rows[tables.application_idempotency_keys] = lambda n: {
+    rows[schema.application_idempotency_keys] = lambda n: {
         "application_id": n % 2 + 1,
         "key": str(n),
         "fingerprint": b"",
         "reply": bytes(700),
         "existed": False,
     }
-    rows[tables.races] = lambda n: {
+    rows[schema.races] = lambda n: {
         "public_id": str(n),
         "application_id": n % 50 + 1,
         "metadata": {},
@@ -221,14 +221,14 @@ def pad(database):
         **dict.fromkeys(("sequence_moves", "autoplay", "late_entry", "finished"), True),
         **dict.fromkeys(("time_limit", "duration", "max_entrants", "entrant_count"), 600),
     }
-    timeless[tables.puzzle_results] = lambda n: {
+    timeless[schema.puzzle_results] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "puzzle_id": n // ENTRANTS + 1,
         "rating": 1200,
         "solved": True,
         "at": now(),
     }
-    timeless[tables.entrants] = lambda n: {
+    timeless[schema.entrants] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "race_id": n // 4 + 1,
         "game_id": n,
@@ -519,7 +519,7 @@ def test_sqlite_adds_standings_up_from_an_index_alone(filled):
     assert "COVERING INDEX ix_leaderboard_entries_standings" in str(plan)
 
 
-INDEXES = {index.name for table in tables.schema.sorted_tables for index in table.indexes}
+INDEXES = {index.name for table in schema.schema.sorted_tables for index in table.indexes}
 
 
 @pytest.mark.parametrize("index", sorted(INDEXES - {"ix_leaderboard_entries_standings"}))

@@ -19,7 +19,7 @@ from flask.testing import FlaskClient
 from seahaven_towers.api.app import build_app
 from seahaven_towers.players import applications
 from seahaven_towers.settings import Settings
-from seahaven_towers.store import Database, database_at, tables
+from seahaven_towers.store import Database, database_at, schema
 from seahaven_towers.store.migrating import migrate
 
 HEAVY = 1
@@ -172,7 +172,7 @@ def _public_id(chance: random.Random) -> str:
 
 def _copy(table: str, source: str, **changed: str) -> str:
     """Copies the rows `t` of a template's table for each scheduled game `s`."""
-    names = tables.schema.tables[table].columns.keys()
+    names = schema.schema.tables[table].columns.keys()
     values = ", ".join(changed.get(name, f't."{name}"') for name in names)
     columns = ", ".join(f'"{name}"' for name in names)
     return f"""

@@ -6,7 +6,7 @@ from sqlalchemy import insert
 
 from seahaven_towers.model import new_public_id, now
 from seahaven_towers.model.races import EntrantState, Tier
-from seahaven_towers.store import database_at, races, tables
+from seahaven_towers.store import database_at, races, schema
 
 AT_ONCE = "2000-01-01T00:00:00Z"
 OPEN = {"starts_at": AT_ONCE, "late_entry": True}
@@ -59,9 +59,9 @@ def fill_race(url, path, count):
         race = races.lock(connection, id_of(path))
         owner = {"application_id": race.application_id, "created_at": now()}
         new = [{"public_id": new_public_id(), "name": f"Player {n}"} | owner for n in range(count)]
-        ids = connection.scalars(insert(tables.players).returning(tables.players.c.id), new).all()
+        ids = connection.scalars(insert(schema.players).returning(schema.players.c.id), new).all()
         alike = {"state": EntrantState.RESIGNED, "tier": Tier.DEALT, "tiebreak": 0}
-        entrants = insert(tables.entrants).values(race_id=race.id, reached_at=now(), **alike)
+        entrants = insert(schema.entrants).values(race_id=race.id, reached_at=now(), **alike)
         scores = [{"player_id": n, "cards_home": n % 52, "figure": -(n % 52)} for n in ids]
         connection.execute(entrants, scores)
         races.change(connection, race, entrant_count=race.entrant_count + count)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from flask import Response, request, url_for
 
 from ..games import timeline
-from ..games.decisions import Decision
+from ..games.saving import Decision
 from ..model import Game
 from ..model.refusals import Code, Refusal
 from ..writes import loop

@@ -11,7 +11,7 @@ from ..rules import Rules
 from ..store import Database, events, games, history
 from ..work import Searcher
 from . import coach, timeline
-from .decisions import ExistingGame, NewGame, Update
+from .saving import ExistingGame, NewGame, Update
 from .timeline import Action
 
 MAX_METADATA_PAIRS = 20

@@ -13,7 +13,7 @@ from ..store import (
     games,
 )
 from . import commands, timeline
-from .decisions import ExistingGame, NewGame
+from .saving import ExistingGame, NewGame
 
 
 def deal(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from ..games.decisions import Decision, ExistingGame
+from ..games.saving import Decision, ExistingGame
 from ..model import Event, Game, Player, Written, now
 from ..model.refusals import Code, Refusal, invalid_field, no_such_game
 from ..store import (

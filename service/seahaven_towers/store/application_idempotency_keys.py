@@ -5,8 +5,8 @@ from sqlalchemy import Connection, delete, select
 from ..model import now
 from .database import Conflict
 from .idempotency_keys import KEPT_FOR, IdempotencyKey, UsedKey
-from .tables import application_idempotency_keys as keys
-from .tables import upsert
+from .schema import application_idempotency_keys as keys
+from .schema import upsert
 
 _SWEPT_AT_ONCE = 4
 

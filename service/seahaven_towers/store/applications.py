@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, func, select, update
 
 from ..model import now
-from .tables import applications, players, upsert
+from .schema import applications, players, upsert
 
 
 class Application(NamedTuple):

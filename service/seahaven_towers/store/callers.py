@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Select, bindparam, null, select
 from ..model import Caller, Credentials, Game, Player, Scope, has_expired
 from . import games, players
 from .idempotency_keys import UsedKey
-from .tables import applications, tokens
-from .tables import idempotency_keys as keys
-from .tables import players as players_table
+from .schema import applications, tokens
+from .schema import idempotency_keys as keys
+from .schema import players as players_table
 
 _caller = players_table.alias("caller")
 _CALLER_COLUMNS = [_caller.c[name].label(f"caller_{name}") for name in Player._fields]

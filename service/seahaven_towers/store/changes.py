@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, func, select
 
 from ..model import ChangeType, Owner, Player
-from .tables import changes, games, players, sequencers
+from .schema import changes, games, players, sequencers
 
 _HEAD = select(sequencers).order_by(sequencers.c.last_number.desc()).limit(1)
 _LAST_NUMBER = select(sequencers.c.last_number).where(sequencers.c.tag == bindparam("tag"))

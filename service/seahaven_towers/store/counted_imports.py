@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from ..model import Game, Player
-from .tables import counted_imports, games
+from .schema import counted_imports, games
 
 
 class Hashes(NamedTuple):

@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, create_engine, event, select
 
 from ..model import Result
 from .outages import CircuitBreaker
-from .tables import applications
+from .schema import applications
 
 LOCK_TIMEOUT = 2
 """Seconds to wait for a lock or a connection before the database counts as unavailable."""

@@ -26,7 +26,7 @@ from ..model import Game, Player
 from ..model.races import Entrant, EntrantState, Race, RankBy, Score, Tier
 from .players import PLAYER_COLUMNS, player_from
 from .ranks import Ranked
-from .tables import entrants, games, players, races, unindexed
+from .schema import entrants, games, players, races, unindexed
 
 _SCORE = entrants.c[Score._fields]
 _RESULT = ("state", "cards_home", "milliseconds", "card_moves", "deadline")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Select, bindparam, func, insert, select
 
 from ..model import Event, EventType, Game, TakenHint
 from ..model.refusals import no_such_game
-from .tables import events, hints
+from .schema import events, hints
 
 EVENT_COLUMNS = tuple(events.c[Event._fields])
 

@@ -6,8 +6,8 @@ from sqlalchemy import Connection, delete, insert, select
 
 from ..model import Change, Game, Player
 from .games import unranked_by_tries
-from .tables import first_tries, games, leaderboard_metadata
-from .tables import leaderboard_entries as entries
+from .schema import first_tries, games, leaderboard_metadata
+from .schema import leaderboard_entries as entries
 
 
 def take(connection: Connection, player: Player, deal: int) -> list[Change]:

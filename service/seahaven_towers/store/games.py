@@ -26,7 +26,7 @@ from .column_types import PackedPosition
 from .database import Conflict
 from .events import EVENT_COLUMNS
 from .players import PLAYER_COLUMNS
-from .tables import (
+from .schema import (
     counted_imports,
     events,
     first_tries,
@@ -36,7 +36,7 @@ from .tables import (
     idempotency_keys,
     unindexed,
 )
-from .tables import players as players_table
+from .schema import players as players_table
 
 _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
 from ..model import Game, Owner, Status
 from .games import WHOLE_GAMES, game_from
-from .tables import game_metadata, games, unindexed
+from .schema import game_metadata, games, unindexed
 
 Pair = tuple[str, str]
 SortKey = tuple[datetime, int]

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, bindparam, delete, select
 
 from ..model import Game, Player, now
 from .database import Conflict
-from .tables import idempotency_keys as keys
-from .tables import upsert
+from .schema import idempotency_keys as keys
+from .schema import upsert
 
 KEPT_FOR = timedelta(hours=24)
 SWEEP_EVERY = 64

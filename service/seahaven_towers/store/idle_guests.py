@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, select, update
 
 from ..model import Player, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import (
+from .schema import (
     changes,
     entrants,
     games,

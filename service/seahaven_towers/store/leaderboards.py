@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Table, func, sele
 from ..model import Player, seconds_played
 from .history import Pair, has_pairs
 from .players import PLAYER_COLUMNS, player_from
-from .tables import games, leaderboard_metadata, players
-from .tables import leaderboard_entries as entries
+from .schema import games, leaderboard_metadata, players
+from .schema import leaderboard_entries as entries
 
 Score = tuple[int, datetime, int]
 """What ranks an entry, lowest first: card moves, the time of finishing, the game's row number."""

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, select, tuple_, update
 from ..model import Player
 from .history import SortKey
 from .players import PLAYER_COLUMNS, player_from
-from .tables import applications, players
+from .schema import applications, players
 
 _MEMBERS = select(
     *PLAYER_COLUMNS,

@@ -12,7 +12,7 @@ from .counted_imports import uncount_copies
 from .games import unranked_by_tries
 from .leaderboards import SCORE, Score
 from .players import PLAYER_COLUMNS, find, player_from
-from .tables import (
+from .schema import (
     changes,
     counted_imports,
     events,
@@ -23,9 +23,9 @@ from .tables import (
     leaderboard_metadata,
     puzzle_results,
 )
-from .tables import idempotency_keys as keys
-from .tables import leaderboard_entries as entries
-from .tables import players as players_table
+from .schema import idempotency_keys as keys
+from .schema import leaderboard_entries as entries
+from .schema import players as players_table
 
 MOVED_AT_ONCE = 50
 KEYS_MOVED_AT_ONCE = 1000

@@ -13,7 +13,7 @@ from sqlalchemy import BigInteger, Connection, bindparam, func, select, update
 
 from ..model import Change, now
 from .changes import Point, head
-from .tables import changes, sequencers, upsert
+from .schema import changes, sequencers, upsert
 
 SEQUENCED_AT_ONCE = 1000
 SEQUENCE_EVERY = 500

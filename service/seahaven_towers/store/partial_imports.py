@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from ..model import Game, Player, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import games, partial_imports, players
+from .schema import games, partial_imports, players
 
 
 def add(connection: Connection, game: Game) -> None:

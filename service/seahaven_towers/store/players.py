@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, select
 
 from ..model import Change, ChangeType, Player, now
-from .tables import players, upsert
+from .schema import players, upsert
 
 PLAYER_COLUMNS = (
     players.c.id.label("player_id"),

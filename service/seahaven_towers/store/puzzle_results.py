@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, insert, select, update
 
 from ..model import Game, Player, PuzzleResult
-from .tables import players, puzzle_results
+from .schema import players, puzzle_results
 
 
 class Result(NamedTuple):

@@ -21,7 +21,7 @@ from ..model.races import LONGEST_RACE, EntrantState, Progress, Race, RaceSettin
 from ..rules import Rules
 from .entrants import hidden_in, races_of
 from .players import PLAYER_COLUMNS, player_from
-from .tables import changes, entrants, players, races
+from .schema import changes, entrants, players, races
 
 _NOBODY = Player(0, "")
 _RECENT_RACES = 100

@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, Connection, Select, and_, case, func, select,
 from ..model import Owner, Player, Status
 from .column_types import EPOCH, MICROSECOND
 from .history import Filters, Pair, SortKey, has_pairs, in_order
-from .tables import events, game_metadata, games, head_of_game
+from .schema import events, game_metadata, games, head_of_game
 
 
 class Results(NamedTuple):

@@ -25,7 +25,7 @@ from ..model import Player
 from .leaderboards import Board, hidden_players, rows_of
 from .players import PLAYER_COLUMNS, player_from
 from .ranks import Wanted
-from .tables import players
+from .schema import players
 
 Total = tuple[int, int, datetime, int]
 """What ranks a player, lowest first: minus wins, over par, the last win's time, row number."""

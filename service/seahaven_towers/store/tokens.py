@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from ..model import Player, Scope, now
 from .players import PLAYER_COLUMNS, player_from
-from .tables import players, tokens
+from .schema import players, tokens
 
 _BY_HASH = (
     select(*PLAYER_COLUMNS, tokens.c.scope, tokens.c.expires_at, players.c.merging_into)

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, Table, func, insert, select, text
 
 from ..model.operator_error import OperatorError
 from .database import Database
-from .tables import schema
+from .schema import schema
 
 _COUNTERS = {
     "sqlite": "SELECT seq FROM sqlite_sequence WHERE name = :name",

@@ -5,7 +5,7 @@ from flask import Response
 from ... import solver
 from ...coaching import analysis
 from ...games import commands, racing, timeline
-from ...games.decisions import Update
+from ...games.saving import Update
 from ...model.refusals import Code
 from ...solver.analyses import analyse_outcomes
 from ...work import proving_budget

@@ -5,7 +5,7 @@ from flask import Response
 
 from ...deals import starts
 from ...games import commands, history, racing
-from ...games.decisions import Deletion, ExistingGame, NewGame, Update
+from ...games.saving import Deletion, ExistingGame, NewGame, Update
 from ...model import Start
 from ...model.refusals import Code, invalid_field
 from ...store.history import Filters
