@@ -52,7 +52,7 @@ def main() -> int:
 
 def copy(table: str, source: str, **changed: str) -> str:
     """For each row `p` of the plan, copies the rows `t` that `source` picks from the table."""
-    names = schema.schema.tables[table].columns.keys()
+    names = schema.metadata.tables[table].columns.keys()
     values = ", ".join(changed.get(name, f't."{name}"') for name in names)
     columns = ", ".join(f'"{name}"' for name in names)
     return f"""

@@ -9,13 +9,13 @@ from seahaven_towers.accounts import erasure
 from seahaven_towers.accounts.holdings import HOLDINGS
 from seahaven_towers.model import now
 from seahaven_towers.store.column_types import RowNumber
-from seahaven_towers.store.schema import players, schema
+from seahaven_towers.store.schema import metadata, players
 
 LISTED = sorted(name for holding in HOLDINGS for name in holding.columns.split())
 OF_OTHER_THINGS = {"id", "game_id", "race_id", "application_id", "community"}
 COLUMNS = {
     str(column): column
-    for table in schema.sorted_tables
+    for table in metadata.sorted_tables
     for column in table.c
     if column.type is RowNumber and column.name not in OF_OTHER_THINGS
 }

@@ -4,12 +4,12 @@ from statistics import mean
 import pytest
 
 from seahaven_towers.puzzles import catalogue, glicko
-from seahaven_towers.puzzles.glicko import Rating
+from seahaven_towers.puzzles.glicko import Strength
 
 
 def test_the_worked_example_in_glickmans_paper():
-    games = [(Rating(1400, 30), True), (Rating(1550, 100), False), (Rating(1700, 300), False)]
-    value, deviation = glicko.updated(Rating(1500, 200), games)
+    games = [(Strength(1400, 30), True), (Strength(1550, 100), False), (Strength(1700, 300), False)]
+    value, deviation = glicko.updated(Strength(1500, 200), games)
     assert (round(value), round(deviation, 1)) == (1464, 151.4)
 
 

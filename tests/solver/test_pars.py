@@ -78,7 +78,7 @@ def test_random_positions_against_a_breadth_first_search(cells, sizes, autoplay,
             detours.append(fewest - (52 - sum(position.foundations)))
             start = layouts.of_position(position)
             for module in (pars.shortest, PLAIN["shortest"]):
-                assert module.Search(start, cells).run(start, 10**6) == detours[-1], position
+                assert module.ParSearch(start, cells).run(start, 10**6) == detours[-1], position
     assert len(detours) >= 50
     assert max(detours) >= (8 if autoplay else 2)
 
@@ -105,7 +105,7 @@ def test_rare_acts_against_a_breadth_first_search(form, columns, parked):
     position = layout(*columns.split(","), cells=parked)
     start, to_go_home = layouts.of_position(position), 52 - sum(position.foundations)
     fewest = fewest_moves(position, 2, 10_000, autoplay=True)
-    assert pars.shortest.Search(start, 2).run(start, 10**6) + to_go_home == fewest
+    assert pars.shortest.ParSearch(start, 2).run(start, 10**6) + to_go_home == fewest
 
 
 def test_both_forms_search_alike(compiled):
@@ -116,7 +116,7 @@ def test_both_forms_search_alike(compiled):
     for start in map(layouts.of_position, starts):
         results = []
         for module in (pars.shortest, PLAIN["shortest"]):
-            search = module.Search(start, 4)
+            search = module.ParSearch(start, 4)
             results.append(
                 [(search.run(start, n), search.states, search.path()) for n in (40, 1500)]
             )
@@ -169,7 +169,7 @@ def test_a_won_position_needs_no_budget(form):
 
 
 def test_searches_with_no_budget_still_find_room_for_their_starts(form):
-    search = pars.shortest.Search(layouts.of_deal(1), 4)
+    search = pars.shortest.ParSearch(layouts.of_deal(1), 4)
     assert {search.run(layouts.of_deal(number), 0) for number in range(1, 2500)} == {None}
 
 

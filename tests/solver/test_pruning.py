@@ -17,7 +17,7 @@ def cross_check(position, cells, limit):
         return None
     start = verdicts.layouts.of_position(position)
     for module in (verdicts.search, PLAIN["search"]):
-        assert module.Search(start, cells).run(10**6) is winnable, position
+        assert module.VerdictSearch(start, cells).run(10**6) is winnable, position
     return winnable
 
 

@@ -86,7 +86,7 @@ def test_both_forms_search_alike(compiled):
         for limit in (40, 5000):
             results = []
             for module in (verdicts.search, PLAIN["search"]):
-                search = module.Search(verdicts.layouts.of_position(start), 4)
+                search = module.VerdictSearch(verdicts.layouts.of_position(start), 4)
                 results.append((search.run(limit), search.states, search.path()))
             assert results[0] == results[1], start
 

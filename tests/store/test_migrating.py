@@ -16,7 +16,7 @@ from seahaven_towers.model.operator_error import OperatorError
 from seahaven_towers.store import database_at
 from seahaven_towers.store.database import LOCK_TIMEOUT
 from seahaven_towers.store.migrating import migrate
-from seahaven_towers.store.schema import schema
+from seahaven_towers.store.schema import metadata
 from tests.support.databases import all_rows
 from tests.support.servers import COMMAND, environment
 
@@ -27,7 +27,7 @@ def definitions(database):
     """The schema as the database reports it, with what Alembic's comparison overlooks."""
     with database.read() as connection:
         found = MetaData()
-        found.reflect(connection, only=list(schema.tables))
+        found.reflect(connection, only=list(metadata.tables))
         statements = [CreateTable(table) for table in found.tables.values()]
         statements += [CreateIndex(i) for table in found.tables.values() for i in table.indexes]
         texts = [str(statement.compile(connection)) for statement in statements]
@@ -44,12 +44,12 @@ def definitions(database):
 
 def test_the_migrations_make_the_tables_that_queries_expect(database):
     with database.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema) == []
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     migrated = definitions(database)
     with database.migration() as connection:
-        schema.drop_all(connection)
+        metadata.drop_all(connection)
         assert inspect(connection).get_table_names() == ["alembic_version"]
-        schema.create_all(connection)
+        metadata.create_all(connection)
     assert migrated == definitions(database)
 
 
@@ -104,7 +104,7 @@ def test_processes_that_start_together_migrate_once(database_url):
         assert [run.wait(120) for run in runs] == [0, 0, 0]
         rows = all_rows(database)
     assert len(rows.pop("alembic_version")) == 1
-    assert rows.keys() == schema.tables.keys()
+    assert rows.keys() == metadata.tables.keys()
 
 
 @pytest.mark.slow

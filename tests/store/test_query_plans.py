@@ -114,7 +114,7 @@ def sqlite_reads(line):
         seeks = match[1] == "SEARCH" and "AUTOMATIC" not in line and "ANY(" not in line
         columns = re.findall(r"[a-z_]+", match[3] or "") if seeks else []
         columns += [column for index, column in ENDS.items() if index in line]
-        row_number = schema.schema.tables[table].primary_key.columns[0].name
+        row_number = schema.metadata.tables[table].primary_key.columns[0].name
         yield Read(table, frozenset(row_number if c == "rowid" else c for c in columns))
 
 
@@ -519,7 +519,7 @@ def test_sqlite_adds_standings_up_from_an_index_alone(filled):
     assert "COVERING INDEX ix_leaderboard_entries_standings" in str(plan)
 
 
-INDEXES = {index.name for table in schema.schema.sorted_tables for index in table.indexes}
+INDEXES = {index.name for table in schema.metadata.sorted_tables for index in table.indexes}
 
 
 @pytest.mark.parametrize("index", sorted(INDEXES - {"ix_leaderboard_entries_standings"}))

@@ -172,7 +172,7 @@ def _public_id(chance: random.Random) -> str:
 
 def _copy(table: str, source: str, **changed: str) -> str:
     """Copies the rows `t` of a template's table for each scheduled game `s`."""
-    names = schema.schema.tables[table].columns.keys()
+    names = schema.metadata.tables[table].columns.keys()
     values = ", ".join(changed.get(name, f't."{name}"') for name in names)
     columns = ", ".join(f'"{name}"' for name in names)
     return f"""

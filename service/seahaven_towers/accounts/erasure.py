@@ -25,7 +25,7 @@ from . import holdings
 GUESTS_AT_ONCE = 100
 
 
-class Progress(NamedTuple):
+class PrunedBatch(NamedTuple):
     examined: int
     idle: int
 
@@ -66,7 +66,7 @@ def count_guests(database: Database) -> int:
         return idle_guests.count_guests(connection)
 
 
-def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[Progress]:
+def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[PrunedBatch]:
     """Erase the guests who have done nothing since then, and tell of each batch."""
     after = 0
     while True:
@@ -76,7 +76,7 @@ def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[Pro
         if not guests:
             return
         idle = len(sizes) if dry_run else sum(map(partial(_prune, database, since), _parts(sizes)))
-        yield Progress(len(guests), idle)
+        yield PrunedBatch(len(guests), idle)
         after = guests[-1]
 
 

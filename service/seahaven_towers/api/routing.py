@@ -45,7 +45,7 @@ class Call:
     long_poll: LongPoll | None
     query: dict[str, Any] = field(default_factory=dict)
     body: dict[str, Any] = field(default_factory=dict)
-    key: IdempotencyKey | None = None
+    idempotency_key: IdempotencyKey | None = None
 
     @property
     def viewer(self) -> Caller | None:
@@ -168,7 +168,7 @@ class Operation:
             )
             call.body = parsing.load(_instance(self.body), sent)
             if self.takes_idempotency_key:
-                call.key = parsing.read_idempotency_key(sent, call.query)
+                call.idempotency_key = parsing.read_idempotency_key(sent, call.query)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from flask import Response, request, url_for
 
 from ..games import timeline
-from ..games.saving import Decision
+from ..games.saving import GameWrite
 from ..model import Game
 from ..model.refusals import Code, Refusal
 from ..writes import loop
@@ -14,7 +14,7 @@ from . import present
 from .responses import REPLAYED_HEADER, etag_of, no_content, respond, to_json
 from .routing import Call
 
-Decided = TypeVar("Decided", bound=Decision)
+AnyGameWrite = TypeVar("AnyGameWrite", bound=GameWrite)
 
 _METADATA_COPIES = 6
 """It takes up about so many times its size, in two tables and their indexes."""
@@ -35,14 +35,14 @@ def own_game(call: Call) -> Game:
 
 def write(
     call: Call,
-    decide: Callable[[], Decided],
-    show: Callable[[Decided], present.Json] = lambda decision: present.game(decision.game),
+    decide: Callable[[], AnyGameWrite],
+    show: Callable[[AnyGameWrite], present.Json] = lambda decided: present.game(decided.game),
 ) -> Response:
     """`decide` is called again if another write comes before the commit."""
     # With nothing to tie it to one position, a refused action could be made by its late repeat.
     is_unguarded = "version" not in call.body and not request.if_match.as_set(include_weak=True)
     keeps = call.operation.takes_if_match and is_unguarded
-    reply = loop.run(call.loader, call.key, decide, show, to_json, keeps_refusals=keeps)
+    reply = loop.run(call.loader, call.idempotency_key, decide, show, to_json, keeps_refusals=keeps)
     if call.operation.status == 204:
         return no_content()
     game = reply.shown.get("game", reply.shown)

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 from ..model import Caller, ChangeType, Game
 from ..model.refusals import Code, Refusal, invalid_field
 from ..store import Connection, Database, callers, changes, games
-from ..store.changes import Entry, Point
+from ..store.changes import ChangeRow, Point
 from .notifications import Subscription, feed_topic, sequence_changes
 
 
-class Cursor(NamedTuple):
+class FeedCursor(NamedTuple):
     reader: int
     """From who the caller is, which holds before their player is made and under any token."""
     player_id: int
@@ -35,12 +35,12 @@ class Item(NamedTuple):
 
 class Page(NamedTuple):
     items: list[Item]
-    cursor: Cursor
+    cursor: FeedCursor
     has_more: bool
 
 
 def page(
-    database: Database, caller: Caller, cursor: Cursor | Literal["now"] | None, limit: int
+    database: Database, caller: Caller, cursor: FeedCursor | Literal["now"] | None, limit: int
 ) -> tuple[Page, Subscription | None]:
     """A page, and what to wait for if it is empty."""
     head = sequence_changes(database)
@@ -55,12 +55,12 @@ def page(
         items = list(_items(connection, caller, found[:limit]))
     if found:
         point = head._replace(number=found[:limit][-1].number)
-    given = Cursor(_reader(caller), caller.player.id if caller.player else 0, *point)
+    given = FeedCursor(_reader(caller), caller.player.id if caller.player else 0, *point)
     subscription = None if found else Subscription(feed_topic(caller), head.number)
     return Page(items, given, len(found) > limit), subscription
 
 
-def _point_of(connection: Connection, caller: Caller, cursor: Cursor | None) -> Point:
+def _point_of(connection: Connection, caller: Caller, cursor: FeedCursor | None) -> Point:
     if cursor is None:
         return Point()
     if cursor.reader != _reader(caller):
@@ -80,7 +80,7 @@ def _reader(caller: Caller) -> int:
     return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
 
 
-def _items(connection: Connection, caller: Caller, entries: list[Entry]) -> Iterator[Item]:
+def _items(connection: Connection, caller: Caller, entries: list[ChangeRow]) -> Iterator[Item]:
     """A game may have gone since its entry was read, even to another player."""
     found = games.find_all(connection, [e.public_id for e in entries if e.type is ChangeType.GAME])
     for entry in entries:

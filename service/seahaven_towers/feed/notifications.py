@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..model import Caller, ChangeType
 from ..store import Database, changes, outbox
-from ..store.changes import Entry, Point
+from ..store.changes import ChangeRow, Point
 
 _NOTIFICATIONS_AT_ONCE = 5000
 
@@ -60,7 +60,7 @@ def since(database: Database, after: int) -> ChangedTopics:
     return ChangedTopics(topics, found[-1].number if len(found) == _NOTIFICATIONS_AT_ONCE else last)
 
 
-def _topics_of(change: Entry) -> Iterator[Topic]:
+def _topics_of(change: ChangeRow) -> Iterator[Topic]:
     yield (race_topic if change.type is ChangeType.RACE else game_topic)(change.public_id)
     if change.race:
         yield race_topic(change.race)

@@ -22,7 +22,7 @@ from ..store import (
 
 
 @dataclass(frozen=True)
-class Decision(ABC):
+class GameWrite(ABC):
     game: Game
     """As the reply shows it."""
     existed: ClassVar[bool] = False
@@ -33,11 +33,11 @@ class Decision(ABC):
 
     @abstractmethod
     def save(self, connection: Connection, player: Player) -> Written[Game]:
-        """Gives the game as stored. Raises `Conflict` if the decision no longer holds."""
+        """Gives the game as stored. Raises `Conflict` if it no longer holds."""
 
 
 @dataclass(frozen=True)
-class NewGame(Decision):
+class NewGame(GameWrite):
     start: Position
     unless_resumable: bool = False
     is_next_puzzle: bool = False
@@ -66,7 +66,7 @@ class NewGame(Decision):
 
 
 @dataclass(frozen=True)
-class ExistingGame(Decision):
+class ExistingGame(GameWrite):
     """The write would have made a game, but found it there already."""
 
     start: Position
@@ -77,7 +77,7 @@ class ExistingGame(Decision):
 
 
 @dataclass(frozen=True)
-class Update(Decision):
+class Update(GameWrite):
     loaded: Game
     events: Sequence[Event] = ()
     hints: Sequence[TakenHint] = ()
@@ -104,7 +104,7 @@ class Update(Decision):
         return Written(game, changes)
 
 
-class Deletion(Decision):
+class Deletion(GameWrite):
     def save(self, connection: Connection, player: Player) -> Written[Game]:
         games.save(connection, self.game, self.game)
         idle_guests.note_activity(connection, player)

@@ -9,15 +9,15 @@ _DRIFT = 30
 """How much less certain a rating grows before each puzzle, so that it can follow a learner."""
 
 
-class Rating(NamedTuple):
+class Strength(NamedTuple):
     value: float
     deviation: float = 0
 
 
-FIRST_RATING = Rating(1200, 350)
+FIRST_STRENGTH = Strength(1200, 350)
 
 
-def updated(own: Rating, games: Sequence[tuple[Rating, bool]]) -> Rating:
+def updated(own: Strength, games: Sequence[tuple[Strength, bool]]) -> Strength:
     """After one rating period, with each opponent and whether they were beaten."""
     precision, surprise = 1 / own.deviation**2, 0.0
     for opponent, won in games:
@@ -25,13 +25,13 @@ def updated(own: Rating, games: Sequence[tuple[Rating, bool]]) -> Rating:
         expected = 1 / (1 + 10 ** (weight * (opponent.value - own.value) / 400))
         precision += (_Q * weight) ** 2 * expected * (1 - expected)
         surprise += weight * (won - expected)
-    return Rating(own.value + _Q * surprise / precision, 1 / math.sqrt(precision))
+    return Strength(own.value + _Q * surprise / precision, 1 / math.sqrt(precision))
 
 
 def after(results: Iterable[tuple[int, bool]]) -> int:
     """A player's rating after puzzles of these ratings, solved or not. Each is a period."""
-    own = FIRST_RATING
+    own = FIRST_STRENGTH
     for puzzle, solved in results:
-        deviation = min(math.hypot(own.deviation, _DRIFT), FIRST_RATING.deviation)
-        own = updated(Rating(own.value, deviation), [(Rating(puzzle), solved)])
+        deviation = min(math.hypot(own.deviation, _DRIFT), FIRST_STRENGTH.deviation)
+        own = updated(Strength(own.value, deviation), [(Strength(puzzle), solved)])
     return round(own.value)

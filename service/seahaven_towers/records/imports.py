@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from ..games.saving import Decision, ExistingGame
+from ..games.saving import ExistingGame, GameWrite
 from ..model import Event, Game, Player, Written, now
 from ..model.refusals import Code, Refusal, invalid_field, no_such_game
 from ..store import (
@@ -38,7 +38,7 @@ _EARLIEST_COUNTED = datetime(1900, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Part(Decision):
+class Part(GameWrite):
     record: Record
     log: Sequence[Event]
     first: int
@@ -77,7 +77,7 @@ class Import:
         self._stored: Game | None = None
         self._first = 0
 
-    def last_part(self) -> Decision:
+    def last_part(self) -> GameWrite:
         """Check the record, and store all but the last part, unless an earlier call has."""
         database, caller, record = self._loader.database, self._loader.caller, self._record
         player = caller.player or caller.new_player()

@@ -39,7 +39,7 @@ def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budge
 
 
 def _explain_loss(position: Position, budget: Budget) -> Explanation:
-    search = reach.Search(layouts.of_position(position), len(CELLS))
+    search = reach.ReachSearch(layouts.of_position(position), len(CELLS))
     is_whole = search.run(budget.allows())
     budget.spend(search.states, cut_short=not is_whole)
     if not is_whole:

@@ -32,7 +32,7 @@ class Prover:
     """Proves figures for any winnable positions that moves lead to from `start`."""
 
     def __init__(self, start: Position, budget: Budget) -> None:
-        self._search = shortest.Search(layouts.of_position(start), len(CELLS))
+        self._search = shortest.ParSearch(layouts.of_position(start), len(CELLS))
         self._budget = budget.for_proof()
 
     def to_go(self, position: Position) -> int | None:

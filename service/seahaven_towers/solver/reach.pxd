@@ -9,7 +9,7 @@ cdef word KINGS, CARDS, GOLDEN_RATIO
 cdef int COLUMNS, FIRST_ROOM, MOST_CHILDREN
 
 @cython.final
-cdef class Search:
+cdef class ReachSearch:
     cdef int cells
     cdef word beneath[64]
     cdef word feet, natural, expanded, room

@@ -25,7 +25,7 @@ FIRST_ROOM = 1024
 MOST_CHILDREN = 64
 
 
-class Search:
+class ReachSearch:
     """One breadth-first search from a layout, with so many cells."""
 
     def __init__(self, layout: bytes, cells: int) -> None:

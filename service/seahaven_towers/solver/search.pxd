@@ -11,7 +11,7 @@ cdef int COLUMNS, SCORES, FIRST_ROOM, MOST_CHILDREN
 cdef word _waiting_seats(word placed, word ends) noexcept nogil
 
 @cython.final
-cdef class Search:
+cdef class VerdictSearch:
     cdef int cells, best
     cdef int head[64]
     cdef int size[64]

@@ -32,7 +32,7 @@ def _waiting_seats(placed: int, ends: int) -> int:
     return (card_sets.and_higher(placed) & ~placed & KINGS) >> 1 & ~ends
 
 
-class Search:
+class VerdictSearch:
     """One best-first search from a layout, with so many cells. Not for sharing between threads."""
 
     def __init__(self, layout: bytes, cells: int) -> None:

@@ -9,7 +9,7 @@ cdef word CARDS, KINGS, GOLDEN_RATIO, FIRST_ROOM, MOST_CHILDREN
 cdef int COLUMNS, NEVER
 
 @cython.final
-cdef class Search:
+cdef class ParSearch:
     cdef word under[64]
     cdef word beneath[64]
     cdef word bares[64]

@@ -33,7 +33,7 @@ def _widened(old: "array[int]", kind: str, size: int) -> "array[int]":
     return new
 
 
-class Search:
+class ParSearch:
     """Searches from any positions of one game, each with what the earlier ones have learned.
 
     It is made with the game's first layout and so many cells. Not for sharing between threads.

@@ -58,9 +58,9 @@ def rate_deal(number: int, *, budget: Budget | None = None) -> Rating:
 
 def explore(
     layout: bytes, budget: Budget, cells: int = len(CELLS)
-) -> tuple[Verdict, search.Search]:
+) -> tuple[Verdict, search.VerdictSearch]:
     """Run one search and charge it to the budget."""
-    attempt = search.Search(layout, cells)
+    attempt = search.VerdictSearch(layout, cells)
     won = attempt.run(budget.allows())
     budget.spend(attempt.states, cut_short=won is None)
     if won is None:

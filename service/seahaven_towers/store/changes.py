@@ -31,7 +31,7 @@ class Point(NamedTuple):
     number: int = 0
 
 
-class Entry(NamedTuple):
+class ChangeRow(NamedTuple):
     number: int
     type: ChangeType
     public_id: str
@@ -59,11 +59,11 @@ def has_reached(connection: Connection, point: Point) -> bool:
 
 def page(
     connection: Connection, owner: Owner | None, after: int, last: int, limit: int
-) -> list[Entry]:
+) -> list[ChangeRow]:
     """Without an owner, everyone's."""
     query = _AFTER.where(changes.c[owner[0]] == owner[1]) if owner else _AFTER
     values = {"after": after, "last": last, "limit": limit}
-    return list(map(Entry._make, connection.execute(query, values).all()))
+    return list(map(ChangeRow._make, connection.execute(query, values).all()))
 
 
 def forget_some(connection: Connection, player: Player, limit: int) -> bool:

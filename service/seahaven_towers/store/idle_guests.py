@@ -12,9 +12,9 @@ from .schema import (
     entrants,
     games,
     idempotency_keys,
+    metadata,
     players,
     races,
-    schema,
     tokens,
     unindexed,
 )
@@ -69,7 +69,7 @@ def remove_whole(
     """Gives back those whom one of the columns names. Their feeds have no reader to tell."""
     ids = {guest.id for guest in guests}
     for table, name in (each.split(".") for each in unless_in):
-        column = schema.tables[table].c[name]
+        column = metadata.tables[table].c[name]
         ids -= set(connection.scalars(select(column).where(column.in_(ids))))
     connection.execute(delete(changes).where(changes.c.player_id.in_(ids)))
     connection.execute(delete(players).where(players.c.id.in_(ids)))

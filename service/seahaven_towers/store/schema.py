@@ -43,7 +43,7 @@ from .column_types import (
 )
 
 # Every constraint has a name, so that a later migration can alter it in SQLite too.
-schema = MetaData(
+metadata = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
@@ -83,7 +83,7 @@ def _sparse_index(name: str, *columns: str) -> Index:
 
 applications = Table(
     "applications",
-    schema,
+    metadata,
     Column("id", RowNumber, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
     Column("key_hash", LargeBinary, nullable=False, unique=True),
@@ -94,7 +94,7 @@ applications = Table(
 
 players = Table(
     "players",
-    schema,
+    metadata,
     Column("id", RowNumber, primary_key=True),
     Column("public_id", Text, nullable=False, unique=True),
     Column("name", Text),
@@ -124,7 +124,7 @@ players = Table(
 
 tokens = Table(
     "tokens",
-    schema,
+    metadata,
     Column("hash", LargeBinary, primary_key=True),
     _belongs_to("player", index=True),
     Column("created_at", Time, nullable=False),
@@ -136,7 +136,7 @@ tokens = Table(
 
 games = Table(
     "games",
-    schema,
+    metadata,
     Column("id", RowNumber, primary_key=True),
     Column("public_id", Text, nullable=False, unique=True),
     _belongs_to("player"),
@@ -199,7 +199,7 @@ games = Table(
 # Each pair of `games.metadata` again, beside the columns that history sorts by.
 game_metadata = Table(
     "game_metadata",
-    schema,
+    metadata,
     _belongs_to("game", primary_key=True),
     Column("key", Text, primary_key=True),
     Column("value", Text, nullable=False),
@@ -217,7 +217,7 @@ game_metadata = Table(
 
 events = Table(
     "events",
-    schema,
+    metadata,
     _belongs_to("game", primary_key=True),
     Column("version", Integer, primary_key=True),
     Column("type", EventTypeName, nullable=False),
@@ -235,7 +235,7 @@ events = Table(
 
 hints = Table(
     "hints",
-    schema,
+    metadata,
     _belongs_to("game", primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("version", Integer, nullable=False),
@@ -246,7 +246,7 @@ hints = Table(
 # A row outlives its game, so that deleting a game earns no second try.
 first_tries = Table(
     "first_tries",
-    schema,
+    metadata,
     _belongs_to("player", primary_key=True),
     Column("deal", DealNumber, primary_key=True),
     sqlite_with_rowid=False,
@@ -255,7 +255,7 @@ first_tries = Table(
 # Only a player's first result on a puzzle, which outlives its game too.
 puzzle_results = Table(
     "puzzle_results",
-    schema,
+    metadata,
     _belongs_to("player", primary_key=True),
     Column("puzzle_id", Integer, primary_key=True, autoincrement=False),
     Column("rating", Integer, nullable=False),
@@ -277,7 +277,7 @@ def _entry_columns() -> list[Column[Any]]:
 
 leaderboard_entries = Table(
     "leaderboard_entries",
-    schema,
+    metadata,
     _belongs_to("game", primary_key=True, autoincrement=False),
     *_entry_columns(),
     UniqueConstraint("player_id", "deal"),
@@ -294,7 +294,7 @@ leaderboard_entries = Table(
 # Each entry again for each pair of its game's metadata, so that a channel's board is one range.
 leaderboard_metadata = Table(
     "leaderboard_metadata",
-    schema,
+    metadata,
     Column(
         "game_id",
         RowNumber,
@@ -313,7 +313,7 @@ leaderboard_metadata = Table(
 
 idempotency_keys = Table(
     "idempotency_keys",
-    schema,
+    metadata,
     Column("id", RowNumber, primary_key=True),
     _belongs_to("player"),
     Column("key", Text, nullable=False),
@@ -329,7 +329,7 @@ idempotency_keys = Table(
 
 application_idempotency_keys = Table(
     "application_idempotency_keys",
-    schema,
+    metadata,
     _belongs_to("application", primary_key=True),
     Column("key", Text, primary_key=True),
     Column("fingerprint", LargeBinary, nullable=False),
@@ -342,7 +342,7 @@ application_idempotency_keys = Table(
 # A row outlives its game too, so that a device that uploads it again does not bring it back.
 counted_imports = Table(
     "counted_imports",
-    schema,
+    metadata,
     _belongs_to("player", primary_key=True),
     Column("record_hash", LargeBinary, primary_key=True),
     # Both are cleared with their game.
@@ -353,14 +353,14 @@ counted_imports = Table(
 
 partial_imports = Table(
     "partial_imports",
-    schema,
+    metadata,
     _belongs_to("game", primary_key=True, autoincrement=False),
     Column("updated_at", Time, nullable=False, index=True),
 )
 
 races = Table(
     "races",
-    schema,
+    metadata,
     Column("id", RowNumber, primary_key=True),
     Column("public_id", Text, nullable=False, unique=True),
     Column("application_id", RowNumber, ForeignKey("applications.id")),
@@ -394,7 +394,7 @@ races = Table(
 
 entrants = Table(
     "entrants",
-    schema,
+    metadata,
     _belongs_to("player", primary_key=True),
     _belongs_to("race", primary_key=True),
     Column("game_id", RowNumber, ForeignKey("games.id", ondelete="SET NULL"), index=True),
@@ -415,7 +415,7 @@ entrants = Table(
 # The feed. It is apart from `games`, where a new number would make PostgreSQL write every index.
 changes = Table(
     "changes",
-    schema,
+    metadata,
     Column("public_id", Text, primary_key=True),  # A game's, a race's or an erased player's.
     Column("type", ChangeTypeName, nullable=False),
     Column("player_id", RowNumber, nullable=False),
@@ -433,7 +433,7 @@ changes = Table(
 # the backup, and is refused.
 sequencers = Table(
     "numberers",
-    schema,
+    metadata,
     Column("tag", BigInteger, primary_key=True, autoincrement=False),
     Column("last_number", BigInteger, nullable=False, index=True),
 )

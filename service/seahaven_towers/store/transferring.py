@@ -4,7 +4,7 @@ from sqlalchemy import Connection, Table, func, insert, select, text
 
 from ..model.operator_error import OperatorError
 from .database import Database
-from .schema import schema
+from .schema import metadata
 
 _COUNTERS = {
     "sqlite": "SELECT seq FROM sqlite_sequence WHERE name = :name",
@@ -16,9 +16,9 @@ def transfer(source: Database, target: Database) -> dict[str, int]:
     """Copy every row into an empty database, all or nothing. Returns each table's row count."""
 
     def copy_all(writing: Connection) -> dict[str, int]:
-        if any(writing.execute(select(table).limit(1)).first() for table in schema.sorted_tables):
+        if any(writing.execute(select(table).limit(1)).first() for table in metadata.sorted_tables):
             raise OperatorError(f"The database at {target} is not empty, so nothing was copied.")
-        return {table.name: _copy(table, reading, writing) for table in schema.sorted_tables}
+        return {table.name: _copy(table, reading, writing) for table in metadata.sorted_tables}
 
     with source.snapshot() as reading:
         return target.write(copy_all)

@@ -21,7 +21,7 @@ _BY_THE_GAME = {
 }
 
 
-class Decision(Protocol):
+class Write(Protocol):
     @property
     def player(self) -> Player | None:
         """The writer, as the reply shows them. None for an application's key alone."""
@@ -34,7 +34,7 @@ class Decision(Protocol):
         """Gives the game whose deletion ends the reply. Raises `Conflict` if it no longer holds."""
 
 
-Decided = TypeVar("Decided", bound=Decision)
+AnyWrite = TypeVar("AnyWrite", bound=Write)
 
 
 class Reply(NamedTuple):
@@ -48,8 +48,8 @@ class Reply(NamedTuple):
 def run(
     loader: Loader,
     key: IdempotencyKey | None,
-    decide: Callable[[], Decided],
-    show: Callable[[Decided], dict[str, Any]],
+    decide: Callable[[], AnyWrite],
+    show: Callable[[AnyWrite], dict[str, Any]],
     render: Callable[[object], bytes],
     *,
     keeps_refusals: bool = False,
@@ -64,23 +64,23 @@ def run(
             return _replay(key, loaded.used_key)
         with suppress(Conflict):
             try:
-                decision = decide()
+                decided = decide()
             except Refusal as refusal:
                 is_kept = keeps_refusals and refusal.code in _BY_THE_GAME
                 _confirm(loader, loaded, refusal, key if is_kept else None)
-            shown = show(decision)
-            return _commit(loader, decision, Reply(shown, render(shown), decision.existed), key)
+            shown = show(decided)
+            return _commit(loader, decided, Reply(shown, render(shown), decided.existed), key)
         loader.load()
 
 
-def _commit(loader: Loader, decision: Decision, reply: Reply, key: IdempotencyKey | None) -> Reply:
-    shown, application_id = decision.player, loader.caller.application_id
+def _commit(loader: Loader, decided: Write, reply: Reply, key: IdempotencyKey | None) -> Reply:
+    shown, application_id = decided.player, loader.caller.application_id
     packed = zlib.compress(reply.body, level=1) if key else b""
 
     def write(connection: Connection, player: Player | None) -> Written[Reply]:
         if player and shown and (player.public_id, player.name) != (shown.public_id, shown.name):
             raise Conflict
-        game, changes = decision.save(connection, player)
+        game, changes = decided.save(connection, player)
         used = UsedKey(key.fingerprint if key else b"", packed, reply.existed)
         if key and player:
             idempotency_keys.add(connection, player, game, key, used)

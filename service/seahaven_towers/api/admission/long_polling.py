@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from wsgiref.types import WSGIEnvironment
 
-from ...feed.following import Cursor
+from ...feed.following import FeedCursor
 from ...feed.notifications import Subscription
 from ...model.refusals import Code, Refusal
 from .addresses import Requester
@@ -31,7 +31,7 @@ class LongPoll:
         """Set by the first run, so that a repeat can be told from it."""
         self.subscription: Subscription | None = None
         """Set while the answer that is being made will be kept back."""
-        self.cursor: Cursor | None = None
+        self.cursor: FeedCursor | None = None
         """What `cursor=now` meant at first. It must not move on while the request waits."""
 
     def hold(self, subscription: Subscription, seconds: int, requester: Requester) -> None:

@@ -68,7 +68,7 @@ def create_race(call: Call) -> Response:
     def decide() -> making.NewRace | making.ExistingRematch:
         return making.decide(call.database, call.caller, call.body, call.work)
 
-    reply = loop.run(call.loader, call.key, decide, show, to_json)
+    reply = loop.run(call.loader, call.idempotency_key, decide, show, to_json)
     race_id = reply.shown["id"]
     if call.body.get("rematch_of"):
         reply = reply._replace(body=to_json(_race(call, race_id)))

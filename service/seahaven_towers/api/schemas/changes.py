@@ -11,7 +11,7 @@ class _FeedCursor(Parsed):
     wanted = "the cursor of an earlier page of changes, or now"
 
     def parse(self, value: str) -> object:
-        return value if value == "now" else following.Cursor._make(paging.CHANGES.read(value))
+        return value if value == "now" else following.FeedCursor._make(paging.CHANGES.read(value))
 
 
 class ChangesQuery(PageQuery):

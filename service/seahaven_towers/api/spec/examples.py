@@ -139,7 +139,7 @@ def _of_games() -> dict[str, Example]:
 
     return {
         "listChanges": Example(
-            present.changes(following.Page(items, following.Cursor(1, 1, 1, 2), False))
+            present.changes(following.Page(items, following.FeedCursor(1, 1, 1, 2), False))
         ),
         "createGame": Example(
             present.new_game(dealt.game, start), {"deal": "1", "metadata": _METADATA}

@@ -11,7 +11,7 @@ from .characters import plain_lines
 from .columns import read_columns
 from .headers import read_cells, read_foundations, with_sections
 from .json_boards import json_fault, read_json
-from .lines import HEADERS, Kind, Line, LineFault, Unmarked, classify
+from .lines import HEADERS, Line, LineFault, LineKind, Unmarked, classify
 
 _UNDECODED = re.compile("[\ufffd\0]+")
 _OUR_SOLUTION = re.compile(r"Winnable in \d+ moves?\. Cards after 'home'.*", re.DOTALL)
@@ -38,21 +38,23 @@ def read_board(text: str | bytes) -> Position:
     typed = _OUR_SOLUTION.sub("", whole).split("\n")
     lines = [classify(number, line) for number, line in enumerate(typed, 1)]
     try:
-        return _assemble(with_sections([line for line in lines if line.kind is not Kind.COMMENT]))
+        return _assemble(
+            with_sections([line for line in lines if line.kind is not LineKind.COMMENT])
+        )
     except InvalidPosition as error:
         if fault := _undecoded_line(lines) or json_fault(whole):
             raise fault from None
-        filled = [line for line in lines if line.kind is not Kind.BLANK]
+        filled = [line for line in lines if line.kind is not LineKind.BLANK]
         if len(filled) == 1 and len(filled[0].cards_mentioned()) > len(RANKS):
             raise InvalidPosition("The board is all on one line. Give each column one.") from None
         raise _mistyped_line(lines, error) or error from None
 
 
 def _assemble(lines: list[Line]) -> Position:
-    cells_line, foundations_line = _only(Kind.CELLS, lines), _only(Kind.FOUNDATIONS, lines)
+    cells_line, foundations_line = _only(LineKind.CELLS, lines), _only(LineKind.FOUNDATIONS, lines)
     cells = read_cells(cells_line) if cells_line else (None,) * len(CELLS)
     foundations = read_foundations(foundations_line) if foundations_line else (0,) * len(SUITS)
-    written = [line for line in lines if line.kind is Kind.COLUMN]
+    written = [line for line in lines if line.kind is LineKind.COLUMN]
     cards = [card for line in written for card in line.cards_mentioned()]
     if not cards and sum(foundations) + sum(map(bool, cells)) < len(DECK):
         raise InvalidPosition("The board is empty: no column holds cards such as AS, 7D or TH.")
@@ -90,11 +92,11 @@ def _foundations_line(foundations: Sequence[int]) -> str:
     return " ".join(["Foundations:", *(f"{suit}-{('0' + RANKS)[tops[suit]]}" for suit in "HCDS")])
 
 
-def _only(kind: Kind, lines: list[Line]) -> Line | None:
+def _only(kind: LineKind, lines: list[Line]) -> Line | None:
     found = [line for line in lines if line.kind is kind]
     if len(found) > 1:
         again = f"line {found[0].number} already gave the {kind.name.lower()}."
-        if sum(line.kind is Kind.COLUMN for line in lines) > len(COLUMNS):
+        if sum(line.kind is LineKind.COLUMN for line in lines) > len(COLUMNS):
             again += " The text holds several boards; give one at a time."
         raise found[1].fault(again)
     return found[0] if found else None
@@ -104,7 +106,7 @@ def _undecoded_line(lines: list[Line]) -> InvalidPosition | None:
     """The fault in the first that would be part of the board, whatever was lost. A title is not."""
     for line in filter(lambda line: _UNDECODED.search(line.typed), lines):
         mended = (classify(0, _UNDECODED.sub(lost, line.typed)) for lost in ("", " ", "S"))
-        if any(each.kind in (Kind.COLUMN, *HEADERS) for each in mended):
+        if any(each.kind in (LineKind.COLUMN, *HEADERS) for each in mended):
             return line.fault("some characters cannot be read. Save the board as UTF-8.")
     return None
 
@@ -113,10 +115,10 @@ def _mistyped_line(lines: list[Line], error: InvalidPosition) -> InvalidPosition
     """The fault in a line that passed for a title, if it holds cards that the board lacks."""
     if isinstance(error, LineFault):
         return None
-    read = (Kind.COLUMN, Kind.CELLS)
+    read = (LineKind.COLUMN, LineKind.CELLS)
     placed = {card for line in lines if line.kind in read for card in line.cards_mentioned()}
     for line in lines:
-        if line.kind is Kind.PROSE and not placed.issuperset(line.cards_mentioned()):
+        if line.kind is LineKind.PROSE and not placed.issuperset(line.cards_mentioned()):
             try:
                 line.cards()
             except InvalidPosition as fault:

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from ..cards import is_run
 from ..errors import InvalidPosition
 from ..places import COLUMNS
-from .lines import HEADERS, Column, Kind, Line, Unmarked
+from .lines import HEADERS, Column, Line, LineKind, Unmarked
 from .rows import read_rows
 
 _DEALT = 5
@@ -44,7 +44,7 @@ def _could_be_rows(written: list[Line]) -> bool:
 
 def _could_be_columns(lines: list[Line], written: list[Line]) -> bool:
     """Ten lines could be. So could fewer, if the blank lines among them are the empty ones."""
-    blanks = [line.number for line in lines if line.kind is Kind.BLANK]
+    blanks = [line.number for line in lines if line.kind is LineKind.BLANK]
     spacings = {sum(a.number < n < b.number for n in blanks) for a, b in pairwise(written)}
     if len(written) >= len(COLUMNS) or not any(spacings):
         return len(written) == len(COLUMNS)
@@ -79,7 +79,7 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> tuple[Column, .
     """Take blank lines as empty columns, as PySolFC writes them, unless they may be spacing."""
     first, end = lines.index(written[0]), lines.index(written[-1]) + 1
     columns = [line.cards() for line in lines[first:end]]
-    if any(line.kind in (*HEADERS, Kind.CAPTION) or line.label for line in lines[first:end]):
+    if any(line.kind in (*HEADERS, LineKind.CAPTION) or line.label for line in lines[first:end]):
         return None
     if len(columns) == len(COLUMNS):
         return tuple(columns)
@@ -88,16 +88,16 @@ def _with_blank_lines(lines: list[Line], written: list[Line]) -> tuple[Column, .
     before, after = _count_blank(kinds[:first][::-1]), _count_blank(kinds[end:])
     above, missing = kinds[: first - before], len(COLUMNS) - before - len(columns)
     # Blank lines at the end get trimmed or added, and only a header pins down the start.
-    is_headed, is_exact = bool(above) and above[-1] is not Kind.PROSE, missing == after
+    is_headed, is_exact = bool(above) and above[-1] is not LineKind.PROSE, missing == after
     is_ours = missing < 2 or _are_as_played(columns)
     if any(line.mark for line in written) or sum([is_headed, is_exact, is_ours]) < 2:
         return None
     has_spare = before and after and not is_exact
-    above = [kind for kind in above if has_spare or kind is not Kind.PROSE]
-    if missing < 0 or Kind.BLANK in above[_count_blank(above) :]:
+    above = [kind for kind in above if has_spare or kind is not LineKind.PROSE]
+    if missing < 0 or LineKind.BLANK in above[_count_blank(above) :]:
         raise InvalidPosition('Blank lines may be empty columns or only spacing. Use ":" for one.')
     return (*[()] * before, *columns, *[()] * missing)
 
 
-def _count_blank(kinds: list[Kind]) -> int:
-    return len(list(takewhile(lambda kind: kind is Kind.BLANK, kinds)))
+def _count_blank(kinds: list[LineKind]) -> int:
+    return len(list(takewhile(lambda kind: kind is LineKind.BLANK, kinds)))

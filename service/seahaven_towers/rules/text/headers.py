@@ -4,7 +4,7 @@ import re
 
 from ..cards import RANKS, SUITS, Card
 from ..places import CELLS
-from .lines import AS_LETTERS, FLAGS, HEADERS, NOTHING, Kind, Line, classify, quote
+from .lines import AS_LETTERS, FLAGS, HEADERS, NOTHING, Line, LineKind, classify, quote
 
 # Freecell Solver right-aligns each cell in four characters, and leaves an empty one blank.
 _FIELD = 4
@@ -21,16 +21,16 @@ _TOP_CARD = re.compile(rf"({_TOP})([{SUITS}])", FLAGS)
 
 def with_sections(lines: list[Line]) -> list[Line]:
     """Where the columns have a heading, cards may also follow on the lines below a bare header."""
-    if not any(line.kind is Kind.CAPTION for line in lines):
+    if not any(line.kind is LineKind.CAPTION for line in lines):
         return lines
     joined: list[Line] = []
     is_open = False
     for line in lines:
         below = classify(line.number, re.sub(r"(?i)^\s*cell *(?=\d)", "", line.typed))
-        if is_open and below.kind is Kind.COLUMN:
+        if is_open and below.kind is LineKind.COLUMN:
             words = [*joined[-1].words(), *(below.words() or ["-"])]
             joined[-1] = joined[-1]._replace(text=" ".join(words))
-        elif not (is_open and line.kind is Kind.BLANK and not joined[-1].words()):
+        elif not (is_open and line.kind is LineKind.BLANK and not joined[-1].words()):
             joined.append(line)
             is_open = line.kind in HEADERS and not line.words()
     return joined

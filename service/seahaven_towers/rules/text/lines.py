@@ -36,7 +36,7 @@ Column = tuple[Card, ...]
 Mark = Literal["column", "row", "number"]
 
 
-class Kind(Enum):
+class LineKind(Enum):
     BLANK = auto()
     COMMENT = auto()
     PROSE = auto()
@@ -46,7 +46,7 @@ class Kind(Enum):
     COLUMN = auto()
 
 
-HEADERS = (Kind.CELLS, Kind.FOUNDATIONS)
+HEADERS = (LineKind.CELLS, LineKind.FOUNDATIONS)
 
 
 class LineFault(InvalidPosition):
@@ -59,7 +59,7 @@ class Unmarked(InvalidPosition):
 
 class Line(NamedTuple):
     number: int
-    kind: Kind
+    kind: LineKind
     text: str = ""
     """What follows the header or the mark, with its spacing."""
     mark: Mark | None = None
@@ -97,19 +97,19 @@ def quote(word: str) -> str:
 
 def classify(number: int, typed: str) -> Line:
     if _FENCE.fullmatch(typed) and not as_cards(typed.strip("`~ \t")):
-        return Line(number, Kind.PROSE)
+        return Line(number, LineKind.PROSE)
     typed = _EMPTY_BRACKETS.sub(lambda pair: "-".ljust(len(pair[0])), typed.replace("**", ""))
     text = typed.lstrip(MARGIN)
     if heading := _BETWEEN_DASHES.fullmatch(text):
         text = f"{heading[1]}:"
-    whole = Line(number, Kind.PROSE, text, typed=typed)
+    whole = Line(number, LineKind.PROSE, text, typed=typed)
     if not whole.words():
-        return Line(number, Kind.BLANK)
+        return Line(number, LineKind.BLANK)
     if _CAPTION.fullmatch(text):
-        return Line(number, Kind.CAPTION)
+        return Line(number, LineKind.CAPTION)
 
     if header := _HEADER.match(text):
-        kind = Kind.CELLS if header["cells"] else Kind.FOUNDATIONS
+        kind = LineKind.CELLS if header["cells"] else LineKind.FOUNDATIONS
         line = whole._replace(kind=kind, text=_uncommented(text[header.end() :]))
         # Without its colon, the word may as well begin a title: "Freecell Solver, deal 6".
         short = [len(word) <= 4 and not word.isdigit() for word in line.words()]
@@ -117,9 +117,9 @@ def classify(number: int, typed: str) -> Line:
 
     found = _MARK.match(text)
     if not found and text.startswith(("#", "//")):
-        return Line(number, Kind.COMMENT)
+        return Line(number, LineKind.COMMENT)
     at = len(typed) - len(text) + (found.end() if found else 0)
-    line = whole._replace(kind=Kind.COLUMN, text=_uncommented(typed[at:]), text_at=at)
+    line = whole._replace(kind=LineKind.COLUMN, text=_uncommented(typed[at:]), text_at=at)
     if found:
         label = found["named"] or found["bare"]
         mark: Mark = "row" if found["row"] else "number" if found["bare"] else "column"
