@@ -6,7 +6,7 @@ from ..rules import Card, Move, Position, Rules
 from ..rules.cards import DECK
 from ..rules.moves import DEFAULT_RULES
 from ..rules.places import CELLS
-from . import layouts, reach, sentences
+from . import facts, layouts, reach, sentences
 from .budgets import PAR_STATES, Budget
 from .plans import Plan, find_plan
 from .verdicts import Verdict
@@ -32,7 +32,8 @@ def explain(
 
 def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Explanation:
     if plan.moves:
-        return Explanation(plan.verdict, sentences.of_plan(position, rules, plan.moves), plan.moves)
+        text = sentences.of_digging(facts.of_plan(position, rules, plan.moves))
+        return Explanation(plan.verdict, text, plan.moves)
     if plan.verdict is Verdict.UNWINNABLE:
         return _explain_loss(position, budget.for_proof())
     return Explanation(plan.verdict, sentences.WON if position.won else sentences.UNKNOWN)
@@ -49,5 +50,5 @@ def _explain_loss(position: Position, budget: Budget) -> Explanation:
         for cards in (search.moved, search.home)
     )
     most_home = len(DECK) - search.fewest_left
-    text = sentences.of_loss(position, frozen, never_home, most_home)
+    text = sentences.of_loss(facts.of_loss(position, frozen, never_home, most_home))
     return Explanation(Verdict.UNWINNABLE, text, None, frozen, most_home)

@@ -53,18 +53,15 @@ class Prover:
 
 
 def _act(position: Position, target: Card | None, lands: Card | None) -> list[MoveRequest]:
-    parks = _on_top_of(position, target)
+    parks = list(reversed(on_top_of(position, target)))
     if target and lands in KINGS:
         parks.append(target)
     if lands not in parks:
-        parks += _on_top_of(position, lands)
+        parks += reversed(on_top_of(position, lands))
     moves = [MoveRequest(card, "cell") for card in parks]
     return [*moves, MoveRequest(lands, "column")] if lands else moves
 
 
-def _on_top_of(position: Position, card: Card | None) -> list[Card]:
-    """The playable card comes first."""
-    for column in position.columns:
-        if card in column:
-            return list(column[: column.index(card) : -1])
-    return []
+def on_top_of(position: Position, card: Card | None) -> tuple[Card, ...]:
+    """The nearest card comes first."""
+    return next((pile[pile.index(card) + 1 :] for pile in position.columns if card in pile), ())
