@@ -1,7 +1,7 @@
 """Games: one row each, read together with the player and the newest event."""
 
 from collections.abc import Sequence
-from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -41,16 +41,18 @@ from .schema import players as players_table
 _OWN_NAMES = tuple(name for name in Game._fields if name in games.c)
 """The fields of `Game` that are a column each."""
 _PUZZLE_NAMES = [f"puzzle_{name}" for name in PuzzleTry._fields]
-_JOINED = {
-    "deal_tried": first_tries.c.player_id.is_not(None).label("deal_tried"),
-    "player_hidden": players_table.c.hidden,
-}
+_RULE_NAMES = ("sequence_moves", "autoplay")
 _COLUMNS = (
     *PLAYER_COLUMNS,
     *EVENT_COLUMNS,
-    *games.c[*Origin._fields, "sequence_moves", "autoplay", *_PUZZLE_NAMES],
-    *(_JOINED[name] if name in _JOINED else games.c[name] for name in Game._fields[5:]),
+    *games.c[*Origin._fields, *_RULE_NAMES, *_PUZZLE_NAMES, *_OWN_NAMES],
+    first_tries.c.player_id.is_not(None).label("deal_tried"),
+    players_table.c.hidden.label("player_hidden"),
 )
+_NAMES = [column.name for column in _COLUMNS]
+_of_game, _of_player = itemgetter(*Game._fields), itemgetter(*(it.name for it in PLAYER_COLUMNS))
+_of_head, _of_origin = itemgetter(*Event._fields), itemgetter(*Origin._fields)
+_of_puzzle = itemgetter(*_PUZZLE_NAMES)
 _try_of_game = (first_tries.c.player_id == games.c.player_id) & (first_tries.c.deal == games.c.deal)
 
 WHOLE_GAMES = select(*_COLUMNS).select_from(
@@ -85,16 +87,14 @@ _HOPING_TO_RANK = select(games.c.public_id).where(
 
 
 def game_from(row: Row[*tuple[Any, ...]]) -> Game:
-    """By position, which is several times faster than by name. Other columns may come first."""
-    values = iter(row[-len(_COLUMNS) :])
-    player = Player._make(islice(values, len(Player._fields)))
-    head = Event._make(islice(values, len(Event._fields)))
-    origin = Origin._make(islice(values, len(Origin._fields)))
-    rules = Rules(sequence_moves=next(values), autoplay=next(values))
-    puzzle = PuzzleTry._make(islice(values, len(PuzzleTry._fields)))
-    return Game(
-        player, head, origin if origin.deal else None, rules, puzzle if puzzle.id else None, *values
-    )
+    """Other columns may come first. Looking names up in the row itself would be slower."""
+    named = dict(zip(_NAMES, row[-len(_NAMES) :], strict=True))
+    named["player"] = Player._make(_of_player(named))
+    named["head"] = Event._make(_of_head(named))
+    named["origin"] = Origin._make(_of_origin(named)) if named["deal"] else None
+    named["rules"] = Rules(**{name: named[name] for name in _RULE_NAMES})
+    named["puzzle"] = PuzzleTry._make(_of_puzzle(named)) if named["puzzle_id"] else None
+    return Game._make(_of_game(named))
 
 
 def joined_to(
@@ -137,8 +137,7 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
         "player_id": game.player.id,
         "application_id": game.player.application_id,
         "start": start,
-        "sequence_moves": game.rules.sequence_moves,
-        "autoplay": game.rules.autoplay,
+        **{name: getattr(game.rules, name) for name in _RULE_NAMES},
         "version": game.head.version,
         "card_moves": game.head.card_moves,
         "hinted": game.hints > 0,
