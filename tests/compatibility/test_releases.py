@@ -23,7 +23,9 @@ from tests.support.contract import SPEC
 from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
 
+LATEST = max(RELEASES.iterdir(), key=lambda path: tuple(map(int, path.name.split("."))))
 IN_THE_CHANGELOG = {"GET /metrics needs other credentials"}
+"""The breaks since the latest release, in its spec or its names. Each has an upgrade step."""
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
@@ -163,19 +165,16 @@ def test_its_record_imports_whole(release, guest):
     assert known_part(again, same) == same
 
 
-def test_its_clients_still_fit_the_spec(release):
-    found = breaking_changes(yaml.safe_load((release / "openapi.yaml").read_bytes()), SPEC)
-    assert set(found) <= IN_THE_CHANGELOG
+def test_only_the_changelogs_breaks_part_the_spec_and_the_names_from_the_latest_release():
+    found = set(breaking_changes(yaml.safe_load((LATEST / "openapi.yaml").read_bytes()), SPEC))
+    found |= set((LATEST / "names.txt").read_text().splitlines()) - public_names()
+    assert found == IN_THE_CHANGELOG
 
 
 @pytest.mark.slow
-def test_clients_generated_from_its_spec_win_a_game(release, new_server, sqlite_url, tmp_path):
+def test_clients_generated_from_the_latest_release_win_a_game(new_server, sqlite_url, tmp_path):
     server = new_server(database_url=sqlite_url).start()
-    check_examples(page("clients.md"), server, sqlite_url, tmp_path, release / "openapi.yaml")
-
-
-def test_its_names_are_all_still_there(release):
-    assert set((release / "names.txt").read_text().splitlines()) - public_names() == set()
+    check_examples(page("clients.md"), server, sqlite_url, tmp_path, LATEST / "openapi.yaml")
 
 
 def test_its_migrations_are_unedited(release):

@@ -42,7 +42,7 @@ def test_the_reference_figures(form):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
 def test_a_shortest_solution_takes_par(compiled, rules, every):
     for start, figure in KNOWN[::every]:
-        _, moves = solution = solve(start, rules, shortest=True)
+        _, moves, _ = solution = solve(start, rules, shortest=True)
         assert solution.shortest == (moves is not None) == (figure is not None)
         assert moves is None or card_moves_of_a_win(start, moves, rules) == figure
 
@@ -148,7 +148,7 @@ def test_a_small_budget_gives_the_truth_or_nothing(form, number):
     start, truth, found = deal(number), PARS["deals"][str(number)], set()
     for states in (-1, 0, 1, 30, 100, 200, 300, 500, 1000, 10**30):
         figure = par(start, budget=Budget(states))
-        verdict, moves = solution = solve(start, shortest=True, budget=Budget(states))
+        verdict, moves, _ = solution = solve(start, shortest=True, budget=Budget(states))
         assert figure in (None, truth)
         assert solution.shortest == (figure is not None)
         if moves and not solution.shortest:

@@ -14,7 +14,7 @@ each_rules = pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
 
 
 def check(start, rules):
-    verdict, moves = solve(start, rules)
+    verdict, moves, _ = solve(start, rules)
     assert verdict is judge(start)
     if verdict is not Verdict.WINNABLE:
         assert moves is None

@@ -35,7 +35,7 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
         start = deal(source) if _is_deal(source) else read_board(_read(source))
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
-    verdict, moves = solution = solver.solve(start, shortest=shortest)
+    verdict, moves, is_shortest = solver.solve(start, shortest=shortest)
     card_moves = None if moves is None else count_card_moves(start, moves)
 
     if as_json:
@@ -43,14 +43,14 @@ def solve(source: str, as_json: bool, shortest: bool) -> None:
             "verdict": verdict,
             "solution": None if moves is None else [move.to_dict() for move in moves],
             "card_moves": card_moves,
-            "shortest": solution.shortest,
+            "shortest": is_shortest,
         }
         click.echo(json.dumps(answer))
         return
     click.echo(write_board(start))
     if moves is not None:
         click.echo("\n".join(_instructions(start, moves)))
-        if solution.shortest:
+        if is_shortest:
             click.echo(f"\nCard moves: {card_moves}, which is par.")
         elif shortest:
             click.echo(f"\nCard moves: {card_moves}. The budget ran out before par was proved.")

@@ -18,16 +18,8 @@ class Solution(NamedTuple):
     verdict: Verdict
     moves: tuple[Move, ...] | None
     """None unless the start is winnable."""
-
-    @property
-    def shortest(self) -> bool:
-        """Whether it is proved that no win takes fewer card moves."""
-        return False  # Not a third field, since callers unpack two.
-
-
-class _ShortestSolution(Solution):
-    __slots__ = ()
-    shortest = True
+    shortest: bool = False
+    """Whether it is proved that no win takes fewer card moves."""
 
 
 def solve(
@@ -47,7 +39,7 @@ def solve(
         return Solution(verdict, None)
     if shortest and (prover := Prover(start, budget)).to_go(start) is not None:
         by_hand = (step for step in prover.steps() if not (step.auto and rules.autoplay))
-        return _ShortestSolution(verdict, tuple(step.as_move() for step in by_hand))
+        return Solution(verdict, tuple(step.as_move() for step in by_hand), shortest=True)
     return Solution(verdict, played_out(start, rules, search.path()))
 
 

@@ -17,12 +17,12 @@ def deal_par(number: int, value: Finding) -> Json:
 
 
 def solution(value: Solution, start: Position, played_by: Rules) -> Json:
-    verdict, moves = value
+    verdict, moves, shortest = value
     return {
         "verdict": verdict,
         "solution": None if moves is None else [move.to_dict() for move in moves],
         "card_moves": None if moves is None else count_card_moves(start, moves, played_by),
-        "shortest": value.shortest,
+        "shortest": shortest,
     }
 
 
