@@ -9,8 +9,7 @@ from benchmarks.solver import measured
 from seahaven_towers import solver
 from seahaven_towers.rules import deal
 from seahaven_towers.solver.budgets import PAR_STATES
-from seahaven_towers.solver.pars import judge_with_par
-from seahaven_towers.work import UNCOMPILED_PROOF_STATES
+from seahaven_towers.solver.pars import UNCOMPILED_PROOF_STATES, judge_with_par
 
 DEALS = range(1, 100_001)
 LONGEST, ORDINARY = 30, 2000

@@ -1,7 +1,7 @@
 """How other players' moves fare beside one caller who asks a lot, with default settings.
 
 Usage: python -m benchmarks.fairness [CASE ...]
-Exits with 1 if a move fails, the moves' 90th percentile passes ten times the quiet one, the heavy
+Exits with 1 if a move fails, the moves' 90th percentile passes four times the quiet one, the heavy
 caller gets nothing done, or a worker passes 250 MB.
 """
 
@@ -30,7 +30,7 @@ PLAYERS = 4
 PAUSE = 0.05
 """Between one client's requests. The heavy caller pays no heed to `Retry-After`."""
 QUIET_SECONDS, BUSY_SECONDS = 4, 12
-MOST_RATIO, MOST_MEGABYTES = 10, 250
+MOST_RATIO, MOST_MEGABYTES = 4, 250
 
 
 class Request(NamedTuple):
@@ -86,11 +86,16 @@ def move_and_undo(player: Api) -> list[Request]:
 Hog = Callable[[int], Counter[int]]
 
 
-def flood(requests: Sequence[Request], clients: int = 8, pause: float = PAUSE) -> Hog:
+def flood(
+    requests: Sequence[Request],
+    clients: int = 8,
+    pause: float = PAUSE,
+    seconds: int = BUSY_SECONDS,
+) -> Hog:
     turns = cycle(requests)
 
     def hog(port: int) -> Counter[int]:
-        end = time.monotonic() + BUSY_SECONDS
+        end = time.monotonic() + seconds
 
         def keep_sending(number: int) -> Counter[int]:
             statuses, due = Counter(), time.monotonic() + pause * number / clients
@@ -117,6 +122,46 @@ def hints_and_reviews(player: Api) -> Hog:
     player.post(f"{finished}/resign")
     hint = request(player, "POST", f"{playing}/hint")
     return flood([hint, request(player, "GET", f"{finished}/review")])
+
+
+def hints(player: Api) -> Hog:
+    return flood([request(player, "POST", f"{player.new_game(board=hogs.HARDEST_BOARD)}/hint")])
+
+
+def explanations(player: Api) -> Hog:
+    return flood([request(player, "POST", "/v1/explain", {"board": hogs.HARDEST_BOARD})])
+
+
+def coached_games(player: Api) -> Hog:
+    body = {"board": hogs.HARDEST_BOARD, "coach": True}
+    return flood([request(player, "POST", "/v1/games", body)])
+
+
+def catalogue(_player: Api) -> Hog:
+    return flood([Request("GET", "/v1/puzzles?limit=1000", {})], clients=16)
+
+
+def next_puzzles(player: Api) -> Hog:
+    return flood([request(player, "POST", "/v1/games", {"puzzle": "next"})])
+
+
+def statistics(player: Api) -> Hog:
+    def play_one(_: int) -> None:
+        actions = [hogs.TO_AND_FRO[0], {"type": "resign"}]
+        player.post(f"{player.new_game(deal=1)}/batch", {"actions": actions})
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(play_one, range(2500)))
+    return flood([request(player, "GET", "/v1/me/stats")])
+
+
+def fifty_guests(player: Api) -> Hog:
+    guests, paths = [player.guest() for _ in range(50)], ["puzzles?limit=1000", "deals/1/board.png"]
+    batch = {"actions": hogs.TO_AND_FRO * 500}
+    requests = [request(guest, "GET", f"/v1/{path}") for path in paths for guest in guests]
+    requests += [request(it, "POST", f"{it.new_game(deal=1)}/batch", batch) for it in guests]
+    random.Random(1).shuffle(requests)
+    return flood(requests)
 
 
 def analyses(player: Api) -> Hog:
@@ -175,6 +220,13 @@ CASES = {
     for case in (
         solves,
         hints_and_reviews,
+        hints,
+        explanations,
+        coached_games,
+        catalogue,
+        next_puzzles,
+        statistics,
+        fifty_guests,
         analyses,
         pictures,
         imports,

@@ -1,23 +1,33 @@
 """What requests cost when the database holds ten times the games, and what a move takes on disk.
 
+It also compares a player who has 5,000 wins and puzzle results behind them with one who has 100.
+
 Usage: python -m benchmarks.scale [SQLite] [PostgreSQL]
-Needs PostgreSQL, and 3 GB of temporary disk. Exits with 1 if a request costs over twice as much.
+Needs PostgreSQL, and 3 GB of temporary disk. Exits with 1 if a ratio is outside its limit.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import timedelta
+from functools import cache
 from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
+import pytest
+
+from seahaven_towers.rules import Position, deal
+from seahaven_towers.solver import explain, solve
+from tests.support.clock import Clock
 from tests.support.filling import CHANNELS, CUP, DAILY, HEAVY, REGULARS
 
 from .service import Environ, Service
 from .setup import Bench, run_on_each_database
 
 GAMES, ENTRANTS, ROUNDS, MOST_RATIO = 30_000, 15_000, 15, 2
+PASTS, MOST_RATIO_OF_PASTS = (100, 5000), 1.5
 PAGE = 20
 """A small page, so that writing its JSON does not hide the cost of finding it."""
 
@@ -35,6 +45,8 @@ def measure(bench: Bench) -> list[bool]:
     )
     with closing(small), closing(large):
         failures = compare(small, large, ROUNDS)
+    with closing(Service(bench.new_database())) as service:
+        failures += compare_pasts(service)
     for name, keyed in (("without", False), ("with", True)) if bench.kind == "SQLite" else ():
         with closing(Service(bench.new_database())) as service:
             print(f"{bytes_a_move(service, keyed):,.0f} bytes a move {name} an idempotency key")
@@ -63,6 +75,62 @@ def compare(small: Service, large: Service, rounds: int) -> list[str]:
     month = [Case(name, [side.request("/v1/stats", **period)]) for side in (small, large)]
     report(name, time_in_pairs(small, large, [tuple(month)], 7)[name])
     return failures
+
+
+def compare_pasts(service: Service) -> list[str]:
+    """The two players take turns, and each has had the same last week."""
+    with pytest.MonkeyPatch.context() as patch:
+        clock = Clock(patch)
+        week = {"finished_since": (clock.time - timedelta(days=7)).isoformat()}
+        for size in PASTS:
+            live_a_past(service, clock, size)
+    times = defaultdict(list)
+    for turn in range(2 * ROUNDS):
+        step = -1 if turn % 2 else 1
+        taken = [time_a_puzzle(service, who, week) for who in PASTS[::step]][::step]
+        for name in taken[0]:
+            times[name].append(tuple(each[name] for each in taken))
+    print(f"\n{'wins and puzzle results behind it':<52}{PASTS[0]:>10}{PASTS[1]:>11}{'ratio':>7}")
+    ratios = {name: report(name, samples) for name, samples in times.items()}
+    return [f"{name} costs too much" for name in ratios if ratios[name] > MOST_RATIO_OF_PASTS]
+
+
+def live_a_past(service: Service, clock: Clock, size: int) -> None:
+    """Ten puzzles and ten wins a day up to today, and the first win of each day is its daily."""
+    clock.advance(-size // 10 * 86_400)
+    for number in range(size):
+        if number % 10 == 0:
+            clock.advance(86_400)
+        start = {"deal": 1} if number % 10 else {"daily": "today"}
+        game = service.call("/v1/games", size, start)
+        service.call(f"/v1/games/{game['id']}/batch", size, {"actions": solution(game["deal"])})
+        puzzle = service.call("/v1/games", size, {"puzzle": "next"})
+        action = {"actions": plan(puzzle) if number % 2 else [{"type": "resign"}]}
+        service.call(f"/v1/games/{puzzle['id']}/batch", size, action)
+    figures = service.call("/v1/me/stats", size)
+    assert figures["won"] == figures["puzzles"]["solved"] + figures["puzzles"]["failed"] == size
+
+
+@cache
+def solution(number: str) -> list[object]:
+    return [move.to_dict() for move in solve(deal(int(number))).moves]
+
+
+def plan(game: dict) -> list[object]:
+    return [move.to_dict() for move in explain(Position.from_dict(game["position"])).plan]
+
+
+def time_a_puzzle(service: Service, who: int, week: dict[str, str]) -> dict[str, float]:
+    dealing = service.milliseconds(service.request("/v1/games", who, {"puzzle": "next"}))
+    game = service.call("/v1/games", who, {"puzzle": "next", "resume": True})
+    *first, last = (service.request(f"/v1/games/{game['id']}/moves", who, it) for it in plan(game))
+    for move in first:
+        service.send(move)
+    return {
+        "the next puzzle": dealing,
+        "the move that solves it": service.milliseconds(last),
+        "a week's statistics": service.milliseconds(service.request("/v1/me/stats", who, **week)),
+    }
 
 
 def time_in_pairs(
@@ -200,11 +268,11 @@ def feed_cases(service: Service) -> Iterator[Case]:
 def bytes_a_move(service: Service, keyed: bool) -> float:
     """Win games a move at a time and side by side, as the players of a busy server do."""
     moves = []
-    for deal in range(1, 61):
-        solution = service.call("/v1/solve", body={"deal": deal})["solution"] or []
-        game = service.call("/v1/games", deal, {"deal": deal})["id"]
-        for number, move in enumerate(solution):
-            moves.append((number, service.request(f"/v1/games/{game}/moves", deal, move)))
+    for dealt in range(1, 61):
+        winning = service.call("/v1/solve", body={"deal": dealt})["solution"] or []
+        game = service.call("/v1/games", dealt, {"deal": dealt})["id"]
+        for number, move in enumerate(winning):
+            moves.append((number, service.request(f"/v1/games/{game}/moves", dealt, move)))
     size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     [(before,)], chance = service.sql(size), random.Random(5)
     for _, request in sorted(moves, key=lambda move: move[0]):

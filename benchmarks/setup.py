@@ -12,7 +12,7 @@ from seahaven_towers.store import database_at
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
 from tests.support.databases import copy_to_postgresql
-from tests.support.servers import Server, run_command
+from tests.support.servers import COMMAND, Server, run_command
 from tests.support.services import PostgreSQL
 
 KINDS = ("SQLite", "PostgreSQL")
@@ -25,18 +25,18 @@ class Bench:
     def __init__(self, kind: str, stack: ExitStack) -> None:
         self.kind, self._numbers = kind, count()
         self.scratch = Path(stack.enter_context(TemporaryDirectory(prefix="seahaven-")))
-        self._cluster = PostgreSQL(fsync="on") if kind == "PostgreSQL" else None
-        if self._cluster:
-            stack.callback(self._cluster.remove)
+        self.cluster = PostgreSQL(fsync="on") if kind == "PostgreSQL" else None
+        if self.cluster:
+            stack.callback(self.cluster.remove)
 
     def new_database(self) -> str:
-        return self._cluster.new_database() if self._cluster else f"sqlite:///{self._new_file()}"
+        return self.cluster.new_database() if self.cluster else f"sqlite:///{self._new_file()}"
 
     def filled_database(self, games: int, entrants: int, *, logs: bool = True) -> tuple[str, str]:
         """Its URL, and its application's key. Without `logs`, a game may keep one event only."""
         file = self._new_file()
         key = filling.fill(file, self._templates, games, entrants)
-        if not self._cluster:
+        if not self.cluster:
             return f"sqlite:///{file}", key
         url = self.new_database()
         with closing(filling.open_migrated(file)) as source, closing(database_at(url)) as target:
@@ -77,8 +77,8 @@ def run_on_each_database(measure: Callable[[Bench], list[bool]]) -> None:
     sys.exit(not all(met))
 
 
-def new_key(url: str) -> str:
-    return run_command("apps", "create", "bot", database_url=url).stdout.strip()
+def new_key(url: str, command: object = COMMAND) -> str:
+    return run_command("apps", "create", "bot", command=command, database_url=url).stdout.strip()
 
 
 def report(

@@ -1,4 +1,4 @@
-"""Requests a second through real servers, against a bare route and release 1.2.0 in the same run.
+"""Requests a second through real servers, against a bare route and release 2.0.0 in the same run.
 
 Usage: python -m benchmarks.throughput [SQLite] [PostgreSQL]
 Needs wrk and PostgreSQL. Exits with 1 if a request fails, or a ratio is below what is required.
@@ -76,7 +76,7 @@ def compare(bench: Bench) -> list[bool]:
     scratch = bench.scratch
     with (
         bare_server() as bare,
-        serving(bench, release.command(release.BASELINE)) as old,
+        serving(bench, release.command()) as old,
         serving(bench, COMMAND) as new,
         serving(bench, COMMAND, coach=True) as (coaching, coached),
     ):
@@ -89,7 +89,7 @@ def compare(bench: Bench) -> list[bool]:
                     loads[side, action].append(load(scratch, server.port, requests(work)))
             loads["coached"].append(load(scratch, coaching.port, coached.moves()))
 
-        print(f"{'':24}{'1.2.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
+        print(f"{'':24}{'2.0.0':>7}{'now':>7}{'ratio':>7}{'range':>11}{'of bare':>9}  p99 ms")
         met = [
             report(action, loads["old", action], loads["new", action], loads["bare"]) >= required
             for action, required in REQUIRED.items()

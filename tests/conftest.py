@@ -2,6 +2,7 @@ import shutil
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import cache
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -146,6 +147,14 @@ def api(open_api, database):
 @pytest.fixture
 def clock(monkeypatch):
     return Clock(monkeypatch)
+
+
+@pytest.fixture
+def only_added_time(monkeypatch):
+    """Stops the clock of working time, so that a request costs only what the test adds."""
+    stopped = SimpleNamespace(thread_time=lambda: 0, monotonic=lambda: 0)
+    for module in ("working_time", "sqlite_writer"):
+        monkeypatch.setattr(f"seahaven_towers.store.{module}.time", stopped)
 
 
 @pytest.fixture

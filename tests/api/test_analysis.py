@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seahaven_towers import solver, work
-from seahaven_towers.api.admission import workload
-from seahaven_towers.coaching import analysis
+from seahaven_towers import solver
+from seahaven_towers.coaching import advice
 from seahaven_towers.deals import starts
 from seahaven_towers.rules import Position, deal, read_board
-from tests.support.callers import limit_searches, once_before
+from tests.support.callers import limit_quick_searches, limit_searches, once_before
 from tests.support.hogs import HARDEST_BOARD
 from tests.support.reference import DATA, VERDICTS, layout
 
@@ -151,9 +150,7 @@ def test_a_lost_position_says_how_far_to_go_back(guest):
 
 def test_a_hint_for_a_version_is_not_counted_if_the_game_moves_on_meanwhile(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    once_before(
-        monkeypatch, analysis, "advise", lambda: guest.post(f"{game}/moves", {"card": "6D"})
-    )
+    once_before(monkeypatch, advice, "advise", lambda: guest.post(f"{game}/moves", {"card": "6D"}))
     problem = guest.refused("POST", f"{game}/hint", {"version": 0})
     assert (problem["code"], problem["game"]["counts"]["hints"]) == ("stale_version", 0)
 
@@ -243,6 +240,6 @@ def test_every_route_has_the_verdict_that_solve_has(open_api, open_database, sql
 def test_the_small_proofs_of_an_uncompiled_server_cost_no_verdict(
     guest, monkeypatch, number, truth
 ):
-    monkeypatch.setattr(workload, "QUICK_STATES", 4)
-    monkeypatch.setattr(work, "PROOF_STATES", 4)
+    limit_quick_searches(monkeypatch, 4)
+    monkeypatch.setattr(solver.pars, "PROOF_STATES", 4)
     assert verdicts_of_every_route(guest, {"deal": number}) == {truth}

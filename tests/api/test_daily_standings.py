@@ -7,13 +7,13 @@ from functools import cache
 
 import pytest
 
-from seahaven_towers import work
+from seahaven_towers import solver
 from seahaven_towers.accounts import moderation
-from seahaven_towers.api.admission import workload
 from seahaven_towers.deals import pars, starts
-from seahaven_towers.games import commands
 from seahaven_towers.rules import deal
 from seahaven_towers.solver import par, solve
+from tests.support.callers import limit_quick_searches
+from tests.support.clock import set_time_of_play
 
 DAYS = [date(2026, 3, day) for day in (2, 3, 4)]
 WEEK = {"from": "2026-03-02", "to": "2026-03-08"}
@@ -38,9 +38,9 @@ def win(monkeypatch):
 
     def win_at(player, day, after=HOUR, shortest=True, **more):
         moment = datetime(day.year, day.month, day.day, tzinfo=UTC) + after
-        monkeypatch.setattr(commands, "now", lambda: moment - TICK)
+        set_time_of_play(monkeypatch, lambda: moment - TICK)
         game = player.new_game(deal=deal_of(day), **more)
-        monkeypatch.setattr(commands, "now", lambda: moment)
+        set_time_of_play(monkeypatch, lambda: moment)
         return player.post(f"{game}/batch", {"actions": solution(day, shortest)})
 
     return win_at
@@ -177,9 +177,9 @@ def test_a_page_cannot_be_both_around_me_and_after_a_cursor(api, guest, win):
 def test_standings_wait_only_for_the_pars_that_they_need(open_api, database, win, monkeypatch):
     guest = open_api(database, rate_limit="100/hour", search_rate_limit="1/hour").guest()
     win(guest, DAYS[0])
-    guest.get("/v1/daily")
     pars.findings.clear()
-    monkeypatch.setattr(workload, "QUICK_STATES", 10)
+    limit_quick_searches(monkeypatch, 10)
+    guest.get("/v1/deals/3/leaderboard")  # Uses the limit up.
     assert guest.refused("GET", "/v1/standings", **WEEK)["code"] == "unavailable"
     assert guest.get("/v1/standings", **WEEK | {"from": "2026-03-03"})["items"] == []
 
@@ -193,8 +193,8 @@ def test_a_dailys_par_has_the_full_budget_once(guest, win, monkeypatch):
     win(guest, DAYS[0])
     pars.findings.clear()
     monkeypatch.setattr(pars, "judge_with_par", counted)
-    for name, module in (("QUICK_STATES", workload), ("PROOF_STATES", work)):
-        monkeypatch.setattr(module, name, 10)  # As for a hard deal with no compiler.
+    limit_quick_searches(monkeypatch, 10)
+    monkeypatch.setattr(solver.pars, "PROOF_STATES", 10)  # As for a hard deal with no compiler.
     path = f"/v1/deals/{deal_of(DAYS[0])}/par"
     assert guest.get(path)["par"] is None
     for _ in range(2):

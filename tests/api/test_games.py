@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seahaven_towers.games import commands
 from seahaven_towers.records import exports
 from seahaven_towers.rules import deal
+from tests.support.clock import set_time_of_play
 from tests.support.reference import VERDICTS
 
 MOMENT = datetime(2026, 1, 31, 9, 30, tzinfo=UTC)
@@ -76,7 +76,7 @@ def test_a_deleted_game_is_gone(guest):
 
 def test_each_history_filter(guest, monkeypatch):
     def made_on(day, **body):
-        monkeypatch.setattr(commands, "now", lambda: MOMENT + timedelta(days=day))
+        set_time_of_play(monkeypatch, lambda: MOMENT + timedelta(days=day))
         return guest.new_game(**body)
 
     first = made_on(0, deal=1, metadata={"room": "a:b", "mode": "x"})
@@ -107,7 +107,7 @@ def test_each_history_filter(guest, monkeypatch):
 
 def test_filters_on_play_difficulty_and_finishing(bot, monkeypatch):
     def on(day, path, body=None):
-        monkeypatch.setattr(commands, "now", lambda: MOMENT + timedelta(days=day))
+        set_time_of_play(monkeypatch, lambda: MOMENT + timedelta(days=day))
         return f"/v1/games/{player.post(path, body)['id']}"
 
     player, rated = bot.acting_as("player"), VERDICTS["difficulty_in_1_to_1000"]
@@ -158,7 +158,7 @@ def test_a_history_row_is_the_game_without_its_position(guest):
 @pytest.mark.parametrize("order", ["asc", "desc"])
 @pytest.mark.parametrize("query", [{}, {"metadata": "a:b"}], ids=["all", "by metadata"])
 def test_paging_through_one_instant_while_more_games_are_made(guest, monkeypatch, order, query):
-    monkeypatch.setattr(commands, "now", lambda: MOMENT)
+    set_time_of_play(monkeypatch, lambda: MOMENT)
     made = [guest.new_game(deal=1, metadata={"a": "b"}) for _ in range(10)]
     seen, cursor = [], {}
     while True:
@@ -190,7 +190,7 @@ def test_a_cursor_belongs_to_its_own_kind_of_list(guest):
 
 def test_times_never_run_backwards_when_a_clock_does(guest, monkeypatch):
     game = guest.new_game(deal=1)
-    monkeypatch.setattr(commands, "now", lambda: MOMENT - timedelta(days=9999))
+    set_time_of_play(monkeypatch, lambda: MOMENT - timedelta(days=9999))
     resigned = guest.post(f"{game}/resign")
     began, ended = (datetime.fromisoformat(resigned[at]) for at in ("created_at", "finished_at"))
     assert ended - began == timedelta(microseconds=1)

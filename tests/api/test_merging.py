@@ -9,7 +9,7 @@ from seahaven_towers import model
 from seahaven_towers.accounts import holdings, merging, moderation
 from seahaven_towers.model import now
 from seahaven_towers.records import imports
-from seahaven_towers.store import DatabaseUnavailable, merges
+from seahaven_towers.store import merges
 from seahaven_towers.writes import loop
 from tests.support.callers import caller_of, once_before
 from tests.support.commands import invoke
@@ -23,27 +23,15 @@ def target(request, api, bot):
     return api.guest() if request.param == "guest" else bot.acting_as("target")
 
 
-class FailingAfter:
-    def __init__(self, steps):
-        self.steps = steps
-
-    def expect(self, **_):
-        pass
-
-    def give_way(self):
-        self.steps -= 1
-        if not self.steps:
-            raise DatabaseUnavailable("gone")
-
-
 @pytest.fixture
 def interrupt(database, monkeypatch):
     """Runs only the first steps of a merge, as a crash would leave it."""
     monkeypatch.setattr(merges, "MOVED_AT_ONCE", 2)
 
     def run(target, guest, steps=1):
-        with pytest.raises(DatabaseUnavailable):
-            merging.merge(database, caller_of(database, target), guest.secret, FailingAfter(steps))
+        job = merging.merge(database, caller_of(database, target), guest.secret)
+        for _ in range(steps):
+            next(job)
 
     return run
 

@@ -3,8 +3,8 @@
 import pytest
 from sqlalchemy import event
 
-from seahaven_towers.api.admission.workload import Workload
-from seahaven_towers.coaching import analysis
+from seahaven_towers.api.admission.usage import Usage
+from seahaven_towers.coaching import advice
 from seahaven_towers.games import commands
 from seahaven_towers.players import applications, identity
 from seahaven_towers.store import idempotency_keys, outbox
@@ -128,7 +128,7 @@ def test_an_undo_in_a_game_that_is_deleted_meanwhile(guest, monkeypatch):
 
 
 def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monkeypatch):
-    game, search, searched = guest.new_game(deal=1), analysis.find_plan, []
+    game, search, searched = guest.new_game(deal=1), advice.find_plan, []
     meanwhile = [
         lambda: guest.patch(game, {"public": True}),
         lambda: guest.post(f"{game}/moves", MOVE),  # It would wait in vain for a lock.
@@ -139,7 +139,7 @@ def test_a_hint_follows_a_move_and_is_not_searched_again_for_a_patch(guest, monk
         meanwhile.pop()()
         return search(position, *arguments, **options)
 
-    monkeypatch.setattr(analysis, "find_plan", search_while_the_game_changes)
+    monkeypatch.setattr(advice, "find_plan", search_while_the_game_changes)
     hint = guest.post(f"{game}/hint")
     assert (hint["version"], hint["game"]["counts"]["hints"], hint["game"]["public"]) == (
         1,
@@ -187,6 +187,6 @@ def test_an_erasure_that_waited_its_turn_finds_the_player_gone(open_api, databas
     ann = bot.acting_as("ann")
     ann.new_game()
     elsewhere = Api(open_api(database).http, ann.headers)
-    once_before(monkeypatch, Workload, "queue_as_heavy", lambda: elsewhere.delete("/v1/me"))
+    once_before(monkeypatch, Usage, "queue", lambda: elsewhere.delete("/v1/me"))
     ann.delete("/v1/me")
     assert bot.every("/v1/players") == []

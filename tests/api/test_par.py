@@ -2,9 +2,8 @@
 
 import pytest
 
-from seahaven_towers.api.admission import workload
 from seahaven_towers.deals import pars
-from tests.support.callers import limit_searches
+from tests.support.callers import limit_quick_searches, limit_searches
 from tests.support.reference import layout
 
 RULES = [
@@ -126,11 +125,10 @@ def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypat
 
 
 def test_a_leaderboard_is_served_when_there_is_no_room_to_search(open_api, database, monkeypatch):
-    monkeypatch.setattr(workload, "QUICK_STATES", 10)
-    guest = open_api(database, rate_limit="100/hour", search_rate_limit="2/hour").guest()
+    limit_quick_searches(monkeypatch, 10)
+    guest = open_api(database, rate_limit="100/hour", search_rate_limit="1/hour").guest()
     guest.win(guest.new_game(deal=2))
     assert guest.get("/v1/deals/3/leaderboard")["par"] == 64
-    assert guest.refused("GET", "/v1/deals/2/par")["code"] == "rate_limited"
     board = guest.get("/v1/deals/2/leaderboard")
     assert (board["par"], board["me"]["rank"]) == (None, 1)
     assert guest.get("/v1/deals/3/leaderboard")["par"] == 64

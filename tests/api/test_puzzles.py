@@ -7,6 +7,7 @@ import pytest
 
 from seahaven_towers.puzzles import catalogue, glicko
 from seahaven_towers.rules import read_board
+from seahaven_towers.store import merges
 
 
 def plan(player, game):
@@ -127,14 +128,21 @@ def test_requests_that_come_together_get_one_puzzle_and_add_up(guest):
     assert figures(guest) == {"rating": 1200 + sum(changes), "solved": 0, "failed": len(changes)}
 
 
-def test_a_merge_keeps_the_accounts_results_and_rates_all_in_order(guest, bot):
+@pytest.mark.parametrize("at_once", [1, 3, 50])
+def test_a_merge_keeps_the_accounts_results_and_rates_all_in_order(
+    guest, bot, monkeypatch, at_once
+):
+    monkeypatch.setattr(merges, "MOVED_AT_ONCE", at_once)
     ann = bot.acting_as("ann")
     fail(guest, "1")
     results = [(solve(guest, "2"), True), (solve(ann, "1"), True), (fail(guest, "3"), False)]
     ann.post("/v1/me/merge", {"token": guest.secret})
-    rating = glicko.after((puzzle["rating"], solved) for puzzle, solved in results)
-    assert figures(ann) == {"rating": rating, "solved": 2, "failed": 1}
+    strength = glicko.FIRST_STRENGTH
+    for puzzle, solved in results:
+        strength = glicko.after(strength, puzzle["rating"], solved)
+    assert figures(ann) == {"rating": round(strength.value), "solved": 2, "failed": 1}
     assert sum(it["puzzle"]["rating_change"] is None for it in ann.every("/v1/games")) == 1
+    assert fail(ann, "2")["rating_change"] is None
     ann.delete("/v1/me")
     assert figures(ann) == {"rating": 1200, "solved": 0, "failed": 0}
 

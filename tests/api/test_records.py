@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from seahaven_towers.api import present
-from seahaven_towers.api.admission import workload
+from seahaven_towers.api.admission.usage import Usage
 from seahaven_towers.records import exports, imports
 from seahaven_towers.store import DatabaseUnavailable, events
 from seahaven_towers.writes import loop
@@ -91,7 +91,7 @@ def test_an_export_whose_caller_ends_stops_and_says_so(
         "erased": lambda: owner.delete("/v1/me"),
     }[end]
     with monkeypatch.context() as patch:  # The export is the only heavy work, so that none waits.
-        patch.setattr(workload.Workload, "queue_as_heavy", lambda _: None)
+        patch.setattr(Usage, "queue", lambda _: None)
         show, shown = present.record, []
 
         def show_and_act(record):

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from seahaven_towers.games import commands
 from seahaven_towers.standings import statistics
+from tests.support.clock import set_time_of_play
 from tests.support.reference import VERDICTS, layout
 
 DIFFICULTY = {n: level for level, ns in VERDICTS["difficulty_in_1_to_1000"].items() for n in ns}
@@ -25,7 +25,7 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(commands, "now", lambda: clock.time)
+    set_time_of_play(monkeypatch, lambda: clock.time)
     return clock
 
 

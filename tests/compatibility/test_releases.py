@@ -12,8 +12,10 @@ import yaml
 from alembic import command
 from sqlalchemy import MetaData, func, insert, select
 
+from seahaven_towers.deals import starts
+from seahaven_towers.puzzles import progress
 from seahaven_towers.records import imports
-from seahaven_towers.store import database_at, events, history
+from seahaven_towers.store import database_at, events, history, puzzle_results
 from seahaven_towers.store.migrating import alembic_config
 from tests.compatibility.breaking_changes import breaking_changes
 from tests.compatibility.snapshot import RELEASES, migration_digests, public_names
@@ -155,6 +157,24 @@ def test_its_games_totals_are_those_of_their_logs(released_database, open_databa
     for game in found:
         gaps = (min(b.at - a.at, timedelta(minutes=1)) for a, b in pairwise(logs[game.id]))
         assert (game.active, stored[game.id]) == (sum(gaps, timedelta()), game.head.card_moves)
+
+
+@pytest.mark.parametrize("release", [RELEASES / "2.0.0"], ids=["2.0.0"])
+def test_its_ratings_and_daily_wins_are_those_that_play_would_store(
+    released_database, open_database
+):
+    with open_database(released_database).migration() as connection:
+        found = history.page(connection, None, history.Filters(), None, 1000)
+        for player in {game.player for game in found if game.puzzle}:
+            migrated = puzzle_results.progress_of(connection, player)
+            progress.rate_again(connection, player)
+            assert migrated == pytest.approx(puzzle_results.progress_of(connection, player))
+    assert migrated.solved == migrated.failed == 1
+    for game in found:
+        counts = game.status == "won" and game.origin and not game.imported
+        day = starts.day_of(game.origin.deal, game.finished_at) if counts else None
+        assert game.daily_won == day
+    assert any(game.daily_won for game in found)
 
 
 def test_its_record_imports_whole(release, guest):

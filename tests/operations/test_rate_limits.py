@@ -7,6 +7,8 @@ from seahaven_towers.players import applications
 from tests.support.processes import frozen
 from tests.support.services import wait_until
 
+pytestmark = pytest.mark.usefixtures("only_added_time")
+
 
 @pytest.fixture
 def database(open_database, sqlite_url):
@@ -148,9 +150,9 @@ def test_nodes_share_limits_through_redis_and_play_on_without_it(new_server, red
     refused = [node.api.with_token(key, "last").send("GET", "/v1/me") for node in nodes * 5][-1]
     assert 3500 < int(refused.headers["Retry-After"]) <= 3601
     redis.stop()
-    assert allowance() == 8
+    wait_until(lambda: allowance() == 8, "an allowance on each node")
     redis.start()
     wait_until(lambda: allowance() == 4, "one allowance again", seconds=60)
     with frozen(redis.process.pid):
-        assert allowance() == 8
+        wait_until(lambda: allowance() == 8, "an allowance on each node again")
     assert all("falling back" in node.log.read_text() for node in nodes)

@@ -18,10 +18,10 @@ def test_a_rating_finds_its_player_within_40_puzzles(strength):
     chance, errors = random.Random(strength), []
     ratings = sorted({each.rating for each in catalogue.every()})
     for _ in range(30):
-        results = []
+        own = glicko.FIRST_STRENGTH
         for _ in range(40):
-            own = glicko.after(results)
-            puzzle = min(ratings, key=lambda rating, own=own: abs(rating - own))
-            results.append((puzzle, chance.random() < 1 / (1 + 10 ** ((puzzle - strength) / 400))))
-        errors.append(abs(glicko.after(results) - strength))
+            puzzle = min(ratings, key=lambda rating, own=own: abs(rating - own.value))
+            solved = chance.random() < 1 / (1 + 10 ** ((puzzle - strength) / 400))
+            own = glicko.after(own, puzzle, solved)
+        errors.append(abs(own.value - strength))
     assert mean(errors) < 150

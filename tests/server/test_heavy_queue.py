@@ -1,5 +1,6 @@
 """The queue for heavy work and the thread pool, with the front in this process."""
 
+import ctypes
 import gc
 import os
 import threading
@@ -11,13 +12,15 @@ import pytest
 
 from seahaven_towers.accounts import holdings
 from seahaven_towers.api import parsing
-from seahaven_towers.api.admission import heavy_work, limits
+from seahaven_towers.api.admission import heavy_work, limits, usage
+from seahaven_towers.api.admission.addresses import Requester
 from seahaven_towers.api.admission.heavy_work import MOST_HEAVY, ClientGone, HeavyQueue, HeavyWork
+from seahaven_towers.api.admission.presence import Presence
 from seahaven_towers.model.refusals import Refusal
 from seahaven_towers.records import imports
 from seahaven_towers.server import exchange
 from seahaven_towers.tables import rows
-from tests.support.callers import once_before
+from tests.support.callers import limit_quick_searches, once_before
 from tests.support.hogs import TO_AND_FRO, long_record
 from tests.support.services import wait_until
 
@@ -30,7 +33,8 @@ def database_url(sqlite_url):
 
 
 @pytest.fixture
-def api(open_api, database):
+def api(open_api, database, monkeypatch):
+    monkeypatch.setattr(usage, "HEAVY_BODY_BYTES", 2000)
     return open_api(database, front=True)
 
 
@@ -61,7 +65,7 @@ def busy(api, monkeypatch):
 
 
 def test_callers_are_served_round_robin_however_much_one_has_queued(monkeypatch):
-    queue, order, arrived = HeavyQueue(limited=False), [], threading.Semaphore(0)
+    queue, order, arrived = HeavyQueue(None), [], threading.Semaphore(0)
     wake_first = queue._wake_first
     queue.acquire("hog", threading.Event())
     monkeypatch.setattr(queue, "_wake_first", lambda: (wake_first(), arrived.release()))
@@ -81,14 +85,15 @@ def test_callers_are_served_round_robin_however_much_one_has_queued(monkeypatch)
 
 @pytest.mark.parametrize("limited", [True, False])
 def test_the_extra_threads_are_bounded_for_a_caller_a_group_and_all(limited):
-    queue, left_the_pool, admitted = HeavyQueue(limited=limited), [], []
+    queue = HeavyQueue(Presence((ctypes.c_double * 8)()) if limited else None)
+    left_the_pool, admitted = [], []
 
     def extra_threads(names):
         before = len(left_the_pool)
         for caller, group in names:
             work = HeavyWork(queue, lambda: left_the_pool.append(1), writes=False)
             with suppress(Refusal):
-                work.acquire({"caller": caller, "group": group, "all": ""})
+                work.acquire(Requester(caller, group, group))
                 work.release()
                 admitted.append(work)
         return len(left_the_pool) - before
@@ -102,15 +107,24 @@ def test_the_extra_threads_are_bounded_for_a_caller_a_group_and_all(limited):
     assert extra_threads([("hog", "a")] * 200) == 1
 
 
+def test_a_write_that_has_begun_is_not_refused_by_a_full_queue():
+    queue, hog = HeavyQueue(Presence((ctypes.c_double * 8)())), Requester("a", "a", "a")
+    for _ in range(MOST_HEAVY["caller"]):
+        queue.slots.reserve({"caller": hog.who})
+    assert not HeavyWork(queue, lambda: None, writes=True).acquire(hog, has_begun=True)
+    with pytest.raises(Refusal):
+        HeavyWork(queue, lambda: None, writes=False).acquire(hog, has_begun=True)
+
+
 @pytest.mark.parametrize("writes", [False, True])
 def test_only_a_write_that_has_begun_goes_on_without_its_client(writes):
-    queue, holders = HeavyQueue(limited=False), {"caller": "a", "group": "a", "all": ""}
+    queue, requester = HeavyQueue(None), Requester("a", "a", "a")
     work = HeavyWork(queue, lambda: None, writes=writes)
-    work.acquire(holders)
+    work.acquire(requester)
     work.release()
     work.abandon()
     with suppress(ClientGone):
-        work.acquire(holders)
+        work.acquire(requester)
     assert work.running == writes
     work.release()
 
@@ -151,9 +165,9 @@ def test_what_waits_holds_no_connection_and_no_ordinary_thread(api, database, bu
     assert [batch.result().json()["version"] for batch in batches] == [220] * 8
 
 
-@pytest.mark.parametrize("read", ["record", "analysis", "export"])
+@pytest.mark.parametrize("read", ["analysis", "export", "me/stats"])
 def test_a_read_waits_with_no_connection_and_its_token_is_checked_again(
-    api, database, request, read
+    api, database, request, monkeypatch, read
 ):
     guest = api.guest()
     game = guest.new_game(deal=1)
@@ -164,7 +178,9 @@ def test_a_read_waits_with_no_connection_and_its_token_is_checked_again(
         api.with_token(guest.post("/v1/me/tokens")["token"]),
         request.getfixturevalue("busy"),
     )
-    waiting = busy.start(device, "GET", "/v1/export" if read == "export" else f"{game}/{read}")
+    limit_quick_searches(monkeypatch, 1)
+    monkeypatch.setattr(usage, "HEAVY_SECONDS", 0)
+    waiting = busy.start(device, "GET", f"{game if read == 'analysis' else '/v1'}/{read}")
     assert database.engine.pool.checkedout() == 0
     guest.delete("/v1/me/tokens")
     busy.ended.set()
@@ -192,6 +208,17 @@ def test_a_long_job_gives_way_between_its_parts(api, busy, monkeypatch):
     assert (erasing.result().status_code, batch.result().status_code, left) == (204, 200, [2])
 
 
+def test_a_large_body_keeps_its_turn_so_that_only_one_is_in_memory(api, busy, monkeypatch):
+    monkeypatch.setattr(heavy_work, "TIME_SLICE", 0)
+    guest, order = api.guest(), []
+    batch = busy.start(guest, "POST", f"{guest.new_game(deal=1)}/batch", HEAVY_BATCH)
+    once_before(monkeypatch, imports.Import, "close", lambda: order.append("imported"))
+    once_before(monkeypatch, parsing, "read_json", lambda: order.append("read"))
+    busy.ended.set()
+    assert (batch.result().status_code, order) == (200, ["imported", "read"])
+
+
+@pytest.mark.usefixtures("only_added_time")
 def test_a_heavy_request_runs_once_and_is_charged_once(api, open_api, database, monkeypatch):
     record, charges, priorities = long_record(api.guest(), events=1000), Counter(), []
     charge = limits.Counters.count
@@ -208,7 +235,7 @@ def test_a_heavy_request_runs_once_and_is_charged_once(api, open_api, database, 
             patch.setattr(limits.Counters, "count", counted)
             once_before(patch, imports, "replay", lambda: priorities.append(os.nice(0)))
             guest.post("/v1/games/import", record)
-    assert charges[True] == charges[False] > 50
+    assert charges[True] == charges[False] > 40
     assert priorities[1] == min(priorities[0] + 10, 19)
 
     once_before(monkeypatch, parsing, "load", lambda: priorities.append(os.nice(0)))

@@ -55,11 +55,8 @@ FILTERS = [
     ({"finished_since": SPRING, "since": SPRING, "status": "won"}, "games", "finished_at"),
 ]
 
-# These sort few rows whatever the table holds: one game's line, one player's puzzles, and one
-# round of pending changes.
-SHORT_SORTS = re.compile(
-    r"GROUP BY events.moves|ORDER BY puzzle_results.at|ORDER BY oldest.marked_at"
-)
+# These sort few rows whatever the table holds: one game's line, and one round of pending changes.
+SHORT_SORTS = re.compile(r"GROUP BY events.moves|ORDER BY oldest.marked_at")
 # Standings have to sort the entries of their days.
 STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
@@ -228,6 +225,10 @@ def pad(database):
         "solved": True,
         "at": now(),
     }
+    timeless[schema.puzzle_progress] = lambda n: {
+        "player_id": n,
+        **dict.fromkeys(("rating", "deviation", "solved", "failed", "done"), 1),
+    }
     timeless[schema.entrants] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "race_id": n // 4 + 1,
@@ -241,7 +242,8 @@ def pad(database):
             statement = insert(table).values(created_at=now())
             connection.execute(statement, [row(n) for n in range(1, GAMES)])
         for table, row in timeless.items():
-            connection.execute(insert(table), [row(n) for n in range(2, GAMES)])
+            end = ENTRANTS if table is schema.puzzle_progress else GAMES
+            connection.execute(insert(table), [row(n) for n in range(2, end)])
 
 
 @pytest.fixture(scope="module", params=["postgresql", "sqlite"])

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from seahaven_towers import model
+from seahaven_towers.games import commands, start_choices
 
 
 class Clock:
@@ -15,3 +16,9 @@ class Clock:
 
     def advance(self, seconds):
         self.time += timedelta(seconds=seconds)
+
+
+def set_time_of_play(monkeypatch, now):
+    """Only deals and actions read this clock."""
+    for module in (commands, start_choices):
+        monkeypatch.setattr(module, "now", now)

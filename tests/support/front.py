@@ -1,10 +1,12 @@
 """The front of `serve` in this process, so that a test can patch the application behind it."""
 
 import asyncio
+import ctypes
 import threading
 
 import httpx
 
+from seahaven_towers.api.admission.presence import Presence
 from seahaven_towers.feed import notifications
 from seahaven_towers.server.change_listener import ChangeListener
 from seahaven_towers.server.front import Front
@@ -18,7 +20,8 @@ class FrontTransport(httpx.BaseTransport):
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         listener = ChangeListener(lambda after: notifications.since(self.database, after))
-        front = Front(lambda *request: self.app(*request), listener, limited=limited)
+        presence = Presence((ctypes.c_double * 4096)()) if limited else None
+        front = Front(lambda *request: self.app(*request), listener, presence)
         self._asgi = httpx.ASGITransport(front)
 
     def handle_request(self, request):

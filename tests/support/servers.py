@@ -27,9 +27,9 @@ def environment(**settings):
     return inherited | {f"SEAHAVEN_{name.upper()}": str(v) for name, v in settings.items()}
 
 
-def run_command(*arguments, cwd=None, timeout=120, **settings):
+def run_command(*arguments, cwd=None, timeout=120, command=COMMAND, **settings):
     return subprocess.run(
-        [COMMAND, *map(str, arguments)],
+        [command, *map(str, arguments)],
         env=environment(**settings),
         cwd=cwd,
         capture_output=True,

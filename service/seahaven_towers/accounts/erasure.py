@@ -1,13 +1,13 @@
 """Erasing players, in short transactions: one who is named, or all the guests who are idle."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from ..model import Caller, Player, Written
+from ..model import Caller, InParts, Player, Written
 from ..model.refusals import Refusal
 from ..store import (
     Connection,
@@ -30,13 +30,13 @@ class PrunedBatch(NamedTuple):
     idle: int
 
 
-def erase(database: Database, who: Caller | Player, between_parts: Callable[[], None]) -> None:
+def erase(database: Database, who: Caller | Player) -> InParts[None]:
     """Erase a player, or a caller's. After an outage, calling again goes on with what is left."""
     player = who.player if isinstance(who, Caller) else who
     if player is None:  # An application named one who never was, or who has just been erased.
         return
     while not commit(database, who, erase_some):
-        between_parts()
+        yield
     database.wipe_log_soon()
     # What is left of the player's feed only says that their games are gone.
     forget_some = partial(changes.forget_some, player=player, limit=holdings.ROWS_ERASED_AT_ONCE)
@@ -108,7 +108,8 @@ def _prune(database: Database, since: datetime, part: Mapping[Player, int]) -> i
     count, left = database.write(remove)
     for guest in left:
         with suppress(Refusal):  # Someone else has erased them meanwhile.
-            erase(database, guest, give_way)
+            for _ in erase(database, guest):
+                give_way()
     database.wipe_log_soon()
     give_way()
     return count

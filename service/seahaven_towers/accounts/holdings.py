@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..model import Change, Player, Written
+from ..puzzles import progress
 from ..store import Connection, games, idempotency_keys, merges
 from .race_entries import move_some_entries, unsay_some, withdraw_some
 
@@ -40,6 +41,15 @@ def _erase_some_keys(connection: Connection, player: Player) -> Written[bool]:
     return Written(idempotency_keys.remove_some(connection, player, ROWS_ERASED_AT_ONCE))
 
 
+def _move_some_puzzles(connection: Connection, guest: Player, target: Player) -> Written[bool]:
+    if merges.has_results(connection, guest):
+        merges.move_some_results(connection, guest, target)
+        if merges.has_results(connection, guest):
+            return Written(False)
+        progress.rate_again(connection, target)
+    return Written(True)
+
+
 HOLDINGS = (
     Holding("players.merging_into", is_shared=True),  # A merge or an erasure finishes these first.
     Holding("idempotency_keys.player_id", merges.move_some_keys, _erase_some_keys),
@@ -51,7 +61,7 @@ HOLDINGS = (
         merges.move_some_tries,
     ),
     Holding("counted_imports.player_id", merges.move_some_imports),
-    Holding("puzzle_results.player_id", merges.move_some_puzzles),
+    Holding("puzzle_results.player_id puzzle_progress.player_id", _move_some_puzzles),
     # After the three above, whose moves may still change a game.
     Holding("games.player_id game_metadata.player_id", merges.move_some_games, _erase_some_games),
     Holding("tokens.player_id"),  # A merge into a guest hands these over as it begins.

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ..model import Caller, Change, Player, Scope, Written, has_expired
+from ..model import Caller, Change, InParts, Player, Scope, Written, has_expired
 from ..model.refusals import invalid_field
 from ..players.credentials import hash_of
 from ..store import (
     Connection,
     Database,
-    games,
     idle_guests,
     members,
     merges,
@@ -17,27 +16,22 @@ from ..store import (
     races,
     tokens,
 )
-from ..work import Work
 from ..writes import transactions
 from . import erasure, holdings
 
-_COUNTED_AHEAD = 250
-"""Enough games to tell that a merge is heavy work."""
 _SPENT = "Is unknown, expired or revoked, or its guest has been merged already."
 
 
-def merge(database: Database, caller: Caller, token: str, work: Work) -> int:
+def merge(database: Database, caller: Caller, token: str) -> InParts[int]:
     """Gives the number of games that were moved, by this call and by any that it takes up."""
     token_hash = hash_of(token)
     with database.read() as connection:
         guests = _offered(connection, token_hash, caller.player)
-        size = sum(len(games.sizes_of_some(connection, it, _COUNTED_AHEAD)) for it in guests)
-    work.expect(events=size)  # Moving a game takes about as long as storing an event.
     total = 0
     for guest in guests:
         database.write(partial(_begin, caller, guest, token_hash), caller.owner)
         while (moved := transactions.commit(database, caller, partial(_merge_some, guest))) is None:
-            work.give_way()
+            yield
         total += moved
     database.wipe_log_soon()
     return total

@@ -60,9 +60,9 @@ def build_app(settings: Settings, database: Database) -> Flask:
 
 
 def bind_views(app: Flask, settings: Settings, database: Database) -> None:
-    counters = Counters(settings.rate_limit_storage)
+    shared = settings, database, Counters(settings.rate_limit_storage), set[str]()
     for operation in OPERATIONS:
-        app.view_functions[operation.id] = partial(operation.handle, settings, database, counters)
+        app.view_functions[operation.id] = partial(operation.handle, *shared)
 
 
 def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:

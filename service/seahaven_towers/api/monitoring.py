@@ -25,7 +25,8 @@ from prometheus_client import (
 
 from ..model import now
 from .admission.addresses import read_address
-from .admission.long_polling import is_held
+from .admission.long_polling import LONG_POLL
+from .admission.shares import CLAIM
 
 REQUEST_ID_HEADER = "X-Request-Id"
 LOGGED_GAME = "seahaven.game"
@@ -88,11 +89,16 @@ class Monitored:
         ) -> Callable[[bytes], object]:
             given = request_id(environ)
             headers += (REQUEST_ID_HEADER, given), ("X-Content-Type-Options", "nosniff")
-            if not is_held(environ):
+            if not _will_be_repeated(environ):
                 _record(environ, given, status[:3], time.perf_counter() - began)
             return start_response(status, headers, error)
 
         return self.app(environ, start)
+
+
+def _will_be_repeated(environ: WSGIEnvironment) -> bool:
+    poll, claim = environ.get(LONG_POLL), environ.get(CLAIM)
+    return bool((poll and poll.subscription) or (claim and claim.delay))
 
 
 def request_id(environ: WSGIEnvironment) -> str:

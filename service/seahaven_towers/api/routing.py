@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from flask import Response, request
@@ -15,14 +15,14 @@ from ..model.refusals import Code, Refusal
 from ..settings import Settings
 from ..store import Database, DatabaseUnavailable
 from ..store.idempotency_keys import IdempotencyKey
+from ..store.working_time import working_time
 from ..writes.loading import Loader
 from . import parsing
 from .admission.addresses import requester_of
 from .admission.counters import Counters
-from .admission.heavy_work import HEAVY_WORK
 from .admission.limits import Limit, RateLimiter
 from .admission.long_polling import LONG_POLL, LongPoll
-from .admission.workload import Workload
+from .admission.usage import Usage
 from .auth import Access, authenticate, authorize
 from .monitoring import LOGGED_GAME
 from .schemas.base import EmptyRequest, GamePath, PathParameters
@@ -40,8 +40,7 @@ class Call:
     settings: Settings
     database: Database
     loader: Loader
-    limiter: RateLimiter
-    work: Workload
+    usage: Usage
     long_poll: LongPoll | None
     query: dict[str, Any] = field(default_factory=dict)
     body: dict[str, Any] = field(default_factory=dict)
@@ -62,15 +61,10 @@ class Call:
         game = self.loader.loaded.game
         return visible_game(self.database, self.viewer, game, if_public=if_public)
 
-    def queue_and_reload(self) -> None:
-        """For a view that is heavy from its start. Its caller may change while it waits."""
-        self.work.queue_as_heavy()
-        self.loader.load()
-
     def wait_for(self, subscription: Subscription | None) -> None:
         """Make this a long poll, if there is something to wait for and `wait` gives time for it."""
         if self.long_poll and subscription and self.query.get("wait"):
-            self.long_poll.hold(subscription, self.query["wait"], self.limiter.requester)
+            self.long_poll.hold(subscription, self.query["wait"], self.usage.limiter.requester)
 
 
 @dataclass(frozen=True)
@@ -84,6 +78,8 @@ class Operation:
     view: View
     """Takes a `Call` and the path's other parameters. Its name and docstring go into the spec."""
     limits: Sequence[Limit] = (Limit.GENERAL,)
+    heavy: bool = False
+    """Its view begins in the queue for heavy work."""
     needs_metrics_token: bool = False
     """Its view checks that token, which is no player's."""
     in_path: type[Schema] = PathParameters
@@ -106,42 +102,57 @@ class Operation:
     errors: Sequence[Code] = ()
     """The codes beyond those that follow from the other fields."""
 
-    @property
+    @cached_property
     def id(self) -> str:
         first, *rest = self.view.__name__.split("_")
         return first + "".join(map(str.title, rest))
 
     def handle(
-        self, settings: Settings, database: Database, counters: Counters, /, **path: str
+        self,
+        settings: Settings,
+        database: Database,
+        counters: Counters,
+        warm: set[str],
+        /,
+        **path: str,
     ) -> Response:
-        """Checks in the promised order: who is asking, their limits, then the request's form."""
-        loader, address = self._loader(database, path), request.remote_addr or ""
+        """Checks in the promised order: who is asking, their limits, then the request's form.
+
+        `warm` has the operations that have succeeded in this process.
+        """
+        began, loader, failure = working_time(), self._loader(database, path), None
         try:
             if self.limits:
                 authenticate(loader)
-        except (Refusal, DatabaseUnavailable):
-            loader = Loader(database)
-            if self.access is not Access.OPEN:
-                RateLimiter(settings, counters, requester_of(None, address)).admit(*self.limits)
-                raise
-        if self.access is Access.OPEN:
-            loader.credentials = None  # They only decide whose limits count, and may end.
-        limiter = RateLimiter(settings, counters, requester_of(loader.loaded.caller, address))
-        work = Workload(limiter, request.environ.get(HEAVY_WORK), loader.check_caller)
-        call = Call(self, settings, database, loader, limiter, work, request.environ.get(LONG_POLL))
-        if call.long_poll and call.long_poll.deadline:  # A repeat, whose first run has counted.
-            limiter.admitted.add(Limit.GENERAL)
-        limiter.admit(*self.limits)
-        authorize(call.viewer, self.access, settings)
+        except (Refusal, DatabaseUnavailable) as error:
+            loader, failure = Loader(database), error
+        if self.access is Access.OPEN:  # Credentials only decide whose limits count, and may end.
+            loader.credentials = failure = None
+        requester = requester_of(loader.loaded.caller, request.remote_addr or "")
+        limiter = RateLimiter(settings, counters, requester, self.limits)
+        usage = Usage(limiter, request.environ, loader.check_caller, began)
+        call = Call(self, settings, database, loader, usage, request.environ.get(LONG_POLL))
+        is_warm = self.id in warm
+        try:
+            usage.admit(self.id, self.limits)
+            if failure:
+                raise failure
+            response = self._answer(call, path)
+            warm.add(self.id)
+            return response
+        finally:
+            usage.settle(is_warm=is_warm)
+
+    def _answer(self, call: Call, path: dict[str, str]) -> Response:
+        authorize(call.viewer, self.access, call.settings)
         self._read_request(call)
-        if work.has_queued:  # For a large body, during which the game may have moved on.
-            loader.load()
         arguments = parsing.load(_instance(self.in_path), path)
         arguments.pop("game_id", None)  # The view has the game itself.
-        response = self.view(call, **arguments)
-        if self.limits:
-            work.spent(bytes_sent=response.content_length or 0)
-        return response
+        if self.heavy:
+            call.usage.queue()
+        if call.usage.has_queued:  # The caller or the game may have changed meanwhile.
+            call.loader.load()
+        return self.view(call, **arguments)
 
     def _loader(self, database: Database, path: dict[str, str]) -> Loader:
         """An id or a key of the wrong form is left out here, and refused in its due order."""
@@ -157,15 +168,11 @@ class Operation:
         if self.query or request.query_string:
             call.query = parsing.read_query(_instance(self.query or EmptyRequest))
         if self.body and (size := request.content_length or 0) <= self.max_body:
-            call.work.expect_body(size)
+            call.usage.expect_body(size)
         # A write that takes no body must still arrive whole.
         data = b"" if self.method == "GET" else parsing.read_body(self.max_body)
         if self.body:
-            call.work.spent(bytes_sent=len(data))
             sent = parsing.read_json(data)
-            call.work.expect(
-                events=sum(len(each) for each in sent.values() if isinstance(each, list))
-            )
             call.body = parsing.load(_instance(self.body), sent)
             if self.takes_idempotency_key:
                 call.idempotency_key = parsing.read_idempotency_key(sent, call.query)

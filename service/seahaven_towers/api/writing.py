@@ -18,6 +18,8 @@ AnyGameWrite = TypeVar("AnyGameWrite", bound=GameWrite)
 
 _METADATA_COPIES = 6
 """It takes up about so many times its size, in two tables and their indexes."""
+_EVENT_BYTES = 100
+"""About what is stored for each action of a batch, and each event or hint of a record."""
 
 
 def own_game(call: Call) -> Game:
@@ -58,5 +60,6 @@ def respond_with(call: Call, reply: loop.Reply, headers: dict[str, str]) -> Resp
         headers[REPLAYED_HEADER] = "true"
     else:
         metadata = _METADATA_COPIES * len(to_json(call.body.get("metadata")))
-        call.work.spent(bytes_kept=reply.bytes_kept + metadata)
+        events = sum(len(each) for each in call.body.values() if isinstance(each, list))
+        call.usage.limiter.charge_storage(reply.bytes_kept + metadata + _EVENT_BYTES * events)
     return respond(reply.body, 200 if reply.existed else call.operation.status, headers)

@@ -60,7 +60,8 @@ def show(player_id: str) -> None:
 def erase(player_id: str) -> None:
     """Remove a player for good, with all their games."""
     with _opened_with(player_id) as (database, player):
-        erasure.erase(database, player, erasure.give_way)
+        for _ in erasure.erase(database, player):
+            erasure.give_way()
     click.echo(f"Erased {player_id}.")
 
 

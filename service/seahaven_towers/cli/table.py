@@ -16,7 +16,6 @@ from ..store.history import Filters
 from ..tables import formats, rows
 from ..tables.columns import TABLES
 from ..tables.formats import TableFormat
-from ..work import Unlimited
 from .database import open_database
 from .progress import progress_bar
 
@@ -61,7 +60,7 @@ def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -
         written = TableFormat(form)
         output.write(formats.header(chosen, written, analysis=analysis))
         with progress_bar("Writing", total, wanted=shows_progress) as advance:
-            for part in rows.Parts(database, selection, Unlimited(), with_logs=chosen.needs_logs):
+            for part in rows.Parts(database, selection, with_logs=chosen.needs_logs):
                 output.write(formats.lines(chosen, written, part, analysis=analysis))
                 advance(len(part))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..model import Event, EventType
 from ..rules import Rules
 from ..solver import Budget, Verdict, judge
+from ..solver.budgets import DEFAULT_STATES
 from ..solver.lifts import can_go_wrong
 
 
@@ -19,6 +20,7 @@ class Choices(NamedTuple):
 
 
 def count(log: Sequence[Event], rules: Rules, budget: Budget) -> Choices:
+    budget = budget.share(DEFAULT_STATES)
     verdict = cache(partial(judge, budget=budget))
     is_risky = cache(partial(can_go_wrong, rules=rules, budget=budget))
     decisions = blunders = 0

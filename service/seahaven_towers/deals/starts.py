@@ -57,6 +57,11 @@ def current_days(at: datetime) -> list[date]:
     return [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
 
 
+def day_of(number: int, at: datetime) -> date | None:
+    """The date, among those that are current at that time, whose daily deal has this number."""
+    return next((day for day in current_days(at) if daily_origin(day).deal == number), None)
+
+
 def require_begun(day: date) -> None:
     if not has_begun(day):
         raise Refusal(Code.NOT_FOUND, f"{day} has not begun anywhere yet, so it has no deal.")

@@ -1,31 +1,29 @@
 """What a coached game learns with each action: its verdict, and a puzzle's result."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from ..model import Event, EventType, Game, PuzzleResult
+from ..model import EventType, Game, PuzzleResult
 from ..puzzles import progress
 from ..rules import Position
-from ..solver import Verdict, judge
+from ..solver import Budget, Verdict, judge
+from ..solver.budgets import DEFAULT_STATES
 from ..store import Database
-from ..work import Searcher
+from .saving import Update
 
 
-def verdict_on(position: Position, searcher: Searcher) -> Verdict:
-    return searcher.search(lambda budget: judge(position, budget=budget))
+def verdict_on(position: Position, budget: Budget) -> Verdict:
+    return judge(position, budget=budget.share(DEFAULT_STATES))
 
 
-def after_play(
-    database: Database, loaded: Game, game: Game, events: Sequence[Event], searcher: Searcher
-) -> Game:
-    game = game._replace(verdict=verdict_on(game.head.position, searcher))
-    for event in events if game.awaits_result else ():
-        is_last = event is game.head
-        verdict = game.verdict if is_last else verdict_on(event.position, searcher)
+def after_play(database: Database, played: Update, budget: Budget) -> Update:
+    game = played.game._replace(verdict=verdict_on(played.game.head.position, budget))
+    for event in played.events if game.awaits_result else ():
+        verdict = game.verdict if event is game.head else verdict_on(event.position, budget)
         if event.type is EventType.RESIGN or verdict is Verdict.UNWINNABLE:
-            return with_result(database, game, PuzzleResult.FAILED)
-        if verdict is Verdict.WINNABLE and event.cards_home > loaded.head.cards_home:
-            return with_result(database, game, PuzzleResult.SOLVED)
-    return game
+            return replace(played, game=with_result(database, game, PuzzleResult.FAILED))
+        if verdict is Verdict.WINNABLE and event.cards_home > played.loaded.head.cards_home:
+            return replace(played, game=with_result(database, game, PuzzleResult.SOLVED))
+    return replace(played, game=game)
 
 
 def with_result(database: Database, game: Game, result: PuzzleResult) -> Game:

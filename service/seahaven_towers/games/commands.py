@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ..model import Caller, Event, Game, PuzzleResult, PuzzleTry, Start, TakenHint, now
+from ..deals import starts
+from ..model import Caller, Event, Game, PuzzleResult, Status, TakenHint, now
 from ..model.refusals import invalid_field
-from ..puzzles import catalogue, progress
-from ..rules import Rules
+from ..solver import Budget
 from ..store import Database, events, games, history
-from ..work import Searcher
 from . import coach, timeline
 from .saving import ExistingGame, NewGame, Update
+from .start_choices import StartChoice
 from .timeline import Action
 
 MAX_METADATA_PAIRS = 20
@@ -20,33 +20,22 @@ MAX_METADATA_PAIRS = 20
 def deal(
     database: Database,
     caller: Caller,
-    start: Start,
-    rules: Rules,
+    choice: StartChoice,
     public: bool,
     metadata: Mapping[str, str],
-) -> NewGame:
-    player = caller.player or caller.new_player()
+) -> NewGame | ExistingGame:
+    game, start = choice.deal(database, caller)
+    if game.id:
+        return ExistingGame(game, start)
     with database.read() as connection:
-        tried = games.has_tried(connection, player, start.origin)
-    game = timeline.open_game(player, start, now(), rules, metadata)
-    return NewGame(game._replace(public=public, deal_tried=tried), start.position)
+        tried = games.has_tried(connection, game.player, game.origin)
+    return NewGame(game._replace(public=public, metadata=metadata, deal_tried=tried), start, choice)
 
 
-def coached(new: NewGame, searcher: Searcher) -> NewGame:
+def coached(new: NewGame, budget: Budget) -> NewGame:
     """The coach counts as one hint, which is taken at the deal."""
-    game = new.game._replace(hints=1, verdict=coach.verdict_on(new.game.head.position, searcher))
+    game = new.game._replace(hints=1, verdict=coach.verdict_on(new.game.head.position, budget))
     return replace(new, game=_with_first_try(game))
-
-
-def puzzle_start(database: Database, caller: Caller, choice: int | str) -> Start:
-    if isinstance(choice, int):
-        puzzle = catalogue.find(choice)
-    elif choice == "daily":
-        puzzle = catalogue.of_day(now().date())
-    else:
-        with database.read() as connection:
-            puzzle = progress.next_puzzle(connection, caller.player or caller.new_player())
-    return Start(puzzle.position, puzzle=PuzzleTry(puzzle.id, puzzle.rating))
 
 
 def resume_instead(database: Database, new: NewGame) -> NewGame | ExistingGame:
@@ -55,10 +44,8 @@ def resume_instead(database: Database, new: NewGame) -> NewGame | ExistingGame:
     return ExistingGame(found, new.start) if found else replace(new, unless_resumable=True)
 
 
-def play(
-    database: Database, loaded: Game, actions: Sequence[Action], searcher: Searcher, *, batch: bool
-) -> Update:
-    """Apply all the actions, or refuse them all."""
+def play(database: Database, loaded: Game, actions: Sequence[Action], *, batch: bool) -> Update:
+    """Apply all the actions, or refuse them all. A coached game then needs `coach.after_play`."""
     game, known, new, at = loaded, {loaded.head.version: loaded.head}, [], next_moment(loaded)
 
     def log(past: int) -> Event:
@@ -74,8 +61,8 @@ def play(
         new.append(game.head)
     if game.total_moves and not loaded.total_moves:
         game = _with_first_try(game._replace(timed=game.timed and not batch))
-    if game.coach:
-        game = coach.after_play(database, loaded, game, new, searcher)
+    if game.status is Status.WON and game.origin and not game.imported:
+        game = game._replace(daily_won=starts.day_of(game.origin.deal, at))
     return Update(game, loaded, new)
 
 
@@ -97,8 +84,8 @@ def patch(loaded: Game, public: bool | None, metadata: Mapping[str, str | None])
     return Update(game, loaded)
 
 
-def turn_coach_on(patched: Update, searcher: Searcher) -> Update:
-    verdict = coach.verdict_on(patched.game.head.position, searcher)
+def turn_coach_on(patched: Update, budget: Budget) -> Update:
+    verdict = coach.verdict_on(patched.game.head.position, budget)
     return _count_hint(patched.game._replace(verdict=verdict), patched.loaded)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -14,6 +14,8 @@ _ID_ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 PUBLIC_ID = re.compile(r"[0-9A-Za-z]{14}")
 
 Result = TypeVar("Result")
+InParts = Generator[None, None, Result]
+"""A long job. It yields between its parts, holding no connection, and returns its result."""
 
 
 def new_public_id() -> str:
@@ -227,6 +229,8 @@ class Game(NamedTuple):
     """The gaps between its events, each cut to a minute."""
     verdict: str | None = None
     """The solver's, on its position. Only a coached game has one."""
+    daily_won: date | None = None
+    """The date whose daily deal it won while that date was current. An import has none."""
 
     @property
     def coach(self) -> bool:

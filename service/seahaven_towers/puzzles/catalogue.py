@@ -39,6 +39,11 @@ def every() -> tuple[Puzzle, ...]:
     return tuple(Puzzle(id_, int(rating), bytes.fromhex(text)) for id_, (rating, text) in numbered)
 
 
+@cache
+def by_rating() -> list[Puzzle]:
+    return sorted(every(), key=lambda puzzle: puzzle.rating)
+
+
 def find(puzzle_id: int) -> Puzzle:
     if not 1 <= puzzle_id <= len(every()):
         raise no_such_puzzle()

@@ -1,7 +1,7 @@
 """Mark Glickman's rating system, in its first form."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _Q = math.log(10) / 400
@@ -28,10 +28,7 @@ def updated(own: Strength, games: Sequence[tuple[Strength, bool]]) -> Strength:
     return Strength(own.value + _Q * surprise / precision, 1 / math.sqrt(precision))
 
 
-def after(results: Iterable[tuple[int, bool]]) -> int:
-    """A player's rating after puzzles of these ratings, solved or not. Each is a period."""
-    own = FIRST_STRENGTH
-    for puzzle, solved in results:
-        deviation = min(math.hypot(own.deviation, _DRIFT), FIRST_STRENGTH.deviation)
-        own = updated(Strength(own.value, deviation), [(Strength(puzzle), solved)])
-    return round(own.value)
+def after(own: Strength, puzzle_rating: int, solved: bool) -> Strength:
+    """Each puzzle is a rating period of its own."""
+    deviation = min(math.hypot(own.deviation, _DRIFT), FIRST_STRENGTH.deviation)
+    return updated(Strength(own.value, deviation), [(Strength(puzzle_rating), solved)])

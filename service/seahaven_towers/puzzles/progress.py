@@ -1,17 +1,19 @@
-"""A player's results. Their rating is worked out from those each time, so a merge needs no more."""
+"""A player's puzzle rating, and the choice of their next puzzle."""
 
-import heapq
 import secrets
-from collections.abc import Sequence
+from bisect import bisect_left
+from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from ..model import Game, Player, PuzzleResult
-from ..store import Connection, Database, puzzle_results
-from ..store.puzzle_results import Result
+from ..store import Conflict, Connection, Database, puzzle_results
+from ..store.puzzle_results import FirstResult, PuzzleProgress
 from . import catalogue, glicko
 from .catalogue import Puzzle
 
 _DRAWN_FROM = 20
+_BEGINNER = PuzzleProgress(*glicko.FIRST_STRENGTH)
 
 
 class Summary(NamedTuple):
@@ -22,34 +24,65 @@ class Summary(NamedTuple):
 
 def summary(database: Database, player: Player | None) -> Summary:
     with database.read() as connection:
-        results = puzzle_results.of_player(connection, player) if player else []
-    solved = sum(each.solved for each in results)
-    return Summary(_rating(results), solved, len(results) - solved)
+        progress = _of(connection, player) if player else _BEGINNER
+    return Summary(round(progress.rating), progress.solved, progress.failed)
 
 
 def next_puzzle(connection: Connection, player: Player, drawn: Puzzle | None = None) -> Puzzle:
     """The one that is waiting for its result, or else `drawn` or a new one near their rating."""
-    results = puzzle_results.of_player(connection, player)
-    done = {each.puzzle_id for each in results}
+    progress = _of(connection, player)
     for waiting in (puzzle_results.next_of(connection, player), drawn and drawn.id):
-        if waiting and waiting not in done:
+        if waiting and not progress.has_done(waiting):
             return catalogue.find(waiting)
-    left = [each for each in catalogue.every() if each.id not in done]
-    if not left:
-        return drawn or secrets.choice(catalogue.every())
-    rating = _rating(results)
-    return secrets.choice(heapq.nsmallest(_DRAWN_FROM, left, lambda it: abs(it.rating - rating)))
+    if nearest := _nearest_left(progress):
+        return secrets.choice(nearest)
+    return drawn or secrets.choice(catalogue.every())
 
 
 def with_result(connection: Connection, game: Game, result: PuzzleResult) -> Game:
     """Only a player's first result on a puzzle changes their rating."""
     assert game.puzzle
-    results, change = puzzle_results.of_player(connection, game.player), None
-    if all(each.puzzle_id != game.puzzle.id for each in results):
-        new = Result(game.puzzle.id, game.puzzle.rating, result is PuzzleResult.SOLVED)
-        change = _rating([*results, new]) - _rating(results)
-    return game._replace(puzzle=game.puzzle._replace(result=result, rating_change=change))
+    puzzle = game.puzzle._replace(result=result, rating_change=None)
+    if not (before := _of(connection, game.player)).has_done(puzzle.id):
+        change = round(_after(before, FirstResult.of(puzzle)).rating) - round(before.rating)
+        puzzle = puzzle._replace(rating_change=change)
+    return game._replace(puzzle=puzzle)
 
 
-def _rating(results: Sequence[Result]) -> int:
-    return glicko.after((each.rating, each.solved) for each in results)
+def record_result(connection: Connection, game: Game, result: PuzzleResult) -> None:
+    """Raises `Conflict` if another result has come since the game was rated."""
+    assert game.puzzle
+    if with_result(connection, game, result) != game:
+        raise Conflict
+    if game.puzzle.rating_change is not None:
+        first = FirstResult.of(game.puzzle)
+        puzzle_results.add(connection, game, first, _after(_of(connection, game.player), first))
+
+
+def rate_again(connection: Connection, player: Player) -> None:
+    """After a merge, which puts another player's results among theirs."""
+    progress = reduce(_after, puzzle_results.of_player(connection, player), _BEGINNER)
+    puzzle_results.save_progress(connection, player, progress)
+
+
+def _of(connection: Connection, player: Player) -> PuzzleProgress:
+    return puzzle_results.progress_of(connection, player) or _BEGINNER
+
+
+def _after(before: PuzzleProgress, result: FirstResult) -> PuzzleProgress:
+    strength = glicko.Strength(before.rating, before.deviation)
+    return PuzzleProgress(
+        *glicko.after(strength, result.rating, result.solved),
+        solved=before.solved + result.solved,
+        failed=before.failed + (not result.solved),
+        done=before.done | 1 << result.puzzle_id,
+    )
+
+
+def _nearest_left(progress: PuzzleProgress) -> list[Puzzle]:
+    puzzles, rating = catalogue.by_rating(), round(progress.rating)
+    middle = bisect_left(puzzles, rating, key=lambda each: each.rating)
+    near: list[Puzzle] = []
+    for side in (reversed(puzzles[:middle]), puzzles[middle:]):
+        near += islice((each for each in side if not progress.has_done(each.id)), _DRAWN_FROM)
+    return sorted(near, key=lambda each: abs(each.rating - rating))[:_DRAWN_FROM]

@@ -1,11 +1,11 @@
 """Making a race with its deal, or entering the rematch that someone has made already."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..deals import pars, starts
+from ..deals import starts
 from ..model import Caller, Player, Written, new_public_id, now
 from ..model.races import Race, RaceSettings
 from ..model.refusals import Refusal, invalid_field
@@ -13,7 +13,6 @@ from ..solver import Difficulty
 from ..store import Conflict, Connection, Database, entrants, races
 from ..store.races import Overview
 from ..store.ranks import Ranked
-from ..work import Work
 from . import deadlines, entering, ranking, reading
 
 
@@ -62,7 +61,10 @@ class ExistingRematch:
 
 
 def decide(
-    database: Database, caller: Caller, given: Mapping[str, Any], work: Work
+    database: Database,
+    caller: Caller,
+    given: Mapping[str, Any],
+    par_of: Callable[[int], int | None],
 ) -> NewRace | ExistingRematch:
     host = None if caller.is_whole_application else caller.player or caller.new_player()
     earlier = _earlier(database, caller, given["rematch_of"]) if given.get("rematch_of") else None
@@ -72,7 +74,7 @@ def decide(
     difficulty = Difficulty(settings.difficulty) if settings.difficulty else None
     origin = starts.at_random(winnable=True, difficulty=difficulty).origin
     assert origin
-    par = pars.of_deal(origin.deal, work).par
+    par = par_of(origin.deal)
     at, starts_at = now(), given.get("starts_at")
     race = Race(
         public_id=new_public_id(),

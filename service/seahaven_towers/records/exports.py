@@ -10,7 +10,6 @@ from ..model import Caller, Event, EventType, Game, Status, TakenHint
 from ..rules import Move, Position, Rules
 from ..store import Connection, Database, events, games
 from ..store.history import Filters
-from ..work import Work
 from ..writes.loading import require_same_caller
 
 FORMAT = 1
@@ -39,8 +38,7 @@ class Record:
     position: Position
 
 
-def record_of(database: Database, game: Game, work: Work) -> Record:
-    work.expect(events=game.head.version + game.hints)
+def record_of(database: Database, game: Game) -> Record:
     with database.snapshot() as connection:
         return read_record(connection, game)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from ..games.saving import ExistingGame, GameWrite
-from ..model import Event, Game, Player, Written, now
+from ..model import Event, Game, InParts, Player, Written, now
 from ..model.refusals import Code, Refusal, invalid_field, no_such_game
 from ..store import (
     Conflict,
@@ -77,11 +77,11 @@ class Import:
         self._stored: Game | None = None
         self._first = 0
 
-    def last_part(self) -> GameWrite:
+    def last_part(self) -> InParts[GameWrite]:
         """Check the record, and store all but the last part, unless an earlier call has."""
         database, caller, record = self._loader.database, self._loader.caller, self._record
         player = caller.player or caller.new_player()
-        game, log = replay(record, player)
+        game, log = yield from replay(record, player)
         if self._counted and not record.id:
             message = "A counted import needs one, to tell it from the player's others."
             raise invalid_field("id", message)
@@ -99,6 +99,7 @@ class Import:
                 return part
             self._stored = commit(database, caller, part.save)
             self._first, player = self._first + PART, self._stored.player
+            yield
 
     def close(self) -> None:
         if self._stored:

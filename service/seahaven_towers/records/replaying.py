@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from ..deals import starts
 from ..games import timeline
-from ..model import Event, EventType, Game, Player, Start, now
+from ..model import Event, EventType, Game, InParts, Player, Start, now
 from ..model.refusals import invalid_field
 from .exports import Record
 
 _CLOCK_SKEW = timedelta(hours=1)
 
 
-def replay(record: Record, player: Player) -> tuple[Game, list[Event]]:
+def replay(record: Record, player: Player) -> InParts[tuple[Game, list[Event]]]:
     """The game that importing the record would make, and its log."""
     dealt, *actions = record.events
     if dealt.type is not EventType.DEAL:
@@ -26,6 +26,7 @@ def replay(record: Record, player: Player) -> tuple[Game, list[Event]]:
         with timeline.refusing_at(index):
             game = timeline.advance(game, event.move or event.type, event.at, log.__getitem__)
         log.append(game.head)
+        yield
 
     if game.head.position != record.position:
         raise invalid_field("position", "The record's events do not lead to this position.")

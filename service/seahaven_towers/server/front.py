@@ -1,6 +1,6 @@
 """The ASGI application that stands between the connections and Flask.
 
-It does the waiting for slow senders, slow readers and long polls, so that they take no thread.
+It does the waiting for slow senders, slow readers, delays and long polls, which take no thread.
 """
 
 import asyncio
@@ -13,7 +13,10 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from ..api.admission.heavy_work import HEAVY_WORK, HeavyQueue, HeavyWork
 from ..api.admission.long_polling import DEBOUNCE, LONG_POLL, MOST_LONG_POLLS, LongPoll
+from ..api.admission.presence import Presence
+from ..api.admission.shares import CLAIM, Claim, Shares
 from ..api.admission.slots import Slots
+from ..api.admission.switching import quick_switching
 from ..api.resources import is_debounced
 from .bodies import Body, Message, Receive
 from .change_listener import ChangeListener
@@ -50,14 +53,18 @@ class _Client:
 
 
 class Front:
-    def __init__(self, app: WSGIApplication, listener: ChangeListener, *, limited: bool) -> None:
-        self._app, self._listener, self._limited = app, listener, limited
+    def __init__(
+        self, app: WSGIApplication, listener: ChangeListener, presence: Presence | None
+    ) -> None:
+        """With no `presence`, the limits are off."""
+        self._app, self._listener, self._limited = app, listener, presence is not None
+        self._shares = presence and Shares(presence)
         # Apart, so that reads go on while writes wait for the disk or a lock.
         self._reads = ThreadPool(threads=4, jobs_a_caller=3)
         self._writes = ThreadPool(threads=6, jobs_a_caller=3)
         # One, since more would only take the GIL from the moves that they are watching.
         self._debounced = ThreadPool(threads=1, jobs_a_caller=1)
-        self._heavy_queue = HeavyQueue(limited=limited)
+        self._heavy_queue = HeavyQueue(presence)
         self._poll_slots = Slots(MOST_LONG_POLLS)
         self.long_polls = 0
 
@@ -74,6 +81,7 @@ class Front:
             pool, debounce = self._debounced, random.uniform(*DEBOUNCE)
         heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave, writes=writes)
         poll = environ[LONG_POLL] = LongPoll(self._poll_slots, debounce, limited=self._limited)
+        claim = environ[CLAIM] = self._shares and Claim(self._shares)
         caller, client = _claimed_identity(environ), _Client(receive, heavy.abandon)
 
         def run(job: Job) -> Awaitable[bytes]:
@@ -85,6 +93,10 @@ class Front:
                 await asyncio.sleep(poll.debounce)
             with closing(Exchange(self._app, environ, body)) as exchange:
                 piece = await run(exchange.begin)
+                if claim and claim.delay:
+                    await asyncio.wait([client.gone()], timeout=claim.delay)
+                    claim.delay = 0
+                    piece = await run(partial(_with_quick_switching, exchange.begin))
                 if poll.subscription:
                     piece = await self._hold(exchange, piece, poll, run, client.gone())
                 if not whole:  # What is left of the body would be read as the next request.
@@ -110,6 +122,14 @@ class Front:
         finally:
             self.long_polls -= 1
         return piece
+
+
+def _with_quick_switching(job: Job) -> bytes:
+    quick_switching.begin()
+    try:
+        return job()
+    finally:
+        quick_switching.end()
 
 
 async def _send_answer(

@@ -48,6 +48,7 @@ SHUTDOWN_SECONDS = 10
 Load = Callable[[Settings, Database], WSGIApplication]
 
 _GAUGE_SECONDS = 0.25
+_PRESENCE_SLOTS = 1024
 _M_MMAP_THRESHOLD = -3
 _OTHER_FILES = 2000
 """For bodies, assets and the database."""
@@ -146,7 +147,9 @@ def run(load: Load, address: str, port: int, workers: int | None) -> None:
     )
     with TemporaryDirectory(prefix="seahaven-metrics-", dir=_metrics_home()) as metrics:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
-        server.serve(target_loader=partial(_start_worker, load, metrics), wrap_loader=False)
+        seen_at = multiprocessing.RawArray(ctypes.c_double, _PRESENCE_SLOTS)
+        loader = partial(_start_worker, load, metrics, seen_at)
+        server.serve(target_loader=loader, wrap_loader=False)
 
 
 def _connections_allowed() -> int:
@@ -167,7 +170,9 @@ def _metrics_home() -> str | None:
     return "/dev/shm" if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK) else None
 
 
-def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
+def _start_worker(
+    load: Load, metrics: str, seen_at: "ctypes.Array[ctypes.c_double]"
+) -> Callable[..., Any]:
     # Until granian sets its own, the handler inherited from the master would swallow this.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
@@ -176,7 +181,9 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     if master := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=(master.pid, metrics), daemon=True).start()
-    from .front import Front  # Late, for `load_api`'s reason.
+    # Late, for `load_api`'s reason.
+    from ..api.admission.presence import Presence
+    from .front import Front
 
     _give_large_blocks_back()
     settings = Settings.from_environment()
@@ -184,7 +191,8 @@ def _start_worker(load: Load, metrics: str) -> Callable[..., Any]:
     database.start_threads()
     listener = ChangeListener(partial(notifications.since, database))
     asyncio.get_event_loop().call_soon(_also_on_sigterm, listener.close)
-    front = Front(load(settings, database), listener, limited=settings.rate_limit is not None)
+    presence = Presence(seen_at) if settings.rate_limit else None
+    front = Front(load(settings, database), listener, presence)
     _keep_gauges(front, database)
     gc.set_threshold(20_000)  # Few of a request's objects outlive it, so look seldom.
     gc.freeze()  # What is loaded now lives for good, and collections need not walk it again.

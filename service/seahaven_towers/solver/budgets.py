@@ -9,8 +9,8 @@ _MOST_STATES = 2**30
 class Budget:
     """How many states may be searched. Calls that are given the same one share it.
 
-    `proof_states` is a lower limit for each proof of par or of frozen cards, which leaves the rest
-    of the budget to the verdicts.
+    `proof_states` is a smaller limit for each proof of par or of frozen cards, which leaves the
+    rest of the budget to the verdicts.
     """
 
     __slots__ = ("_limit", "_proof_states", "_ran_out", "_spent", "_whole")
@@ -50,8 +50,11 @@ class Budget:
         if self._whole:
             self._whole.spend(states, cut_short=cut_short)
 
-    def for_proof(self, states: int = _MOST_STATES) -> "Budget":
+    def share(self, states: int) -> "Budget":
         """A share of at most so many states. All that happens to the share counts here too."""
-        share = Budget(min(states, self._proof_states))
+        share = Budget(states, proof_states=self._proof_states)
         share._whole = self
         return share
+
+    def for_proof(self, states: int = _MOST_STATES) -> "Budget":
+        return self.share(min(states, self._proof_states))

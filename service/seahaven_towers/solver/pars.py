@@ -8,7 +8,16 @@ from ..rules.cards import DECK, KINGS
 from ..rules.places import CELLS
 from . import layouts, shortest
 from .budgets import PAR_STATES, Budget
-from .verdicts import Verdict, judge
+from .verdicts import COMPILED, Verdict, judge
+
+UNCOMPILED_PROOF_STATES = 50_000
+PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
+"""What one proof may use when someone is waiting for it. Either takes a few seconds at most."""
+
+
+def ample_budget() -> Budget:
+    """Enough for the several searches of one answer, each of which takes its own share."""
+    return Budget(4 * PAR_STATES, proof_states=PROOF_STATES)
 
 
 class Finding(NamedTuple):

@@ -1,51 +1,40 @@
 """Standings over the daily deals of some dates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
-from ..deals import pars, starts
-from ..model import Caller
-from ..model.refusals import Code, Refusal
+from ..deals import starts
+from ..model import Caller, InParts
 from ..store import Database, standings
 from ..store.history import Pair
 from ..store.leaderboards import Board
 from ..store.ranks import Wanted
 from ..store.standings import Round, Standing
-from ..work import Work
 
-_COUNTED_AHEAD = 20_000
-"""Enough entries to tell that adding them up is heavy work."""
+
+def rounds_between(
+    database: Database, caller: Caller, first: date, last: date, metadata: Sequence[Pair]
+) -> InParts[list[Round]]:
+    """The days that have entries in the caller's community."""
+    rounds = []
+    for day in (first + timedelta(days=passed) for passed in range((last - first).days + 1)):
+        if period := starts.when_current(day):
+            board = Board(starts.daily_origin(day).deal, caller.application_id, metadata)
+            rounds.append(Round(board, *period))
+            yield
+    with database.read() as connection:
+        return standings.with_entries(connection, rounds)
 
 
 def page(
     database: Database,
     caller: Caller,
-    dates: tuple[date, date],
-    metadata: Sequence[Pair],
-    work: Work,
+    rounds: Sequence[Round],
+    pars: Mapping[int, int],
     wanted: Wanted,
 ) -> tuple[list[Standing], Standing | None]:
-    """A page of the caller's community's standings, and the caller's own."""
-    first, last = dates
-    days = [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
-    work.expect(dailies=len(days))
-    rounds = [
-        Round(Board(starts.daily_origin(day).deal, caller.application_id, metadata), *period)
-        for day in days
-        if (period := starts.when_current(day))
-    ]
-    with database.read() as connection:
-        if not (rounds := standings.with_entries(connection, rounds)):
-            return [], None
-        size = standings.count_entries(connection, rounds, _COUNTED_AHEAD)
-    known = {each.board.deal: _par(each.board.deal, work) for each in rounds}
-    work.expect(entries=size)
+    """A page of the standings, and the caller's own. `pars` has the par of each round's deal."""
+    if not rounds:
+        return [], None
     with database.snapshot() as connection:
-        return standings.page(connection, rounds, known, caller.player, wanted)
-
-
-def _par(deal: int, work: Work) -> int:
-    par = pars.if_there_is_room(deal, work, daily=True)
-    if par is None:
-        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal} cannot be worked out now.")
-    return par
+        return standings.page(connection, rounds, pars, caller.player, wanted)

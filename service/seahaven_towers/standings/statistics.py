@@ -5,16 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
-from itertools import chain, compress, groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from ..model import Owner, Status
+from ..model import InParts, Owner, Status
 from ..store import Database, results
 from ..store.column_types import EPOCH, MICROSECOND
 from ..store.history import Filters, Pair
 from ..store.results import Results, Row
-from ..work import Work
 
 GAMES_AT_ONCE = 1000
 _SORTED_AT_MOST = 20_000
@@ -132,7 +131,7 @@ class Statistics:
         return (day := self._day(microseconds)) - timedelta(days=day.weekday())
 
 
-def gather(database: Database, owner: Owner | None, question: Question, work: Work) -> Statistics:
+def gather(database: Database, owner: Owner | None, question: Question) -> InParts[Statistics]:
     statistics = Statistics(question.tz)
     if owner is None:
         return statistics
@@ -146,7 +145,6 @@ def gather(database: Database, owner: Owner | None, question: Question, work: Wo
                 rows, looked_at, after = results.page(
                     connection, owner, filters, narrowing, after, GAMES_AT_ONCE
                 )
-            work.games(looked_at)
             yield rows
 
     period = Filters(finished_since=since, finished_until=until, order="asc")
@@ -158,9 +156,15 @@ def gather(database: Database, owner: Owner | None, question: Question, work: Wo
     if pair:  # Its index is in the order of dealing.
         in_play = replace(in_play, metadata=[pair])
         in_period = replace(wanted, finished_since=since, finished_until=until)
-        finished = [sorted(chain(*pages(Filters(metadata=[pair]), in_period)), key=tuple)]
+        labelled: list[Row] = []
+        for rows in pages(Filters(metadata=[pair]), in_period):
+            labelled += rows
+            yield
+        finished = [sorted(labelled, key=tuple)]
     for rows in finished:
         statistics.add(Results(*zip(*rows, strict=True)))
+        yield
     for rows in pages(in_play, wanted):
         statistics.unfinished.update(Results(*zip(*rows, strict=True)).difficulty)
+        yield
     return statistics

@@ -10,7 +10,9 @@ from .schema import first_tries, games, leaderboard_metadata
 from .schema import leaderboard_entries as entries
 
 
-def take(connection: Connection, player: Player, deal: int) -> list[Change]:
+def take(connection: Connection, game: Game) -> list[Change]:
+    assert game.origin
+    player, deal = game.player, game.origin.deal
     connection.execute(insert(first_tries), {"player_id": player.id, "deal": deal})
     return unranked_by_tries(connection, player, [deal])
 

@@ -1,4 +1,4 @@
-"""Moving what a guest has to another player, the target. Each `move_some_…` says if that was all.
+"""Moving what a guest has to another player, the target. A `Written` says if that was all.
 
 Once a merge has begun the guest can do nothing, and the target's lock covers their rows too.
 """
@@ -126,7 +126,7 @@ def move_some_keys(connection: Connection, guest: Player, target: Player) -> Wri
     return Written(len(ids) < KEYS_MOVED_AT_ONCE)
 
 
-def move_some_puzzles(connection: Connection, guest: Player, target: Player) -> Written[bool]:
+def move_some_results(connection: Connection, guest: Player, target: Player) -> None:
     """Where both have a result the target's stays, and the guest's game changed no rating."""
     row = puzzle_results.c
     of_guest, of_target = (row.player_id == each.id for each in (guest, target))
@@ -139,10 +139,13 @@ def move_some_puzzles(connection: Connection, guest: Player, target: Player) -> 
         connection.execute(
             theirs.where(games.c.puzzle_id.in_(lost)), {"puzzle_rating_change": None}
         )
-    if ids:
-        kept = update(puzzle_results).where(of_guest, row.puzzle_id.in_(ids))
-        connection.execute(kept.values(player_id=target.id))
-    return Written(len(ids) < MOVED_AT_ONCE)
+    kept = update(puzzle_results).where(of_guest, row.puzzle_id.in_(ids))
+    connection.execute(kept.values(player_id=target.id))
+
+
+def has_results(connection: Connection, player: Player) -> bool:
+    theirs = select(puzzle_results.c.puzzle_id).where(puzzle_results.c.player_id == player.id)
+    return connection.scalar(theirs.limit(1)) is not None
 
 
 def move_some_imports(connection: Connection, guest: Player, target: Player) -> Written[bool]:

@@ -1,8 +1,10 @@
 """How PostgreSQL is opened, written and migrated."""
 
 import re
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, event, exc, make_url
@@ -11,6 +13,7 @@ from sqlalchemy.engine import ExceptionContext
 from ..model import Result
 from ..model.operator_error import OperatorError
 from .database import LOCK_TIMEOUT, Database, transaction
+from .working_time import add_working_time
 
 _BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _AWAITING_STANDBY = (
@@ -20,6 +23,7 @@ _AWAITING_STANDBY = (
 _MIGRATION_LOCK = 0x5EA_4A7E
 _READ_ONLY_TRANSACTION = "25006"
 _PING_AFTER_SECONDS = 1
+_USUAL_JITTER = 0.01
 # Several hosts, or a socket's directory with %2F. SQLAlchemy would misread these.
 _IN_LIBPQS_FORM = re.compile(r"[^/]*//([^/]*@)?[^/@?]*[,%][^/@?]*([/?].*)?")
 
@@ -65,6 +69,25 @@ class PostgreSQL(Database):
                     engine.dialect.do_ping(connection)
                 except engine.dialect.loaded_dbapi.Error as error:
                     raise exc.InvalidatePoolError(str(error)) from error
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """The costly reads are all snapshots, so their time in PostgreSQL counts as working time.
+
+        A snapshot waits for no lock. Its statement's time is what it takes beyond a round trip.
+        """
+
+        def note_time(*_: object) -> None:
+            waited.append(time.monotonic() - time.thread_time())
+
+        waited: list[float] = []
+        with super().snapshot() as connection:
+            event.listen(connection, "before_cursor_execute", note_time)
+            yield connection
+            note_time()
+        note_time()
+        *statements, commit = (after - before for before, after in pairwise(waited))
+        add_working_time(sum(max(each - commit - _USUAL_JITTER, 0) for each in statements))
 
     def inspection(self) -> Connection:
         url = self.engine.url

@@ -1,7 +1,7 @@
 """The rows behind statistics."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Connection, Select, and_, case, func, select, type_coerce
@@ -63,17 +63,11 @@ def page(
     return [row[:-2] for row in rows if row[-1]], len(rows), last
 
 
-def wins(
-    connection: Connection, player: Player, after: SortKey | None, limit: int
-) -> tuple[list[tuple[int, datetime]], SortKey | None]:
-    """The deal and the end of each that was played here, and a sort key if there may be more."""
-    won = Filters(status=Status.WON)
-    query = select(*games.c["deal", "finished_at", "imported", "created_at", "id"])
-    rows = connection.execute(
-        in_order(query, ("player_id", player.id), won, after).limit(limit)
-    ).all()
-    last = (rows[-1].created_at, rows[-1].id) if len(rows) == limit else None
-    return [(deal, ended) for deal, ended, imported, *_ in rows if deal and not imported], last
+def days_won(connection: Connection, player: Player) -> Sequence[date]:
+    """The dates whose daily deal the player won in time, earliest first."""
+    day = games.c.daily_won
+    query = select(day).distinct().where(games.c.player_id == player.id, day.is_not(None))
+    return connection.scalars(query.order_by(day)).all()
 
 
 def rarest_pair(

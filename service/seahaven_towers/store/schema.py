@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Date,
+    Double,
     ForeignKey,
     Index,
     Insert,
@@ -25,6 +26,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 from .column_types import (
+    BitSet,
     ChangeTypeName,
     DealNumber,
     EntrantStateName,
@@ -56,6 +58,7 @@ _OWNERS = ("player", "application")
 _OFTEN_NULL = (
     "application_id",
     "daily",
+    "daily_won",
     "difficulty",
     "finished_at",
     "expires_at",
@@ -176,6 +179,8 @@ games = Table(
     Column("puzzle_rating", Integer),
     Column("puzzle_result", PuzzleResultName),
     Column("puzzle_rating_change", Integer),
+    Column("daily_won", Date),
+    _sparse_index("ix_games_player_daily_won", "player_id", "daily_won"),
     *(
         _sparse_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
         for owner in _OWNERS
@@ -261,7 +266,20 @@ puzzle_results = Table(
     Column("rating", Integer, nullable=False),
     Column("solved", Boolean, nullable=False),
     Column("at", Time, nullable=False),
+    Index("ix_puzzle_results_player_at", "player_id", "at"),
     sqlite_with_rowid=False,
+)
+
+# What a player's rows in `puzzle_results` add up to, so that only a merge has to read them all.
+puzzle_progress = Table(
+    "puzzle_progress",
+    metadata,
+    _belongs_to("player", primary_key=True, autoincrement=False),
+    Column("rating", Double, nullable=False),
+    Column("deviation", Double, nullable=False),
+    Column("solved", Integer, nullable=False),
+    Column("failed", Integer, nullable=False),
+    Column("done", BitSet, nullable=False),
 )
 
 

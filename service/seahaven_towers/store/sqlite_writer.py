@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 
 from ..model import Result
 from .database import LOCK_TIMEOUT
+from .working_time import add_working_time
 
 GROUP_SECONDS = 0.01
 """A group that has worked this long takes no more writes, and lets other processes in."""
@@ -36,6 +37,22 @@ class Writer:
         self._thread.submit(self._commit_group)
 
     def run(self, work: Callable[[Connection], Result]) -> Result:
+        seconds = 0.0
+
+        def timed(connection: Connection) -> Result:
+            nonlocal seconds
+            began = time.thread_time()
+            try:
+                return work(connection)
+            finally:
+                seconds = time.thread_time() - began
+
+        try:
+            return self._hand_over(timed)
+        finally:
+            add_working_time(seconds)
+
+    def _hand_over(self, work: Callable[[Connection], Result]) -> Result:
         outcome: Future[Result] = Future()
         self.waiting.append(_Job(work, outcome))
         self._thread.submit(self._commit_group)

@@ -50,12 +50,6 @@ def with_entries(connection: Connection, rounds: Sequence[Round]) -> list[Round]
     return list(compress(rounds, connection.execute(select(*firsts)).one())) if rounds else []
 
 
-def count_entries(connection: Connection, rounds: Sequence[Round], most: int) -> int:
-    days = (select(_in_order(each).limit(most).subquery()) for each in rounds)
-    some = union_all(*days).limit(most).subquery("wins")
-    return connection.execute(select(func.count()).select_from(some)).scalar_one()
-
-
 def page(
     connection: Connection,
     rounds: Sequence[Round],

@@ -3,20 +3,18 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..coaching import blunders
-from ..coaching.analysis import analysis_of
+from ..coaching import analysis, blunders
 from ..coaching.blunders import Choices
 from ..games.timeline import final_line
 from ..model import Event, Game, Owner
 from ..solver import AnalysedMove, Analysis, Verdict
+from ..solver.pars import ample_budget
 from ..store import Connection, Database, events, history
 from ..store.games import BRIEF_GAMES
 from ..store.history import Filters, SortKey
-from ..work import Searcher, proving_budget
 
 GAMES_AT_ONCE, ANALYSED_AT_ONCE, EVENTS_AT_ONCE = 200, 20, 10_000
 _ANALYSING_SECONDS = 0.2
@@ -67,26 +65,25 @@ class Parts(Iterator[list[GameRow]]):
         self,
         database: Database,
         selection: Selection,
-        searcher: Searcher,
         check: Callable[[Connection], object] = lambda _: None,
         *,
         with_logs: bool,
     ) -> None:
-        self._database, self._selection, self._searcher = database, selection, searcher
+        self._database, self._selection = database, selection
         self._check, self._of_moves = check, with_logs
         self._after: SortKey | None = None
 
     def __next__(self) -> list[GameRow]:
-        owner, filters, analysis, _ = self._selection
+        owner, filters, analyses, _ = self._selection
         with self._database.snapshot() as connection:
             self._check(connection)
-            limit = ANALYSED_AT_ONCE if analysis else GAMES_AT_ONCE
+            limit = ANALYSED_AT_ONCE if analyses else GAMES_AT_ONCE
             games = history.page(connection, owner, filters, self._after, limit, BRIEF_GAMES)
             if not (games := _fitting(games)):
                 raise StopIteration
-            logs = events.logs_of(connection, games) if self._of_moves or analysis else {}
+            logs = events.logs_of(connection, games) if self._of_moves or analyses else {}
         part = [GameRow(game, logs.get(game.id, ())) for game in games]
-        if analysis:
+        if analyses:
             part = list(self._analysed(part))
         self._after = filters.sort_key(part[-1].game)
         return part
@@ -96,11 +93,11 @@ class Parts(Iterator[list[GameRow]]):
         until = time.monotonic() + _ANALYSING_SECONDS
         for row in part:
             if self._selection.analyses_games_in_play or not row.game.playing:
-                search = partial(analysis_of, [row.log[0], *final_line(row.log)], row.game.rules)
-                row = row._replace(analysis=self._searcher.search(search, proving_budget()))
+                log, rules, budget = row.log, row.game.rules, ample_budget()
+                found = analysis.of_line([log[0], *final_line(log)], rules, budget)
+                row = row._replace(analysis=found)
                 if not self._of_moves:
-                    counting = partial(blunders.count, row.log, row.game.rules)
-                    row = row._replace(choices=self._searcher.search(counting))
+                    row = row._replace(choices=blunders.count(log, rules, budget))
             yield row
             if time.monotonic() > until:
                 return

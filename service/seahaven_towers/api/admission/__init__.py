@@ -1,1 +1,1 @@
-"""Who may go on, and when: rate limits, the queue for heavy work, and long polls."""
+"""Who may go on, and when: rate limits, shares, the queue for heavy work, and long polls."""

@@ -1,8 +1,9 @@
-"""The rate limiter: a request counts against its caller's limits, and so does its work.
+"""The rate limiter: a request counts against its caller's limits, and so does its time.
 
-Work is charged on credit. It can use a limit up for later requests, but never refuses its own.
+Time is charged on credit. It can use a limit up for later requests, but never refuses its own.
 """
 
+from collections.abc import Sequence
 from enum import Enum
 from functools import cache
 
@@ -26,6 +27,10 @@ class Limit(Enum):
 
 SEARCHING = (Limit.GENERAL, Limit.SEARCHES)
 
+SECONDS_A_REQUEST = {Limit.GENERAL: 0.01, Limit.SEARCHES: 0.1}
+"""How much working time counts as one more request."""
+STORED_BYTES_A_REQUEST = 2 * 1024
+
 _USED_UP = {
     Limit.GENERAL: "Your limit of {} is used up. A large request counts as many.",
     Limit.GUESTS: "This address's limit on new guests, {}, is used up.",
@@ -34,11 +39,16 @@ _USED_UP = {
 
 
 class RateLimiter:
-    def __init__(self, settings: Settings, counters: Counters, requester: Requester) -> None:
+    def __init__(
+        self, settings: Settings, counters: Counters, requester: Requester, limits: Sequence[Limit]
+    ) -> None:
         self._settings, self._counters, self.requester = settings, counters, requester
         self.admitted: set[Limit] = set()
-        # Anyone can make guests, so they earn no searches.
-        searcher = requester.address if requester.group == requester.address else requester.who
+        self._worked = 0.0
+        # Anyone can make guests, so they earn no use of the solver's routes. Help with a game is
+        # the player's own, so that a stranger at their address cannot use it up.
+        is_shared = Limit.SEARCHES in limits and requester.group == requester.address
+        searcher = requester.address if is_shared else requester.who
         self._keys = {
             Limit.GENERAL: requester.who,
             Limit.GUESTS: f"guests:{requester.address}",
@@ -54,7 +64,16 @@ class RateLimiter:
                     detail = f"{_USED_UP[limit].format(rate)} Try again in {seconds} s."
                     raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
 
-    def charge(self, limit: Limit, cost: int) -> None:
+    def charge_time(self, seconds: float) -> None:
+        before, self._worked = self._worked, self._worked + seconds
+        for limit, unit in SECONDS_A_REQUEST.items():
+            if limit in self.admitted:
+                self._charge(limit, int(self._worked // unit - before // unit))
+
+    def charge_storage(self, size: int) -> None:
+        self._charge(Limit.GENERAL, size // STORED_BYTES_A_REQUEST)
+
+    def _charge(self, limit: Limit, cost: int) -> None:
         for rate in self._rates(limit) if cost else ():
             self._counters.count(rate, self._keys[limit], cost)
 

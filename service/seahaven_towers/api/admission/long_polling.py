@@ -5,7 +5,6 @@ A repeat meets every check again, so it can give nothing away.
 
 import time
 from collections.abc import Mapping
-from wsgiref.types import WSGIEnvironment
 
 from ...feed.following import FeedCursor
 from ...feed.notifications import Subscription
@@ -53,7 +52,3 @@ def _holders(requester: Requester) -> dict[str, str]:
         return {"key": requester.group}
     kind = "address" if requester.group == requester.address else "application"
     return {"caller": requester.who, kind: requester.group, "all": ""}
-
-
-def is_held(environ: WSGIEnvironment) -> bool:
-    return LONG_POLL in environ and environ[LONG_POLL].subscription is not None

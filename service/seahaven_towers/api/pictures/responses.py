@@ -2,7 +2,6 @@
 
 from flask import Response
 
-from ..admission.workload import Workload
 from ..responses import BYTES, PLAIN_TEXT, own_type_or, respond_if_changed
 from .drawing import Drawing
 from .png import as_png
@@ -15,10 +14,6 @@ def respond_with_svg(drawing: Drawing, caching: str) -> Response:
     return respond_if_changed(drawing.svg().encode(), headers, own_type_or(PLAIN_TEXT, SVG))
 
 
-def respond_with_png(drawing: Drawing, caching: str, work: Workload) -> Response:
-    def render() -> bytes:
-        work.expect(pictures=1)
-        return as_png(drawing)
-
+def respond_with_png(drawing: Drawing, caching: str) -> Response:
     headers, media_type = {"Cache-Control": caching}, own_type_or(BYTES, PNG)
-    return respond_if_changed(drawing.svg().encode(), headers, media_type, render)
+    return respond_if_changed(drawing.svg().encode(), headers, media_type, lambda: as_png(drawing))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from ...coaching.analysis import Advice, Review
+from ...coaching.advice import Advice
 from ...coaching.blunders import Choices
+from ...coaching.reviews import Review
 from ...model import Event, Game
 from ...rules import Position, Rules
 from ...solver import AnalysedMove, Analysis, Explanation, NextMove, Solution

@@ -3,12 +3,12 @@ from functools import partial
 from flask import Response
 
 from ... import solver
-from ...coaching import analysis
-from ...games import commands, racing, timeline
+from ...coaching import access, advice, analysis, reviews
+from ...games import commands, timeline
 from ...games.saving import Update
 from ...model.refusals import Code
 from ...solver.analyses import analyse_outcomes
-from ...work import proving_budget
+from ...solver.budgets import DEFAULT_STATES, PAR_STATES
 from .. import present
 from ..admission.limits import SEARCHING
 from ..auth import Access
@@ -74,10 +74,10 @@ def solve_start(call: Call) -> Response:
     start, rules, shortest = call.body["start"], call.body["rules"], call.body.get("shortest")
 
     def solve(budget: solver.Budget) -> solver.Solution:
-        return solver.solve(start, rules, shortest=bool(shortest), budget=budget)
+        share = budget.share(PAR_STATES if shortest else DEFAULT_STATES)
+        return solver.solve(start, rules, shortest=bool(shortest), budget=share)
 
-    solution = call.work.search(solve, proving_budget() if shortest else None)
-    return respond(coaching.solution(solution, start, rules))
+    return respond(coaching.solution(call.usage.search(solve), start, rules))
 
 
 @resource.route(
@@ -97,7 +97,9 @@ def analyse_moves(call: Call) -> Response:
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
     outcomes = timeline.try_out(start, rules, moves)
-    found = call.work.search(partial(analyse_outcomes, start, outcomes, rules), proving_budget())
+    found = call.usage.search(
+        lambda budget: analyse_outcomes(start, outcomes, rules, budget.share(PAR_STATES))
+    )
     return respond(coaching.analysis(found))
 
 
@@ -118,7 +120,8 @@ def explain_position(call: Call) -> Response:
     """
     rules = call.body["rules"]
     position = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))[-1].position
-    return respond(coaching.explanation(analysis.explanation_of(position, rules, call.work)))
+    found = call.usage.search(partial(reviews.explanation_of, position, rules))
+    return respond(coaching.explanation(found))
 
 
 @resource.route(
@@ -140,12 +143,14 @@ def take_hint(call: Call) -> Response:
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is for its new position, or with `version` is refused.
     """
-    found: dict[int, analysis.Advice] = {}  # By version, so that a patch costs no second search.
+    found: dict[int, advice.Advice] = {}  # By version, so that a patch costs no second search.
 
     def decide() -> Update:
-        racing.require_help_allowed(call.database, game := own_game(call))
+        access.require_help_allowed(call.database, game := own_game(call))
         if game.head.version not in found:
-            found[game.head.version] = analysis.advise(call.database, game, call.work)
+            found[game.head.version] = call.usage.search(
+                partial(advice.advise, call.database, game)
+            )
         return commands.take_hint(call.database, game)
 
     return write(call, decide, lambda hint: coaching.hint(found[hint.game.head.version], hint.game))
@@ -164,8 +169,10 @@ def review_game(call: Call) -> Response:
     Names the move that lost the game, if one did, explains why, and gives a better plan. A key
     alone may also review a game in play.
     """
-    game = analysis.reviewable(call.caller, call.game)
-    return respond(coaching.review(analysis.review(call.database, game, call.work)))
+    game = access.reviewable(call.caller, call.game)
+    return respond(
+        coaching.review(call.usage.search(partial(reviews.of_game, call.database, game)))
+    )
 
 
 @resource.route(
@@ -181,5 +188,6 @@ def analyse_game(call: Call) -> Response:
     Gives what each move of the final line wasted, and the best move in its place. Moves that were
     undone are not on that line. A key alone may also analyse a game in play.
     """
-    game = analysis.reviewable(call.caller, call.game)
-    return respond(coaching.game_analysis(*analysis.analyse(call.database, game, call.work)))
+    game = access.reviewable(call.caller, call.game)
+    found = call.usage.search(partial(analysis.of_game, call.database, game))
+    return respond(coaching.game_analysis(*found))

@@ -3,12 +3,13 @@ from datetime import date
 from flask import Response
 
 from ... import rules
-from ...deals import pars, starts
+from ...deals import starts
 from ...model import now
 from ...model.refusals import Code
 from .. import present
 from ..admission.limits import SEARCHING
 from ..auth import Access
+from ..finding_pars import find_par
 from ..pictures.drawing import draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
 from ..present import coaching
@@ -35,7 +36,7 @@ def get_deal_par(call: Call, deal: int) -> Response:
     Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
     estimated, and is the same under every rule option.
     """
-    return respond(coaching.deal_par(deal, pars.of_deal(deal, call.work)))
+    return respond(coaching.deal_par(deal, find_par(call, deal)))
 
 
 @resource.route(
@@ -73,7 +74,7 @@ def get_deal_png(call: Call, deal: int) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD, call.work)
+    return respond_with_png(draw(rules.deal(deal)), FOR_GOOD)
 
 
 @resource.route("GET", "/v1/daily", Access.OPEN, limits=SEARCHING, returns=DailySchema)

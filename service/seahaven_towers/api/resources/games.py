@@ -1,12 +1,12 @@
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from flask import Response
 
-from ...deals import starts
-from ...games import commands, history, racing
+from ...coaching import access
+from ...games import commands, history, start_choices
 from ...games.saving import Deletion, ExistingGame, NewGame, Update
-from ...model import Start
+from ...games.start_choices import StartChoice
 from ...model.refusals import Code, invalid_field
 from ...store.history import Filters
 from .. import paging, present
@@ -51,16 +51,13 @@ def create_game(call: Call) -> Response:
     _check_metadata_allowed(call)
     body, database = call.body, call.database
     labels = body.get("public", False), body.get("metadata", {})
-    start = None if body.keys() & {"race", "puzzle"} else _choose_start(body)
 
     def decide() -> NewGame | ExistingGame:
-        if "race" in body:
-            return racing.deal(database, call.caller, body["race"], *labels)
-        chosen = start or commands.puzzle_start(database, call.caller, body["puzzle"])
-        new = commands.deal(database, call.caller, chosen, body["rules"], *labels)
-        if body.get("coach") or chosen.puzzle:
-            new = commands.coached(new, call.work)
-        new = replace(new, is_next_puzzle=body.get("puzzle") == "next")
+        new = commands.deal(database, call.caller, _start_choice(body), *labels)
+        if isinstance(new, ExistingGame):
+            return new
+        if body.get("coach") or new.game.puzzle:
+            new = call.usage.search(partial(commands.coached, new))
         return commands.resume_instead(database, new) if body.get("resume") else new
 
     return write(call, decide, lambda dealt: present.new_game(dealt.game, dealt.start))
@@ -120,8 +117,8 @@ def update_game(call: Call) -> Response:
             return patched
         if game.coach:
             raise invalid_field("coach", "Cannot be turned off, since its help has been given.")
-        racing.require_help_allowed(call.database, game)
-        return commands.turn_coach_on(patched, call.work)
+        access.require_help_allowed(call.database, game)
+        return call.usage.search(partial(commands.turn_coach_on, patched))
 
     return write(call, decide)
 
@@ -141,11 +138,21 @@ def _check_metadata_allowed(call: Call) -> None:
         require_full_scope(call.caller, "set or change metadata")
 
 
-def _choose_start(body: dict[str, Any]) -> Start:
-    if "deal" in body:
-        return starts.numbered(body["deal"])
-    if "daily" in body:
-        return starts.daily(body["daily"])
-    if body["start"]:
-        return Start(body["start"])
-    return starts.at_random(winnable=body.get("winnable", False), difficulty=body.get("difficulty"))
+def _start_choice(body: dict[str, Any]) -> StartChoice:
+    common = {"rules": body["rules"]}
+    match body:
+        case {"deal": number}:
+            return start_choices.NumberedDeal(number, **common)
+        case {"daily": day}:
+            return start_choices.DailyDeal(day, **common)
+        case {"race": race_id}:
+            return start_choices.RaceDeal(race_id, **common)
+        case {"puzzle": "next"}:
+            return start_choices.NextPuzzle(**common)
+        case {"puzzle": "daily"}:
+            return start_choices.DailyPuzzle(**common)
+        case {"puzzle": puzzle_id}:
+            return start_choices.NumberedPuzzle(puzzle_id, **common)
+        case {"start": position} if position:
+            return start_choices.GivenPosition(position, **common)
+    return start_choices.RandomDeal(body.get("winnable", False), body.get("difficulty"), **common)

@@ -108,7 +108,7 @@ def get_board_png(call: Call) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(_drawing(call), WHILE_UNCHANGED, call.work)
+    return respond_with_png(_drawing(call), WHILE_UNCHANGED)
 
 
 def _drawing(call: Call) -> Drawing:

@@ -60,7 +60,7 @@ def update_player(call: Call, player_id: str) -> Response:
     return respond(present.member(changed))
 
 
-@_route("DELETE", "/v1/players/{id}", status=204)
+@_route("DELETE", "/v1/players/{id}", heavy=True, status=204)
 def erase_player(call: Call, player_id: str) -> Response:
     """Erase a player
 
@@ -69,8 +69,7 @@ def erase_player(call: Call, player_id: str) -> Response:
     that it is done.
     """
     player = _member(call, player_id).player
-    call.work.queue_as_heavy()
-    erasure.erase(call.database, player, call.work.give_way)
+    call.usage.finish(erasure.erase(call.database, player))
     return no_content()
 
 

@@ -1,9 +1,11 @@
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from flask import Response
 from marshmallow import Schema
 
-from ...games import commands
+from ...games import coach, commands
+from ...games.saving import Update
 from ...games.timeline import Action
 from ...model import EventType
 from ...model.refusals import Code
@@ -96,8 +98,10 @@ def play_batch(call: Call) -> Response:
 
 
 def _play(call: Call, actions: Sequence[Action], *, batch: bool = False) -> Response:
-    return write(
-        call,
-        lambda: commands.play(call.database, own_game(call), actions, call.work, batch=batch),
-        lambda played: present.played_game(played.game, played.events),
-    )
+    def decide() -> Update:
+        played = commands.play(call.database, own_game(call), actions, batch=batch)
+        if played.game.coach:
+            return call.usage.search(partial(coach.after_play, call.database, played))
+        return played
+
+    return write(call, decide, lambda played: present.played_game(played.game, played.events))

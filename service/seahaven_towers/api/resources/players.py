@@ -71,7 +71,7 @@ def update_me(call: Call) -> Response:
     return respond(present.player(identity.rename(call.database, call.caller, call.body["name"])))
 
 
-@resource.route("DELETE", "/v1/me", Access.ACCOUNT_HOLDER, status=204)
+@resource.route("DELETE", "/v1/me", Access.ACCOUNT_HOLDER, heavy=True, status=204)
 def delete_me(call: Call) -> Response:
     """Erase the player
 
@@ -79,8 +79,7 @@ def delete_me(call: Call) -> Response:
     history goes in parts, so after `unavailable` send the request again. For an application's
     player, only the key may do this.
     """
-    call.queue_and_reload()
-    erasure.erase(call.database, call.caller, call.work.give_way)
+    call.usage.finish(erasure.erase(call.database, call.caller))
     return no_content()
 
 
@@ -109,7 +108,7 @@ def merge_guest(call: Call) -> Response:
     guest's token first.
     """
     token = call.body["token"].strip()
-    return respond({"games": merging.merge(call.database, call.caller, token, call.work)})
+    return respond({"games": call.usage.finish(merging.merge(call.database, call.caller, token))})
 
 
 @resource.route(

@@ -70,7 +70,7 @@ def get_puzzle_png(call: Call, puzzle_id: int) -> Response:
 
     The same picture, 800 pixels wide, for chat services that do not show SVG.
     """
-    return respond_with_png(draw(catalogue.find(puzzle_id).position), FOR_GOOD, call.work)
+    return respond_with_png(draw(catalogue.find(puzzle_id).position), FOR_GOOD)
 
 
 @_route("/v1/daily/{date}/puzzle", returns=PuzzleSchema)

@@ -10,6 +10,7 @@ from ...races import commands, deadlines, making, reading
 from ...writes import loop
 from .. import paging
 from ..auth import Access, require_full_scope
+from ..finding_pars import find_par
 from ..present import Json, races
 from ..responses import (
     TIME_HEADER,
@@ -65,8 +66,11 @@ def create_race(call: Call) -> Response:
         shown = races.race(call.caller, made.view)
         return {"id": shown["id"]} if made.race.rematch_of else shown
 
+    def par_of(deal: int) -> int | None:
+        return find_par(call, deal).par
+
     def decide() -> making.NewRace | making.ExistingRematch:
-        return making.decide(call.database, call.caller, call.body, call.work)
+        return making.decide(call.database, call.caller, call.body, par_of)
 
     reply = loop.run(call.loader, call.idempotency_key, decide, show, to_json)
     race_id = reply.shown["id"]
@@ -83,7 +87,6 @@ def list_races(call: Call) -> Response:
     """
     limit, (before,) = call.query["limit"], call.query.get("cursor", (None,))
     found = reading.races_page(call.database, call.caller, before, limit + 1)
-    call.work.spent(rows_counted=sum(view.me.rank for view in found if view.me))
     show = partial(races.race_summary, call.caller)
     return respond(paging.RACES.page(found, limit, show, lambda view: (view.overview.race.id,)))
 
@@ -107,7 +110,6 @@ def get_race(call: Call, race_id: str) -> Response:
     poll = call.long_poll
     read = reading.recent_view if poll and poll.debounce else reading.view
     view = read(call.database, call.caller, race_id)
-    call.work.spent(rows_counted=view.me.rank if view.me else 0)
     body = to_json(races.race(call.caller, view))
     response = respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
     if response.status_code == 304:
@@ -169,7 +171,6 @@ def list_entrants(call: Call, race_id: str) -> Response:
     All of them, by rank. While the race runs, a row can move from one page to another.
     """
     view = reading.page(call.database, call.caller, race_id, paging.wanted_rows(call.query))
-    call.work.spent(rows_counted=sum(row.rank for row in (view.me, *view.rows[:1]) if row))
     show = partial(races.row, call.caller, view)
     page = paging.ENTRANTS.page(view.rows, call.query["limit"], show, lambda each: each.row.score)
     return respond(page | {"me": view.me and show(view.me)})

@@ -30,7 +30,7 @@ def get_record(call: Call) -> Response:
     The game's start and every event, finished or not, in a form that any server of this or a later
     release imports. The import is an ordinary game, with no puzzle, coach or race.
     """
-    record = exports.record_of(call.database, call.game, call.work)
+    record = exports.record_of(call.database, call.game)
     return respond(present.record(record))
 
 
@@ -65,10 +65,12 @@ def import_game(call: Call) -> Response:
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
     with closing(imports.Import(call.loader, record, call.query.get("counted", False))) as job:
-        return write(call, job.last_part)
+        return write(call, lambda: call.usage.finish(job.last_part()))
 
 
-@resource.route("GET", "/v1/export", Access.READER, query=HistoryFilters, media_type=NDJSON)
+@resource.route(
+    "GET", "/v1/export", Access.READER, heavy=True, query=HistoryFilters, media_type=NDJSON
+)
 def export_games(call: Call) -> Response:
     """Export a whole history
 
@@ -78,13 +80,12 @@ def export_games(call: Call) -> Response:
     reports an error. That takes HTTP/1.1, so HTTP/1.0 is refused.
     """
     refuse_stream_over_http_1_0()
-    call.queue_and_reload()
     filters = dict(call.query)
     player = filters.pop("player", None)
     found = exports.export(call.database, call.caller, player, Filters(**filters))
     lines = map(json_line, map(present.record, found))
     first = next(lines, b"")  # Read now, while a failure can still set the status.
-    pieces = call.work.stream(chain(iter([first]), lines))
+    pieces = call.usage.stream(chain(iter([first]), lines))
     media_type = own_type_or(PLAIN_TEXT, NDJSON)
     return Response(
         _ending_in_any_problem(pieces, request_id(request.environ)),

@@ -3,12 +3,14 @@ from functools import partial
 
 from flask import Response
 
-from ...deals import pars, starts
+from ...deals import starts
+from ...model.refusals import Code, Refusal
 from ...puzzles import progress
 from ...standings import dailies, leaderboards, statistics, streaks
 from ...store.history import Pair
 from .. import paging
 from ..auth import Access
+from ..finding_pars import par_if_there_is_room
 from ..present import standings
 from ..responses import respond
 from ..routing import Call, Resource
@@ -31,7 +33,7 @@ def get_stats(call: Call) -> Response:
     looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
     """
     puzzles = progress.summary(call.database, call.caller.player)
-    streak = streaks.daily_streak(call.database, call.caller.player, call.work)
+    streak = streaks.daily_streak(call.database, call.caller.player)
     return respond(standings.player_statistics(_gather(call), puzzles, streak))
 
 
@@ -99,17 +101,27 @@ def get_standings(call: Call) -> Response:
     its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the
     server is too busy to work out the par of a deal that has entries, the answer is `unavailable`.
     """
-    dates, pairs = (call.query["first"], call.query["last"]), _pairs(call)
+    first, last = call.query["first"], call.query["last"]
+    finding = dailies.rounds_between(call.database, call.caller, first, last, _pairs(call))
+    rounds = call.usage.finish(finding)
+    pars = {each.board.deal: _daily_par(call, each.board.deal) for each in rounds}
     wanted = paging.wanted_rows(call.query)
-    found, me = dailies.page(call.database, call.caller, dates, pairs, call.work, wanted)
+    found, me = dailies.page(call.database, call.caller, rounds, pars, wanted)
     show = partial(standings.standing, private=call.caller.has_key)
     page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
     return respond(page | {"me": me and show(me)})
 
 
+def _daily_par(call: Call, deal: int) -> int:
+    if (par := par_if_there_is_room(call, deal, daily=True)) is None:
+        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal} cannot be worked out now.")
+    call.usage.give_way()
+    return par
+
+
 def _leaderboard(call: Call, deal: int, *, daily: bool = False) -> Response:
     pairs = _pairs(call)
-    par = pars.if_there_is_room(deal, call.work, daily=daily)
+    par = par_if_there_is_room(call, deal, daily=daily)
     wanted = paging.wanted_rows(call.query)
     found, me = leaderboards.page(call.database, call.caller, deal, pairs, wanted)
     show = partial(standings.leaderboard_entry, private=call.caller.has_key)
@@ -125,4 +137,4 @@ def _pairs(call: Call) -> list[Pair]:
 
 def _gather(call: Call) -> statistics.Statistics:
     question = statistics.Question(**call.query)
-    return statistics.gather(call.database, call.caller.owner, question, call.work)
+    return call.usage.finish(statistics.gather(call.database, call.caller.owner, question))

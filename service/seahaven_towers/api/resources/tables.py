@@ -28,7 +28,9 @@ resource = Resource(
     " up, and for a game in play unless a key alone asks.",
 )
 
-_route = partial(resource.route, "GET", access=Access.READER, query=TableQuery, media_type=CSV)
+_route = partial(
+    resource.route, "GET", access=Access.READER, heavy=True, query=TableQuery, media_type=CSV
+)
 
 
 @_route("/v1/tables/games", streams=GamesTableRowSchema)
@@ -55,18 +57,17 @@ def _respond_with(table: Table, call: Call) -> Response:
     query = dict(call.query)
     form, analysis = query.pop("format"), query.pop("analysis")
     if analysis:  # Now, since a refusal half-way would break the table off.
-        call.limiter.admit(Limit.SEARCHES)
-    call.queue_and_reload()
+        call.usage.limiter.admit(Limit.SEARCHES)
     parts: Iterator[list[rows.GameRow]] = iter(())
     if owner := history.owner_for(call.database, call.caller, query.pop("player", None)):
         in_play = call.caller.is_whole_application
         selection = rows.Selection(owner, Filters(**query), analysis, in_play)
         check = partial(require_same_caller, caller=call.caller)
-        parts = rows.Parts(call.database, selection, call.work, check, with_logs=table.needs_logs)
+        parts = rows.Parts(call.database, selection, check, with_logs=table.needs_logs)
     lines = map(partial(formats.lines, table, form, analysis=analysis), parts)
     # The first part is read now, while a failure can still set the status.
     first = formats.header(table, form, analysis=analysis) + next(lines, b"")
-    pieces = call.work.stream(chain(iter([first]), lines))
+    pieces = call.usage.stream(chain(iter([first]), lines))
     media_type = f"{CSV}; charset=utf-8" if form is TableFormat.CSV else NDJSON
     return Response(
         _broken_off_on_failure(pieces, request_id(request.environ)),

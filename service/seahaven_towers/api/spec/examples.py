@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from ... import solver
-from ...coaching import analysis
+from ...coaching import analysis, reviews
+from ...coaching.advice import Advice
 from ...coaching.blunders import Choices
 from ...deals import starts
 from ...feed import following
@@ -35,7 +36,6 @@ from ...tables import formats
 from ...tables.columns import GAMES, MOVES, Table
 from ...tables.formats import TableFormat
 from ...tables.rows import GameRow
-from ...work import Unlimited
 from .. import present
 from ..errors import problem
 from ..pictures.drawing import draw
@@ -186,13 +186,13 @@ def _of_the_solver() -> dict[str, Example]:
     start = dealt.start.position
     solution = solver.solve(start, shortest=True)
     opening = dealt.game.head.position
-    advice = analysis.Advice(solver.hint(opening), None, solver.explain(opening))
+    advice = Advice(solver.hint(opening), None, solver.explain(opening))
     hinted = dealt.game._replace(hints=1)
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
     assert won.origin
     score, ended = won.head.card_moves, won.updated_at
-    review = analysis.review_of(lost.log, Rules(), Unlimited())
+    review = reviews.of_line(lost.log, Rules(), solver.Budget())
     statistics, difficulty = Statistics(ZoneInfo("UTC")), won.origin.difficulty
     at, span = ((ended - since) // MICROSECOND for since in (EPOCH, won.created_at))
     statistics.add(Results([at], [1], [1], [difficulty], [True], [score], [span]))
@@ -201,7 +201,7 @@ def _of_the_solver() -> dict[str, Example]:
     )
     row = standings.leaderboard_entry(Ranked(1, entry), private=False)
     roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
-    analysed = analysis.analysis_of(roundabout, Rules(), solver.Budget())
+    analysed = analysis.of_line(roundabout, Rules(), solver.Budget())
     asked = {"deal": "1", "moves": [each.move.to_dict() for each in analysed.line]}
     standing = standings.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
     daily = present.daily(starts.daily(_DEALT_AT.date()))

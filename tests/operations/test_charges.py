@@ -1,6 +1,7 @@
-"""The rate limits are charged for work, and ordinary play never notices."""
+"""The rate limits are charged for working time and storage, and ordinary play never notices."""
 
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,12 +10,17 @@ from marshmallow import Schema
 
 from seahaven_towers import solver
 from seahaven_towers.accounts import holdings
-from seahaven_towers.api.admission import workload
+from seahaven_towers.api import present
 from seahaven_towers.api.admission.counters import Counters
-from seahaven_towers.api.admission.workload import QUICK_STATES
-from seahaven_towers.coaching import analysis
+from seahaven_towers.api.admission.usage import QUICK_STATES
+from seahaven_towers.coaching import advice
+from seahaven_towers.feed import following
+from seahaven_towers.games import timeline
+from seahaven_towers.puzzles import catalogue
 from seahaven_towers.rules import read_board
 from seahaven_towers.store import games
+from seahaven_towers.store.working_time import working_time
+from tests.support.callers import limit_quick_searches, make_slow
 from tests.support.hogs import HARDEST_BOARD, LARGEST_METADATA, TO_AND_FRO, long_record
 
 compiled = pytest.mark.skipif(not solver.COMPILED, reason="the solver is not compiled")
@@ -26,7 +32,7 @@ def database_url(sqlite_url):
 
 
 @pytest.fixture
-def limited(open_api, database, guest):
+def limited(open_api, database, guest, only_added_time):
     """The guest, on a server with these limits."""
 
     def open_limited(rate_limit="100/hour", **more):
@@ -59,45 +65,79 @@ def test_ordinary_play_counts_a_request_as_one(limited):
     assert requests_left(player) == 100 - 24
 
 
-def test_events_are_charged(guest, limited):
+def test_working_time_is_charged_but_not_a_routes_first_run(limited, monkeypatch):
+    player = limited()
+    make_slow(monkeypatch, catalogue, "page", 0.205)
+    for _ in range(2):
+        player.get("/v1/puzzles")
+    assert requests_left(player) == 100 - 2 - 20
+
+
+def test_a_refused_request_is_charged_for_its_time(limited, monkeypatch):
+    player = limited()
+    player.post("/v1/validate", {"deal": 1})
+    make_slow(monkeypatch, timeline, "try_out", 0.205)
+    player.refused("POST", "/v1/validate", {"deal": 1, "moves": [{"card": "AS"}]})
+    assert requests_left(player) == 100 - 2 - 20
+
+
+def test_a_search_counts_against_its_own_limit_at_a_lower_rate(limited, monkeypatch):
+    player = limited("1000/hour", search_rate_limit="10/hour")
+    player.post("/v1/solve", {"deal": 1})
+    make_slow(monkeypatch, solver, "solve", 0.35)
+    found = [player.send("POST", "/v1/solve", {"deal": 1}).status_code for _ in range(4)]
+    assert found == [200, 200, 200, 429]
+
+
+def test_a_neighbour_cannot_use_up_a_players_hints(api, limited, monkeypatch):
+    player = limited(search_rate_limit="1/hour")
+    limit_quick_searches(monkeypatch, 1)
+    neighbour = player.with_token(api.guest().secret)
+    assert [neighbour.send("GET", "/v1/daily").status_code for _ in range(2)] == [200, 429]
+    game = player.new_game(deal=1)
+    assert [player.send("POST", f"{game}/hint").status_code for _ in range(2)] == [200, 429]
+
+
+def test_the_repeats_of_a_long_poll_are_free(limited, monkeypatch):
+    player = limited(front=True)
+    cursor = player.get("/v1/changes", cursor="now")["cursor"]
+    runs = make_slow(monkeypatch, following, "page", 0.105)
+    player.get("/v1/changes", cursor=cursor, wait=1)
+    assert (len(runs), requests_left(player)) == (2, 100 - 2 - 10)
+
+
+def test_the_writers_time_is_the_callers_but_waiting_is_not(database):
+    def work_and_wait(_connection):
+        until = time.thread_time() + 0.05
+        while time.thread_time() < until:
+            pass
+        time.sleep(0.3)
+
+    began = working_time()
+    database.write(work_and_wait)
+    assert 0.05 <= working_time() - began < 0.3
+
+
+def test_postgresqls_time_in_a_snapshot_is_the_callers(open_database, postgresql):
+    database = open_database(postgresql.new_database())
+    began = working_time()
+    with database.read() as connection:  # As when a move meets an outage.
+        connection.exec_driver_sql("SELECT pg_sleep(0.5)")
+    assert working_time() - began < 0.25
+    with database.snapshot() as connection:
+        connection.exec_driver_sql("SELECT pg_sleep(0.5)")
+    assert working_time() - began > 0.25
+
+
+def test_stored_events_are_charged(guest, limited):
     game, record = guest.new_game(deal=1), long_record(guest, events=1000)
     for path, body in [
         (f"{game}/batch", {"actions": TO_AND_FRO * 500}),
-        ("/v1/validate", {"deal": 1, "moves": [{"card": "2H", "to": "cell"}] * 1000}),
         ("/v1/games/import", record),
     ]:
         player = limited()
         player.post(path, body)
-        assert 35 < requests_left(player) < 50, path
-    player = limited()
-    player.get(f"{game}/record")
-    assert 35 < requests_left(player) < 50
-
-
-def test_statistics_are_charged_for_the_games_that_they_read(guest, limited, monkeypatch):
-    monkeypatch.setattr(workload, "GAMES_A_REQUEST", 2)
-    for _ in range(10):
-        guest.new_game(deal=1)
-    for query, cost in (({}, 6), ({"finished_until": "2020-01-01T00:00:00Z"}, 1)):
-        player = limited()
-        player.get("/v1/me/stats", **query)
-        assert requests_left(player) == 100 - cost
-
-
-def test_standings_and_pictures_are_charged(guest, limited, monkeypatch):
-    monkeypatch.setattr(workload, "ENTRIES_A_REQUEST", 1)
-    monkeypatch.setattr(workload, "STATES_A_REQUEST", 10**9)
-    monkeypatch.setattr(workload, "BYTES_SENT_A_REQUEST", 10**9)
-    guest.win(guest.new_game(daily="today"))
-    today = guest.get("/v1/daily")["date"]
-    for path, query, cost in [
-        ("/v1/standings", {"from": "2020-01-01", "to": "2020-02-09"}, 11),
-        ("/v1/standings", {"from": today, "to": today}, 2),
-        ("/v1/deals/1/board.png", {}, 6),
-    ]:
-        player = limited()
-        assert player.send("GET", path, **query).is_success
-        assert requests_left(player) == 100 - cost
+        assert requests_left(player) == 100 - 1 - 48, path
 
 
 def test_work_is_charged_to_every_rate_of_a_limit(guest, limited):
@@ -121,7 +161,7 @@ def test_bytes_kept_are_charged(limited):
 @compiled
 @pytest.mark.parametrize("route", ["solve", "hint", "review", "analysis"])
 def test_long_searches_use_up_the_search_limit_and_quick_hints_go_on(guest, limited, route):
-    game, player = guest.new_game(board=HARDEST_BOARD), limited(search_rate_limit="30/hour")
+    game, player = guest.new_game(board=HARDEST_BOARD), limited(search_rate_limit="1/hour")
     request = {
         "solve": ("POST", "/v1/solve", {"board": HARDEST_BOARD}),
         "hint": ("POST", f"{game}/hint"),
@@ -143,7 +183,7 @@ def test_the_hardest_board_needs_more_than_a_quick_search(guest):
 def test_a_hint_that_is_replayed_or_refused_does_not_search(guest, monkeypatch):
     game = guest.new_game(deal=1)
     first = guest.post(f"{game}/hint", key="k")
-    monkeypatch.delattr(analysis, "find_plan")
+    monkeypatch.delattr(advice, "find_plan")
     assert guest.post(f"{game}/hint", key="k") == first
     assert guest.refused("POST", f"{game}/hint", {"version": 5})["code"] == "stale_version"
     guest.post(f"{game}/resign")
@@ -199,10 +239,10 @@ def test_counting_one_caller_does_not_look_at_the_others():
     assert set(looked_at) == {"busy"}
 
 
-@pytest.mark.parametrize("path", ["/v1/export", "/v1/tables/games"])
-def test_a_stream_is_charged_by_its_size(guest, limited, path):
-    for _ in range(40):
-        guest.new_game(deal=1, metadata=dict.fromkeys(map(str, range(20)), "x" * 500))
+def test_a_stream_is_charged_for_all_its_pieces(guest, limited, monkeypatch):
+    for _ in range(41):
+        guest.new_game(deal=1)
     player = limited()
-    size = len(player.send("GET", path).content)
-    assert requests_left(player) == 99 - size // workload.BYTES_SENT_A_REQUEST < 80
+    make_slow(monkeypatch, present, "record", 1 / 256)  # Each is too short to count alone.
+    player.send("GET", "/v1/export")
+    assert requests_left(player) == 100 - 1 - 15

@@ -1,0 +1,25 @@
+"""When a player may have the solver's help with a game."""
+
+from ..games import timeline
+from ..model import Caller, Game
+from ..model.refusals import Code, Refusal
+from ..races import playing
+from ..store import Database, entrants
+
+
+def require_help_allowed(database: Database, game: Game) -> None:
+    timeline.require_hint_allowed(game)
+    if game.race:
+        with database.read() as connection:
+            entrant = entrants.of_game(connection, game)
+        if entrant and playing.is_on_the_clock(entrant):
+            raise Refusal(
+                Code.RACE_RUNNING, "There is no hint or coach until your time in the race is up."
+            )
+
+
+def reviewable(caller: Caller, game: Game) -> Game:
+    """For its player, the review of a game in play would be a hint that is not counted."""
+    if game.playing and not caller.is_whole_application:
+        raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed or analysed once it is over.")
+    return game

@@ -1,0 +1,30 @@
+"""The answer to a player who asks for a hint."""
+
+from typing import NamedTuple
+
+from ..model import Game
+from ..solver import Budget, Explanation, Hint, Verdict
+from ..solver.budgets import PAR_STATES
+from ..solver.explanations import explanation_from
+from ..solver.hints import hint_from
+from ..solver.plans import find_plan
+from ..store import Database
+from . import lines
+
+
+class Advice(NamedTuple):
+    hint: Hint
+    undos_to_winnable: int | None
+    explanation: Explanation
+
+
+def advise(database: Database, game: Game, budget: Budget) -> Advice:
+    position, rules, share = game.head.position, game.rules, budget.share(PAR_STATES)
+    plan = find_plan(position, rules, share)
+    explanation = explanation_from(plan, position, rules, share)
+    hint, undos = hint_from(plan, position, rules, share), None
+    if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
+        verdicts = lines.verdicts(lines.of_game(database, game), budget)
+        if Verdict.WINNABLE in verdicts and Verdict.UNKNOWN not in verdicts:
+            undos = verdicts.count(Verdict.UNWINNABLE)
+    return Advice(hint, undos, explanation)
