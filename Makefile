@@ -6,10 +6,9 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL_INPUTS := pyproject.toml client/pyproject.toml constraints.txt $(wildcard setup.py) \
 	$(foreach pxd,$(wildcard service/seahaven_towers/solver/*.pxd),$(pxd) $(wildcard $(pxd:.pxd=.py)))
 
-KIT := service/seahaven_towers/kit
-KIT_TYPES := $(KIT)/types
-KIT_BUNDLE := $(KIT)_bundle
-KIT_ROUTES := $(KIT)/client/guarded-routes.js
+KIT_TYPES := kit/types/api.d.ts
+KIT_BUNDLE := service/seahaven_towers/kit_bundle
+KIT_ROUTES := kit/client/guarded-routes.js
 CLIENT_TYPES := client/seahaven/api.py
 
 # The tests start many servers, and each would compile the package again.
@@ -33,33 +32,33 @@ lint: .venv/installed-dev node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
+	npx tsc -p kit --noEmit
 	npx tsc -p tsconfig.page.json
-	$(MAKE) types bundle KIT_TYPES=build/types KIT_BUNDLE=build/bundle CLIENT_TYPES=build/api.py \
-		KIT_ROUTES=build/routes.js
+	mkdir -p build
+	$(MAKE) types bundle KIT_TYPES=build/api.d.ts KIT_BUNDLE=build/bundle \
+		CLIENT_TYPES=build/api.py KIT_ROUTES=build/routes.js
 	diff build/routes.js $(KIT_ROUTES)
 	diff build/api.py $(CLIENT_TYPES)
-	diff -r build/types $(KIT_TYPES)
+	diff build/api.d.ts $(KIT_TYPES)
 	diff -rq build/bundle $(KIT_BUNDLE)
 
 spec: .venv/installed
 	$(BIN)/seahaven-towers openapi > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
 
-# The API's shapes and routes from openapi.yaml, for the two clients, and the kit's types from JSDoc.
+# The API's shapes and routes from openapi.yaml, for the two clients.
 types: .venv/installed-dev node_modules/.installed
-	rm -rf $(KIT_TYPES) && mkdir -p $(KIT_TYPES)
 	$(BIN)/python -c 'import json, sys, yaml; \
 		json.dump(yaml.safe_load(sys.stdin) | {"paths": {}}, sys.stdout)' < openapi.yaml | \
 		npx openapi-typescript --root-types --root-types-no-schema-prefix \
-		--default-non-nullable=false > $(KIT_TYPES)/api.d.ts
+		--default-non-nullable=false > $(KIT_TYPES)
 	$(BIN)/python scripts/list_guarded_routes.py > $(KIT_ROUTES)
-	npx tsc --outDir $(KIT_TYPES)
 	PATH=$(CURDIR)/$(BIN):$$PATH datamodel-codegen --output $(CLIENT_TYPES)
 
 # What a server sends as the kit. It is committed, so that a server needs no Node.js.
 bundle: node_modules/.installed
 	rm -rf $(KIT_BUNDLE)
-	npx esbuild $(KIT)/seahaven.js $(KIT)/client.js $(KIT)/rules.js --outdir=$(KIT_BUNDLE) \
+	npx esbuild kit/seahaven.js kit/client.js kit/rules.js --outdir=$(KIT_BUNDLE) \
 		--bundle --splitting --format=esm --minify --log-level=warning
 
 node_modules/.installed: package.json

@@ -5,7 +5,7 @@ import re
 
 from tests.support.reference import ROOT
 
-KIT = ROOT / "service" / "seahaven_towers" / "kit"
+KIT = ROOT / "kit"
 
 _IN_THE_SOURCE = {
     "element": r'customElements\.define\("([\w-]+)"',
@@ -24,15 +24,23 @@ def kit_names():
     names |= {
         f"import {path}" for path in json.loads((KIT / "package.json").read_text())["exports"]
     }
-    for entry in ("seahaven", "rules", "client"):
-        text = (KIT / "types" / f"{entry}.d.ts").read_text("utf-8")
-        for listed in re.findall(
-            r"^export (?:\{(.*?)\}|(?:class|function|type) (\w+))", text, re.M
-        ):
-            names |= {f"{entry}.js {name}" for name in re.findall(r"\w+", " ".join(listed))}
-    declared = "".join(file.read_text("utf-8") for file in (KIT / "types").rglob("*.d.ts"))
+    for entry in ("seahaven.js", "rules.js", "client.js"):
+        names |= {f"{entry} {name}" for name in _exports((KIT / entry).read_text("utf-8"))}
     for name in ("Seahaven", "Game", "Race", "Problem", "BoardElement", "GameElement"):
-        [body] = re.findall(rf"^export class {name} .*?^\}}", declared, re.M | re.S)
-        members = re.findall(r"^    (?:/\*.*?\*/ )?(?:get |set |readonly )?(\w+)[(:]", body, re.M)
-        names |= {f"{name}.{member}" for member in members if not member.endswith("Callback")}
+        [body] = re.findall(rf"^export class {name} .*?^\}}", source, re.M | re.S)
+        names |= {f"{name}.{member}" for member in _public_members(body)}
     return {f"kit {name}" for name in names}
+
+
+def _exports(module):
+    listed = re.findall(r"^export \{(.*?)\}", module, re.M | re.S)
+    declared = re.findall(r"^export (?:class|function|const) (\w+)", module, re.M)
+    types = re.findall(r"@typedef \{.*\} (\w+)", module)
+    return re.findall(r"\w+", " ".join(listed)) + declared + types
+
+
+def _public_members(body):
+    """Biome indents a class's own members by two spaces, and all that they hold by more."""
+    declared = re.findall(r"^  (?:/\*.*?\*/ )?(?:get |set |async \*?)?(\w+)(?:[(;]| =)", body, re.M)
+    assigned = re.findall(r"^    this\.(\w+) = ", body, re.M)
+    return {name for name in declared + assigned if not name.endswith("Callback")}

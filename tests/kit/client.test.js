@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { Problem, Seahaven } from "../../service/seahaven_towers/kit/client.js";
+import { Problem, Seahaven } from "../../kit/client.js";
 import { startProxy } from "./proxy.js";
 import { act, checkDelivery, logOf, newPlayer, seeded, url, useStorage } from "./support.js";
 

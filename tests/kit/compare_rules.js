@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
-import { legalMoves, play } from "../../service/seahaven_towers/kit/rules.js";
+import { legalMoves, play } from "../../kit/rules.js";
 
 function outcome(position, request, rules) {
   try {

@@ -11,9 +11,7 @@ test("under jsdom the kit defines its elements, and they can be put on the page"
   for (const name of ["document", "customElements", "HTMLElement", "AbortController"]) {
     globalThis[name] = window[name];
   }
-  const { BoardElement, GameElement } = await import(
-    "../../service/seahaven_towers/kit/seahaven.js"
-  );
+  const { BoardElement, GameElement } = await import("../../kit/seahaven.js");
   const game = document.body.appendChild(document.createElement("seahaven-game"));
   game.remove();
   assert.ok(game instanceof GameElement);

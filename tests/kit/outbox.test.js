@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { Seahaven } from "../../service/seahaven_towers/kit/client.js";
+import { Seahaven } from "../../kit/client.js";
 import { startProxy } from "./proxy.js";
 import { act, logOf, newPlayer, seeded, url, useStorage } from "./support.js";
 

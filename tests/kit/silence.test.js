@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { Seahaven } from "../../service/seahaven_towers/kit/client.js";
+import { Seahaven } from "../../kit/client.js";
 
 async function clientOf(t, answer, token = "token") {
   const server = createServer((_, response) => answer(response));

@@ -1,7 +1,7 @@
 // What the client's tests share. test_client.py starts the server, and names it in the environment.
 
 import assert from "node:assert/strict";
-import { Seahaven } from "../../service/seahaven_towers/kit/client.js";
+import { Seahaven } from "../../kit/client.js";
 
 export const { SERVER_URL: url, APPLICATION_KEY: key } = process.env;
 

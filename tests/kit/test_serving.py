@@ -10,6 +10,7 @@ import pytest
 from seahaven_towers.api import kit
 from tests.compatibility.kit_names import KIT
 from tests.support.kit import modules_behind
+from tests.support.reference import ROOT
 
 
 @pytest.fixture
@@ -66,4 +67,11 @@ def test_nothing_else_is_served(open_http):
 def test_the_package_has_the_servers_version_and_no_dependencies():
     package = json.loads((KIT / "package.json").read_text())
     assert package["version"] == version("seahaven-towers")
-    assert not [name for name in package if "ependencies" in name or name == "scripts"]
+    assert not [name for name in package if "ependencies" in name]
+
+
+def test_the_packages_only_script_runs_the_typescript_that_checks_the_kit():
+    tools = json.loads((ROOT / "package.json").read_text())["devDependencies"]
+    scripts = json.loads((KIT / "package.json").read_text())["scripts"]
+    assert scripts.keys() == {"prepack"}
+    assert f"typescript@{tools['typescript']} " in scripts["prepack"]

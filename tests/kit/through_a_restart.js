@@ -1,7 +1,7 @@
 // Plays until its input ends, while test_client.py kills the server and starts it again.
 
 import { setTimeout as delay } from "node:timers/promises";
-import { Seahaven } from "../../service/seahaven_towers/kit/client.js";
+import { Seahaven } from "../../kit/client.js";
 import { act, checkDelivery, seeded, url } from "./support.js";
 
 const api = new Seahaven({ url });

@@ -99,6 +99,14 @@ def test_the_manuals_programs_run_against_the_package(react_site, server):
         assert run("node", "program.js", cwd=react_site).endswith(printed)
 
 
+def test_the_react_example_generates_the_declarations_of_the_folder_that_it_links_to(tmp_path):
+    made = shutil.ignore_patterns("node_modules", "dist", "seahaven.d.ts")
+    for folder in ("kit", "examples/react"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=made)
+    run("npm", "run", "prepare", cwd=tmp_path / "examples" / "react")
+    assert (tmp_path / "kit" / "types" / "seahaven.d.ts").exists()
+
+
 def test_the_readme_and_the_manual_show_the_examples_two_lines():
     lines = (ROOT / "examples" / "embed" / "index.html").read_text().partition("\n\n")[2]
     assert lines == example("kit.md", 'daily="today"')

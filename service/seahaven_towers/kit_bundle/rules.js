@@ -1,1 +1,1 @@
-import{l as a,n as b}from"./chunk-OPCZ4OH2.js";export{a as legalMoves,b as play};
+import{l as a,n as b}from"./chunk-WX4LO2QI.js";export{a as legalMoves,b as play};
