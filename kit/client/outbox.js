@@ -33,6 +33,20 @@ const UNTIL_JUDGED = {
  * @property {Problem} [problem]
  */
 
+/**
+ * What an outbox has to do next.
+ *
+ * - `ready`: no actions are awaiting an answer. It becomes `sending` when it sends some.
+ * - `sending`: the first `count` actions are awaiting an answer, and a repeat of the request must
+ *   hold the same ones. It becomes `ready` when the server has judged them.
+ * - `behind`: another tab has taken actions that are on show, which can happen in any state. It
+ *   sends nothing, and becomes `ready` when it has read the game again.
+ *
+ * It also becomes `ready` when the server says that the game is gone.
+ *
+ * @typedef {{name: "ready"} | {name: "sending", count: number} | {name: "behind"}} OutboxState
+ */
+
 /** Those with an entry in storage, which is released when the page goes. @type {Set<Outbox>} */
 const open = new Set();
 globalThis.addEventListener?.("pagehide", ({ persisted }) => {
@@ -48,10 +62,7 @@ export class Outbox {
   #newest;
   #base;
   /** @type {Action[]} */ #queue;
-  /** How many of the queue the request under way holds. A repeat must hold the same. */
-  #sending;
-  /** Another tab has taken actions that are shown, so the game has to be read again. */
-  #isBehind;
+  /** @type {OutboxState} */ #state = { name: "ready" };
   /** @type {Promise<void> | null} */ #delivery = null;
 
   /** @param {Owner} owner @param {StoredOutbox} stored @param {ServerGame} game @param {Entry} [left] */
@@ -60,9 +71,9 @@ export class Outbox {
     this.#stored = stored;
     this.#newest = game;
     this.confirmed = left?.confirmed ?? game;
-    this.#sending = left?.sending ?? 0;
     this.#queue = left?.queue ?? [];
-    this.#isBehind = left?.isBehind ?? false;
+    if (left?.isBehind) this.#state = { name: "behind" };
+    else if (left?.sending) this.#state = { name: "sending", count: left.sending };
     this.shown = this.#base = stateOf(this.confirmed);
     if (!this.#isBehind) {
       // The undo stack is not stored, so what each action refers to is worked out again.
@@ -105,6 +116,10 @@ export class Outbox {
     this.#take(game, known, known ? "confirmed" : "elsewhere", steps);
   }
 
+  get #isBehind() {
+    return this.#state.name === "behind";
+  }
+
   async #deliver() {
     await sleep(0); // So that a browser draws the move first.
     while ((this.pending || this.#isBehind) && !this.#owner.closed.aborted) {
@@ -112,7 +127,7 @@ export class Outbox {
         if (this.#owner.closed.aborted) return;
         if (problem.status !== 404) throw problem;
         this.#giveUpTaken();
-        this.#isBehind = false;
+        this.#state = { name: "ready" };
         problem.dropped = this.#queue.splice(0);
         this.#take(this.confirmed, this.#base, "refused", [], problem);
       });
@@ -125,22 +140,25 @@ export class Outbox {
     const game = await this.#owner.request("GET", "", UNTIL_JUDGED);
     this.#owner.closed.throwIfAborted();
     this.#giveUpTaken();
-    this.#isBehind = false;
+    this.#state = { name: "ready" };
     this.#take(game, undefined, "elsewhere", []);
   }
 
   async #sendSome() {
     const { version, counts, rules } = this.confirmed;
     // A game whose first move comes in a batch has no time.
-    this.#sending ||= counts.total_moves ? Math.min(this.pending, MOST_AT_ONCE) : 1;
+    const most = counts.total_moves ? MOST_AT_ONCE : 1;
+    const count = this.#state.name === "sending" ? this.#state.count : Math.min(this.pending, most);
+    this.#state = { name: "sending", count };
     this.#save();
     if (this.#isBehind) return;
-    const sent = this.#queue.slice(0, this.#sending);
+    const sent = this.#queue.slice(0, count);
     const { game, stored, problem } = await this.#judgementOf(sent);
     this.#owner.closed.throwIfAborted();
     this.#giveUpTaken();
     if (this.#isBehind) return;
 
+    this.#state = { name: "ready" };
     const done = this.#queue.splice(0, stored);
     if (problem) this.#newest = game; // It is older, if the server was restored from a backup.
     if (problem && problem.code !== "stale_version" && !stored) {
@@ -204,7 +222,6 @@ export class Outbox {
   #take(game, known, cause, steps, problem) {
     this.confirmed = game;
     this.#base = stateOf(game, known);
-    this.#sending = 0;
     const [dropped, why] = this.#replay();
     this.#save();
     const told = problem ?? why;
@@ -235,8 +252,7 @@ export class Outbox {
     const keys = this.#stored.takeReceipt();
     if (!keys) return;
     this.#queue = this.#queue.filter(({ key }) => !keys.includes(key));
-    this.#sending = 0;
-    this.#isBehind = true;
+    this.#state = { name: "behind" };
   }
 
   #save(isOpen = !this.#owner.closed.aborted) {
@@ -244,7 +260,7 @@ export class Outbox {
     this.#stored.save({
       confirmed: this.confirmed,
       queue: this.#queue,
-      sending: this.#sending,
+      sending: this.#state.name === "sending" ? this.#state.count : 0,
       isBehind: this.#isBehind,
       isOpen,
     });
