@@ -3,7 +3,7 @@
 /** @import { GameSummary } from "#api" */
 
 import { parsed } from "../dom.js";
-import { isOn, KINDS } from "./opening.js";
+import { isOn, kindsGiven } from "./opening.js";
 
 /** @type {Set<Claim>} */
 const claims = new Set();
@@ -19,7 +19,7 @@ export class Claim {
   constructor(element, values) {
     this.#element = element;
     this.#values = values;
-    const given = KINDS.filter((name) => values[name] != null);
+    const given = kindsGiven(values);
     this.#namesItsGame = given.some((name) => name !== "difficulty" && values[name] !== "next");
 
     const coach = isOn(values.coach) ? [true] : [];

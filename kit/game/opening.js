@@ -11,6 +11,9 @@ import { parsed } from "../dom.js";
 
 export const KINDS = ["game", "deal", "daily", "difficulty", "race", "puzzle"];
 
+/** @param {Record<string, any>} values */
+export const kindsGiven = (values) => KINDS.filter((name) => values[name] != null);
+
 /** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
 const guests = new Map();
 
@@ -22,7 +25,7 @@ export const isOn = (value) => value === "" || (Boolean(value) && value !== "fal
 
 /** The body that would deal the game that is asked for. @type {(values: Record<string, any>, m: Messages) => CreateGameRequest} */
 export function startOf(values, m) {
-  const given = KINDS.filter((name) => values[name] != null);
+  const given = kindsGiven(values);
   const rules = parsed(values.rules) ?? undefined;
   if (given.length > 1) throw invalid(m.tooManyKinds(given));
   if (values[given[0]] === "") throw invalid(m.emptyAttribute(given[0]));
