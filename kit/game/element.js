@@ -59,7 +59,7 @@ export class GameElement extends Base {
   set messages(value) {
     this.#values.messages = value;
     this.#view.translate(value);
-    this.#session?.showWait();
+    this.#session?.reporter.showWait();
   }
   /** @returns {string | null | undefined} */
   get server() {
@@ -177,10 +177,10 @@ export class GameElement extends Base {
   /** Even the same function may now give another player's. */
   #askForToken() {
     const { token, game } = this.#values;
-    const session = this.#session;
-    if (!session || (game && typeof game === "object")) return;
-    if (session.hasToken && isToken(token)) session.takeToken(token);
-    else this.#needsNewClient ||= session.hasToken || token != null;
+    const identity = this.#session?.identity;
+    if (!identity || (game && typeof game === "object")) return;
+    if (identity.hasToken && isToken(token)) identity.check(token);
+    else this.#needsNewClient ||= identity.hasToken || token != null;
   }
 
   #sync() {
@@ -233,7 +233,7 @@ export class GameElement extends Base {
       values: this.#values,
       reopen: (again) => this.#open(again),
       mayLongPoll: () => [...onPage].indexOf(this) < MOST_LONG_POLLS,
-      showWait: () => session.showWait(),
+      showWait: () => session.reporter.showWait(),
     });
     this.#session = session;
     session.open(how);

@@ -5,6 +5,7 @@
 /** @import { Claim } from "./claims.js" */
 /** @import { Messages } from "../messages.js" */
 
+import { isPassing } from "../client/http.js";
 import { Storage } from "../client/storage.js";
 import { Problem, Seahaven } from "../client.js";
 import { parsed } from "../dom.js";
@@ -54,6 +55,10 @@ export function clientFor({ server, token }, m) {
   guests.set(made.url, guests.get(made.url) ?? made);
   return guests.get(made.url) ?? made;
 }
+
+/** The page may yet give a token that works. @param {Problem} problem */
+export const isWorthWaitingFor = (problem) =>
+  isPassing(problem) || problem.status === 401 || problem.status >= 500;
 
 /**
  * Null if it is not there, is not the caller's, or is another element's.
