@@ -7,7 +7,7 @@ import { button, byId, el, figures } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { counted, duration } from "../ui/words.js";
 import { usualStart } from "./new-game.js";
-import { verdictOf } from "./replay.js";
+import { verdictOf } from "./verdict.js";
 
 export const hideOutcome = () => byId("outcome").replaceChildren();
 

@@ -9,6 +9,7 @@ import { capital } from "../ui/words.js";
 import { Coach } from "./coaching.js";
 import { switchTo } from "./play.js";
 import { shareReplay } from "./share.js";
+import { verdictOf } from "./verdict.js";
 
 const EVENT_NAMES = {
   deal: "The deal",
@@ -26,18 +27,6 @@ const NOT_SHARED =
   "This replay is private, or has been deleted. Its player can share it from the replay. A race's replay opens when the race is over.";
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** The losing move goes by its step in the replay, where undos count too. */
-export function verdictOf(review) {
-  if (!review) return "The review cannot be had just now.";
-  const { start_verdict, verdict, losing_move, better_move } = review;
-  if (start_verdict === "unwinnable") return "This deal could not be won, however it was played.";
-  if (start_verdict === "unknown") return "The solver could not tell whether this deal can be won.";
-  if (verdict === "unknown") return "The solver could not tell whether a move lost this game.";
-  if (!losing_move) return "The game could still be won.";
-  const better = better_move ? ` Moving the ${moveName(better_move)} would have saved it.` : "";
-  return `Step ${losing_move.version} lost the game: the ${moveName(losing_move.move)}.${better}`;
-}
 
 export async function replayView(id) {
   const game = await api.getGame(id).catch((problem) => {
