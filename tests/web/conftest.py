@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.support.servers import Server
+from tests.web.seeding import seeded_command
 
 pytest.register_assert_rewrite("tests.web.browser")
 
@@ -26,10 +27,32 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def seed_file(tmp_path_factory):
+    return tmp_path_factory.mktemp("chance") / "seed"
+
+
+@pytest.fixture(autouse=True)
+def seed(seed_file, request):
+    """A test draws the same deals and puzzles, whichever tests ran before it."""
+    seed_file.write_text(request.node.name)
+
+
+@pytest.fixture(scope="session")
+def command(seed_file):
+    return seeded_command(seed_file)
+
+
+@pytest.fixture
+def new_server(new_server, command):
+    return partial(new_server, command=command)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, command):
     """One server for all tests that leave it as it is. Each plays as a guest of its own."""
     directory = tmp_path_factory.mktemp("web")
-    with closing(Server(directory, database_url=f"sqlite:///{directory}/seahaven.db")) as server:
+    database_url = f"sqlite:///{directory}/seahaven.db"
+    with closing(Server(directory, command=command, database_url=database_url)) as server:
         yield server.start()
 
 
