@@ -1,11 +1,13 @@
 """Chromium, and the page as a player uses it."""
 
 import shutil
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 30_000
+LONGEST_BACKOFF_MS = 10_000
 expect.set_options(timeout=PATIENCE_MS)
 
 _READ_TABLE = """table => {
@@ -18,26 +20,37 @@ _READ_TABLE = """table => {
     };
 }"""
 
-_COUNT_REQUESTS = """{
+# A long poll is not counted as unanswered, since the server holds it until something happens.
+_NOTE_REQUESTS = """{
     const send = fetch;
-    window.asking = 0;
+    window.requested = [];
+    window.unanswered = 0;
     window.fetch = (url, options) => {
         const answer = send(url, options);
-        if (String(url).includes("wait=")) return answer;
-        window.asking++;
-        const done = () => setTimeout(() => window.asking--, 20);
+        requested.push(`${options?.method ?? "GET"} ${new URL(url, location).pathname}`);
+        if (/wait=[1-9]/.test(url)) return answer;
+        unanswered++;
+        const done = () => unanswered--;
         answer.then(it => it.clone().arrayBuffer()).then(done, done);
         return answer;
     };
 }"""
-_SETTLED = """({current, game}) => !window.asking && (document.body.matches(".closed")
-    || current?.pending === 0 && (current === game || typeof game !== "object" || !game))"""
+
+# The page shows its last game first, and keeps a link in its address until that deal is shown.
+_SETTLED = """({current, game, shadowRoot}) => {
+    if (unanswered) return false;
+    if (document.body.matches(".closed")) return true;
+    if (!current || /[?&](deal|daily)=/.test(location.search)) return false;
+    if (game && typeof game === "object" && game !== current) return false;
+    const animations = shadowRoot.querySelector("seahaven-board").shadowRoot.getAnimations();
+    return current.pending === 0 && !animations.some(each => each.effect.target.closest(".pile"));
+}"""
 
 
 def new_context(browser, **options):
     context = browser.new_context(**options)
     context.set_default_timeout(PATIENCE_MS)
-    context.add_init_script(_COUNT_REQUESTS)
+    context.add_init_script(_NOTE_REQUESTS)
     return context
 
 
@@ -56,6 +69,44 @@ def chromium():
         browser.close()
 
 
+def eventually(page, read, expected):
+    """Asserts that `read` comes to give that value. Playwright runs its handlers meanwhile."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while (value := read()) != expected and time.monotonic() < deadline:
+        page.wait_for_timeout(20)
+    assert value == expected
+
+
+def next_frame(page):
+    """Chromium fires a dialog's close event, and tells of a new size, only with a frame."""
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+
+def wait_for_answers(page):
+    page.wait_for_function("() => !unanswered")
+
+
+def stop_clock(context):
+    """From now on, the pages' timers fire only as the test runs their clock."""
+    # A running clock could pass the time to pause at before the call arrives, which is an error.
+    now = time.time()
+    context.clock.set_fixed_time(now)
+    context.clock.pause_at(now)
+    context.clock.set_system_time(now)
+
+
+def requests_within(page, milliseconds):
+    """Runs the page's clock, and gives the requests that its timers make."""
+    before = page.evaluate("requested.length")
+    page.clock.run_for(milliseconds)
+    return page.evaluate("requested")[before:]
+
+
+def skip_backoff(page):
+    """The clock must have been installed before the page was opened."""
+    page.clock.fast_forward(LONGEST_BACKOFF_MS)
+
+
 class Table:
     """A `<seahaven-game>` on an open page."""
 
@@ -66,9 +117,23 @@ class Table:
         self.wait = self.element.locator("#outage")
 
     def settle(self):
-        """Wait until every request is answered."""
+        """Waits until a game is open, its queue is empty, and no request or card is on its way.
+
+        This also holds between two steps of the page, so wait for the outcome of those first.
+        """
         self.page.wait_for_function(_SETTLED, arg=self.element.element_handle())
         return self
+
+    @contextmanager
+    def opening_a_game(self):
+        """Waits for the game that the block has the table open, even if it is the same again."""
+        before = self.element.evaluate_handle("it => it.current")
+        yield
+        self.page.wait_for_function(
+            "([{current}, before]) => current && current !== before",
+            arg=[self.element.element_handle(), before],
+        )
+        self.settle()
 
     def position(self):
         """What is drawn, in the API's form."""
@@ -112,6 +177,11 @@ class Table:
 
     def answer(self, label):
         self.page.get_by_role("dialog").get_by_role("button", name=label, exact=True).click()
+        next_frame(self.page)
+
+    def tap_aside(self):
+        """So that the next click, however soon, is not the second half of a double click."""
+        self.page.mouse.click(1, 1)
 
     def visit(self, view):
         self.page.get_by_role("navigation").get_by_role("link", name=view).click()

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.support.servers import Server
-from tests.web.seeding import seeded_command
+from tests.web.staging import ServerClock, staged_command
 
 pytest.register_assert_rewrite("tests.web.browser")
 
@@ -39,12 +39,18 @@ def seed(seed_file, request):
 
 @pytest.fixture(scope="session")
 def command(seed_file):
-    return seeded_command(seed_file)
+    return staged_command(seed_file)
 
 
 @pytest.fixture
 def new_server(new_server, command):
     return partial(new_server, command=command)
+
+
+@pytest.fixture
+def server_clock(tmp_path):
+    """Of the servers that `new_server` makes."""
+    return ServerClock(tmp_path)
 
 
 @pytest.fixture(scope="session")
@@ -72,7 +78,7 @@ class Visitor:
         """A new tab, once its table is at rest."""
         self.page = self.context.new_page()
         self.page.goto(self.server.url + path)
-        return Table(self.page).settle()
+        return Table(self.page, "#table").settle()
 
     def open_game(self, **request):
         """A tab on a game that was made through the API."""

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.hogs import TO_AND_FRO
-from tests.web.browser import Table, shown
+from tests.web.browser import Table, eventually, next_frame, shown
 
 pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
@@ -32,6 +32,7 @@ def test_a_newcomer_takes_the_coach_loses_reads_why_takes_it_back_and_wins(new_v
     visitor = new_visitor(**PHONE)
     table = visitor.open()
     table.press("Coach me")
+    eventually(table.page, lambda: shown(table)["coach"], True)
     lose(table)
     expect(table.notice).to_contain_text("That move lost the game. The Ace of hearts must go home")
     expect(table.root.locator(".frozen")).to_have_count(24)
@@ -53,6 +54,8 @@ def test_a_daily_is_coached_only_after_a_warning(visitor):
     table.page.get_by_label("Daily").check()
     table.press("Deal")
     table.page.locator("#question-no").click()
+    next_frame(table.page)
+    table.settle()
     assert visitor.api.every("/v1/games", daily="today") == []
     table.press("Deal")
     table.press("Use the coach")
@@ -92,7 +95,9 @@ def test_the_page_keeps_a_rating_and_keeps_puzzles_out_of_history(new_visitor):
     expect(table.notice).to_contain_text("Get one more card home")
     failed = shown(table)["puzzle"]["id"]
     fail_puzzle(table, visitor.api)
-    expect(table.notice).to_contain_text(re.compile(r"Not solved\. Rating .\d+\. That move lost"))
+    # The reason comes later, and replaces the buttons.
+    with_reason = re.compile(r"Not solved\. Rating .\d+\. That move lost the game\. \w")
+    expect(table.notice).to_contain_text(with_reason)
     table.press("Try again")
     expect(table.notice).to_contain_text("Get one more card home")
     page.reload()
@@ -148,7 +153,9 @@ def test_take_it_back_stops_and_says_why_when_the_undo_is_refused(embed, visitor
     table.page.on("request", lambda it: it.url.endswith("/undo") and undos.append(it))
     table.press("Take it back")
     expect(table.notice).to_contain_text("has reached its limit")
-    expect(table.settle().notice).to_contain_text("has reached its limit")
+    # By the time of this answer the coach has had its own, which must not replace the notice.
+    table.settle().element.evaluate("it => it.current.explain()")
+    expect(table.notice).to_contain_text("has reached its limit")
     assert len(undos) == 1
 
 

@@ -43,6 +43,8 @@ def test_the_other_device_asks_first_and_then_merges_its_games_in(new_visitor, s
 
     table.page.goto(link)
     table.press("Cancel")
+    expect(table.root).to_be_visible()
+    table.settle()
     assert len(laptop.api.every("/v1/games")) == 1
     table.page.goto(link)
     table.press("Go on here")
@@ -76,9 +78,12 @@ def test_signing_the_others_out_ends_them_and_every_earlier_link(new_visitor):
         expect(banner).to_be_visible()
     page.reload()
     expect(banner).to_be_visible()
+    refusal = page.get_by_text("This link does not work")
     for dead in (link, link[:-9], f"{link}%C3%BC"):
         page.goto(dead)
-        expect(page.get_by_text("This link does not work")).to_be_visible()
+        expect(refusal).to_be_visible()
+        page.go_back()
+        expect(refusal).to_be_hidden()
     page.goto(newer)
     page.get_by_role("button", name="Go on here").click()
     expect(page.locator("#game-name")).to_have_text("Deal 1")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from seahaven_towers.rules import deal, legal_moves
 from tests.support.services import free_port
-from tests.web.browser import Table, told
+from tests.web.browser import Table, stop_clock, told
 from tests.web.layouts import RUN, layout
 from tests.web.test_playing import PHONE
 
@@ -62,17 +62,17 @@ def test_it_takes_properties_that_were_set_before_it_was_defined(embed, server):
 
 
 def test_it_stops_when_it_is_removed_and_goes_on_when_it_is_put_back(embed, visitor):
+    visitor.context.clock.install()
     page = embed('<seahaven-game deal="1"></seahaven-game>')
-    table, requests = Table(page).settle(), []
+    table = Table(page).settle()
     with page.expect_request("**/events?after=1*"):
         table.click("6D")
     [game] = visitor.api.every("/v1/games")
     with page.expect_event("requestfailed"):
-        table.element.evaluate("it => (window.removed = it).remove()")
-    page.on("request", lambda request: requests.append(request.url))
+        table.element.evaluate("it => { (window.removed = it).remove(); requested = []; }")
     moved = visitor.api.post(f"/v1/games/{game['id']}/moves", {"card": "8C"})
-    page.wait_for_timeout(500)
-    assert requests == []
+    page.clock.run_for(60_000)
+    assert page.evaluate("requested") == []
 
     page.evaluate("document.body.append(removed)")
     expect(table.pile("column:9").locator("[data-card='8C']")).to_be_visible()
@@ -173,7 +173,10 @@ def test_a_server_that_cannot_be_used_gets_a_message_and_an_event(embed, visitor
     address, words = f"http://127.0.0.1:{free_port()}", "No connection"
     if code == "origin_refused":
         address, words = new_server(cors_origins="https://a.example").start().url, "does not allow"
+    # With time running, a slow answer would be told as an outage first.
+    stop_clock(visitor.context)
     page = embed(f'<seahaven-game server="{address}"></seahaven-game>')
+    page.clock.run_for(1)
     expect(page.get_by_role("alert").filter(has_text=words)).to_be_visible()
     assert told(page, "error", ".code") == [code]
     page.close()

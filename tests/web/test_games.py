@@ -5,6 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser import eventually, next_frame
 from tests.web.layouts import NEARLY_STUCK
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Zoë</b>'
@@ -15,9 +16,9 @@ pytestmark = pytest.mark.slow
 def new_game(table, kind):
     table.press("New")
     table.page.get_by_role("radio", name=kind).check()
-    table.answer("Deal")
+    with table.opening_a_game():
+        table.answer("Deal")
     expect(table.page.get_by_role("dialog")).to_have_count(0)
-    table.settle()
 
 
 def lose(visitor):
@@ -52,7 +53,8 @@ def test_undo_redo_restart_and_resign(visitor):
     table.answer("Resign")
     expect(table.page.get_by_role("region", name="Result")).to_contain_text("could still be won")
     assert visitor.game()["version"] == 5
-    table.press("Next deal")
+    with table.opening_a_game():
+        table.press("Next deal")
     assert table.position() == visitor.game()["position"]
     assert visitor.game()["status"] == "playing"
 
@@ -106,8 +108,8 @@ def test_an_open_ranked_try_is_reopened_under_any_rules(visitor, server):
 def test_trying_again_keeps_the_rules_and_the_daily(visitor):
     table = visitor.open("/?daily=2025-01-31&sequence_moves=false&autoplay=false")
     first = visitor.api.post(f"{visitor.path}/resign")
-    table.press("Try again")
-    # The click hides the panel, and only the new game removes it.
+    with table.opening_a_game():
+        table.press("Try again")
     expect(table.page.get_by_role("region", name="Result", include_hidden=True)).to_have_count(0)
     again = visitor.game()
     assert (again["status"], again["daily"]) == ("playing", "2025-01-31")
@@ -119,6 +121,7 @@ def test_a_daily_that_was_won_says_so_after_a_reload(visitor, server):
     visitor.api.win(visitor.path)
     for path in ("/", "/?daily=today"):
         table.page.goto(server.url + path)
+        table.settle()
         expect(table.page.get_by_role("heading", name="You won!")).to_be_visible()
     assert len(visitor.api.every("/v1/games")) == 1
 
@@ -133,6 +136,7 @@ def test_a_numbered_game_takes_both_options_and_a_bad_number_costs_nothing(visit
     table.answer("Deal")
     expect(table.page.locator("#new-game-error")).to_contain_text("Type the number of a deal")
     table.page.get_by_label("Deal number").fill("twelve")
+    table.tap_aside()
     table.answer("Deal")
     expect(table.page.locator("#new-game-error")).to_contain_text("twelve")
     assert visitor.game()["status"] == "playing"
@@ -214,8 +218,9 @@ def test_the_dailys_screen_and_name_say_how_it_stands(visitor):
 
     table.visit("Daily")
     expect(page.locator(".invitation")).to_contain_text("Your game is under way.")
-    table.press("Continue")
-    table.settle().press("Undo")
+    with table.opening_a_game():
+        table.press("Continue")
+    table.press("Undo")
     table.expect_moves(0)
     made = visitor.api.win(visitor.path)["counts"]["card_moves"]
     table.visit("Daily")
@@ -241,6 +246,7 @@ def test_a_replay_is_private_until_it_is_shared(visitor, new_visitor, server):
     expect(theirs.locator(".replay")).to_contain_text("Deal 1, played by a guest")
     theirs.get_by_role("button", name="Play this deal").click()
     expect(theirs.locator("#game-name")).to_have_text("Deal 1")
+    table.tap_aside()
     table.answer("Stop sharing")
     expect(table.page.get_by_role("dialog")).to_contain_text("This replay is private")
     assert not visitor.game()["public"]
@@ -259,13 +265,17 @@ def test_a_double_tap_changes_a_replays_sharing_once(new_visitor, is_public):
     before, after = ["Stop sharing", "Make it public"][:: 1 if is_public else -1]
     box = page.get_by_role("button", name=before).bounding_box()
     spot = {"x": box["x"] + box["width"] - 20, "y": box["y"] + box["height"] / 2}
+    page.evaluate(
+        """window.tapped = [];
+        addEventListener("click", ({target}) => tapped.push(target.textContent.trim()), true);"""
+    )
     devtools, began = visitor.context.new_cdp_session(page), time.time()
     for at in (began, began + 0.2):  # The taps carry these times, however slow the machine is.
         for kind, touches in (("touchStart", [spot]), ("touchEnd", [])):
             touch = {"type": kind, "touchPoints": touches, "timestamp": at}
             devtools.send("Input.dispatchTouchEvent", touch)
         page.wait_for_function("name => share.innerText.includes(name)", arg=after)
-        page.wait_for_timeout(250)
+    eventually(page, lambda: page.evaluate("tapped"), [before, after])
     table.settle()
     assert visitor.game()["public"] is not is_public
 
@@ -396,6 +406,7 @@ def test_play_goes_on_in_silence_when_par_cannot_be_had(visitor):
     visitor.provokes(429)
     visitor.context.route("**/par", lambda route: route.fulfill(status=429), times=1)
     table = visitor.open()
+    next_frame(table.page)
     expect(table.page.locator("#game-score")).to_be_empty()
     expect(table.page.locator("#connection")).to_be_empty()
     table.click("6D")

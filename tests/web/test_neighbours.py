@@ -17,8 +17,8 @@ def games(page):
 
 def after(page, script, name):
     """Runs a script that has an element open a game, and gives both games."""
-    page.evaluate(f"window.before = {name}.current; {script}")
-    page.wait_for_function(f"() => {name}.current && {name}.current !== before")
+    with Table(page, f"#{name}").opening_a_game():
+        page.evaluate(script)
     return games(page)
 
 

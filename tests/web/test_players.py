@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.web.browser import Table, shown, told
+from tests.web.browser import Table, eventually, shown, skip_backoff, stop_clock, told
 
 pytestmark = pytest.mark.slow
 
@@ -52,10 +52,10 @@ def test_while_a_token_is_checked_the_game_takes_no_moves_and_is_soon_hidden(
     page, anns, checks = table.page, shown(table)["id"], []
     table.press("Hint")
     expect(table.notice).to_contain_text("Move the")
-    visitor.context.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    stop_clock(visitor.context)
     page.route("**/v1/me", lambda route: checks.append(route), times=1)
-    with page.expect_request("**/v1/me"):
-        page.evaluate(f"signedIn = {token!r}; game.token = token")
+    page.evaluate(f"signedIn = {token!r}; game.token = token")
+    eventually(page, lambda: len(checks), 1)
 
     table.click("8C")
     table.press("Play it")
@@ -99,6 +99,7 @@ def test_a_tab_that_is_shown_again_offline_plays_on_and_asks_once_it_is_online(
 @pytest.mark.parametrize("changes", [False, True])
 def test_offline_a_game_is_shown_only_under_a_token_that_is_known(embed, visitor, server, changes):
     visitor.provokes("ERR_INTERNET_DISCONNECTED")
+    visitor.context.clock.install()
     ann, bob = server.api.guest(), server.api.guest()
     table = Table(embed(GAME, SIGN_IN.format(ann.secret)))
     anns = shown(table)["id"]
@@ -107,6 +108,7 @@ def test_offline_a_game_is_shown_only_under_a_token_that_is_known(embed, visitor
     table.page.evaluate(
         f"signedIn = {(bob if changes else ann).secret!r}; game.token = () => token()"
     )
+    table.page.clock.run_for(600)  # A game that is in doubt stays on show for half a second.
     expect(table.root).to_be_visible(visible=not changes)
     table.page.evaluate("game.current.isPaused || game.current.move({card: '6D'})")
     table.page.goto("about:blank")
@@ -116,14 +118,19 @@ def test_offline_a_game_is_shown_only_under_a_token_that_is_known(embed, visitor
 
 
 def test_every_screen_names_a_hung_server(visitor):
+    visitor.context.clock.install()
     table = visitor.open()
     table.page.route("**/v1/**", lambda route: None)
-    table.visit("History")
-    expect(table.page.locator("#connection")).to_contain_text("not answering", timeout=10_000)
+    stop_clock(visitor.context)
+    with table.page.expect_request("**/v1/**"):
+        table.visit("History")
+    table.page.clock.run_for(2900)
+    expect(table.page.locator("#connection")).to_contain_text("not answering")
     table.page.unroute_all(behavior="ignoreErrors")
 
 
-def test_a_game_is_not_left_on_show_when_its_user_has_signed_out(embed, server):
+def test_a_game_is_not_left_on_show_when_its_user_has_signed_out(embed, visitor, server):
+    visitor.context.clock.install()
     ann = server.api.guest()
     table = Table(embed(GAME, SIGN_IN.format(ann.secret)))
     anns = shown(table)["id"]
@@ -131,6 +138,7 @@ def test_a_game_is_not_left_on_show_when_its_user_has_signed_out(embed, server):
     expect(table.wait).to_contain_text("not signed in")
     expect(table.root.locator(".card")).to_have_count(0)
     table.page.evaluate(f"signedIn = {ann.secret!r}")
+    skip_backoff(table.page)
     assert shown(table)["id"] == anns
 
 
@@ -148,6 +156,7 @@ def test_a_new_function_for_the_same_player_does_not_reopen_the_game(embed, serv
 @pytest.mark.parametrize("as_function", [True, False])
 def test_moves_made_offline_outlast_their_token(embed, visitor, server, as_function):
     visitor.provokes(401, "ERR_INTERNET_DISCONNECTED")
+    visitor.context.clock.install()
     ann = server.api.guest()
     first = ann.post("/v1/me/tokens")["token"]
     script = SIGN_IN.format(first) if as_function else f"game.token = {first!r}"
@@ -159,6 +168,8 @@ def test_moves_made_offline_outlast_their_token(embed, visitor, server, as_funct
     visitor.context.set_offline(False)
     expect(table.wait).to_contain_text("expired or revoked. Your moves are kept.")
     table.page.evaluate(f"{'signedIn' if as_function else 'game.token'} = {ann.secret!r}")
+    if as_function:
+        skip_backoff(table.page)
     assert cards_played(ann, shown(table)["id"]) == ["8C", "6D"]
 
 
@@ -223,8 +234,7 @@ def test_a_daily_that_two_new_tabs_open_at_once_is_one_game(embed, new_visitor, 
         opener = visitor.page = visitor.context.new_page()
         opener.goto(f"{site}/site.css")
         opener.evaluate("url => [1, 2].map(() => open(url, '_blank', 'noopener'))", site)
-        while len(visitor.context.pages) < 3:
-            opener.wait_for_timeout(50)
+        eventually(opener, lambda context=visitor.context: len(context.pages), 3)
         ids = {shown(Table(page))["id"] for page in visitor.context.pages[1:]}
         assert ids == {game["id"] for game in visitor.api.every("/v1/games")}
         assert len(ids) == 1
@@ -243,6 +253,7 @@ def test_an_element_shows_a_daily_that_was_won_until_another_is_asked_for(embed,
 
 def test_an_undo_that_needs_the_server_stops_the_board_and_says_so(embed, visitor):
     visitor.provokes("ERR_FAILED")
+    visitor.context.clock.install()
     table = Table(embed(GAME)).settle()
     table.click("6D")
     table.settle().page.reload()
@@ -252,6 +263,7 @@ def test_an_undo_that_needs_the_server_stops_the_board_and_says_so(embed, visito
     expect(table.wait).to_contain_text("The board is waiting, and takes no moves.")
     table.click("8C")
     table.page.unroute_all()
+    skip_backoff(table.page)
     assert [shown(table)[name] for name in ("version", "can_undo")] == [2, False]
     table.click("6D")
     assert shown(table)["version"] == 3
@@ -268,28 +280,27 @@ HANG = "new Promise(() => {})"
         ("undefined", "not signed in", "signed_out"),
     ],
 )
-def test_a_token_functions_trouble_is_named(embed, server, token, words, code):
+def test_a_token_functions_trouble_is_named(embed, visitor, server, token, words, code):
+    stop_clock(visitor.context)
     page = embed(GAME, f"game.token = () => window.good ?? {token}")
     table = Table(page)
+    page.clock.run_for(2900)
     expect(table.wait).to_contain_text(words)
     assert told(page, "error", ".code") == [code]
-    # The token comes with the click, or the kit's own retry could take the button away first.
-    page.evaluate(
-        "token => addEventListener('click', () => window.good = token, {capture: true})",
-        server.api.guest().secret,
-    )
+    page.evaluate("token => window.good = token", server.api.guest().secret)
     table.press("Try now")
     expect(table.settle().wait).to_be_empty()
 
 
 def test_a_hung_server_is_named_within_three_seconds_of_the_pages_time(embed, visitor):
     visitor.context.clock.install()
-    table = Table(embed(GAME)).settle()
-    table.page.route("**/moves", lambda route: None, times=1)
-    visitor.context.clock.pause_at(table.page.evaluate("Date.now()") / 1000 + 1)
+    table, hung = Table(embed(GAME)).settle(), []
+    table.page.route("**/moves", lambda route: hung.append(route), times=1)
+    stop_clock(visitor.context)
     table.click("6D")
     visitor.context.clock.run_for(2900)
     expect(table.wait).to_contain_text("The game's server is not answering. Your moves are kept.")
+    eventually(table.page, lambda: len(hung), 1)
     table.press("Try now")
     visitor.context.clock.resume()
     assert shown(table)["version"] == 1

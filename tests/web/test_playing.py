@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import win_by_clicks
+from tests.web.browser import eventually, next_frame, win_by_clicks
 from tests.web.layouts import LONGEST, RUN, layout
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -106,6 +106,7 @@ def test_input_during_a_request_is_neither_dropped_nor_doubled(new_visitor):
         table.click(card)
     table.page.keyboard.press("u")
     table.drag("3D", "cell:3")
+    eventually(table.page, lambda: len(held), 1)
     held[0].continue_()
 
     assert table.position() == visitor.game()["position"]
@@ -213,15 +214,21 @@ def test_steps_and_the_win_are_animated_unless_motion_is_reduced(new_visitor, mo
     visitor.context.add_init_script(
         """const animate = Element.prototype.animate;
         window.animated = new Set();
+        window.celebrations = new Set();
         Element.prototype.animate = function (...all) {
-            window.animated.add(this.closest(".celebration") ? "win" : this.dataset.card);
+            const celebration = this.closest(".celebration");
+            if (celebration) celebrations.add(celebration);
+            window.animated.add(celebration ? "win" : this.dataset.card);
             return animate.apply(this, all);
         };"""
     )
     table = visitor.open_game(position=layout("QS KS"))
     table.click("KS")
     expect(table.page.get_by_role("heading", name="You won!")).to_be_visible()
-    expect(table.root.locator(".celebration")).to_have_count(int(animated))
+    if animated:  # A celebration soon removes itself, so the table may no longer have it.
+        eventually(table.page, lambda: table.page.evaluate("celebrations.size"), 1)
+    else:
+        assert table.settle().root.locator(".celebration").count() == 0
     seen = set(table.page.evaluate("[...animated]"))
     assert seen >= {"KS", "QS", "win"} if animated else not seen
 
@@ -247,6 +254,7 @@ def test_the_longest_column_fits_and_can_be_read(visitor):
     table = visitor.open_game(position=LONGEST, rules={"autoplay": False})
     for width, height in ((360, 640), (1280, 720), (1920, 1080)):
         table.page.set_viewport_size({"width": width, "height": height})
+        next_frame(table.page)
         tools = table.page.locator("#tools").bounding_box()
         last, rank, cover = (
             part.bounding_box()

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.web.browser import eventually
 from tests.web.test_playing import PHONE
 
 pytestmark = pytest.mark.slow
@@ -21,11 +22,6 @@ SLOW_NETWORK = """{
         await lag();
         return answer;
     };
-}"""
-_AT_REST = """() => {
-    const {current, shadowRoot} = document.querySelector("#table");
-    const flights = shadowRoot.querySelector("seahaven-board").shadowRoot.getAnimations();
-    return current?.pending === 0 && !flights.some(each => each.effect.target.closest(".pile"));
 }"""
 _BOXES = """() => {
     const box = it => it.getBoundingClientRect().toJSON();
@@ -47,11 +43,20 @@ class Finger:
 
     def stroke(self, *points, rest_ms=0):
         """Down at the first point, through the others, and up at the last."""
-        self._send("touchStart", "mousePressed", points[0])
+        self.down(points[0])
         for point in points[1:]:
-            self._send("touchMove", "mouseMoved", point)
+            self.move(point)
             self.page.wait_for_timeout(rest_ms)
-        self._send("touchEnd", "mouseReleased", points[-1])
+        self.up(points[-1])
+
+    def down(self, point):
+        self._send("touchStart", "mousePressed", point)
+
+    def move(self, point):
+        self._send("touchMove", "mouseMoved", point)
+
+    def up(self, point):
+        self._send("touchEnd", "mouseReleased", point)
 
     def _send(self, touch_type, mouse_type, point):
         if self.touch:
@@ -74,9 +79,9 @@ def slot_of(place, card):
     )
 
 
-def check_screen(visitor):
+def check_screen(visitor, table):
     """Each card's box is over the slot of the pile that the server has it in, in order."""
-    visitor.page.wait_for_function(_AT_REST)
+    table.settle()
     position, seen = visitor.game()["position"], visitor.page.evaluate(_BOXES)
     piles = [[card] if card else [] for card in position["cells"]]
     piles += [[rank + s for rank in "A23456789TJQK"[: position["foundations"][s]]] for s in "CDHS"]
@@ -132,11 +137,11 @@ def test_seeded_games(new_visitor, pytestconfig, device, late):
             "id => localStorage['seahaven.game'] = `\"${id}\"`", game.split("/")[-1]
         )
         table.page.reload()
-        table.page.wait_for_function(_AT_REST)
+        table.settle()
         lags = [chance.choice([0, 20, 100, 200]) for _ in range(GESTURES * 2)]
         table.page.evaluate("lags => window.lags = lags", lags)
         hurry(visitor, finger, chance, plan[skipped:][:-1])
-        check_screen(visitor)
+        check_screen(visitor, table)
         played += visitor.game()["version"] - skipped
     assert played >= 2 * games
 
@@ -144,31 +149,39 @@ def test_seeded_games(new_visitor, pytestconfig, device, late):
 @pytest.mark.parametrize("first", ["tap", "refused drop"])
 def test_a_gesture_begun_before_the_last_is_answered(new_visitor, first):
     visitor = new_visitor(reduced_motion="no-preference")
-    visitor.context.add_init_script(SLOW_NETWORK)
-    page = visitor.open().page
-    page.wait_for_function(_AT_REST)
-    page.evaluate("window.lags = [400]")
+    table, held = visitor.open(), []
+    page = table.page
     finger, seen = Finger(visitor, touch=False), page.evaluate(_BOXES)
     cards, slots = (
         {k: corner(v) for k, v in seen["cards"].items()},
         list(map(corner, seen["slots"])),
     )
     if first == "tap":
+        page.route("**/moves", lambda route: held.append(route), times=1)
         finger.stroke(cards["6D"])
-        finger.stroke(cards["4D"], cards["JS"], slots[2], slots[3], rest_ms=300)
+        finger.down(cards["4D"])
+        finger.move(cards["JS"])
+        eventually(page, lambda: len(held), 1)
+        held[0].continue_()
+        table.settle()
+        finger.move(slots[2])
+        finger.move(slots[3])
+        finger.up(slots[3])
     else:
         finger.stroke(cards["2H"], slots[9])
         finger.stroke(slots[9])
-    check_screen(visitor)
+    check_screen(visitor, table)
     assert visitor.game()["position"]["cells"][3] == ("4D" if first == "tap" else None)
 
 
 def test_a_swipe_that_misses_its_card_does_not_go_back_a_page(new_visitor):
     visitor = new_visitor(**PHONE)
-    page = visitor.open().page
-    page.wait_for_function(_AT_REST)
+    table = visitor.open()
+    page = table.page
     address, start = page.url, corner(page.evaluate(_BOXES)["slots"][8])  # On a buried card.
     swipe = [start | {"x": start["x"] + right} for right in range(0, 330, 30)]
     Finger(visitor, touch=True).stroke(*swipe, rest_ms=20)
-    page.wait_for_timeout(1000)
+    # Input is handled in order, so the swipe has had its effect once this move is made.
+    table.card("6D").tap()
+    table.expect_moves(1)
     assert page.url == address

@@ -7,11 +7,13 @@ from playwright.sync_api import expect
 
 from tests.support.balancer import Balancer
 from tests.support.races import OPEN, deal, id_of, new_race
-from tests.web.browser import Table
+from tests.web.browser import Table, eventually, requests_within, stop_clock, wait_for_answers
 
 pytestmark = pytest.mark.slow
 
 PHONE = {"viewport": {"width": 360, "height": 640}}
+TIME_LIMIT, COUNTDOWN = 300, 3
+TOKEN_GRACE_MS, POLL_INTERVAL_MS = 1000, 3000
 LISTS = ("Races", "Open games")
 WRONG_DATE = "{ const real = Date.now; Date.now = () => real() + 86_400_000; }"
 
@@ -21,7 +23,7 @@ def make_race(visitor, kind):
     table = visitor.open()
     table.visit("Race a friend")
     table.press(kind)
-    visitor.page.wait_for_timeout(500)  # Or the next click could pass for half of a double one.
+    table.tap_aside()
     return visitor.page.get_by_label("Link to the race").input_value()
 
 
@@ -41,7 +43,7 @@ def join(visitor, link, name):
 def race_table(visitor):
     table = Table(visitor.page, "#race-table")
     expect(table.element.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d left"))
-    return table
+    return table.settle()
 
 
 def play(table, moves):
@@ -50,6 +52,24 @@ def play(table, moves):
 
 def solution(table, api):
     return api.solution(f"/v1/games/{table.element.evaluate('it => it.current.id')}")
+
+
+def expect_countdown(page):
+    """The page's clock is stopped, and moves only enough for the timers that have no delay."""
+
+    def shown():
+        page.clock.run_for(1)
+        return page.get_by_role("timer").all_inner_texts()
+
+    eventually(page, shown, [f"Starts in 0:0{COUNTDOWN}"])
+
+
+def run_out_the_time(page, server_clock):
+    """The page asks again a second before the limit, and so is waiting when that comes."""
+    server_clock.hold(seconds_later=TIME_LIMIT - 1)
+    with page.expect_request("**/v1/races/*wait=*"):
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    server_clock.hold(seconds_later=2)
 
 
 def fits(page):
@@ -66,11 +86,12 @@ def balancer():
 
 
 def test_two_profiles_on_two_nodes_race_from_one_link(
-    new_visitor, new_server, database_url, balancer
+    new_visitor, new_server, database_url, balancer, server_clock
 ):
     first, second = (new_server(database_url=database_url).start() for _ in range(2))
     ann, bob = new_visitor(first), new_visitor(balancer, **PHONE)
     balancer.node = second
+    bob.context.clock.install()
     bob.context.add_init_script(WRONG_DATE)
     bob.provokes("net::ERR_")
 
@@ -79,8 +100,12 @@ def test_two_profiles_on_two_nodes_race_from_one_link(
     ann.api.post(f"{own_game}/moves", {"card": "8C"})
     join(bob, link.replace(first.url, balancer.url), "<b>Bob</b>")
     expect(ann.page.get_by_role("list", name="Players")).to_contain_text("<b>Bob</b>")
+    stop_clock(bob.context)
+    server_clock.hold()
     ann.page.get_by_role("button", name="Start").click()
-    expect(bob.page.get_by_role("timer")).to_have_text(re.compile("Starts in 0:0[123]"))
+    expect_countdown(bob.page)
+    server_clock.release()
+    bob.context.clock.resume()
     anns, bobs = race_table(ann), race_table(bob)
     assert anns.position() == bobs.position()
     race = f"/v1/races/{id_of(link)}"
@@ -92,7 +117,11 @@ def test_two_profiles_on_two_nodes_race_from_one_link(
         mover.settle()
         home = visitor.api.get(race)["me"]["cards_home"]
         expect(watcher.element.get_by_role("list", name="Rivals")).to_contain_text(f"{home} home")
-    assert any(line["route"].endswith("/batch") for line in second.logged_requests())
+    eventually(
+        bob.page,
+        lambda: any(it["route"].endswith("/batch") for it in second.logged_requests()),
+        True,
+    )
 
     second.kill()
     play(bobs, moves[-3:])
@@ -215,6 +244,7 @@ def test_a_typed_name_is_kept_and_starting_alone_asks_first(visitor):
     expect(page.get_by_role("list", name="Players")).to_have_text("Ann Lee (you, host)")
     table.press("Start")
     table.answer("Wait")
+    wait_for_answers(page)
     assert visitor.api.get(race)["starts_at"] is None
     table.press("Start")
     table.answer("Start alone")
@@ -231,12 +261,18 @@ def test_a_challenge_can_be_cancelled(visitor):
     assert visitor.api.refused("GET", race)["code"] == "not_found"
 
 
-def test_at_the_time_limit_the_game_can_be_played_out(visitor, server):
-    race = new_race(server.api.guest(), **OPEN, time_limit=3, duration=600)
+def test_at_the_time_limit_the_game_can_be_played_out(
+    new_visitor, new_server, sqlite_url, server_clock
+):
+    server = new_server(database_url=sqlite_url).start()
+    visitor = new_visitor(server)
+    server_clock.hold()
+    race = new_race(server.api.guest(), **OPEN, time_limit=TIME_LIMIT, duration=600)
     join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
     Table(visitor.page).press("Play now")
     table = race_table(visitor)
     moves = solution(table, visitor.api)
+    run_out_the_time(table.page, server_clock)
     expect(table.notice).to_contain_text("you can play the game out")
     expect(table.element.get_by_role("button", name="Hint")).to_be_enabled()
     table.drag(moves[0]["card"], moves[0]["to"])
@@ -253,6 +289,7 @@ def test_at_the_time_limit_the_game_can_be_played_out(visitor, server):
 
 
 def test_hidden_tabs_and_finished_races_hold_no_connection(visitor, server):
+    visitor.context.clock.install()
     visitor.context.add_init_script(HIDEABLE)
     host = server.api.guest()
     race = new_race(host)
@@ -261,8 +298,12 @@ def test_hidden_tabs_and_finished_races_hold_no_connection(visitor, server):
     page.wait_for_function("() => held === 2")  # The race, and the game on the page's own table.
     page.evaluate("hide(true)")
     host.post(f"{race}/start")
+    page.clock.fast_forward(POLL_INTERVAL_MS)
     expect(page).to_have_title(re.compile("Your race is on"))
-    page.wait_for_timeout(3500)
+    eventually(page, lambda: host.get(race)["status"], "running")
+    for _ in range(2):  # One round hears of the start, and the next could act on it.
+        assert "POST /v1/games" not in requests_within(page, POLL_INTERVAL_MS)
+        wait_for_answers(page)
     assert (page.evaluate("held"), visitor.api.get(race)["me"]["state"]) == (0, "ready")
 
     page.evaluate("hide(false)")
@@ -271,6 +312,7 @@ def test_hidden_tabs_and_finished_races_hold_no_connection(visitor, server):
         player.post(f"{deal(player, race)}/resign")
     expect(page.get_by_text("This race is over.")).to_be_visible()
     host.post("/v1/races", {"rematch_of": id_of(race)})
+    page.clock.fast_forward(POLL_INTERVAL_MS)
     expect(page.get_by_role("button", name="Join the rematch")).to_be_visible()
     assert page.evaluate("held") == 1
 
@@ -285,54 +327,80 @@ def test_sharing_a_races_replay_says_when_it_opens(visitor, server):
 
 @pytest.fixture
 def embed_race(visitor, server, site, tmp_path):
-    def open_race(race):
+    visitor.context.clock.install()
+
+    def open_race(race, server=server):
         (tmp_path / "index.html").write_text(
             f'<script type="module" src="{server.url}/kit/seahaven.js"></script>'
             f'<seahaven-game race="{id_of(race)}"></seahaven-game>'
         )
-        return Table(follow(visitor, site))
+        page = follow(visitor, site)
+        page.clock.run_for(TOKEN_GRACE_MS)
+        return Table(page)
 
     return open_race
 
 
-def test_the_element_enters_counts_down_deals_and_runs_out_of_time(embed_race, visitor, server):
+def test_the_element_enters_counts_down_deals_and_runs_out_of_time(
+    embed_race, visitor, new_server, sqlite_url, server_clock
+):
+    server = visitor.server = new_server(database_url=sqlite_url).start()
     visitor.context.add_init_script(WRONG_DATE)
     host = server.api.guest(name="Ann")
-    race = new_race(host, time_limit=5, duration=600)
-    table = embed_race(race)
+    race = new_race(host, time_limit=TIME_LIMIT, duration=600)
+    table = embed_race(race, server)
     timer = table.element.get_by_role("timer")
     expect(timer).to_have_text("2 players waiting for the start")
+    stop_clock(visitor.context)
+    server_clock.hold()
     host.post(f"{race}/start")
-    expect(timer).to_have_text(re.compile("Starts in 0:0[123]"))
-    expect(timer).to_have_text(re.compile("0:0[1-5] left"))
+    expect_countdown(table.page)
+    server_clock.hold(seconds_later=COUNTDOWN)
+    table.page.clock.fast_forward(COUNTDOWN * 1000)
+    table.page.clock.resume()
+    expect(timer).to_have_text(re.compile(r"^(5:00|4:\d\d) left"))
     game = deal(host, race)
     assert table.position() == host.get(game)["position"]
     host.post(f"{game}/resign")
     expect(table.element.get_by_role("list", name="Rivals")).to_have_text("Annresigned")
+    run_out_the_time(table.page, server_clock)
     expect(timer).to_have_text(re.compile("Your time is up. You are number . of 2"))
     assert visitor.api.get(race)["me"]["state"] == "timed_out"
 
 
-@pytest.mark.parametrize("between", ["", "await new Promise(done => setTimeout(done, 300));"])
-def test_a_token_that_is_set_just_after_the_race_enters_no_guest(embed, visitor, server, between):
+def give_token(page, player):
+    """On a page whose clock is stopped, once all that it has asked without one is answered."""
+    wait_for_answers(page)
+    page.evaluate("token => game.token = token", player.secret)
+    page.clock.run_for(1)
+
+
+@pytest.mark.parametrize("gap_ms", [0, 300])
+def test_a_token_that_is_set_just_after_the_race_enters_no_guest(embed, visitor, server, gap_ms):
     host, ann = server.api.guest(), server.api.guest(name="Ann")
     race = new_race(host)
     visitor.context.clock.install()
     table = Table(embed('<seahaven-game id="game"></seahaven-game>')).settle()
-    steps = f"game.race = {id_of(race)!r}; {between} game.token = {ann.secret!r}"
-    table.page.evaluate(f"async () => {{ {steps} }}")
+    stop_clock(visitor.context)
+    table.page.evaluate("id => game.race = id", id_of(race))
+    if gap_ms:
+        table.page.clock.run_for(gap_ms)
+    give_token(table.page, ann)
     expect(table.element.get_by_role("timer")).to_contain_text("waiting for the start")
-    visitor.context.clock.run_for(2000)
-    table.page.wait_for_function("() => !window.asking")
+    assert set(requests_within(table.page, 2 * TOKEN_GRACE_MS)) <= {f"GET {race}"}
+    wait_for_answers(table.page)
     assert [it["player"]["name"] for it in host.every(f"{race}/entrants")] == [None, "Ann"]
 
 
-def test_an_element_that_waits_for_its_token_makes_no_guest_and_tells_of_no_error(embed, server):
+def test_an_element_that_waits_for_its_token_makes_no_guest_and_tells_of_no_error(
+    embed, visitor, server
+):
     ann = server.api.guest()
     race = new_race(server.api.guest())
-    later = f"setTimeout(() => game.token = {ann.secret!r}, 200)"
-    script = f"customElements.whenDefined('seahaven-game').then(() => {later})"
-    table = Table(embed(f'<seahaven-game id="game" race="{id_of(race)}"></seahaven-game>', script))
+    stop_clock(visitor.context)
+    table = Table(embed(f'<seahaven-game id="game" race="{id_of(race)}"></seahaven-game>'))
+    table.page.clock.run_for(200)
+    give_token(table.page, ann)
     expect(table.element.get_by_role("timer")).to_have_text("2 players waiting for the start")
     assert table.page.evaluate("[localStorage.length, told]") == [0, []]
 

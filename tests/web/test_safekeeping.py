@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser import shown
 from tests.web.test_games import lose, new_game
 
 pytestmark = pytest.mark.slow
@@ -62,7 +63,7 @@ def test_a_second_tab_follows_and_its_open_question_ends_no_other_game(visitor):
 
     second.press("Resign")
     new_game(first, "Easy")
-    expect(second.page.locator("#game-name")).to_have_text(f"Deal {visitor.game()['deal']}")
+    expect(second.page.locator("#game-name")).to_have_text(f"Deal {shown(first)['deal']}")
     expect(second.page.get_by_role("dialog")).to_have_count(0)
     assert visitor.game()["status"] == "playing"
 
@@ -147,6 +148,7 @@ def test_history_says_when_more_cannot_be_had_and_keeps_its_place(visitor):
     fail_once(page, "**/games?*")
     table.press("Show more")
     expect(page.locator("#view .error")).to_contain_text("The server failed")
+    table.tap_aside()
     table.press("Show more")
     expect(page.get_by_role("listitem")).to_have_count(32)
     page.get_by_role("link", name="Replay").last.click()
@@ -170,6 +172,7 @@ def test_a_failure_is_told_and_leaves_a_way_on(visitor):
     fail_once(page, "**/games")
     table.press("Next deal")
     expect(table.notice).to_contain_text("The server failed")
+    table.tap_aside()
     table.press("Next deal")
     table.expect_moves(0)
 

@@ -164,8 +164,10 @@ def test_names_do_not_break_in_mid_word(new_visitor, server):
     host, visitor = server.api.guest(name=name), new_visitor(**PHONE)
     host.win(host.new_game(daily="2025-02-03"))
     page = visitor.open().page
-    for screen in ("daily/2025-02-03", f"race/{id_of(new_race(host))}"):
+    screens = {"daily/2025-02-03": "Leaderboard", f"race/{id_of(new_race(host))}": "invites you"}
+    for screen, heading in screens.items():
         page.goto(f"{server.url}/#{screen}")
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
         lines = page.get_by_text(name).evaluate(
             """(it, length) => {
                 const word = new Range();

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import shown
-
 pytestmark = pytest.mark.slow
 
 
@@ -80,15 +78,15 @@ def test_a_deleted_game_and_an_erased_player_give_way_to_new_ones(visitor):
     visitor.stop_following()
     table = visitor.open()
     visitor.api.delete(visitor.path)
-    table.click("6D")
+    with table.opening_a_game():
+        table.click("6D")
     expect(table.notice).to_contain_text("has been deleted")
     assert table.position() == visitor.game()["position"]
 
     visitor.api.delete("/v1/me")
-    erased = shown(table)["id"]
-    table.press("Hint")
+    with table.opening_a_game():
+        table.press("Hint")
     expect(table.page.locator("#signed-out")).to_contain_text("new guest")
-    table.page.wait_for_function("id => table.current && table.current.id !== id", arg=erased)
     assert table.position() == visitor.game()["position"]
     assert len(visitor.api.every("/v1/games")) == 1
 
@@ -132,6 +130,7 @@ def test_the_reference_renders_from_this_server_alone(visitor, server):
         "mine"
     )
     page.get_by_role("button", name="Apply credentials").first.click()
+    expect(page.get_by_role("button", name="Remove authorization")).to_be_visible()
     page.reload()
     expect(page.locator(".btn.authorize.locked")).to_be_visible()
 

@@ -1,10 +1,12 @@
-"""A server whose random deals and puzzles are the same in each run of a test."""
+"""A real server, whose random draws a test seeds and whose clock it can hold."""
 
 import fcntl
 import random
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from seahaven_towers import model
 from seahaven_towers.cli import main
 from seahaven_towers.deals import starts
 from seahaven_towers.puzzles import progress
@@ -14,9 +16,9 @@ _COMMAND = """#!{python}
 import sys
 
 sys.path.append({root!r})
-from tests.web.seeding import run_seeded
+from tests.web.staging import run_staged
 
-run_seeded({seed!r})
+run_staged({seed!r})
 """
 
 
@@ -40,14 +42,37 @@ class _Draws:
         return random.Random(seed)
 
 
-def run_seeded(seed_file):
+class ServerClock:
+    """The time of the servers that run in a directory. It is the real one until it is held."""
+
+    def __init__(self, directory):
+        self._file = directory / "held-time"
+
+    def now(self, zone=UTC):
+        try:
+            return datetime.fromisoformat(self._file.read_text())
+        except FileNotFoundError:
+            return datetime.now(zone)
+
+    def hold(self, seconds_later=0):
+        # A server must never read half of the file.
+        draft = self._file.with_suffix(".draft")
+        draft.write_text((self.now() + timedelta(seconds=seconds_later)).isoformat())
+        draft.replace(self._file)
+
+    def release(self):
+        self._file.unlink()
+
+
+def run_staged(seed_file):
+    model.datetime = ServerClock(Path.cwd())
     starts.secrets = progress.secrets = _Draws(Path(seed_file))
     main()
 
 
-def seeded_command(seed_file):
+def staged_command(seed_file):
     """Writes a program to run in place of `seahaven-towers`."""
-    command = seed_file.with_name("seeded")
+    command = seed_file.with_name("staged")
     command.write_text(_COMMAND.format(python=sys.executable, root=str(ROOT), seed=str(seed_file)))
     command.chmod(0o755)
     return command
