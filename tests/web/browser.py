@@ -1,14 +1,19 @@
 """Chromium, and the page as a player uses it."""
 
+import re
 import shutil
 import time
 from contextlib import contextmanager
+from functools import partial
 
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 30_000
 LONGEST_BACKOFF_MS = 10_000
 expect.set_options(timeout=PATIENCE_MS)
+
+# Each new profile would load these unseen, which takes a second of processor time.
+_ADDRESS_BAR_POPUPS = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup")
 
 _READ_TABLE = """table => {
     const cards = pile => [...pile.querySelectorAll(".card")].map(card => card.dataset.card);
@@ -59,12 +64,19 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def _features_disabled_by(launch):
+    with launch() as browser:
+        command = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    return re.findall(r"--disable-features=(\S+)", command)
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-background-networking"]
-        )
+        launch = partial(playwright.chromium.launch, executable_path=find_chromium())
+        # Chromium reads only the last such list, so ours has to repeat Playwright's.
+        features = ",".join([*_features_disabled_by(launch), *_ADDRESS_BAR_POPUPS])
+        browser = launch(args=["--disable-background-networking", f"--disable-features={features}"])
         yield browser
         browser.close()
 
