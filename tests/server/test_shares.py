@@ -17,6 +17,7 @@ from seahaven_towers.api.admission.shares import (
     COSTLY_OF_CALLER,
     LONGEST_DEBT,
     ORDINARY_SECONDS,
+    Demand,
     Shares,
 )
 from seahaven_towers.api.app import build_app
@@ -49,9 +50,10 @@ class Worker:
 
     def serve(self, requester, route, cost):
         """Gives the request's delay."""
-        paid, delay = self.shares.reserve(requester, route)
+        demand = Demand(requester, route, is_one_action=route == "move")
+        paid, delay = self.shares.reserve(demand)
         self.time += delay + cost
-        self.shares.settle(requester, route, cost, paid)
+        self.shares.settle(demand, cost, paid)
         return delay
 
     def part_of_a_core(self, requesters, cost, *, beside=None):
@@ -95,11 +97,11 @@ def test_two_floods_are_not_held_back_for_each_other(worker):
     both = [guest("a", "address:a"), guest("b", "address:b")]
     delays = []
     for _ in range(200):
-        claims = {each: worker.shares.reserve(each, "flood") for each in both}
+        claims = {each: worker.shares.reserve(Demand(each, "flood")) for each in both}
         delays.append(max(delay for _, delay in claims.values()))
         worker.time += delays[-1] + PICTURE
         for each, (paid, _) in claims.items():
-            worker.shares.settle(each, "flood", PICTURE, paid)
+            worker.shares.settle(Demand(each, "flood"), PICTURE, paid)
     assert sum(delays) < 2 * LATELY_SECONDS
     assert not any(delays[50:])
 
@@ -114,11 +116,12 @@ def test_a_schools_moves_and_a_keys_players_have_a_share_each(worker):
 
 
 @pytest.mark.parametrize("guests", [1, 50])
-def test_a_move_is_not_delayed_by_a_flood_from_its_address_even_of_its_own_route(worker, guests):
+def test_a_flood_from_their_address_delays_neither_a_slow_move_nor_a_cheap_page(worker, guests):
     honest = guest("honest")
     for number in range(500):
-        assert worker.serve(honest, "move", MOVE) == 0
-        worker.serve(guest(number % guests), "move", PICTURE)
+        assert worker.serve(honest, "move", 2 * ORDINARY_SECONDS) == 0
+        assert worker.serve(honest, "page", MOVE) == 0
+        worker.serve(guest(number % guests), "page", PICTURE)
 
 
 def test_one_guests_flood_leaves_room_for_a_neighbours_costly_requests(worker):
@@ -133,7 +136,7 @@ def test_requests_that_arrive_together_are_spaced_out_and_the_excess_is_refused(
     worker.serve(guest("hog"), "picture", PICTURE)
     delays = []
     with pytest.raises(Refusal, match="share of the server's time") as refused:
-        delays.extend(worker.shares.reserve(guest("hog"), "picture")[1] for _ in range(100))
+        delays.extend(worker.shares.reserve(Demand(guest("hog"), "picture"))[1] for _ in range(100))
     gap = (PICTURE - ORDINARY_SECONDS) / COSTLY_OF_CALLER.of_a_core
     assert (delays[0], delays[-1] - delays[-2]) == (0, pytest.approx(gap))
     assert (refused.value.code, refused.value.retry_after) == ("rate_limited", 1)

@@ -22,6 +22,7 @@ from .admission.addresses import requester_of
 from .admission.counters import Counters
 from .admission.limits import Limit, RateLimiter
 from .admission.long_polling import LONG_POLL, LongPoll
+from .admission.shares import Demand
 from .admission.usage import Usage
 from .auth import Access, authenticate, authorize
 from .monitoring import LOGGED_GAME
@@ -80,6 +81,8 @@ class Operation:
     limits: Sequence[Limit] = (Limit.GENERAL,)
     heavy: bool = False
     """Its view begins in the queue for heavy work."""
+    is_one_action: bool = False
+    """It is a move, an undo or the like, which only its own caller's share can delay."""
     needs_metrics_token: bool = False
     """Its view checks that token, which is no player's."""
     in_path: type[Schema] = PathParameters
@@ -134,7 +137,7 @@ class Operation:
         call = Call(self, settings, database, loader, usage, request.environ.get(LONG_POLL))
         is_warm = self.id in warm
         try:
-            usage.admit(self.id, self.limits)
+            usage.admit(Demand(requester, self.id, self.is_one_action), self.limits)
             if failure:
                 raise failure
             response = self._answer(call, path)

@@ -19,7 +19,7 @@ CLAIM = "seahaven.claim"
 """Where `serve` puts a `Claim` in the WSGI environment. Other servers delay nobody."""
 
 ORDINARY_SECONDS = 0.005
-"""A request that works for longer than this is costly. A move takes about half of it."""
+"""A request that works for longer than this is costly."""
 BURST_SECONDS = 2
 """A caller may use so many seconds of a share ahead of time."""
 LONGEST_DEBT, LONGEST_DELAY = 4, 8
@@ -40,7 +40,24 @@ class Share(NamedTuple):
 CALLER = Share(0.2)
 COSTLY_OF_CALLER = Share(0.07, ORDINARY_SECONDS)
 COSTLY_OF_ADDRESS = Share(0.15, ORDINARY_SECONDS)
-"""This holds a caller with many guests, and leaves the moves of a whole school alone."""
+"""This holds a caller who spreads a flood over many guests."""
+
+
+class Demand(NamedTuple):
+    requester: Requester
+    route: str
+    is_one_action: bool = False
+    """A move is what the shares protect, so it is never costly, however slow the machine is."""
+
+    @property
+    def buckets(self) -> list[tuple[Share, str]]:
+        who, _, address, has_key = self.requester
+        buckets = [(CALLER, who)]
+        if not self.is_one_action:
+            buckets.append((COSTLY_OF_CALLER, who))
+            if not has_key:  # A key speaks for many players from one address.
+                buckets.append((COSTLY_OF_ADDRESS, address))
+        return buckets
 
 
 class Delayed(Refusal):
@@ -54,11 +71,14 @@ class Shares:
         self._paid_off_at: LRUCache[tuple[Share, str], float] = LRUCache(_REMEMBERED)
         self._costs: LRUCache[tuple[str, str], float] = LRUCache(_REMEMBERED)
 
-    def reserve(self, requester: Requester, route: str) -> tuple[float, float]:
+    def reserve(self, demand: Demand) -> tuple[float, float]:
         """Gives the cost that was paid ahead, and the seconds for which to delay the request."""
+        requester = demand.requester
         with self._lock:
-            cost = self._expected_cost(requester, route)
-            buckets = [each for each in _buckets(requester) if cost >= each[0].beyond]
+            cost = self._costs.get((requester.who, demand.route))
+            if cost is None:
+                cost = self._costs.get((requester.address, demand.route), 0)
+            buckets = [each for each in demand.buckets if cost >= each[0].beyond]
             full_at = time.monotonic() + BURST_SECONDS
             delay = max(self._paid_off_at.get(each, 0) for each in buckets) - full_at
             if delay <= 0:
@@ -72,30 +92,21 @@ class Shares:
                 seconds = math.ceil(delay - LONGEST_DELAY)
                 detail = f"Your share of the server's time is used up. Try again in {seconds} s."
                 raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
-            self._charge(requester, cost, paid=0)
+            self._charge(demand, cost, paid=0)
         return cost, max(delay, 0)
 
-    def settle(self, requester: Requester, route: str, cost: float, paid: float) -> None:
+    def settle(self, demand: Demand, cost: float, paid: float) -> None:
         with self._lock:
-            self._charge(requester, cost, paid)
-            for name in {requester.who, requester.address}:
-                self._costs[name, route] = (cost + self._costs.get((name, route), cost)) / 2
+            self._charge(demand, cost, paid)
+            for name in {demand.requester.who, demand.requester.address}:
+                before = self._costs.get((name, demand.route), cost)
+                self._costs[name, demand.route] = (before + cost) / 2
 
-    def _expected_cost(self, requester: Requester, route: str) -> float:
-        own = self._costs.get((requester.who, route))
-        return self._costs.get((requester.address, route), 0) if own is None else own
-
-    def _charge(self, requester: Requester, cost: float, paid: float) -> None:
-        for share, name in _buckets(requester):
+    def _charge(self, demand: Demand, cost: float, paid: float) -> None:
+        for share, name in demand.buckets:
             if debt := share.debt_for(cost) - share.debt_for(paid):
                 since = max(self._paid_off_at.get((share, name), 0), time.monotonic())
                 self._paid_off_at[share, name] = since + debt
-
-
-def _buckets(requester: Requester) -> list[tuple[Share, str]]:
-    """A key speaks for many players from one address, and the operator has vouched for it."""
-    own = [(CALLER, requester.who), (COSTLY_OF_CALLER, requester.who)]
-    return own if requester.has_key else [*own, (COSTLY_OF_ADDRESS, requester.address)]
 
 
 class Claim:
@@ -103,16 +114,16 @@ class Claim:
 
     def __init__(self, shares: Shares) -> None:
         self._shares, self.delay = shares, 0.0
-        self._reserved: tuple[Requester, str, float] | None = None
+        self._demand: Demand | None = None
+        self._paid = 0.0
 
-    def make(self, requester: Requester, route: str) -> None:
-        if self._reserved is None:
-            paid, self.delay = self._shares.reserve(requester, route)
-            self._reserved = requester, route, paid
+    def make(self, demand: Demand) -> None:
+        if self._demand is None:
+            self._paid, self.delay = self._shares.reserve(demand)
+            self._demand = demand
             if self.delay:
                 raise Delayed
 
     def settle(self, cost: float) -> None:
-        if self._reserved and not self.delay:
-            requester, route, paid = self._reserved
-            self._shares.settle(requester, route, cost, paid)
+        if self._demand and not self.delay:
+            self._shares.settle(self._demand, cost, self._paid)

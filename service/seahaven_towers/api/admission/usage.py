@@ -10,7 +10,7 @@ from ...store.working_time import working_time
 from .heavy_work import HEAVY_WORK, ClientGone, HeavyWork
 from .limits import Limit, RateLimiter
 from .long_polling import LONG_POLL
-from .shares import CLAIM, Claim
+from .shares import CLAIM, Claim, Demand
 
 WARM_UP_SECONDS = 0.5
 """Until a route has succeeded once, it fills caches for everyone, and this much of it is free."""
@@ -42,12 +42,12 @@ class Usage:
     def has_queued(self) -> bool:
         return self._before_queueing is not None
 
-    def admit(self, route: str, limits: Sequence[Limit]) -> None:
+    def admit(self, demand: Demand, limits: Sequence[Limit]) -> None:
         """Delay or refuse the request, if its caller has had too much."""
         if self._is_repeat:  # A long poll runs again for what other people do.
             self.limiter.admitted.update(limits)
         elif self._claim and limits:
-            self._claim.make(self.limiter.requester, route)
+            self._claim.make(demand)
             if self._heavy and self._heavy.is_abandoned:
                 raise ClientGone
         self.limiter.admit(*limits)

@@ -26,6 +26,7 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
         "POST",
         f"/v1/games/{{id}}/{name}",
         Access.PLAYER,
+        is_one_action=body is not BatchRequestSchema,
         body=body,
         takes_idempotency_key=True,
         takes_if_match=True,
