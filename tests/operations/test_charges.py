@@ -75,9 +75,9 @@ def test_working_time_is_charged_but_not_a_routes_first_run(limited, monkeypatch
 
 def test_a_refused_request_is_charged_for_its_time(limited, monkeypatch):
     player = limited()
-    player.post("/v1/validate", {"deal": 1})
     make_slow(monkeypatch, timeline, "try_out", 0.205)
-    player.refused("POST", "/v1/validate", {"deal": 1, "moves": [{"card": "AS"}]})
+    for _ in range(2):
+        player.refused("POST", "/v1/validate", {"deal": 1, "moves": [{"card": "AS"}]})
     assert requests_left(player) == 100 - 2 - 20
 
 

@@ -121,7 +121,7 @@ class Operation:
     ) -> Response:
         """Checks in the promised order: who is asking, their limits, then the request's form.
 
-        `warm` has the operations that have succeeded in this process.
+        `warm` has the operations that have run in this process.
         """
         began, loader, failure = working_time(), self._loader(database, path), None
         try:
@@ -140,10 +140,9 @@ class Operation:
             usage.admit(Demand(requester, self.id, self.is_one_action), self.limits)
             if failure:
                 raise failure
-            response = self._answer(call, path)
-            warm.add(self.id)
-            return response
+            return self._answer(call, path)
         finally:
+            warm.add(self.id)
             usage.settle(is_warm=is_warm)
 
     def _answer(self, call: Call, path: dict[str, str]) -> Response:

@@ -13,7 +13,7 @@ from .long_polling import LONG_POLL
 from .shares import CLAIM, Claim, Demand
 
 WARM_UP_SECONDS = 0.5
-"""Until a route has succeeded once, it fills caches for everyone, and this much of it is free."""
+"""A route's first run in a process fills caches for everyone, so this much of it is free."""
 HEAVY_SECONDS = 0.05
 """A job in parts that has worked for longer goes on in the queue for heavy work."""
 HEAVY_BODY_BYTES = 160 * 1024
