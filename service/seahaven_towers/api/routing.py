@@ -133,8 +133,9 @@ class Operation:
             loader.credentials = failure = None
         requester = requester_of(loader.loaded.caller, request.remote_addr or "")
         limiter = RateLimiter(settings, counters, requester, self.limits)
-        usage = Usage(limiter, request.environ, loader.check_caller, began)
-        call = Call(self, settings, database, loader, usage, request.environ.get(LONG_POLL))
+        environ = request.environ
+        usage = Usage(limiter, environ, loader.check_caller, began)
+        call = Call(self, settings, database, loader, usage, environ.get(LONG_POLL))
         is_warm = self.id in warm
         try:
             usage.admit(Demand(requester, self.id, self.is_one_action), self.limits)
@@ -148,8 +149,9 @@ class Operation:
     def _answer(self, call: Call, path: dict[str, str]) -> Response:
         authorize(call.viewer, self.access, call.settings)
         self._read_request(call)
-        arguments = parsing.load(_instance(self.in_path), path)
-        arguments.pop("game_id", None)  # The view has the game itself.
+        if call.loader.game_id:  # It has been checked, and the view has the game itself.
+            del path["id"]
+        arguments = parsing.load(_instance(self.in_path), path) if path else {}
         if self.heavy:
             call.usage.queue()
         if call.usage.has_queued:  # The caller or the game may have changed meanwhile.

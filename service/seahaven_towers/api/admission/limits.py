@@ -4,7 +4,7 @@ Time is charged on credit. It can use a limit up for later requests, but never r
 """
 
 from collections.abc import Sequence
-from enum import Enum
+from enum import StrEnum
 from functools import cache
 
 from limits import RateLimitItem, parse_many
@@ -17,7 +17,7 @@ from .counters import Counters
 _parse_rates = cache(parse_many)
 
 
-class Limit(Enum):
+class Limit(StrEnum):
     """Each value is the name of a setting."""
 
     GENERAL = "rate_limit"
@@ -67,7 +67,7 @@ class RateLimiter:
     def charge_time(self, seconds: float) -> None:
         before, self._worked = self._worked, self._worked + seconds
         for limit, unit in SECONDS_A_REQUEST.items():
-            if limit in self.admitted:
+            if self._worked >= unit and limit in self.admitted:
                 self._charge(limit, int(self._worked // unit - before // unit))
 
     def charge_storage(self, size: int) -> None:
@@ -78,5 +78,5 @@ class RateLimiter:
             self._counters.count(rate, self._keys[limit], cost)
 
     def _rates(self, limit: Limit) -> list[RateLimitItem]:
-        setting = self._settings.rate_limit and getattr(self._settings, limit.value)
+        setting = self._settings.rate_limit and getattr(self._settings, limit)
         return _parse_rates(setting) if setting else []

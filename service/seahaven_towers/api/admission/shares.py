@@ -1,7 +1,7 @@
 """Each caller's share of a worker's time. A caller who has used more is delayed.
 
-Each share is a leaky bucket. A request pays ahead what its route last cost that caller, so that
-requests that arrive together are spaced out, and the difference is settled when it ends.
+Each share is a leaky bucket. If a route has been costly for a caller, their next request pays as
+much ahead, so that requests that arrive together are spaced out. The rest is settled when it ends.
 """
 
 import math
@@ -31,7 +31,7 @@ _DEBT_KEPT_WHEN_ALONE = 0.25
 class Share(NamedTuple):
     of_a_core: float
     beyond: float = 0
-    """Only the time of a request beyond this counts, and a cheaper request is not delayed."""
+    """Only the time of a request beyond this counts."""
 
     def debt_for(self, cost: float) -> float:
         return min(max(cost - self.beyond, 0) / self.of_a_core, LONGEST_DEBT)
@@ -49,11 +49,14 @@ class Demand(NamedTuple):
     is_one_action: bool = False
     """A move is what the shares protect, so it is never costly, however slow the machine is."""
 
-    @property
-    def buckets(self) -> list[tuple[Share, str]]:
+    def is_costly(self, cost: float) -> bool:
+        return cost > ORDINARY_SECONDS and not self.is_one_action
+
+    def buckets(self, cost: float) -> list[tuple[Share, str]]:
+        """Those that a request of this cost counts against."""
         who, _, address, has_key = self.requester
         buckets = [(CALLER, who)]
-        if not self.is_one_action:
+        if self.is_costly(cost):
             buckets.append((COSTLY_OF_CALLER, who))
             if not has_key:  # A key speaks for many players from one address.
                 buckets.append((COSTLY_OF_ADDRESS, address))
@@ -78,7 +81,7 @@ class Shares:
             cost = self._costs.get((requester.who, demand.route))
             if cost is None:
                 cost = self._costs.get((requester.address, demand.route), 0)
-            buckets = [each for each in demand.buckets if cost >= each[0].beyond]
+            buckets = demand.buckets(cost)
             full_at = time.monotonic() + BURST_SECONDS
             delay = max(self._paid_off_at.get(each, 0) for each in buckets) - full_at
             if delay <= 0:
@@ -92,18 +95,20 @@ class Shares:
                 seconds = math.ceil(delay - LONGEST_DELAY)
                 detail = f"Your share of the server's time is used up. Try again in {seconds} s."
                 raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
-            self._charge(demand, cost, paid=0)
+            if cost:
+                self._charge(demand, cost, paid=0)
         return cost, max(delay, 0)
 
     def settle(self, demand: Demand, cost: float, paid: float) -> None:
         with self._lock:
             self._charge(demand, cost, paid)
-            for name in {demand.requester.who, demand.requester.address}:
-                before = self._costs.get((name, demand.route), cost)
-                self._costs[name, demand.route] = (before + cost) / 2
+            if demand.is_costly(max(cost, paid)):
+                for name in {demand.requester.who, demand.requester.address}:
+                    before = self._costs.get((name, demand.route), cost)
+                    self._costs[name, demand.route] = (before + cost) / 2
 
     def _charge(self, demand: Demand, cost: float, paid: float) -> None:
-        for share, name in demand.buckets:
+        for share, name in demand.buckets(max(cost, paid)):
             if debt := share.debt_for(cost) - share.debt_for(paid):
                 since = max(self._paid_off_at.get((share, name), 0), time.monotonic())
                 self._paid_off_at[share, name] = since + debt
