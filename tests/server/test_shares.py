@@ -128,7 +128,7 @@ def test_one_guests_flood_leaves_room_for_a_neighbours_costly_requests(worker):
     for number in range(500):
         worker.presence.note(guest("honest"))
         worker.serve(guest("hog"), "picture", PICTURE)
-        assert number % 3 or worker.serve(guest("honest"), "picture", PICTURE) == 0
+        assert number % 10 or worker.serve(guest("honest"), "picture", PICTURE) == 0
 
 
 def test_requests_that_arrive_together_are_spaced_out_and_the_excess_is_refused(worker):

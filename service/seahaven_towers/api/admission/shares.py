@@ -39,7 +39,7 @@ class Share(NamedTuple):
 
 CALLER = Share(0.2)
 COSTLY_OF_CALLER = Share(0.07, ORDINARY_SECONDS)
-COSTLY_OF_ADDRESS = Share(0.15, ORDINARY_SECONDS)
+COSTLY_OF_ADDRESS = Share(0.1, ORDINARY_SECONDS)
 """This holds a caller who spreads a flood over many guests."""
 
 
