@@ -140,6 +140,7 @@ def test_requests_that_arrive_together_are_spaced_out_and_the_excess_is_refused(
     gap = (PICTURE - ORDINARY_SECONDS) / COSTLY_OF_CALLER.of_a_core
     assert (delays[0], delays[-1] - delays[-2]) == (0, pytest.approx(gap))
     assert (refused.value.code, refused.value.retry_after) == ("rate_limited", 1)
+    assert worker.serve(guest("neighbour"), "picture", PICTURE) == 0
 
 
 def test_one_request_leaves_only_a_few_seconds_of_debt(worker):

@@ -43,6 +43,11 @@ COSTLY_OF_ADDRESS = Share(0.1, ORDINARY_SECONDS)
 """This holds a caller who spreads a flood over many guests."""
 
 
+Bucket = tuple[Share, str]
+"""A share, and whose it is."""
+Payments = dict[Bucket, float]
+
+
 class Demand(NamedTuple):
     requester: Requester
     route: str
@@ -52,8 +57,8 @@ class Demand(NamedTuple):
     def is_costly(self, cost: float) -> bool:
         return cost > ORDINARY_SECONDS and not self.is_one_action
 
-    def buckets(self, cost: float) -> list[tuple[Share, str]]:
-        """Those that a request of this cost counts against."""
+    def buckets(self, cost: float) -> list[Bucket]:
+        """Those that a request of this cost counts against, with an address's last."""
         who, _, address, has_key = self.requester
         buckets = [(CALLER, who)]
         if self.is_costly(cost):
@@ -71,47 +76,49 @@ class Delayed(Refusal):
 class Shares:
     def __init__(self, presence: Presence) -> None:
         self._presence, self._lock = presence, threading.Lock()
-        self._paid_off_at: LRUCache[tuple[Share, str], float] = LRUCache(_REMEMBERED)
+        self._paid_off_at: LRUCache[Bucket, float] = LRUCache(_REMEMBERED)
         self._costs: LRUCache[tuple[str, str], float] = LRUCache(_REMEMBERED)
 
-    def reserve(self, demand: Demand) -> tuple[float, float]:
-        """Gives the cost that was paid ahead, and the seconds for which to delay the request."""
+    def reserve(self, demand: Demand) -> tuple[Payments, float]:
+        """Gives what was paid ahead, and the seconds for which to delay the request."""
         requester = demand.requester
         with self._lock:
             cost = self._costs.get((requester.who, demand.route))
             if cost is None:
                 cost = self._costs.get((requester.address, demand.route), 0)
-            buckets = demand.buckets(cost)
-            full_at = time.monotonic() + BURST_SECONDS
-            delay = max(self._paid_off_at.get(each, 0) for each in buckets) - full_at
-            if delay <= 0:
+            buckets, full_at = demand.buckets(cost), time.monotonic() + BURST_SECONDS
+            times = [self._paid_off_at.get(each, 0) for each in buckets]
+            if (delay := max(times) - full_at) <= 0:
                 self._presence.note(requester)
             elif not self._presence.has_others(requester):
                 # A little debt stays, or two floods would each be held back for the other's sake.
                 delay, latest = 0, full_at + _DEBT_KEPT_WHEN_ALONE
-                for each in buckets:
-                    self._paid_off_at[each] = min(self._paid_off_at.get(each, 0), latest)
+                for bucket, paid_off_at in zip(buckets, times, strict=True):
+                    self._paid_off_at[bucket] = min(paid_off_at, latest)
             elif delay > LONGEST_DELAY:
                 seconds = math.ceil(delay - LONGEST_DELAY)
                 detail = f"Your share of the server's time is used up. Try again in {seconds} s."
                 raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
-            if cost:
-                self._charge(demand, cost, paid=0)
-        return cost, max(delay, 0)
+            elif times[-1] < max(times) and buckets[-1][0] is COSTLY_OF_ADDRESS:
+                # The address pays later, or one caller's backlog would delay their neighbours.
+                buckets.pop()
+            paid = {each: each[0].debt_for(cost) for each in buckets if demand.is_costly(cost)}
+            for bucket, debt in paid.items():
+                self._add_debt(bucket, debt)
+        return paid, max(delay, 0)
 
-    def settle(self, demand: Demand, cost: float, paid: float) -> None:
+    def settle(self, demand: Demand, cost: float, paid: Payments) -> None:
         with self._lock:
-            self._charge(demand, cost, paid)
-            if demand.is_costly(max(cost, paid)):
+            for bucket in {*demand.buckets(cost), *paid}:
+                self._add_debt(bucket, bucket[0].debt_for(cost) - paid.get(bucket, 0))
+            if paid or demand.is_costly(cost):
                 for name in {demand.requester.who, demand.requester.address}:
                     before = self._costs.get((name, demand.route), cost)
                     self._costs[name, demand.route] = (before + cost) / 2
 
-    def _charge(self, demand: Demand, cost: float, paid: float) -> None:
-        for share, name in demand.buckets(max(cost, paid)):
-            if debt := share.debt_for(cost) - share.debt_for(paid):
-                since = max(self._paid_off_at.get((share, name), 0), time.monotonic())
-                self._paid_off_at[share, name] = since + debt
+    def _add_debt(self, bucket: Bucket, seconds: float) -> None:
+        since = max(self._paid_off_at.get(bucket, 0), time.monotonic())
+        self._paid_off_at[bucket] = since + seconds
 
 
 class Claim:
@@ -120,7 +127,7 @@ class Claim:
     def __init__(self, shares: Shares) -> None:
         self._shares, self.delay = shares, 0.0
         self._demand: Demand | None = None
-        self._paid = 0.0
+        self._paid: Payments = {}
 
     def make(self, demand: Demand) -> None:
         if self._demand is None:
