@@ -55,7 +55,7 @@ def test_made_up_positions(rules):
 
 @each_rules
 def test_a_won_start_needs_no_moves(rules):
-    assert solve(layout(), rules) == (Verdict.WINNABLE, ())
+    assert solve(layout(), rules) == (Verdict.WINNABLE, (), False)
 
 
 def test_the_opening_autoplay_is_left_to_the_game():

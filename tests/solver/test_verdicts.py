@@ -105,7 +105,7 @@ def test_calls_share_a_budget(form):
     found = [judge(deal(1), budget=budget) for _ in range(100)]
     assert (found[0], found[-1], budget.states) == (Verdict.WINNABLE, Verdict.UNKNOWN, 0)
     assert rate_deal(1, budget=budget) == (Verdict.UNKNOWN, None)
-    assert solver.solve(deal(1), budget=budget) == (Verdict.UNKNOWN, None)
+    assert solver.solve(deal(1), budget=budget) == (Verdict.UNKNOWN, None, False)
 
 
 def test_running_out_is_a_fact_of_its_own():

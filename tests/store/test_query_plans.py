@@ -418,7 +418,9 @@ def sign_in(send):
             send(f"POST {path}/hint", who, headers=headers)
             record = send(f"GET {path}/record", who, headers=headers) | {"id": str(deal)}
             send("POST /v1/games/import", who, record, headers=headers, counted="true")
-    assert send("POST /v1/me/merge", "target", {"token": token}) == {"games": 4}
+    puzzle = send("POST /v1/games", None, {"puzzle": 1}, headers=guest)["id"]
+    send(f"POST /v1/games/{puzzle}/resign", None, headers=guest)
+    assert send("POST /v1/me/merge", "target", {"token": token}) == {"games": 5}
 
     devices = [send("POST /v1/players", None, {"name": name})["token"] for name in ("Ada", None)]
     actions = send("POST /v1/solve", None, {"deal": 1})["solution"]
