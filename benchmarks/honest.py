@@ -6,7 +6,6 @@ measurement. Exits with 1 if a request fails, or a figure is outside its limit.
 """
 
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +21,7 @@ from tests.support import hogs
 from tests.support.api import Api
 from tests.support.balancer import Balancer
 from tests.support.processes import frozen
-from tests.support.servers import COMMAND, Server
+from tests.support.servers import COMMAND, Server, command_with
 
 from . import fairness, release
 from .fairness import Request, move_and_undo, request, send
@@ -140,12 +139,10 @@ def coached_beside_a_search(bench: Bench, command: object, name: str) -> bool:
 
 def uncompiled_command(scratch: Path) -> Path:
     """Runs a copy of the package that lacks its compiled modules."""
-    package, command = Path(seahaven_towers.__file__).parent, scratch / "uncompiled"
+    package = Path(seahaven_towers.__file__).parent
     shutil.copytree(package, scratch / package.name, ignore=shutil.ignore_patterns("*.so"))
-    lines = [f"#!{sys.executable}", "from seahaven_towers import cli, solver"]
-    command.write_text("\n".join([*lines, "assert not solver.COMPILED", "cli.main()"]))
-    command.chmod(0o755)
-    return command
+    check = "from seahaven_towers import solver; assert not solver.COMPILED"
+    return command_with(scratch / "uncompiled", check)
 
 
 def measure(bench: Bench) -> list[bool]:

@@ -38,6 +38,15 @@ def run_command(*arguments, cwd=None, timeout=120, command=COMMAND, **settings):
     )
 
 
+def command_with(path, prelude):
+    """Writes a program to run in place of `seahaven-towers`, which runs `prelude` first."""
+    path.write_text(
+        f"#!{sys.executable}\n{prelude}\nfrom seahaven_towers.cli import main\nmain()\n"
+    )
+    path.chmod(0o755)
+    return path
+
+
 def metrics_of(api):
     return api.with_token(METRICS_TOKEN).send("GET", "/metrics")
 

@@ -2,23 +2,22 @@
 
 import fcntl
 import random
-import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from seahaven_towers import model
-from seahaven_towers.cli import main
 from seahaven_towers.deals import starts
 from seahaven_towers.puzzles import progress
 from tests.support.reference import ROOT
+from tests.support.servers import command_with
 
-_COMMAND = """#!{python}
+_PRELUDE = """
 import sys
 
 sys.path.append({root!r})
-from tests.web.staging import run_staged
+from tests.web.staging import stage
 
-run_staged({seed!r})
+stage({seed!r})
 """
 
 
@@ -64,15 +63,11 @@ class ServerClock:
         self._file.unlink()
 
 
-def run_staged(seed_file):
+def stage(seed_file):
     model.datetime = ServerClock(Path.cwd())
     starts.secrets = progress.secrets = _Draws(Path(seed_file))
-    main()
 
 
 def staged_command(seed_file):
-    """Writes a program to run in place of `seahaven-towers`."""
-    command = seed_file.with_name("staged")
-    command.write_text(_COMMAND.format(python=sys.executable, root=str(ROOT), seed=str(seed_file)))
-    command.chmod(0o755)
-    return command
+    prelude = _PRELUDE.format(root=str(ROOT), seed=str(seed_file))
+    return command_with(seed_file.with_name("staged"), prelude)

@@ -45,6 +45,12 @@ def erase(database: Database, who: Caller | Player) -> InParts[None]:
             pass
 
 
+def erase_with_pauses(database: Database, player: Player) -> None:
+    """For a command, which runs beside a server."""
+    for _ in erase(database, player):
+        _give_way()
+
+
 def erase_some(connection: Connection, player: Player) -> Written[bool]:
     """One short step of an erasure, which says whether the player is gone."""
     if unfinished := merges.innermost(connection, player):  # Those games are the player's too.
@@ -82,7 +88,7 @@ def prune(database: Database, since: datetime, *, dry_run: bool) -> Iterator[Pru
 
 def remove_deserted_races(database: Database) -> None:
     while not database.write(partial(races.remove_deserted, limit=GUESTS_AT_ONCE)):
-        give_way()
+        _give_way()
 
 
 def _parts(sizes: Mapping[Player, int]) -> Iterator[dict[Player, int]]:
@@ -108,13 +114,12 @@ def _prune(database: Database, since: datetime, part: Mapping[Player, int]) -> i
     count, left = database.write(remove)
     for guest in left:
         with suppress(Refusal):  # Someone else has erased them meanwhile.
-            for _ in erase(database, guest):
-                give_way()
+            erase_with_pauses(database, guest)
     database.wipe_log_soon()
-    give_way()
+    _give_way()
     return count
 
 
-def give_way() -> None:
+def _give_way() -> None:
     """Between a command's transactions: writers that wait for SQLite's lock go first."""
     time.sleep(0.01)

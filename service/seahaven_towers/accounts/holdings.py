@@ -42,12 +42,10 @@ def _erase_some_keys(connection: Connection, player: Player) -> Written[bool]:
 
 
 def _move_some_puzzles(connection: Connection, guest: Player, target: Player) -> Written[bool]:
-    if merges.has_results(connection, guest):
-        merges.move_some_results(connection, guest, target)
-        if merges.has_results(connection, guest):
-            return Written(False)
+    moved, is_done = merges.move_some_results(connection, guest, target)
+    if moved and is_done:
         progress.rate_again(connection, target)
-    return Written(True)
+    return Written(is_done)
 
 
 HOLDINGS = (

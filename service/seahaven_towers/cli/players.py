@@ -60,8 +60,7 @@ def show(player_id: str) -> None:
 def erase(player_id: str) -> None:
     """Remove a player for good, with all their games."""
     with _opened_with(player_id) as (database, player):
-        for _ in erasure.erase(database, player):
-            erasure.give_way()
+        erasure.erase_with_pauses(database, player)
     click.echo(f"Erased {player_id}.")
 
 

@@ -40,29 +40,35 @@ def next_puzzle(connection: Connection, player: Player, drawn: Puzzle | None = N
 
 
 def with_result(connection: Connection, game: Game, result: PuzzleResult) -> Game:
-    """Only a player's first result on a puzzle changes their rating."""
-    assert game.puzzle
-    puzzle = game.puzzle._replace(result=result, rating_change=None)
-    if not (before := _of(connection, game.player)).has_done(puzzle.id):
-        change = round(_after(before, FirstResult.of(puzzle)).rating) - round(before.rating)
-        puzzle = puzzle._replace(rating_change=change)
-    return game._replace(puzzle=puzzle)
+    return _rate(connection, game, result)[0]
 
 
 def record_result(connection: Connection, game: Game, result: PuzzleResult) -> None:
     """Raises `Conflict` if another result has come since the game was rated."""
     assert game.puzzle
-    if with_result(connection, game, result) != game:
+    rated, after = _rate(connection, game, result)
+    if rated != game:
         raise Conflict
-    if game.puzzle.rating_change is not None:
-        first = FirstResult.of(game.puzzle)
-        puzzle_results.add(connection, game, first, _after(_of(connection, game.player), first))
+    if after:
+        puzzle_results.add(connection, game, FirstResult.of(game.puzzle), after)
 
 
 def rate_again(connection: Connection, player: Player) -> None:
     """After a merge, which puts another player's results among theirs."""
     progress = reduce(_after, puzzle_results.of_player(connection, player), _BEGINNER)
     puzzle_results.save_progress(connection, player, progress)
+
+
+def _rate(
+    connection: Connection, game: Game, result: PuzzleResult
+) -> tuple[Game, PuzzleProgress | None]:
+    """Only a player's first result on a puzzle changes their progress."""
+    assert game.puzzle
+    puzzle, after = game.puzzle._replace(result=result, rating_change=None), None
+    if not (before := _of(connection, game.player)).has_done(puzzle.id):
+        after = _after(before, FirstResult.of(puzzle))
+        puzzle = puzzle._replace(rating_change=round(after.rating) - round(before.rating))
+    return game._replace(puzzle=puzzle), after
 
 
 def _of(connection: Connection, player: Player) -> PuzzleProgress:

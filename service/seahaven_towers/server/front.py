@@ -57,7 +57,7 @@ class Front:
         self, app: WSGIApplication, listener: ChangeListener, presence: Presence | None
     ) -> None:
         """With no `presence`, the limits are off."""
-        self._app, self._listener, self._limited = app, listener, presence is not None
+        self._app, self._listener = app, listener
         self._shares = presence and Shares(presence)
         # Apart, so that reads go on while writes wait for the disk or a lock.
         self._reads = ThreadPool(threads=4, jobs_a_caller=3)
@@ -80,7 +80,7 @@ class Front:
         if is_debounced(environ):
             pool, debounce = self._debounced, random.uniform(*DEBOUNCE)
         heavy = environ[HEAVY_WORK] = HeavyWork(self._heavy_queue, pool.leave, writes=writes)
-        poll = environ[LONG_POLL] = LongPoll(self._poll_slots, debounce, limited=self._limited)
+        poll = environ[LONG_POLL] = LongPoll(self._poll_slots, debounce, limited=bool(self._shares))
         claim = environ[CLAIM] = self._shares and Claim(self._shares)
         caller, client = _claimed_identity(environ), _Client(receive, heavy.abandon)
 

@@ -126,11 +126,16 @@ def move_some_keys(connection: Connection, guest: Player, target: Player) -> Wri
     return Written(len(ids) < KEYS_MOVED_AT_ONCE)
 
 
-def move_some_results(connection: Connection, guest: Player, target: Player) -> None:
-    """Where both have a result the target's stays, and the guest's game changed no rating."""
+def move_some_results(connection: Connection, guest: Player, target: Player) -> tuple[int, bool]:
+    """Gives how many results the guest gave up, and whether those were all.
+
+    Where both have a result the target's stays, and the guest's game changed no rating.
+    """
     row = puzzle_results.c
     of_guest, of_target = (row.player_id == each.id for each in (guest, target))
-    ids = connection.scalars(select(row.puzzle_id).where(of_guest).limit(MOVED_AT_ONCE)).all()
+    found = connection.scalars(select(row.puzzle_id).where(of_guest).limit(MOVED_AT_ONCE + 1)).all()
+    if not (ids := found[:MOVED_AT_ONCE]):
+        return 0, True
     if lost := connection.scalars(
         select(row.puzzle_id).where(of_target, row.puzzle_id.in_(ids))
     ).all():
@@ -141,11 +146,7 @@ def move_some_results(connection: Connection, guest: Player, target: Player) -> 
         )
     kept = update(puzzle_results).where(of_guest, row.puzzle_id.in_(ids))
     connection.execute(kept.values(player_id=target.id))
-
-
-def has_results(connection: Connection, player: Player) -> bool:
-    theirs = select(puzzle_results.c.puzzle_id).where(puzzle_results.c.player_id == player.id)
-    return connection.scalar(theirs.limit(1)) is not None
+    return len(ids), len(found) <= MOVED_AT_ONCE
 
 
 def move_some_imports(connection: Connection, guest: Player, target: Player) -> Written[bool]:

@@ -130,7 +130,7 @@ class HeavyWork:
     def rest(self) -> None:
         """Rest as after a turn, but keep the queue."""
         assert self._holder
-        self._queue.begin_rest(self._holder, working_time() - self._turn_began)
+        self._end_turn(self._holder)
         self._queue.await_rest()
         self._turn_began = working_time()
 
@@ -138,7 +138,7 @@ class HeavyWork:
         if holder := self._holder:
             self._holder = None
             quick_switching.end()
-            self._queue.begin_rest(holder, working_time() - self._turn_began)
+            self._end_turn(holder)
             self._queue.release(holder.who)
 
     def run(self, job: Callable[[], bytes]) -> bytes:
@@ -150,3 +150,6 @@ class HeavyWork:
 
     def close(self) -> None:
         self._queue.slots.release(self._holders)
+
+    def _end_turn(self, holder: Requester) -> None:
+        self._queue.begin_rest(holder, working_time() - self._turn_began)
