@@ -25,8 +25,9 @@ from .workload import Workload, raw_request
 
 CONNECTIONS = 64
 GAMES = {"SQLite": 2000, "PostgreSQL": 1000}
-ROUNDS = 5
-SECONDS = 4
+ROUNDS = 11
+SECONDS = 2
+"""Many short rounds, since a shared machine changes its speed from one second to the next."""
 ACTIONS = {"read a game": Workload.reads, "make a move with a key": Workload.moves}
 REQUIRED = {"read a game": 0.95, "make a move with a key": 0.95}
 
