@@ -18,7 +18,8 @@ HEAVY_WORK = "seahaven.heavy_work"
 MOST_HEAVY = {"caller": 4, "group": 32, "all": 128}
 """How many heavy requests may run or wait: a caller's, an address's or application's, and all."""
 
-TIME_SLICE = 0.05
+TIME_SLICE = 0.005
+"""Short, since a job that writes keeps other writers waiting for most of its turn."""
 REST_FACTOR, _LONGEST_REST = 4, 2
 
 
