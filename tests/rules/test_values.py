@@ -47,7 +47,7 @@ def test_what_is_no_deal_number(number):
         (lambda p: p["foundations"].update(S=1), "AS is present twice"),
         (lambda p: p["foundations"].update(S=14), "Foundation S must be an integer from 0 to 13"),
         (lambda p: p["foundations"].pop("S"), "must be C, D, H and S"),
-        (lambda p: p["columns"].pop(), "Found 9 columns; a position needs 10"),
+        (lambda p: p["columns"].pop(), "Found 9 columns; a position of seahaven needs 10"),
         (lambda p: p["cells"].pop(), "Found 3 cells; a position needs 4"),
         (lambda p: p["columns"][0].append("1X"), "'1X' is not a card"),
         (lambda p: p.pop("cells"), "A position needs columns"),

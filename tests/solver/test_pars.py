@@ -8,7 +8,16 @@ import pytest
 
 from seahaven_towers.games import timeline
 from seahaven_towers.model import Player, Start, now
-from seahaven_towers.rules import Position, Rules, begin, deal, legal_moves, play, read_board
+from seahaven_towers.rules import (
+    Position,
+    Rules,
+    Variant,
+    begin,
+    deal,
+    legal_moves,
+    play,
+    read_board,
+)
 from seahaven_towers.solver import Budget, Verdict, judge, layouts, par, pars, solve
 from seahaven_towers.solver.budgets import PAR_STATES
 from seahaven_towers.solver.pars import Prover
@@ -169,8 +178,10 @@ def test_a_won_position_needs_no_budget(form):
 
 
 def test_searches_with_no_budget_still_find_room_for_their_starts(form):
-    search = pars.shortest.ParSearch(layouts.of_deal(1), 4)
-    assert {search.run(layouts.of_deal(number), 0) for number in range(1, 2500)} == {None}
+    search = pars.shortest.ParSearch(layouts.of_deal(1, Variant.SEAHAVEN), 4)
+    assert {
+        search.run(layouts.of_deal(number, Variant.SEAHAVEN), 0) for number in range(1, 2500)
+    } == {None}
 
 
 def test_threads_do_not_disturb_each_other(compiled):

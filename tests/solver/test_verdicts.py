@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from seahaven_towers import solver
-from seahaven_towers.rules import InvalidValue, Position, Rules, deal, read_board
+from seahaven_towers.rules import InvalidValue, Position, Rules, Variant, deal, read_board
 from seahaven_towers.rules.deals import MAX_DEAL
 from seahaven_towers.solver import Budget, Difficulty, Verdict, judge, rate_deal, verdicts
 from seahaven_towers.solver.verdicts import judge_deal
@@ -74,7 +74,9 @@ def test_the_quick_dealer_deals_as_the_rules_do(form):
     numbers = [1, 2**32 - 1, 2**32, 2**64, MAX_DEAL, *range(31_900, 32_100)]
     numbers += [chance.randrange(1, 10**digits) for digits in range(1, 21) for _ in range(20)]
     for number in numbers:
-        assert verdicts.layouts.of_deal(number) == verdicts.layouts.of_position(deal(number))
+        assert verdicts.layouts.of_deal(number, Variant.SEAHAVEN) == verdicts.layouts.of_position(
+            deal(number)
+        )
 
 
 def test_both_forms_search_alike(compiled):

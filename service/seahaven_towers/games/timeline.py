@@ -8,6 +8,7 @@ from typing import Any
 from ..model import Event, EventType, Game, Player, Start, Status, new_public_id
 from ..model.refusals import Code, Refusal
 from ..rules import IllegalMove, Move, MoveRequest, Outcome, Position, Rules, begin, play
+from ..rules.runs import steps_back
 
 MAX_EVENTS = 10_000
 """After the deal. Resigning is allowed beyond it."""
@@ -143,7 +144,7 @@ def _next_event(game: Game, action: Action, at: datetime, log: Log) -> Event:
         case EventType.UNDO:
             if head.undo_to is None or head.made_by is None:
                 raise Refusal(Code.NOTHING_TO_UNDO, "There is no move to undo.")
-            steps = tuple(step.backwards() for step in reversed(log(head.made_by).steps))
+            steps = steps_back(log(head.made_by).steps, head.position.variant)
             return return_to(log(head.undo_to), action, steps=steps, redo_to=head.version)
         case EventType.REDO:
             undone = None if head.redo_to is None else log(head.redo_to)

@@ -1,4 +1,4 @@
-"""The rules of Seahaven Towers: pure, immutable, and built on the standard library alone.
+"""The rules of Seahaven Towers and its family: pure, immutable, and on the standard library alone.
 
 >>> position = begin(deal(1)).position
 >>> play(position, "6D").move
@@ -14,6 +14,7 @@ from .places import Place
 from .playing import begin, play
 from .positions import Position
 from .text import read_board, write_board
+from .variants import Variant
 
 __all__ = [
     "Card",
@@ -28,6 +29,7 @@ __all__ = [
     "Reason",
     "Rules",
     "Step",
+    "Variant",
     "begin",
     "deal",
     "is_stuck",

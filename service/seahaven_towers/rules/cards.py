@@ -1,6 +1,5 @@
 """The 52 cards."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 from .errors import InvalidValue
@@ -40,6 +39,10 @@ class Card(str):
         return self[1]
 
     @property
+    def is_red(self) -> bool:
+        return self[1] in "DH"
+
+    @property
     def name(self) -> str:
         """The card in words, such as "7 of hearts"."""
         return f"{_RANK_NAMES[self.rank - 1]} of {_SUIT_NAMES[self.suit]}"
@@ -58,8 +61,3 @@ _BY_SPELLING = {
     for rank in (card[0], card[0].lower(), card[0].replace("T", "10"))
     for suit in (card.suit, card.suit.lower())
 }
-
-
-def is_run(cards: Iterable[Card]) -> bool:
-    """Whether each card is the next lower one of the same suit."""
-    return all(NEXT_LOWER.get(higher) == lower for higher, lower in pairwise(cards))

@@ -1,4 +1,4 @@
-"""Numbered deals, with the columns that PySolFC deals for the same number."""
+"""Numbered deals: Microsoft's for the low numbers, and PySolFC's for the rest."""
 
 import operator
 import random
@@ -9,11 +9,11 @@ from typing import SupportsIndex
 
 from .cards import BY_SUIT, SUITS, Card
 from .errors import InvalidValue
-from .places import COLUMNS
+from .places import CELLS
 from .positions import Position
+from .variants import DEFAULT_VARIANT, Variant
 
 MAX_DEAL = 10**20 - 1
-FIRST_MERSENNE_DEAL = 32000
 
 DECK_BY_RANK = tuple(card for rank in zip(*BY_SUIT, strict=True) for card in rank)
 DECK_BY_SUIT = tuple(card for suit in "CSHD" for card in BY_SUIT[SUITS.index(suit)])
@@ -27,16 +27,15 @@ AS_TYPED = re.compile(
 _WANTED = f"a deal number from 1 to {MAX_DEAL}"
 
 
-def deal_number(value: SupportsIndex | str) -> int:
+def deal_number(value: SupportsIndex | str, variant: Variant = DEFAULT_VARIANT) -> int:
     """Check a deal number, given as any kind of integer or as it is typed: "Game #7", "32,000"."""
     number = 0
     if isinstance(value, str):
         if typed := AS_TYPED.fullmatch(value):
             number = int(re.sub("[^0-9]", "", typed["digits"]))
-            if typed["ms"] and number >= FIRST_MERSENNE_DEAL:
-                raise InvalidValue(
-                    value, f"one of our deals: from {FIRST_MERSENNE_DEAL} up, ms is another shuffle"
-                )
+            if typed["ms"] and number >= (first := variant.traits.dealing.first_mersenne_deal):
+                wanted = f"one of our deals of {variant}: from {first} up, ms is another shuffle"
+                raise InvalidValue(value, wanted)
     elif not isinstance(value, bool):
         with suppress(TypeError):
             number = operator.index(value)
@@ -45,15 +44,19 @@ def deal_number(value: SupportsIndex | str) -> int:
     return number
 
 
-def deal(number: SupportsIndex | str) -> Position:
+def deal(number: SupportsIndex | str, variant: Variant = DEFAULT_VARIANT) -> Position:
     """The untouched layout of a deal."""
-    cards = _shuffled(deal_number(number))[::-1]
-    columns = tuple(tuple(cards[first:50:10]) for first in range(len(COLUMNS)))
-    return Position(columns, (cards[50], cards[51], None, None), (0, 0, 0, 0))
+    variant = Variant(variant)
+    dealing = variant.traits.dealing
+    cards = _shuffled(deal_number(number, variant), dealing.first_mersenne_deal)[::-1]
+    dealt, width = len(cards) - dealing.cards_in_cells, dealing.columns
+    columns = tuple(tuple(cards[first:dealt:width]) for first in range(width))
+    cells = (*cards[dealt:], *[None] * (len(CELLS) - dealing.cards_in_cells))
+    return Position(columns, cells, (0, 0, 0, 0), variant)
 
 
-def _shuffled(number: int) -> list[Card]:
-    if number < FIRST_MERSENNE_DEAL:
+def _shuffled(number: int, first_mersenne_deal: int) -> list[Card]:
+    if number < first_mersenne_deal:
         cards, pick = list(DECK_BY_RANK), _congruential_picker(number)
     else:
         cards, pick = list(DECK_BY_SUIT), _mersenne_picker(number)
@@ -63,11 +66,20 @@ def _shuffled(number: int) -> list[Card]:
     return cards
 
 
+def congruential_range(number: int) -> tuple[int, int]:
+    """The mask and the addend that turn a state into a draw, in this range of Microsoft's deals."""
+    if number < 2**32:
+        return 0x7FFF, 0 if number < 2**31 else 0x8000
+    return 0xFFFF, 1
+
+
 def _congruential_picker(state: int) -> Callable[[int], int]:
+    mask, addend = congruential_range(state)
+
     def pick(choices: int) -> int:
         nonlocal state
-        state = (state * 214013 + 2531011) % 2**31
-        return (state >> 16) % choices
+        state = (state * 214013 + 2531011) % 2**32
+        return ((state >> 16 & mask) + addend) % choices
 
     return pick
 

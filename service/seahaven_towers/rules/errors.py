@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class InvalidValue(ValueError):
-    """Something that is not a card, a place or a deal number."""
+    """Something that is not a card, a place, a deal number, a variant or an option of it."""
 
     def __init__(self, value: object, wanted: str) -> None:
         super().__init__(value, wanted)
@@ -16,7 +16,7 @@ class InvalidValue(ValueError):
 
 
 class InvalidPosition(ValueError):
-    """A layout that is not one deck on ten columns, four cells and four foundations."""
+    """A layout that is not one deck on its variant's columns, four cells and four foundations."""
 
 
 class Reason(StrEnum):

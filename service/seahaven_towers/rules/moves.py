@@ -4,18 +4,33 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .cards import Card
+from .errors import InvalidValue
 from .places import Place
 from .positions import Position
+from .variants import Variant
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
     """The two points on which published rules differ. Neither changes what can be won."""
 
-    sequence_moves: bool = False
-    """A run of up to empty cells + 1 cards may go to another column as one move."""
+    sequence_moves: bool | None = None
+    """A run may go to another column as one move. None stands for the variant's default."""
     autoplay: bool = True
-    """After the deal and after each move, every card that can go to a foundation goes."""
+    """After the deal and after each move, every card that can safely go to a foundation goes."""
+
+    def moves_runs_in(self, variant: Variant) -> bool:
+        """Raises `InvalidValue` if sequence moves are off in a variant that needs them."""
+        if self.sequence_moves is None:
+            return variant.traits.sequence_moves
+        if variant.traits.lifts_runs and not self.sequence_moves:
+            wanted = f"a choice for sequence_moves in {variant}, whose runs always move whole"
+            raise InvalidValue(self.sequence_moves, wanted)
+        return self.sequence_moves
+
+    def for_variant(self, variant: Variant) -> "Rules":
+        """The same options, with the variant's default for one that was left out."""
+        return Rules(sequence_moves=self.moves_runs_in(variant), autoplay=self.autoplay)
 
 
 DEFAULT_RULES = Rules()

@@ -49,6 +49,7 @@ class Place(str):
 
 
 COLUMNS = tuple(str.__new__(Place, f"column:{number}") for number in range(10))
+"""As many as any variant has. `Variant.columns` gives those of one."""
 CELLS = tuple(str.__new__(Place, f"cell:{number}") for number in range(4))
 FOUNDATION = str.__new__(Place, "foundation")
 PLACES = (*COLUMNS, *CELLS, FOUNDATION)

@@ -5,11 +5,12 @@ from .moves import DEFAULT_RULES, Move, MoveRequest, Outcome, Rules, Step
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position, trusted_position
 from .referee import resolve
+from .runs import steps_of_run
 
 
 def begin(start: Position, rules: Rules = DEFAULT_RULES) -> Outcome:
     """Begin a game from a layout: its opening autoplay, if the rules have one."""
-    return _Table(start).settle(rules)
+    return _Table(start).settle(rules.for_variant(start.variant))
 
 
 def play(
@@ -21,7 +22,10 @@ def play(
     """
     legal = resolve(position, MoveRequest(move) if isinstance(move, str) else move, rules)
     table = _Table(position)
-    table.move(legal)
+    if legal.count == 1:
+        table.carry(legal.card, legal.source, legal.target)
+    else:
+        table.carry_run(legal, steps_of_run(position, legal))
     return table.settle(rules, legal)
 
 
@@ -29,41 +33,43 @@ class _Table:
     """A scratch copy of a position that notes each card's trip."""
 
     def __init__(self, position: Position) -> None:
+        self.variant = position.variant
         self.columns = list(position.columns)
         self.cells = list(position.cells)
         self.foundations = list(position.foundations)
         self.steps: list[Step] = []
 
-    def move(self, move: Move) -> None:
-        """A run travels as it would by hand: all but its head wait in cells."""
-        waiting = []
-        for _ in range(move.count - 1):
-            card, cell = self.columns[move.source.number][-1], CELLS[self.cells.index(None)]
-            self._carry(card, move.source, cell)
-            waiting.append((card, cell))
-        self._carry(move.card, move.source, move.target)
-        for card, cell in reversed(waiting):
-            self._carry(card, cell, move.target)
+    def carry_run(self, move: Move, steps: list[Step]) -> None:
+        column = self.columns[move.source.number]
+        self.columns[move.source.number] = column[: -move.count]
+        self.columns[move.target.number] += column[-move.count :]
+        self.steps += steps
 
     def settle(self, rules: Rules, move: Move | None = None) -> Outcome:
         while rules.autoplay and (found := self._lowest_due()):
-            self._carry(*found, FOUNDATION, auto=True)
-        position = trusted_position(tuple(self.columns), tuple(self.cells), tuple(self.foundations))
-        return Outcome(position, tuple(self.steps), move)
+            self.carry(*found, FOUNDATION, auto=True)
+        parts = tuple(self.columns), tuple(self.cells), tuple(self.foundations)
+        return Outcome(trusted_position(*parts, self.variant), tuple(self.steps), move)
 
     def _lowest_due(self) -> tuple[Card, Place] | None:
-        """The lowest playable card that a foundation takes, so that the four rise evenly."""
+        """The lowest playable card that can safely go home, so that the four rise evenly."""
         ends = [column[-1] if column else None for column in self.columns]
         for top, suit in sorted(zip(self.foundations, BY_SUIT, strict=True)):
             if top == KING:
                 break
-            if (card := suit[top]) in ends:
+            if (card := suit[top]) in ends and self._is_safe(card):
                 return card, COLUMNS[ends.index(card)]
-            if card in self.cells:
+            if card in self.cells and self._is_safe(card):
                 return card, CELLS[self.cells.index(card)]
         return None
 
-    def _carry(self, card: Card, source: Place, target: Place, *, auto: bool = False) -> None:
+    def _is_safe(self, card: Card) -> bool:
+        for lower in self.variant.autoplay_waits_for[card]:
+            if self.foundations[SUITS.index(lower.suit)] < lower.rank:
+                return False
+        return True
+
+    def carry(self, card: Card, source: Place, target: Place, *, auto: bool = False) -> None:
         if source.kind == "cell":
             self.cells[source.number] = None
         else:

@@ -8,7 +8,8 @@ from typing import Any
 
 from .cards import BY_SUIT, DECK, KING, SUITS, Card
 from .errors import InvalidPosition, InvalidValue
-from .places import CELLS, COLUMNS, FOUNDATION, Place
+from .places import CELLS, FOUNDATION, Place
+from .variants import DEFAULT_VARIANT, Variant
 
 _WHOLE_DECK = frozenset(DECK)
 
@@ -18,13 +19,16 @@ class Position:
     """A layout that holds each card exactly once. `from_dict` builds one from plain values."""
 
     columns: tuple[tuple[Card, ...], ...]
-    """Ten columns, each with its playable card last."""
+    """The variant's columns, each with its playable card last."""
     cells: tuple[Card | None, ...]
     foundations: tuple[int, ...]
     """The top rank of each foundation, 0 to 13, in the order C, D, H, S."""
+    variant: Variant = DEFAULT_VARIANT
 
     def __post_init__(self) -> None:
-        _check_length("columns", len(self.columns), len(COLUMNS))
+        object.__setattr__(self, "variant", Variant(self.variant))  # Its name will do.
+        if len(self.columns) != len(self.variant.columns):
+            raise InvalidPosition(describe_wrong_columns(len(self.columns), self.variant))
         _check_length("cells", len(self.cells), len(CELLS))
         _check_length("foundations", len(self.foundations), len(SUITS))
         cards = [*chain(*self.columns), *filter(None, self.cells)]
@@ -36,8 +40,11 @@ class Position:
             raise InvalidPosition(_describe_wrong_cards(cards))
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Position":
-        """Read the JSON form. Raises `InvalidPosition`, naming what is wrong."""
+    def from_dict(cls, data: Mapping[str, Any], variant: Variant | None = None) -> "Position":
+        """Read the JSON form, as a position of `variant` if it names none.
+
+        Raises `InvalidPosition`, naming what is wrong.
+        """
         try:
             if set(data["foundations"]) != set(SUITS):
                 raise InvalidPosition("The foundations must be C, D, H and S.")
@@ -45,6 +52,7 @@ class Position:
                 tuple(tuple(map(Card, column)) for column in data["columns"]),
                 tuple(None if card is None else Card(card) for card in data["cells"]),
                 tuple(data["foundations"][suit] for suit in SUITS),
+                agreed_variant(data.get("variant"), variant),
             )
         except InvalidValue as error:
             raise InvalidPosition(str(error)) from None
@@ -54,19 +62,20 @@ class Position:
             ) from None
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON form."""
-        return {
+        """The JSON form, which names every variant but the default."""
+        data = {
             "columns": list(map(list, self.columns)),
             "cells": list(self.cells),
             "foundations": dict(zip(SUITS, self.foundations, strict=True)),
         }
+        return data if self.variant is DEFAULT_VARIANT else {"variant": self.variant.value, **data}
 
     @property
     def won(self) -> bool:
         return sum(self.foundations) == len(DECK)
 
     def place_of(self, card: Card) -> Place:
-        for place, column in zip(COLUMNS, self.columns, strict=True):
+        for place, column in zip(self.variant.columns, self.columns, strict=True):
             if card in column:
                 return place
         return CELLS[self.cells.index(card)] if card in self.cells else FOUNDATION
@@ -76,13 +85,35 @@ def trusted_position(
     columns: tuple[tuple[Card, ...], ...],
     cells: tuple[Card | None, ...],
     foundations: tuple[int, ...],
+    variant: Variant,
 ) -> Position:
     """Skips the checks, for the parts of a position that has already passed them."""
     position = object.__new__(Position)
     object.__setattr__(position, "columns", columns)
     object.__setattr__(position, "cells", cells)
     object.__setattr__(position, "foundations", foundations)
+    object.__setattr__(position, "variant", variant)
     return position
+
+
+def agreed_variant(named: Any, asked: Variant | None) -> Variant:
+    """The variant that a position names, or else the one that it is read as. They must agree."""
+    if named is None:
+        return Variant(asked or DEFAULT_VARIANT)
+    try:
+        variant = Variant(named)
+    except InvalidValue as error:
+        raise InvalidPosition(str(error)) from None
+    if asked not in (None, variant):
+        raise InvalidPosition(f"The position is one of {variant}, and not of {asked}.")
+    return variant
+
+
+def describe_wrong_columns(found: int, variant: Variant) -> str:
+    fault = f"Found {found} columns; a position of {variant} needs {len(variant.columns)}."
+    if fitting := [other for other in Variant if len(other.columns) == found]:
+        return f"{fault} For {found} columns, name the variant {' or '.join(fitting)}."
+    return fault
 
 
 def _check_length(what: str, found: int, needed: int) -> None:

@@ -1,16 +1,18 @@
 """Turns what a player asks for into a legal move, or says why there is none."""
 
-from .cards import BY_SUIT, KINGS, NEXT_LOWER, SUITS, Card, is_run
+from .cards import BY_SUIT, KINGS, SUITS, Card
 from .errors import IllegalMove, InvalidValue, Reason
-from .legal import is_useless, legal_moves, longest_run
+from .legal import is_useless, legal_moves
 from .moves import Move, MoveRequest, Rules
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position
+from .runs import is_run, longest_run
 from .typed_moves import EMPTY_COLUMN, read_target
 
 
 def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Move:
     """The legal move that `request` means. Raises `IllegalMove` if there is none."""
+    moves_runs = rules.moves_runs_in(position.variant)
     card = _card_at(position, request) if request.card is None else Card(request.card)
     target = None if request.target is None else read_target(request.target)
     source = position.place_of(card)
@@ -21,18 +23,18 @@ def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Mo
 
     if isinstance(target, Card):
         target = _place_on(position, target, card)
-    count = _pick_up(position, card, source, target, rules)
+    count = _pick_up(position, card, source, target, moves_runs)
     if request.count not in (None, count):
         cards = "1 card" if count == 1 else f"{count} cards"
         raise IllegalMove(Reason.WRONG_COUNT, f"Moving the {card.name} moves {cards}.")
 
     if target is None and count == 1:
         return _tap(position, card, rules)
-    if target == EMPTY_COLUMN and card not in KINGS:
-        raise _king_required()
     if target == "cell":
         move = Move(card, source, _first_cell(position))
-    elif target is None or target in ("column", EMPTY_COLUMN):
+    elif target == EMPTY_COLUMN:
+        move = Move(card, source, _first_empty_column(position, card), count)
+    elif target is None or target == "column":
         move = Move(card, source, _first_column(position, card), count)
         if target is None and is_useless(position, move):
             raise _nowhere_to_go(card)
@@ -40,9 +42,8 @@ def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Mo
         move = Move(card, source, Place(target), count)
         _check_target(position, move)
 
-    if count > (limit := longest_run(position, rules)):
-        detail = f"That run has {count} cards, and the empty cells allow {limit} at a time."
-        raise IllegalMove(Reason.SEQUENCE_TOO_LONG, detail, limit)
+    if count > 1:
+        _check_length(position, move)
     return move
 
 
@@ -55,12 +56,18 @@ def _card_at(position: Position, request: Move | MoveRequest) -> Card:
     if source.kind == "cell":
         cards = tuple(filter(None, [position.cells[source.number]]))
     else:
-        cards = position.columns[source.number]
+        cards = _column(position, source, Reason.WRONG_SOURCE)
     if not cards:
         raise IllegalMove(Reason.WRONG_SOURCE, f"There is no card in {source}.")
     if not 0 < count <= len(cards):
         raise IllegalMove(Reason.WRONG_COUNT, f"There are not {count} cards in {source}.")
     return cards[-count]
+
+
+def _column(position: Position, place: Place, reason: Reason) -> tuple[Card, ...]:
+    if place not in (columns := position.variant.columns):
+        raise IllegalMove(reason, f"This game has no {place}. Its last is {columns[-1]}.")
+    return position.columns[place.number]
 
 
 def _place_on(position: Position, target: Card, card: Card) -> Place:
@@ -81,7 +88,7 @@ def _place_on(position: Position, target: Card, card: Card) -> Place:
 
 
 def _pick_up(
-    position: Position, card: Card, source: Place, target: str | None, rules: Rules
+    position: Position, card: Card, source: Place, target: str | None, moves_runs: bool
 ) -> int:
     """How many cards move with `card`, itself included."""
     if source.kind == "cell":
@@ -91,9 +98,10 @@ def _pick_up(
     if len(cards) == 1:
         return 1
     covered = f"The {card.name} is covered by the {cards[1].name}"
-    if not is_run(cards) or target not in (None, "column", *COLUMNS):
+    to_a_column = target in (None, "column", EMPTY_COLUMN, *COLUMNS)
+    if not (to_a_column and is_run(cards, position.variant)):
         raise IllegalMove(Reason.CARD_COVERED, f"{covered}.")
-    if not rules.sequence_moves:
+    if not moves_runs:
         raise IllegalMove(
             Reason.SEQUENCE_MOVES_OFF, f"{covered}, and this game moves one card at a time."
         )
@@ -101,11 +109,28 @@ def _pick_up(
 
 
 def _tap(position: Position, card: Card, rules: Rules) -> Move:
-    # A card's legal moves come in the order that a tap prefers: foundation, column, cell.
-    for move in legal_moves(position, rules):
-        if move.card == card and not is_useless(position, move):
-            return move
-    raise _nowhere_to_go(card)
+    moves = [
+        move
+        for move in legal_moves(position, rules)
+        if move.card == card and not is_useless(position, move)
+    ]
+    if not moves:
+        raise _nowhere_to_go(card)
+    # Among equals `min` takes the first, which has the lowest number.
+    return min(moves, key=lambda move: _tap_order(position, move))
+
+
+def _tap_order(position: Position, move: Move) -> int:
+    """The foundation comes first, then a card to lie on, a cell, and an empty column."""
+    if move.target == FOUNDATION:
+        return 0
+    if move.target in CELLS:
+        return 2
+    if not position.columns[move.target.number]:
+        return 1 if move.card in KINGS else 4
+    # Otherwise taps would bounce a card between the two cards that take it.
+    pile = () if move.source in CELLS else position.columns[move.source.number]
+    return 3 if len(pile) > 1 and is_run(pile[-2:], position.variant) else 1
 
 
 def _king_required() -> IllegalMove:
@@ -123,10 +148,32 @@ def _first_cell(position: Position) -> Place:
 
 
 def _first_column(position: Position, card: Card) -> Place:
-    for place, column in zip(COLUMNS, position.columns, strict=True):
-        if (NEXT_LOWER.get(column[-1]) == card) if column else (card in KINGS):
+    """A card to lie on comes before an empty column."""
+    variant = position.variant
+    for place, column in zip(variant.columns, position.columns, strict=True):
+        if column and card in variant.takes[column[-1]]:
             return place
+    if card in variant.fills_empty_column and () in position.columns:
+        return _first_empty_column(position, card)
     raise IllegalMove(Reason.NO_DESTINATION, f"No column takes the {card.name}.")
+
+
+def _first_empty_column(position: Position, card: Card) -> Place:
+    if card not in position.variant.fills_empty_column:
+        raise _king_required()
+    if () not in position.columns:
+        raise IllegalMove(Reason.NO_DESTINATION, f"No column is empty for the {card.name}.")
+    return COLUMNS[position.columns.index(())]
+
+
+def _check_length(position: Position, move: Move) -> None:
+    to_empty_column = not position.columns[move.target.number]
+    if move.count > (limit := longest_run(position, to_empty_column=to_empty_column)):
+        room = "the empty cells"
+        if not position.variant.traits.kings_only:
+            room += " and the other empty columns" if to_empty_column else " and columns"
+        detail = f"That run has {move.count} cards, and {room} allow {limit} at a time."
+        raise IllegalMove(Reason.SEQUENCE_TOO_LONG, detail, limit)
 
 
 def _check_target(position: Position, move: Move) -> None:
@@ -141,10 +188,11 @@ def _check_target(position: Position, move: Move) -> None:
     elif target.kind == "cell":
         if occupant := position.cells[target.number]:
             raise IllegalMove(Reason.CELL_OCCUPIED, f"That cell holds the {occupant.name}.")
-    elif not (column := position.columns[target.number]):
-        if card not in KINGS:
+    elif not (column := _column(position, target, Reason.NO_DESTINATION)):
+        if card not in position.variant.fills_empty_column:
             raise _king_required()
-    elif (wanted := NEXT_LOWER.get(last := column[-1])) != card:
-        reason = Reason.WRONG_RANK if last.suit == card.suit else Reason.WRONG_SUIT
-        takes = f"Only the {wanted.name}" if wanted else "Nothing"
+    elif card not in (wanted := position.variant.takes[last := column[-1]]):
+        suits_fit = position.variant.traits.building.allows(card, last)
+        takes = "Only " + " or ".join(f"the {it.name}" for it in wanted) if wanted else "Nothing"
+        reason = Reason.WRONG_RANK if suits_fit else Reason.WRONG_SUIT
         raise IllegalMove(reason, f"{takes} can go on the {last.name}.")

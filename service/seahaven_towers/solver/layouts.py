@@ -6,9 +6,9 @@ The cells and the foundations follow from that.
 
 import random
 
-from ..rules import Card, Position
+from ..rules import Card, Position, Variant
 from ..rules.cards import BY_SUIT, KING
-from ..rules.deals import DECK_BY_RANK, DECK_BY_SUIT, FIRST_MERSENNE_DEAL
+from ..rules.deals import DECK_BY_RANK, DECK_BY_SUIT, congruential_range
 
 BIT_OF: dict[Card, int] = {
     card: 16 * lane + 1 + KING - card.rank for lane, suit in enumerate(BY_SUIT) for card in suit
@@ -28,14 +28,16 @@ def of_position(position: Position) -> bytes:
     return bytes(layout)
 
 
-def of_deal(number: int) -> bytes:
-    """The same as `of_position(deal(number))`, which would take about as long as the search."""
-    if number < FIRST_MERSENNE_DEAL:
+def of_deal(number: int, variant: Variant) -> bytes:
+    """The same as `of_position` of the deal, which would take about as long as the search."""
+    dealing = variant.traits.dealing
+    if number < dealing.first_mersenne_deal:
         cards = bytearray(_BY_RANK)
         state = number
+        mask, addend = congruential_range(number)
         for last in range(51, 0, -1):
-            state = (state * 214013 + 2531011) & 0x7FFFFFFF
-            other = (state >> 16) % (last + 1)
+            state = (state * 214013 + 2531011) & 0xFFFFFFFF
+            other = ((state >> 16 & mask) + addend) % (last + 1)
             cards[last], cards[other] = cards[other], cards[last]
     else:
         cards = bytearray(_BY_SUIT)
@@ -44,7 +46,13 @@ def of_deal(number: int) -> bytes:
             fraction = draw()
             other = int(fraction * (last + 1))
             cards[last], cards[other] = cards[other], cards[last]
-    layout = bytearray(60)
-    for dealt in range(50):
-        layout[dealt % 10 * 6 + dealt // 10] = cards[51 - dealt]
+    columns, in_columns, end = dealing.columns, 52 - dealing.cards_in_cells, 0
+    layout = bytearray(in_columns + columns)
+    for column in range(columns):
+        dealt = column
+        while dealt < in_columns:
+            layout[end] = cards[51 - dealt]
+            dealt += columns
+            end += 1
+        end += 1
     return bytes(layout)

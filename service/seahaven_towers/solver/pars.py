@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..rules import Card, MoveRequest, Position, Step, begin, play
+from ..rules import Card, MoveRequest, Position, Step, Variant, begin, play
 from ..rules.cards import DECK, KINGS
 from ..rules.places import CELLS
+from ..rules.variants import Building
 from . import layouts, shortest
 from .budgets import PAR_STATES, Budget
 from .verdicts import COMPILED, Verdict, judge
@@ -18,6 +19,11 @@ PROOF_STATES = PAR_STATES if COMPILED else UNCOMPILED_PROOF_STATES
 def ample_budget() -> Budget:
     """Enough for the several searches of one answer, each of which takes its own share."""
     return Budget(4 * PAR_STATES, proof_states=PROOF_STATES)
+
+
+def has_quick_par(variant: Variant) -> bool:
+    """Whether par is tried unasked. With two cards to build on, a proof is slow and may fail."""
+    return variant.traits.building is Building.SAME_SUIT
 
 
 class Finding(NamedTuple):

@@ -54,7 +54,7 @@ def count_card_moves(start: Position, moves: Iterable[Move], rules: Rules = DEFA
 
 
 def played_out(start: Position, rules: Rules, acts: list[tuple[int, int, int]]) -> tuple[Move, ...]:
-    player = _Player(start, rules.sequence_moves)
+    player = _Player(start, rules.moves_runs_in(start.variant))
     for parks, lifts, seats in acts:
         player.act(layouts.CARD_AT.get(parks), layouts.CARD_AT.get(lifts), _kings_at(seats))
 

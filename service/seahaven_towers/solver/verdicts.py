@@ -3,9 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..rules import Position
+from ..rules import Position, Variant
 from ..rules.deals import deal_number
 from ..rules.places import CELLS
+from ..rules.variants import DEFAULT_VARIANT
 from . import layouts, search
 from .budgets import Budget
 
@@ -40,14 +41,18 @@ def judge(position: Position, *, budget: Budget | None = None) -> Verdict:
     return explore(layouts.of_position(position), budget or Budget())[0]
 
 
-def judge_deal(number: int, *, budget: Budget | None = None) -> Verdict:
-    """A quicker `judge(deal(number))`."""
-    return explore(layouts.of_deal(deal_number(number)), budget or Budget())[0]
+def judge_deal(
+    number: int, variant: Variant = DEFAULT_VARIANT, *, budget: Budget | None = None
+) -> Verdict:
+    """A quicker `judge(deal(number, variant))`."""
+    return explore(layouts.of_deal(deal_number(number, variant), variant), budget or Budget())[0]
 
 
-def rate_deal(number: int, *, budget: Budget | None = None) -> Rating:
+def rate_deal(
+    number: int, variant: Variant = DEFAULT_VARIANT, *, budget: Budget | None = None
+) -> Rating:
     """A numbered deal's verdict and difficulty."""
-    layout = layouts.of_deal(deal_number(number))
+    layout = layouts.of_deal(deal_number(number, variant), variant)
     budget = budget or Budget()
     for cells, difficulty in enumerate(Difficulty, start=2):
         verdict = explore(layout, budget, cells)[0]

@@ -5,13 +5,15 @@ A card is its number in `DECK` (AC is 0, KS is 51), and a place its number in `P
 
 from functools import cache
 
-from ..rules import Card, Move, Position, Step
+from ..rules import Card, Move, Position, Step, Variant
 from ..rules.cards import DECK
 from ..rules.places import PLACES
 from ..rules.positions import trusted_position
 
 _COLUMN_BREAK = b"\xff"
 _AUTO = 0x40
+_VARIANTS = tuple(Variant)
+_VARIANT_BITS = {variant: number << 4 for number, variant in enumerate(_VARIANTS)}
 
 _CELL_CONTENTS: tuple[Card | None, ...] = (*DECK, None)
 _CARD_NUMBER = {card: number for number, card in enumerate(_CELL_CONTENTS)}.__getitem__
@@ -20,15 +22,24 @@ _PLACE_NUMBER = {place: number for number, place in enumerate(PLACES)}
 
 
 def pack_position(position: Position) -> bytes:
-    """Four foundation ranks, four cells, then the columns with a break between each two."""
+    """Four foundation ranks, four cells, then the columns with a break between each two.
+
+    The variant's number is in the upper half of the first byte, which no rank reaches.
+    """
+    clubs, *others = position.foundations
     columns = [bytes(map(_CARD_NUMBER, column)) for column in position.columns]
     cells = bytes(map(_CARD_NUMBER, position.cells))
-    return bytes(position.foundations) + cells + _COLUMN_BREAK.join(columns)
+    return (
+        bytes((_VARIANT_BITS[position.variant] | clubs, *others))
+        + cells
+        + _COLUMN_BREAK.join(columns)
+    )
 
 
 def unpack_position(data: bytes) -> Position:
     columns = [tuple(map(_CARD_AT, column)) for column in data[8:].split(_COLUMN_BREAK)]
-    return trusted_position(tuple(columns), tuple(map(_CELL_AT, data[4:8])), tuple(data[:4]))
+    cells, foundations = tuple(map(_CELL_AT, data[4:8])), (data[0] & 15, *data[1:4])
+    return trusted_position(tuple(columns), cells, foundations, _VARIANTS[data[0] >> 4])
 
 
 def pack_move(move: Move) -> bytes:

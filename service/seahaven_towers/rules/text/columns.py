@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
-from ..cards import is_run
 from ..errors import InvalidPosition
 from ..places import COLUMNS
+from ..runs import is_run
+from ..variants import DEFAULT_VARIANT
 from .lines import HEADERS, Column, Line, LineKind, Unmarked
 from .rows import read_rows
 
@@ -58,7 +59,7 @@ def _could_be_columns(lines: list[Line], written: list[Line]) -> bool:
 
 def _are_as_played(columns: Iterable[Column]) -> bool:
     """Past the dealt cards a column holds only a run. Rows and FreeCell's columns rarely do."""
-    return all(is_run(column[_DEALT - 1 :]) for column in columns)
+    return all(is_run(column[_DEALT - 1 :], DEFAULT_VARIANT) for column in columns)
 
 
 def _a_column_a_line(lines: list[Line], written: list[Line]) -> tuple[Column, ...]:
