@@ -29,7 +29,7 @@ GOOD = {name: KNOWN[it["position"]] for name, it in EXPECTED["files"].items() if
 REFUSALS = {
     "bad-duplicate.txt": "2H is present twice; 6C is missing",
     "bad-unknown-card.txt": "line 11, '1X' is not a card",
-    "bad-eight-columns.txt": "Found 8 columns .* needs 10",
+    "bad-eight-columns.txt": "Found 8 columns.* needs 10.* bakers_game or freecell",
     "bad-empty.txt": "The board is empty",
 }
 PLAYED = [Position.from_dict(known["position"]) for known in POSITIONS]
@@ -240,7 +240,7 @@ BAD = {
         "line 4, column 3 stands where column 2 is due",
     ),
     "marked column left out": (FC_SOLVE.replace(": \n", ""), "Found 9 columns"),
-    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "FreeCell, another game"),
+    "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "name the variant bakers_game or freecell"),
     "FreeCell and blank lines": (EIGHT + "\n\n", "Found 8 columns"),
     "FreeCell from fc-solve": ("FC:\n" + each_line(": {}".format)(EIGHT) + "\n\n", "Found 8"),
     "double spaced": (LATE.rstrip().replace("\n", "\n\n"), "may be empty columns or only spacing"),

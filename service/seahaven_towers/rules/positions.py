@@ -111,9 +111,15 @@ def agreed_variant(named: Any, asked: Variant | None) -> Variant:
 
 def describe_wrong_columns(found: int, variant: Variant) -> str:
     fault = f"Found {found} columns; a position of {variant} needs {len(variant.columns)}."
-    if fitting := [other for other in Variant if len(other.columns) == found]:
-        return f"{fault} For {found} columns, name the variant {' or '.join(fitting)}."
-    return fault
+    return fault + suggest_variants(found, variant)
+
+
+def suggest_variants(found: int, variant: Variant) -> str:
+    """A sentence to add to a refusal, if `found` columns fit other variants and not this one."""
+    fitting = [other for other in Variant if len(other.columns) == found]
+    if not fitting or variant in fitting:
+        return ""
+    return f" For {found} columns, name the variant {' or '.join(fitting)}."
 
 
 def _check_length(what: str, found: int, needed: int) -> None:

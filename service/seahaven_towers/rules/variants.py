@@ -19,6 +19,15 @@ class Dealing:
     first_mersenne_deal: int
     """The deals below this number have Microsoft's shuffle."""
 
+    @property
+    def row_lengths(self) -> list[int]:
+        dealt = len(DECK) - self.cards_in_cells
+        return [min(left, self.columns) for left in range(dealt, 0, -self.columns)]
+
+    @property
+    def column_lengths(self) -> list[int]:
+        return [sum(row > number for row in self.row_lengths) for number in range(self.columns)]
+
 
 class Building(Enum):
     """Which of the next higher cards a card may lie on in a column."""

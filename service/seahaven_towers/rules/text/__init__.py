@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from ..cards import BY_SUIT, DECK, RANKS, SUITS, Card
 from ..errors import InvalidPosition
-from ..places import CELLS, COLUMNS
+from ..places import CELLS
 from ..positions import Position
+from ..variants import DEFAULT_VARIANT, Variant
 from .characters import plain_lines
 from .columns import read_columns
 from .headers import read_cells, read_foundations, with_sections
@@ -18,7 +19,7 @@ _OUR_SOLUTION = re.compile(r"Winnable in \d+ moves?\. Cards after 'home'.*", re.
 
 
 def write_board(position: Position) -> str:
-    """The position as text that `fc-solve -g seahaven` and `read_board` both read."""
+    """The position as text that fc-solve and `read_board` both read, once told its variant."""
     lines = [
         [_foundations_line(position.foundations)],
         ["Freecells:", *(card or "-" for card in position.cells)],
@@ -27,20 +28,20 @@ def write_board(position: Position) -> str:
     return "".join(" ".join(words) + "\n" for words in lines)
 
 
-def read_board(text: str | bytes) -> Position:
+def read_board(text: str | bytes, variant: Variant | None = None) -> Position:
     """Read a board as programs write it and as people type or paste it.
 
+    With no `variant` it is a board of Seahaven Towers, unless it is JSON that names its own.
     Raises `InvalidPosition`, naming the line or the cards, if it is wrong or ambiguous.
     """
     whole = "\n".join(plain_lines(text))
-    if position := read_json(whole):
+    if position := read_json(whole, variant):
         return position
     typed = _OUR_SOLUTION.sub("", whole).split("\n")
     lines = [classify(number, line) for number, line in enumerate(typed, 1)]
     try:
-        return _assemble(
-            with_sections([line for line in lines if line.kind is not LineKind.COMMENT])
-        )
+        meant = [line for line in lines if line.kind is not LineKind.COMMENT]
+        return _assemble(with_sections(meant), Variant(variant or DEFAULT_VARIANT))
     except InvalidPosition as error:
         if fault := _undecoded_line(lines) or json_fault(whole):
             raise fault from None
@@ -50,8 +51,9 @@ def read_board(text: str | bytes) -> Position:
         raise _mistyped_line(lines, error) or error from None
 
 
-def _assemble(lines: list[Line]) -> Position:
-    cells_line, foundations_line = _only(LineKind.CELLS, lines), _only(LineKind.FOUNDATIONS, lines)
+def _assemble(lines: list[Line], variant: Variant) -> Position:
+    width = len(variant.columns)
+    cells_line, foundations_line = (_only(kind, lines, width) for kind in HEADERS)
     cells = read_cells(cells_line) if cells_line else (None,) * len(CELLS)
     foundations = read_foundations(foundations_line) if foundations_line else (0,) * len(SUITS)
     written = [line for line in lines if line.kind is LineKind.COLUMN]
@@ -61,21 +63,21 @@ def _assemble(lines: list[Line]) -> Position:
     if not foundations_line:
         _refuse_without_foundations([*cards, *filter(None, cells)])
     try:
-        return Position(read_columns(lines, written), cells, foundations)
+        return Position(read_columns(lines, written, variant), cells, foundations, variant)
     except InvalidPosition as error:
-        if not cells_line and _may_be_cells(written):
+        if not cells_line and _may_be_cells(written, width):
             written[0].cards(past_gaps=True)
             raise written[0].fault('if these are the cells, begin it with "Cells:".') from None
         if isinstance(error, Unmarked):  # Marks would not help a board that lacks cards.
-            Position((tuple(cards), *[()] * (len(COLUMNS) - 1)), cells, foundations)
+            Position((tuple(cards), *[()] * (width - 1)), cells, foundations, variant)
         raise
 
 
-def _may_be_cells(written: list[Line]) -> bool:
-    """A short line above full rows, or above ten columns."""
+def _may_be_cells(written: list[Line], width: int) -> bool:
+    """A short line above full rows, or above all the columns."""
     if len(written) < 2 or written[0].mark or len(written[0].cards_mentioned()) > len(CELLS):
         return False
-    return len(COLUMNS) in (len(written) - 1, len(written[1].words()))
+    return width in (len(written) - 1, len(written[1].words()))
 
 
 def _refuse_without_foundations(cards: list[Card]) -> None:
@@ -92,11 +94,11 @@ def _foundations_line(foundations: Sequence[int]) -> str:
     return " ".join(["Foundations:", *(f"{suit}-{('0' + RANKS)[tops[suit]]}" for suit in "HCDS")])
 
 
-def _only(kind: LineKind, lines: list[Line]) -> Line | None:
+def _only(kind: LineKind, lines: list[Line], width: int) -> Line | None:
     found = [line for line in lines if line.kind is kind]
     if len(found) > 1:
         again = f"line {found[0].number} already gave the {kind.name.lower()}."
-        if sum(line.kind is LineKind.COLUMN for line in lines) > len(COLUMNS):
+        if sum(line.kind is LineKind.COLUMN for line in lines) > width:
             again += " The text holds several boards; give one at a time."
         raise found[1].fault(again)
     return found[0] if found else None

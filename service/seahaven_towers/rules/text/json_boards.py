@@ -6,13 +6,14 @@ from typing import Any
 from ..cards import A_CARD, SUITS, Card
 from ..errors import InvalidPosition
 from ..places import CELLS
-from ..positions import Position
+from ..positions import Position, agreed_variant
+from ..variants import Variant
 from .lines import as_cards, quote
 
 _COLUMNS = ("columns", "tableau piles")
 
 
-def read_json(text: str) -> Position | None:
+def read_json(text: str, variant: Variant | None) -> Position | None:
     """None if the text holds no such object. A title or a code fence may stand around it."""
     try:
         found = json.loads(text[text.index("{") : text.rindex("}") + 1])
@@ -21,7 +22,7 @@ def read_json(text: str) -> Position | None:
     board = found.get("position", found)  # As in a game or a deal.
     if not isinstance(board, dict):
         return None
-    names = board.keys() - {"cells", "foundations"}
+    names = board.keys() - {"cells", "foundations", "variant"}
     if len(names) != 1 or (name := names.pop()) not in _COLUMNS:
         return None
 
@@ -30,7 +31,8 @@ def read_json(text: str) -> Position | None:
     if any(len(cell) > 1 for cell in cells):
         raise InvalidPosition("A cell holds one card at most.")
     held = [cell[0] if cell else None for cell in cells] + [None] * (len(CELLS) - len(cells))
-    return Position(columns, tuple(held), _tops(board.get("foundations", [])))
+    tops = _tops(board.get("foundations", []))
+    return Position(columns, tuple(held), tops, agreed_variant(board.get("variant"), variant))
 
 
 def json_fault(text: str) -> InvalidPosition | None:
@@ -42,7 +44,9 @@ def json_fault(text: str) -> InvalidPosition | None:
             return InvalidPosition(f"On line {error.lineno}, the JSON is broken: {error.msg}.")
         except (ValueError, RecursionError):
             pass
-        return InvalidPosition('A JSON board has only "columns", "cells" and "foundations".')
+        return InvalidPosition(
+            'A JSON board has only "columns", "cells", "foundations" and "variant".'
+        )
     return None
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import pairwise, product
 
 from ..cards import Card
-from ..places import COLUMNS
 from .lines import MARGIN, NOTHING, SYMBOLS, WORD, Column, Line, Unmarked, as_cards
 
 Row = dict[int, Card | None]
@@ -19,16 +18,16 @@ _STEPS = range(3, 9)
 
 
 def read_rows(
-    written: list[Line], headers: list[Line], are_whole: bool, could_be_columns: bool
+    written: list[Line], headers: list[Line], width: int, are_whole: bool, could_be_columns: bool
 ) -> tuple[Column, ...] | None:
     """None unless a gap shows, which proves that the lines are rows and have kept their gaps."""
     gaps = [gap for line in written for gap in WORD.split(line.text)[1:-1]]
     margins = [line.typed[: _starts(line)[0]] for line in written]
     outer = [] if written[0].mark else list(map(_margin, headers))
     has_room = any(" " * 4 in gap or _separators(gap) > 1 for gap in gaps) or _differ(margins)
-    by_words = _lined_up(written, lambda line, at: _starts(line).index(at))
-    if by_words and _marks_its_gaps(written, has_room):
-        return _columns(by_words, range(len(by_words[0])))
+    by_words = _lined_up(written, width, lambda line, at: _starts(line).index(at))
+    if by_words and _marks_its_gaps(written, width, has_room):
+        return _columns(by_words, range(len(by_words[0])), width)
     # An indent shows that spaces were kept, but columns may be indented too.
     are_whole |= bool(outer) and not could_be_columns and _differ([*outer, margins[0]])
     if not (has_room or are_whole):
@@ -37,12 +36,17 @@ def read_rows(
     is_parted = all(map(_separators, gaps)) and any(map(_separators, [*gaps, *margins]))
     measures, steps = ([_by_separators], range(1, 2)) if is_parted else (_BY_WIDTHS, _STEPS)
     # An empty place needs no uneven spacing to show, in lines that can only be rows.
-    are_whole |= has_room and (written[0].mark == "row" or (is_parted and _has_ten_fields(written)))
+    is_table = is_parted and _has_a_field_a_column(written, width)
+    are_whole |= has_room and (written[0].mark == "row" or is_table)
     for slack in (0, 1) if not is_parted and _may_be_one_out(written, gaps) else (0,):
-        if readings := [(it, rows) for it in measures if (rows := _lined_up(written, it, slack))]:
+        if readings := [
+            (it, rows) for it in measures if (rows := _lined_up(written, width, it, slack))
+        ]:
             break
     # Only the agreement of all that fit settles where the cards lie.
-    piles = {tuple(filter(None, _columns(rows, range(len(rows[0]))))) for _, rows in readings}
+    piles = {
+        tuple(filter(None, _columns(rows, range(len(rows[0])), width))) for _, rows in readings
+    }
     if len(piles) != 1:
         raise written[0].fault('the rows do not line up. Write "-" in every gap.')
     if not (are_whole or all(_shows_a_gap(rows, steps[0]) for _, rows in readings)):
@@ -51,22 +55,42 @@ def read_rows(
     if not (
         is_delimited
         or any(line.mark or _is_indented(line) for line in [*written, *headers])
-        or any(_span_all_columns(written, it, list(rows[0]), steps, slack) for it, rows in readings)
+        or any(
+            _span_all_columns(written, width, it, list(rows[0]), steps, slack)
+            for it, rows in readings
+        )
     ):
         raise Unmarked(
             f"From line {written[0].number} on, the rows may have lost their leading spaces, as in"
             ' a chat. Write "-" in every gap, trailing ones too.'
         )
     for measure, rows in readings:
-        if numbers := _numbers(list(rows[0]), _origin(written, outer, measure), steps):
-            return _columns(rows, numbers)
-    return (*piles.pop(), *[()] * len(COLUMNS))[: len(COLUMNS)]
+        if numbers := _numbers(
+            list(rows[0]), _origin(written, width, outer, measure), steps, width
+        ):
+            return _columns(rows, numbers, width)
+    return (*piles.pop(), *[()] * width)[:width]
 
 
-def _has_ten_fields(written: list[Line]) -> bool:
-    """As in a spreadsheet, or a table with a border. Ten such lines could be columns as well."""
-    counts = {_separators(line.typed) - 2 * _has_a_border(line) for line in written}
-    return counts == {len(COLUMNS) - 1} and len(written) != len(COLUMNS)
+def has_no_gap_in_last_row(written: list[Line]) -> bool:
+    """Whether no card of it has more room before it than those above it have."""
+    *above, last = map(_rooms, written)
+    return all(room <= max(others) for room, *others in zip(last, *above, strict=False))
+
+
+def _rooms(line: Line) -> list[tuple[int, int]]:
+    """How many marks such as "-", and how many characters, come before each word of cards."""
+    words = [word for word in WORD.finditer(line.text) if as_cards(word[0])]
+    ends = [0, *(word.end() for word in words)]
+    rooms = [line.text[end : word.start()] for end, word in zip(ends, words, strict=False)]
+    sizes = [len(rooms[0]) + line.text_at, *map(len, rooms[1:])]
+    return [(len(WORD.findall(room)), size) for room, size in zip(rooms, sizes, strict=True)]
+
+
+def _has_a_field_a_column(written: list[Line], width: int) -> bool:
+    """As in a spreadsheet, or a table with a border. As many lines as that could be columns."""
+    counts = {_separators(line.typed) - 2 * _has_a_border(line, width) for line in written}
+    return counts == {width - 1} and len(written) != width
 
 
 def _may_be_one_out(written: list[Line], gaps: list[str]) -> bool:
@@ -84,30 +108,30 @@ def _is_indented(line: Line) -> bool:
 
 
 def _span_all_columns(
-    written: list[Line], measure: Measure, places: list[int], steps: range, slack: int
+    written: list[Line], width: int, measure: Measure, places: list[int], steps: range, slack: int
 ) -> bool:
     """Whether each line ends in the last column, or is padded past it as far as any other is."""
-    numbers = _numbers(places, places[0], steps)
+    numbers = _numbers(places, places[0], steps, width)
     if not numbers or not numbers[-1]:
         return False
-    last = places[0] + (places[-1] - places[0]) // numbers[-1] * (len(COLUMNS) - 1)
+    last = places[0] + (places[-1] - places[0]) // numbers[-1] * (width - 1)
     padding = " " if measure in _BY_WIDTHS else "\t"
 
-    def width(line: Line) -> int:
+    def length(line: Line) -> int:
         end = len(line.typed.rstrip())
         return measure(line, end) + line.typed.count(padding, end)
 
-    full = max(last, *map(width, written))
+    full = max(last, *map(length, written))
     return all(
-        measure(line, _starts(line)[-1]) >= last - slack or width(line) == full for line in written
+        measure(line, _starts(line)[-1]) >= last - slack or length(line) == full for line in written
     )
 
 
-def _marks_its_gaps(written: list[Line], has_room: bool) -> bool:
+def _marks_its_gaps(written: list[Line], width: int, has_room: bool) -> bool:
     """Marks in the first row alone, or a list's bullets, say nothing of the gaps further down."""
     marks = [list(filter(NOTHING.fullmatch, line.words())) for line in written]
     lengths = {len(line.words()) for line in written}
-    are_bullets = marks == [line.words()[:1] for line in written] and lengths != {len(COLUMNS)}
+    are_bullets = marks == [line.words()[:1] for line in written] and lengths != {width}
     is_filled = len(lengths) == 1 or (any(marks[1:]) and not has_room)
     return any(marks) and is_filled and not are_bullets
 
@@ -144,7 +168,9 @@ def _differ(margins: list[str]) -> bool:
     return max(widths) - min(widths) >= _STEPS[0] or len(set(map(_separators, margins))) > 1
 
 
-def _lined_up(written: list[Line], measure: Measure, slack: int = 0) -> list[Row] | None:
+def _lined_up(
+    written: list[Line], width: int, measure: Measure, slack: int = 0
+) -> list[Row] | None:
     """The rows, with each card within `slack` of the one that it lies on. None if one is not."""
     rows: list[Row] = []
     for line in written:
@@ -153,7 +179,7 @@ def _lined_up(written: list[Line], measure: Measure, slack: int = 0) -> list[Row
         if rows:
             pairs = product(row.items(), [place for place, card in rows[-1].items() if card])
             row = {over: card for (at, card), over in pairs if card and abs(over - at) <= slack}
-        if list(filter(None, row.values())) != line.cards_mentioned() or len(row) > len(COLUMNS):
+        if list(filter(None, row.values())) != line.cards_mentioned() or len(row) > width:
             return None
         rows.append(row)
     return rows
@@ -165,33 +191,33 @@ def _shows_a_gap(rows: list[Row], room: int) -> bool:
     return max(apart) - min(apart) >= room or any(list(row) != places[: len(row)] for row in rows)
 
 
-def _origin(written: list[Line], outer: list[str], measure: Measure) -> int:
+def _origin(written: list[Line], width: int, outer: list[str], measure: Measure) -> int:
     """Where the first column would lie: past a label and its space, or at the text's margin."""
     first = written[0]
     margins = [first._replace(typed=it) for it in [*outer, *map(_margin, written)]]
     if first.mark:
         margins = [first._replace(typed=first.typed[: first.text_at + first.text[:1].isspace()])]
-    return min(measure(line, len(line.typed)) for line in margins) + _has_a_border(first)
+    return min(measure(line, len(line.typed)) for line in margins) + _has_a_border(first, width)
 
 
-def _has_a_border(line: Line) -> bool:
-    return line.typed.count("|") > len(COLUMNS)
+def _has_a_border(line: Line, width: int) -> bool:
+    return line.typed.count("|") > width
 
 
-def _numbers(places: list[int], origin: int, steps: range) -> list[int] | None:
+def _numbers(places: list[int], origin: int, steps: range, width: int) -> list[int] | None:
     """Which column each place is, by the least step that fits: from the origin too, if one does."""
     for start in (min(origin, places[0]), places[0]):
         for step in steps:
-            spare = len(COLUMNS) - 1 - (places[-1] - start) // step
+            spare = width - 1 - (places[-1] - start) // step
             if spare >= 0 and not any((place - start) % step for place in places):
                 before = min(spare, max(0, start - origin) // step)
                 return [before + (place - start) // step for place in places]
     return None
 
 
-def _columns(rows: list[Row], numbers: Sequence[int]) -> tuple[Column, ...]:
+def _columns(rows: list[Row], numbers: Sequence[int], width: int) -> tuple[Column, ...]:
     place_of = dict(zip(numbers, rows[0], strict=True))
     return tuple(
         tuple(filter(None, (row.get(place_of.get(number, -1)) for row in rows)))
-        for number in range(len(COLUMNS))
+        for number in range(width)
     )
