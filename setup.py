@@ -3,10 +3,12 @@
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
+COMPILED = ("board", "card_sets", "estimates", "general", "layouts", "search", "shortest")
+
 extensions = cythonize(
     [
         Extension(f"seahaven_towers.solver.{name}", [f"service/seahaven_towers/solver/{name}.py"])
-        for name in ("card_sets", "layouts", "reach", "search", "shortest")
+        for name in COMPILED
     ],
     build_dir="build",
     include_path=["service"],

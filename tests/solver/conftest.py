@@ -1,6 +1,6 @@
 import pytest
 
-from seahaven_towers.solver import COMPILED, explanations, pars, verdicts
+from seahaven_towers.solver import COMPILED, provers, searches, verdicts
 from tests.solver.sources import PLAIN
 
 
@@ -13,9 +13,10 @@ def compiled():
 @pytest.fixture
 def uncompiled(monkeypatch):
     """Make the solver run its sources, even where compiled modules hide them."""
-    for user, name in (verdicts, "layouts"), (verdicts, "search"), (pars, "shortest"):
+    for user, name in (verdicts, "layouts"), (verdicts, "search"), (provers, "shortest"):
         monkeypatch.setattr(user, name, PLAIN[name])
-    monkeypatch.setattr(explanations, "reach", PLAIN["reach"])
+    for name in "board", "estimates", "general", "layouts":
+        monkeypatch.setattr(searches, name, PLAIN[name])
 
 
 @pytest.fixture(params=["compiled", "uncompiled"])

@@ -14,7 +14,7 @@ def load_source(name):
     return module
 
 
-SEARCHES = ("reach", "search", "shortest")
+SEARCHES = ("board", "estimates", "general", "search", "shortest")
 PLAIN = {name: load_source(name) for name in ("card_sets", "layouts", *SEARCHES)}
 for name in SEARCHES:
     PLAIN[name].card_sets = PLAIN["card_sets"]

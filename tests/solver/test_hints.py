@@ -19,7 +19,7 @@ def follow_hints(position, rules, states=None):
     for _ in range(400):
         if position.won:
             return card_moves
-        verdict, move, moves = hint(position, rules, budget=states and Budget(states))
+        verdict, move, moves, _ = hint(position, rules, budget=states and Budget(states))
         assert verdict is dict(moves)[move] is Verdict.WINNABLE
         assert not is_useless(position, move)
         outcome = play(position, move, rules)
@@ -69,7 +69,7 @@ def test_a_king_is_not_shuttled_between_empty_columns(rules):
 def test_each_legal_move_has_the_verdict_of_where_it_leads(rules):
     for known in random.Random(repr(rules)).sample(POSITIONS, 100):
         position = Position.from_dict(known["position"])
-        verdict, move, moves = hint(position, rules)
+        verdict, move, moves, _ = hint(position, rules)
         assert (verdict is Verdict.WINNABLE) == (move is not None) == known["winnable"]
         assert moves == tuple(
             (legal, judge(play(position, legal, rules).position))
@@ -78,7 +78,7 @@ def test_each_legal_move_has_the_verdict_of_where_it_leads(rules):
 
 
 def test_a_won_position_has_no_move():
-    assert hint(layout()) == (Verdict.WINNABLE, None, ())
+    assert hint(layout()) == (Verdict.WINNABLE, None, (), ())
 
 
 def test_a_small_budget_leaves_verdicts_unknown_but_never_changes_one(form):
@@ -86,7 +86,7 @@ def test_a_small_budget_leaves_verdicts_unknown_but_never_changes_one(form):
     full = hint(position)
     found = set()
     for states in (0, 30, 100, 300, 1000, 3000):
-        verdict, move, moves = hint(position, budget=Budget(states))
+        verdict, move, moves, _ = hint(position, budget=Budget(states))
         assert dict(full.moves).get(move, Verdict.UNKNOWN) is verdict is not Verdict.UNWINNABLE
         for (legal, said), (expected, truth) in zip(moves, full.moves, strict=True):
             assert legal == expected

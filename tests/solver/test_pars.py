@@ -18,7 +18,7 @@ from seahaven_towers.rules import (
     play,
     read_board,
 )
-from seahaven_towers.solver import Budget, Verdict, judge, layouts, par, pars, solve
+from seahaven_towers.solver import Budget, Verdict, judge, layouts, par, provers, solve
 from seahaven_towers.solver.budgets import PAR_STATES
 from seahaven_towers.solver.pars import Prover
 from tests.solver.exhaustive import fewest_moves, random_position
@@ -86,7 +86,7 @@ def test_random_positions_against_a_breadth_first_search(cells, sizes, autoplay,
         if (fewest := fewest_moves(position, cells, 1000, autoplay=autoplay)) is not None:
             detours.append(fewest - (52 - sum(position.foundations)))
             start = layouts.of_position(position)
-            for module in (pars.shortest, PLAIN["shortest"]):
+            for module in (provers.shortest, PLAIN["shortest"]):
                 assert module.ParSearch(start, cells).run(start, 10**6) == detours[-1], position
     assert len(detours) >= 50
     assert max(detours) >= (8 if autoplay else 2)
@@ -114,7 +114,7 @@ def test_rare_acts_against_a_breadth_first_search(form, columns, parked):
     position = layout(*columns.split(","), cells=parked)
     start, to_go_home = layouts.of_position(position), 52 - sum(position.foundations)
     fewest = fewest_moves(position, 2, 10_000, autoplay=True)
-    assert pars.shortest.ParSearch(start, 2).run(start, 10**6) + to_go_home == fewest
+    assert provers.shortest.ParSearch(start, 2).run(start, 10**6) + to_go_home == fewest
 
 
 def test_both_forms_search_alike(compiled):
@@ -124,7 +124,7 @@ def test_both_forms_search_alike(compiled):
     starts += [random_position(chance, chance.randint(5, 52)) for _ in range(60)]
     for start in map(layouts.of_position, starts):
         results = []
-        for module in (pars.shortest, PLAIN["shortest"]):
+        for module in (provers.shortest, PLAIN["shortest"]):
             search = module.ParSearch(start, 4)
             results.append(
                 [(search.run(start, n), search.states, search.path()) for n in (40, 1500)]
@@ -178,7 +178,7 @@ def test_a_won_position_needs_no_budget(form):
 
 
 def test_searches_with_no_budget_still_find_room_for_their_starts(form):
-    search = pars.shortest.ParSearch(layouts.of_deal(1, Variant.SEAHAVEN), 4)
+    search = provers.shortest.ParSearch(layouts.of_deal(1, Variant.SEAHAVEN), 4)
     assert {
         search.run(layouts.of_deal(number, Variant.SEAHAVEN), 0) for number in range(1, 2500)
     } == {None}

@@ -9,7 +9,8 @@ from ..rules import Move, MoveRequest, Outcome, Position, Rules, begin, play
 from ..rules.moves import DEFAULT_RULES
 from .budgets import PAR_STATES, Budget
 from .lifts import judge_moves
-from .pars import Prover
+from .pars import has_quick_par
+from .provers import prover_for
 from .verdicts import Verdict, judge
 
 
@@ -49,6 +50,7 @@ def analyse(
     """Analyse the moves of a game begun with `begin(start, rules)`. Raises `IllegalMove`.
 
     Verdicts come first, so a budget that runs out costs figures before it costs verdicts.
+    In a variant whose par is not quick to prove, the figures are None.
     """
     outcomes = [begin(start, rules)]
     for move in moves:
@@ -64,16 +66,16 @@ def analyse_outcomes(
     verdicts = judge_line(positions, budget)
     next_verdicts = judge_moves(positions[-1], verdicts[-1], rules, budget)
 
-    prover = Prover(start, budget)
+    prover, proves = prover_for(start, budget), has_quick_par(start.variant)
     to_go: dict[Position, int] = {}
     best: dict[Position, Move] = {}
-    winnable = positions[: verdicts.count(Verdict.WINNABLE)]
+    winnable = positions[: verdicts.count(Verdict.WINNABLE) if proves else 0]
     # After par, go backwards: a search is over once nothing can beat a way that is known.
     for position in dict.fromkeys(winnable[:1] + winnable[::-1]):
         if (figure := prover.to_go(position)) is not None:
             to_go[position] = figure
-            if step := next(prover.steps(), None):
-                best[position] = step.as_move()
+            if first := next(prover.moves(rules), None):
+                best[position] = first
 
     line = []
     for (before, outcome), verdict in zip(pairwise(outcomes), verdicts[1:], strict=True):
@@ -86,7 +88,7 @@ def analyse_outcomes(
     following = []
     for move, verdict in next_verdicts:
         outcome = play(positions[-1], move, rules)
-        left = prover.to_go(outcome.position) if verdict is Verdict.WINNABLE else None
+        left = prover.to_go(outcome.position) if proves and verdict is Verdict.WINNABLE else None
         wasted = _wasted(to_go.get(positions[-1]), outcome, left)
         following.append(NextMove(move, verdict, left, wasted))
 

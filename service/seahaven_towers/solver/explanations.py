@@ -5,8 +5,7 @@ from typing import NamedTuple
 from ..rules import Card, Move, Position, Rules
 from ..rules.cards import DECK
 from ..rules.moves import DEFAULT_RULES
-from ..rules.places import CELLS
-from . import facts, layouts, reach, sentences
+from . import facts, layouts, searches, sentences
 from .budgets import PAR_STATES, Budget
 from .plans import Plan, find_plan
 from .verdicts import Verdict
@@ -40,14 +39,12 @@ def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budge
 
 
 def _explain_loss(position: Position, budget: Budget) -> Explanation:
-    search = reach.ReachSearch(layouts.of_position(position), len(CELLS))
-    is_whole = search.run(budget.allows())
-    budget.spend(search.states, cut_short=not is_whole)
-    if not is_whole:
+    search = searches.for_every_state(position)
+    if searches.run(search, budget) is None:
         return Explanation(Verdict.UNWINNABLE, sentences.LOST)
     frozen, never_home = (
-        tuple(card for card in DECK if not cards >> layouts.BIT_OF[card] & 1)
-        for cards in (search.moved, search.home)
+        tuple(card for card in DECK if cards >> layouts.BIT_OF[card] & 1)
+        for cards in (layouts.in_play(position) & ~search.board.moved, search.never_home)
     )
     most_home = len(DECK) - search.fewest_left
     text = sentences.of_loss(facts.of_loss(position, frozen, never_home, most_home))

@@ -1,16 +1,14 @@
 """What an explanation says, before it is put into words. A loss's facts hold for every line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..rules import Card, Move, Position, Rules, play
-from ..rules.cards import NEXT_LOWER
+from ..rules import Card, Move, MoveRequest, Position, Rules, play
 from ..rules.places import CELLS, FOUNDATION
-from .pars import on_top_of
-
-_NEXT_HIGHER = {lower: higher for higher, lower in NEXT_LOWER.items()}
+from .lifts import is_lift
+from .provers import on_top_of
 
 
 class PlannedMove(NamedTuple):
@@ -18,6 +16,7 @@ class PlannedMove(NamedTuple):
     to_cell: bool
     onto: Card | None
     """The card that it would go on in a column. Without one, it goes to an empty column."""
+    count: int = 1
 
 
 class Digging(NamedTuple):
@@ -28,15 +27,18 @@ class Digging(NamedTuple):
     moves: Sequence[PlannedMove] = ()
     following: Sequence[Card] = ()
     """The cards that go home with the needed one."""
+    is_safe: bool = True
+    """False if it can go at once, but a card that could lie on it is still in play."""
 
 
 class Obstacle(Enum):
-    """Why a frozen card cannot go on the next higher card."""
+    """Why a frozen card cannot go on a card that would take it."""
 
     BURIED = auto()
     NOT_FREE = auto()
     UNDER_IT = auto()
     IN_A_CELL = auto()
+    HOME = auto()
 
 
 class Blocker(NamedTuple):
@@ -44,9 +46,9 @@ class Blocker(NamedTuple):
 
     card: Card
     is_covered: bool
-    higher: Card | None = None
-    """None for a King, which needs an empty column."""
-    obstacle: Obstacle = Obstacle.NOT_FREE
+    obstacles: Mapping[Card, Obstacle]
+    """For each card that would take it."""
+    fills_empty_column: bool
 
 
 class Loss(NamedTuple):
@@ -60,17 +62,15 @@ class Loss(NamedTuple):
 
 def of_plan(position: Position, rules: Rules, plan: Sequence[Move]) -> Digging:
     if plan[0].target == FOUNDATION:
-        return Digging(plan[0].card)
-    after = position
-    for move in plan:
-        outcome = play(after, move, rules)
+        return Digging(plan[0].card, is_safe=not is_lift(position, plan[0]))
+    after, moves = position, []
+    for card, _, target, count in plan:
+        if target != FOUNDATION:
+            pile = () if target in CELLS else after.columns[target.number]
+            moves.append(PlannedMove(card, target in CELLS, pile[-1] if pile else None, count))
+        outcome = play(after, MoveRequest(card, target), rules)
         after = outcome.position
     needed, *following = (step.card for step in outcome.steps if step.target == FOUNDATION)
-    moves = [
-        PlannedMove(move.card, move.target in CELLS, _NEXT_HIGHER.get(move.card))
-        for move in plan
-        if move.target != FOUNDATION
-    ]
     return Digging(needed, on_top_of(position, needed), moves, following)
 
 
@@ -91,12 +91,18 @@ def of_loss(
 
 
 def _blocker(position: Position, card: Card, frozen: Sequence[Card]) -> Blocker:
-    higher = _NEXT_HIGHER.get(card)
-    covering, obstacle = on_top_of(position, higher), Obstacle.NOT_FREE
+    variant = position.variant
+    obstacles = {it: _obstacle(position, card, it, frozen) for it in variant.goes_on[card]}
+    is_covered = bool(on_top_of(position, card))
+    return Blocker(card, is_covered, obstacles, card in variant.fills_empty_column)
+
+
+def _obstacle(position: Position, card: Card, higher: Card, frozen: Sequence[Card]) -> Obstacle:
+    covering = on_top_of(position, higher)
+    if position.place_of(higher) == FOUNDATION:
+        return Obstacle.HOME
     if card in covering:
-        obstacle = Obstacle.UNDER_IT
-    elif higher in position.cells and higher in frozen:
-        obstacle = Obstacle.IN_A_CELL
-    elif set(covering) & set(frozen):
-        obstacle = Obstacle.BURIED
-    return Blocker(card, bool(on_top_of(position, card)), higher, obstacle)
+        return Obstacle.UNDER_IT
+    if higher in position.cells and higher in frozen:
+        return Obstacle.IN_A_CELL
+    return Obstacle.BURIED if set(covering) & set(frozen) else Obstacle.NOT_FREE

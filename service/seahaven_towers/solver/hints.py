@@ -1,5 +1,6 @@
 """A move that leads to a win, and a verdict on every legal move."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..rules import Move, Position, Rules
@@ -16,12 +17,24 @@ class Hint(NamedTuple):
     """None if the position is won, or is not known to be winnable."""
     moves: tuple[tuple[Move, Verdict], ...]
     """Every legal move, with the verdict on the position after it."""
+    rest: tuple[Move, ...] = ()
+    """What to pass to the next hint once `move` has been made. Empty if that hint needs nothing."""
 
 
-def hint(position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None) -> Hint:
-    """Judge a position and its legal moves. Following `move`, hint after hint, wins the game."""
+def hint(
+    position: Position,
+    rules: Rules = DEFAULT_RULES,
+    *,
+    rest: Sequence[Move] = (),
+    budget: Budget | None = None,
+) -> Hint:
+    """Judge a position and its legal moves.
+
+    Following `move`, hint after hint, wins the game, if each hint is given the `rest` of the last.
+    Moves that do not win from this position are ignored.
+    """
     budget = budget or Budget(PAR_STATES)
-    return hint_from(find_plan(position, rules, budget), position, rules, budget)
+    return hint_from(find_plan(position, rules, budget, rest), position, rules, budget)
 
 
 def hint_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Hint:
@@ -29,4 +42,4 @@ def hint_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> H
     verdicts = dict(judge_moves(position, plan.verdict, rules, budget))
     if move:
         verdicts[move] = Verdict.WINNABLE  # The plan proves it, even if the budget has run out.
-    return Hint(plan.verdict, move, tuple(verdicts.items()))
+    return Hint(plan.verdict, move, tuple(verdicts.items()), plan.solution[1:])

@@ -1,7 +1,7 @@
 """Positions and deals in the form that the search reads.
 
 A layout gives each column as the bit numbers of its cards, playable card last, and then a zero.
-The cells and the foundations follow from that.
+Any other card is in a cell if it is in play, and else home.
 """
 
 import random
@@ -14,6 +14,8 @@ BIT_OF: dict[Card, int] = {
     card: 16 * lane + 1 + KING - card.rank for lane, suit in enumerate(BY_SUIT) for card in suit
 }
 CARD_AT = {number: card for card, number in BIT_OF.items()}
+TO_HOME, TO_CELL, TO_EMPTY_COLUMN = 0, 14, 15
+"""Where a card can go, apart from onto another card. No card has these bit numbers."""
 
 _BY_RANK = bytes([BIT_OF[card] for card in DECK_BY_RANK])
 _BY_SUIT = bytes([BIT_OF[card] for card in DECK_BY_SUIT])
@@ -26,6 +28,13 @@ def of_position(position: Position) -> bytes:
             layout.append(BIT_OF[card])
         layout.append(0)
     return bytes(layout)
+
+
+def in_play(position: Position) -> int:
+    """The set of the cards that are not home."""
+    return sum(
+        [((2 << KING - top) - 2) << 16 * lane for lane, top in enumerate(position.foundations)]
+    )
 
 
 def of_deal(number: int, variant: Variant) -> bytes:

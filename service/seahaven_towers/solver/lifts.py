@@ -1,7 +1,9 @@
 """Verdicts on a position's legal moves. Only a lift, which cannot be taken back, needs a search."""
 
+from dataclasses import replace
+
 from ..rules import Card, Move, Position, Rules, legal_moves, play
-from ..rules.cards import KINGS, NEXT_LOWER
+from ..rules.cards import KINGS, SUITS
 from ..rules.places import CELLS, FOUNDATION
 from .budgets import Budget
 from .verdicts import Verdict, judge
@@ -29,29 +31,33 @@ def can_go_wrong(position: Position, rules: Rules, budget: Budget) -> bool:
 
 
 def is_lift(position: Position, move: Move) -> bool:
-    """Whether a move takes cards off a place that they cannot go back to, and not to go home.
+    """Whether a move takes cards off a place that they cannot go back to, and not safely home.
 
     No other move can change a verdict.
     """
-    if move.source in CELLS or move.target == FOUNDATION:
+    variant = position.variant
+    if move.target == FOUNDATION:
+        needing_it = variant.autoplay_waits_for[move.card]
+        return any(position.foundations[SUITS.index(it.suit)] < it.rank for it in needing_it)
+    if move.source in CELLS:
         return False
     column = position.columns[move.source.number]
     if len(column) == move.count:
-        return move.card not in KINGS
-    return NEXT_LOWER.get(column[-move.count - 1]) != move.card
+        return move.card not in variant.fills_empty_column
+    return move.card not in variant.takes[column[-move.count - 1]]
 
 
 class LiftJudge:
     """Judges lifts from positions between which only moves that can be taken back were made."""
 
     def __init__(self, rules: Rules, budget: Budget) -> None:
-        self._rules = Rules(sequence_moves=rules.sequence_moves, autoplay=False)
+        self._rules = replace(rules, autoplay=False)
         self._budget = budget
-        self._verdicts: dict[tuple[Card, frozenset[Card]], Verdict] = {}
+        self._verdicts: dict[tuple[Card, bool, frozenset[Card]], Verdict] = {}
 
     def judge(self, position: Position, move: Move) -> Verdict:
-        # Where the card goes makes no difference, but which Kings are left without a column can.
-        key = move.card, KINGS.intersection(position.cells)
+        # Only going home differs from the other places, and which Kings have no column matters.
+        key = move.card, move.target == FOUNDATION, KINGS.intersection(position.cells)
         if key not in self._verdicts:
             after = play(position, move, self._rules).position
             self._verdicts[key] = judge(after, budget=self._budget)

@@ -1,56 +1,80 @@
 """A position's verdict, and the moves up to the next card home. Hints and explanations use both.
 
-A plan is the start of a shortest solution. If that cannot be proved within the budget, it takes
-a shortest way to each lasting move that keeps the game winnable. Either kind leads to a lasting
-move, and a game holds only so many, so plans never go in a circle while the budget lasts.
+A plan is the start of a shortest solution where that can be proved. docs/solver.md says what takes
+its place otherwise, and why hints never go in a circle.
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from ..rules import Move, Position, Rules, Step, legal_moves, play
+from ..rules import IllegalMove, Move, Position, Rules, legal_moves, play
 from ..rules.legal import is_useless
 from ..rules.places import CELLS, FOUNDATION
-from . import layouts
+from . import searches
 from .budgets import Budget
 from .lifts import LiftJudge, is_lift
-from .pars import Prover
-from .solutions import played_out
-from .verdicts import Verdict, explore
+from .pars import has_quick_par
+from .provers import prover_for
+from .solutions import find_win
+from .verdicts import Verdict
 
 
 class Plan(NamedTuple):
     verdict: Verdict
     moves: tuple[Move, ...] | None = None
     """Never None for a position that is winnable and not yet won."""
+    solution: tuple[Move, ...] = ()
+    """The whole win that `moves` begins, if later plans must follow it to be sure of progress."""
 
 
-def find_plan(position: Position, rules: Rules, budget: Budget) -> Plan:
-    """The verdict comes first, so it is the one that `judge` gives with the same budget."""
+def find_plan(position: Position, rules: Rules, budget: Budget, rest: Sequence[Move] = ()) -> Plan:
+    """The plan follows `rest` if those moves win.
+
+    Otherwise the verdict comes first, so it is the one that `judge` gives with the same budget.
+    """
+    if rest and _wins(position, rules, rest):
+        return Plan(Verdict.WINNABLE, _until_home(position, rules, rest), tuple(rest))
     # A fixed share, since whether a proof fits must not depend on what the verdict has cost.
     for_proof = budget.for_proof(budget.states // 2)
-    verdict, search = explore(layouts.of_position(position), budget)
+    verdict, win = find_win(position, budget)
     if verdict is not Verdict.WINNABLE or position.won:
         return Plan(verdict)
-    by_hand = Rules(sequence_moves=rules.sequence_moves, autoplay=False)
-    moves = (
-        _shortest(position, rules, for_proof)
-        or _until_home(position, rules, _by_nearest_lifts(position, by_hand, budget))
-        # The win that proved the verdict costs no more states.
-        or _until_home(position, rules, played_out(position, by_hand, search.path()))
-    )
-    return Plan(verdict, moves)
+    if searches.is_tuned(position.variant):
+        by_hand = replace(rules, autoplay=False)
+        moves = (
+            _shortest(position, rules, for_proof)
+            or _until_home(position, rules, _by_nearest_lifts(position, by_hand, budget))
+            # The win that proved the verdict costs no more states.
+            or _until_home(position, rules, win(by_hand))
+        )
+        return Plan(verdict, moves)
+    if has_quick_par(position.variant):
+        prover = prover_for(position, for_proof)
+        if prover.to_go(position) is not None:
+            return Plan(verdict, _until_home(position, rules, prover.moves(rules)))
+    solution = tuple(win(rules))
+    return Plan(verdict, _until_home(position, rules, solution), solution)
+
+
+def _wins(position: Position, rules: Rules, moves: Iterable[Move]) -> bool:
+    with suppress(IllegalMove):
+        for move in moves:
+            position = play(position, move, rules).position
+        return position.won
+    return False
 
 
 def _shortest(position: Position, rules: Rules, budget: Budget) -> tuple[Move, ...] | None:
     """It proves each move up to the next lasting one, so the plans that follow fit the budget."""
     plan = None
-    while (prover := Prover(position, budget)).to_go(position) is not None:
-        steps = prover.steps()
-        move = next(steps).as_move()
-        plan = plan or _until_home(position, rules, chain([move], map(Step.as_move, steps)))
+    while (prover := prover_for(position, budget)).to_go(position) is not None:
+        moves = prover.moves(replace(rules, autoplay=False))
+        move = next(moves)
+        plan = plan or _until_home(position, rules, chain([move], moves))
         after = play(position, move, rules).position
         if is_lift(position, move) or after.foundations != position.foundations:
             return plan

@@ -17,19 +17,23 @@ _OBSTACLES = {
     Obstacle.NOT_FREE: "is not free",
     Obstacle.UNDER_IT: "lies under it",
     Obstacle.IN_A_CELL: "is stuck in a cell",
+    Obstacle.HOME: "has gone home",
 }
 
 
 def of_digging(digging: Digging) -> str:
-    needed, covering, moves, following = digging
+    needed, covering, moves, following, is_safe = digging
     if not moves:
-        return f"The {needed.name} can go home now, which is always safe."
+        why = "which is always safe" if is_safe else "and the game can still be won without it"
+        return f"The {needed.name} can go home now, {why}."
     under = _the(covering) if len(covering) < 3 else f"{len(covering)} cards"
     aim = f"Dig for the {needed.name}, which lies under {under}."
+    if not covering:
+        aim = f"The {needed.name} is the next card to send home, but other moves come first."
 
     way, end = f"Move {_in_words(moves)}.", f"The {needed.name} then goes home"
     if len(moves) > _MOST_MOVES_NAMED:
-        elsewhere = any(move.card not in covering for move in moves)
+        elsewhere = covering and any(move.card not in covering for move in moves)
         aside = ", some of them elsewhere to make room" if elsewhere else ""
         way = f"That takes {len(moves)} moves{aside}: begin by moving {_in_words(moves[:3])}."
         end = f"In the end the {needed.name} goes home"
@@ -55,12 +59,20 @@ def of_loss(loss: Loss) -> str:
 
 
 def _why_frozen(blocker: Blocker) -> str:
-    cells, blocked = "it never gets a free cell", "no column is empty for it"
-    if blocker.is_covered:
-        cells = "uncovering it always leaves the cells full"
-    if blocker.higher:
-        blocked = f"the {blocker.higher.name}, which it could go on, {_OBSTACLES[blocker.obstacle]}"
-    return f"The {blocker.card.name} can never move: {cells}, and {blocked}."
+    card, is_covered, obstacles, fills_empty_column = blocker
+    reasons = [
+        "uncovering it always leaves the cells full" if is_covered else "it never gets a free cell"
+    ]
+    if fills_empty_column:
+        reasons.append("no column is empty for it")
+    if states := [_OBSTACLES[obstacle] for obstacle in obstacles.values()]:
+        first, *others = obstacles
+        if others:
+            each = (f"the {it.name} {state}" for it, state in zip(obstacles, states, strict=True))
+            reasons.append(f"of the two cards that it could go on, {' and '.join(each)}")
+        else:
+            reasons.append(f"the {first.name}, which it could go on, {states[0]}")
+    return f"The {card.name} can never move: {', '.join(reasons[:-1])}, and {reasons[-1]}."
 
 
 def _in_words(moves: Iterable[PlannedMove]) -> str:
@@ -70,9 +82,9 @@ def _in_words(moves: Iterable[PlannedMove]) -> str:
             cards = [move.card for move in group]
             parts.append(f"{_the(cards)} to {'cells' if cards[1:] else 'a cell'}")
             continue
-        for card, _, onto in group:
+        for card, _, onto, count in group:
             place = f"onto the {onto.name}" if onto else "to an empty column"
-            parts.append(f"the {card.name} {place}")
+            parts.append(f"the {card.name}{' with its run' if count > 1 else ''} {place}")
     return ", then ".join(parts)
 
 

@@ -8,9 +8,10 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 
-from ..rules import deal
+from ..rules import Variant, deal
+from ..rules.variants import DEFAULT_VARIANT
 from .budgets import PAR_STATES, Budget
-from .pars import Finding, judge_with_par
+from .pars import Finding, has_quick_par, judge_with_par
 from .verdicts import COMPILED, judge_deal
 
 # A fraction of a second's work, so that progress shows and an interrupt is prompt.
@@ -18,19 +19,21 @@ BATCH = 2000 if COMPILED else 25
 BATCH_WITH_PAR = 50 if COMPILED else 1
 
 
-def examine(deals: range, with_par: bool) -> list[Finding]:
+def examine(deals: range, with_par: bool, variant: Variant = DEFAULT_VARIANT) -> list[Finding]:
     if with_par:
-        return [judge_with_par(deal(number), Budget(PAR_STATES)) for number in deals]
-    return [Finding(judge_deal(number)) for number in deals]
+        return [judge_with_par(deal(number, variant), Budget(PAR_STATES)) for number in deals]
+    return [Finding(judge_deal(number, variant)) for number in deals]
 
 
-def findings(first: int, last: int, with_par: bool, jobs: int) -> Iterator[list[Finding]]:
+def findings(
+    first: int, last: int, with_par: bool, jobs: int, variant: Variant = DEFAULT_VARIANT
+) -> Iterator[list[Finding]]:
     """The deals from `first` to `last`, inclusive, in order and in batches."""
-    size = BATCH_WITH_PAR if with_par else BATCH
+    size = (BATCH_WITH_PAR if has_quick_par(variant) else 1) if with_par else BATCH
     batches = (range(low, min(low + size, last + 1)) for low in range(first, last + 1, size))
     jobs = min(jobs, (last - first) // size + 1)
     if jobs == 1:
-        yield from (examine(batch, with_par) for batch in batches)
+        yield from (examine(batch, with_par, variant) for batch in batches)
         return
     # Forking is unsafe once a thread runs, and a progress bar has one.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
@@ -38,7 +41,7 @@ def findings(first: int, last: int, with_par: bool, jobs: int) -> Iterator[list[
     try:
         # `pool.map` would queue every batch at once, and there may be 10^16 of them.
         for batch in batches:
-            pending.append(pool.submit(examine, batch, with_par))
+            pending.append(pool.submit(examine, batch, with_par, variant))
             if len(pending) > 4 * jobs:
                 yield pending.popleft().result()
         while pending:

@@ -7,7 +7,7 @@ from ..rules import Position, Variant
 from ..rules.deals import deal_number
 from ..rules.places import CELLS
 from ..rules.variants import DEFAULT_VARIANT
-from . import layouts, search
+from . import layouts, search, searches
 from .budgets import Budget
 
 COMPILED: bool = not search.__file__.endswith((".py", ".pyc"))
@@ -33,25 +33,35 @@ class Difficulty(StrEnum):
 class Rating(NamedTuple):
     verdict: Verdict
     difficulty: Difficulty | None
-    """None unless the deal is winnable."""
+    """None unless the deal is winnable, and its variant is graded."""
 
 
 def judge(position: Position, *, budget: Budget | None = None) -> Verdict:
     """Whether a position can be won, which is the same under all rule options."""
-    return explore(layouts.of_position(position), budget or Budget())[0]
+    budget = budget or Budget()
+    if searches.is_tuned(position.variant):
+        return explore(layouts.of_position(position), budget)[0]
+    return verdict_of(searches.run(searches.for_any_win(position), budget))
 
 
 def judge_deal(
     number: int, variant: Variant = DEFAULT_VARIANT, *, budget: Budget | None = None
 ) -> Verdict:
     """A quicker `judge(deal(number, variant))`."""
-    return explore(layouts.of_deal(deal_number(number, variant), variant), budget or Budget())[0]
+    variant, budget = Variant(variant), budget or Budget()
+    number = deal_number(number, variant)
+    if searches.is_tuned(variant):
+        return explore(layouts.of_deal(number, variant), budget)[0]
+    return verdict_of(searches.run(searches.for_any_win_of_deal(number, variant), budget))
 
 
 def rate_deal(
     number: int, variant: Variant = DEFAULT_VARIANT, *, budget: Budget | None = None
 ) -> Rating:
     """A numbered deal's verdict and difficulty."""
+    variant = Variant(variant)
+    if not variant.traits.is_graded:
+        return Rating(judge_deal(number, variant, budget=budget), None)
     layout = layouts.of_deal(deal_number(number, variant), variant)
     budget = budget or Budget()
     for cells, difficulty in enumerate(Difficulty, start=2):
@@ -64,10 +74,14 @@ def rate_deal(
 def explore(
     layout: bytes, budget: Budget, cells: int = len(CELLS)
 ) -> tuple[Verdict, search.VerdictSearch]:
-    """Run one search and charge it to the budget."""
+    """Run the tuned search once and charge it to the budget."""
     attempt = search.VerdictSearch(layout, cells)
     won = attempt.run(budget.allows())
     budget.spend(attempt.states, cut_short=won is None)
+    return verdict_of(won), attempt
+
+
+def verdict_of(won: bool | None) -> Verdict:
     if won is None:
-        return Verdict.UNKNOWN, attempt
-    return Verdict.WINNABLE if won else Verdict.UNWINNABLE, attempt
+        return Verdict.UNKNOWN
+    return Verdict.WINNABLE if won else Verdict.UNWINNABLE
