@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from seahaven_towers.rules import Position, Rules
+from seahaven_towers.rules import Position, Rules, Variant
 from seahaven_towers.rules.cards import RANKS, SUITS
 
 ROOT = Path(__file__).parents[2]
@@ -16,22 +16,30 @@ ALL_RULES = [
 ]
 
 
+def rules_of(variant):
+    """Each pair of options that the variant allows."""
+    return [rules for rules in ALL_RULES if rules.sequence_moves or not variant.traits.lifts_runs]
+
+
 def read_lines(name):
     return [json.loads(line) for line in (DATA / name).read_text().splitlines()]
 
 
 DEALS = read_lines("deals.jsonl")
+EIGHT_COLUMN_DEALS = json.loads((DATA / "eight-column-deals.json").read_text())["boards"]
 POSITIONS = read_lines("positions.jsonl")
 VERDICTS = json.loads((DATA / "verdicts.json").read_text())
 PARS = json.loads((DATA / "par.json").read_text())
 
 
-def layout(*columns, cells=""):
+def layout(*columns, cells="", variant=Variant.SEAHAVEN):
     """A position from the cards in play, as in `layout("KS JS", "QS", cells="KH")`.
 
     Each foundation holds everything below the lowest card named of its suit.
     """
-    columns = [column.split() for column in columns] + [[]] * (10 - len(columns))
+    columns = [column.split() for column in columns] + [[]] * (
+        len(Variant(variant).columns) - len(columns)
+    )
     cells = [None if card == "-" else card for card in cells.split()]
     cards = [card for pile in (*columns, cells) for card in pile if card]
     foundations = {
@@ -39,4 +47,5 @@ def layout(*columns, cells=""):
         for suit in SUITS
     }
     cells += [None] * (4 - len(cells))
-    return Position.from_dict({"columns": columns, "cells": cells, "foundations": foundations})
+    data = {"columns": columns, "cells": cells, "foundations": foundations}
+    return Position.from_dict(data, variant)

@@ -10,7 +10,7 @@ from typing import SupportsIndex
 from .cards import BY_SUIT, SUITS, Card
 from .errors import InvalidValue
 from .places import CELLS
-from .positions import Position
+from .positions import Position, trusted_position
 from .variants import DEFAULT_VARIANT, Variant
 
 MAX_DEAL = 10**20 - 1
@@ -33,7 +33,9 @@ def deal_number(value: SupportsIndex | str, variant: Variant = DEFAULT_VARIANT) 
     if isinstance(value, str):
         if typed := AS_TYPED.fullmatch(value):
             number = int(re.sub("[^0-9]", "", typed["digits"]))
-            if typed["ms"] and number >= (first := variant.traits.dealing.first_mersenne_deal):
+            if typed["ms"] and number >= (
+                first := Variant(variant).traits.dealing.first_mersenne_deal
+            ):
                 wanted = f"one of our deals of {variant}: from {first} up, ms is another shuffle"
                 raise InvalidValue(value, wanted)
     elif not isinstance(value, bool):
@@ -52,7 +54,7 @@ def deal(number: SupportsIndex | str, variant: Variant = DEFAULT_VARIANT) -> Pos
     dealt, width = len(cards) - dealing.cards_in_cells, dealing.columns
     columns = tuple(tuple(cards[first:dealt:width]) for first in range(width))
     cells = (*cards[dealt:], *[None] * (len(CELLS) - dealing.cards_in_cells))
-    return Position(columns, cells, (0, 0, 0, 0), variant)
+    return trusted_position(columns, cells, (0, 0, 0, 0), variant)
 
 
 def _shuffled(number: int, first_mersenne_deal: int) -> list[Card]:

@@ -10,7 +10,8 @@ from .runs import steps_of_run
 
 def begin(start: Position, rules: Rules = DEFAULT_RULES) -> Outcome:
     """Begin a game from a layout: its opening autoplay, if the rules have one."""
-    return _Table(start).settle(rules.for_variant(start.variant))
+    rules.moves_runs_in(start.variant)  # Refuses an option that the variant does not have.
+    return _Table(start).settle(rules)
 
 
 def play(

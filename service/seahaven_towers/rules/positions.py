@@ -26,7 +26,8 @@ class Position:
     variant: Variant = DEFAULT_VARIANT
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "variant", Variant(self.variant))  # Its name will do.
+        if not isinstance(self.variant, Variant):  # Its name will do.
+            object.__setattr__(self, "variant", Variant(self.variant))
         if len(self.columns) != len(self.variant.columns):
             raise InvalidPosition(describe_wrong_columns(len(self.columns), self.variant))
         _check_length("cells", len(self.cells), len(CELLS))
@@ -87,7 +88,7 @@ def trusted_position(
     foundations: tuple[int, ...],
     variant: Variant,
 ) -> Position:
-    """Skips the checks, for the parts of a position that has already passed them."""
+    """Skips the checks, for parts that are known to make up a position."""
     position = object.__new__(Position)
     object.__setattr__(position, "columns", columns)
     object.__setattr__(position, "cells", cells)
@@ -99,7 +100,7 @@ def trusted_position(
 def agreed_variant(named: Any, asked: Variant | None) -> Variant:
     """The variant that a position names, or else the one that it is read as. They must agree."""
     if named is None:
-        return Variant(asked or DEFAULT_VARIANT)
+        return DEFAULT_VARIANT if asked is None else Variant(asked)
     try:
         variant = Variant(named)
     except InvalidValue as error:

@@ -2,7 +2,7 @@
 
 from .cards import BY_SUIT, KINGS, SUITS, Card
 from .errors import IllegalMove, InvalidValue, Reason
-from .legal import is_useless, legal_moves
+from .legal import is_useless
 from .moves import Move, MoveRequest, Rules
 from .places import CELLS, COLUMNS, FOUNDATION, Place
 from .positions import Position
@@ -29,7 +29,7 @@ def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Mo
         raise IllegalMove(Reason.WRONG_COUNT, f"Moving the {card.name} moves {cards}.")
 
     if target is None and count == 1:
-        return _tap(position, card, rules)
+        return Move(card, source, _tap(position, card, source))
     if target == "cell":
         move = Move(card, source, _first_cell(position))
     elif target == EMPTY_COLUMN:
@@ -108,29 +108,29 @@ def _pick_up(
     return len(cards)
 
 
-def _tap(position: Position, card: Card, rules: Rules) -> Move:
-    moves = [
-        move
-        for move in legal_moves(position, rules)
-        if move.card == card and not is_useless(position, move)
-    ]
-    if not moves:
+def _tap(position: Position, card: Card, source: Place) -> Place:
+    """Where a tap sends a playable card. It never makes a useless move."""
+    if position.foundations[SUITS.index(card.suit)] == card.rank - 1:
+        return FOUNDATION
+    variant, is_in_a_cell = position.variant, source in CELLS
+    pile = () if is_in_a_cell else position.columns[source.number]
+    on_a_card = _column_that_takes(position, card)
+    cell = empty_column = None
+    if None in position.cells and not is_in_a_cell:
+        cell = _first_cell(position)
+    if () in position.columns and card in variant.fills_empty_column and len(pile) != 1:
+        empty_column = _first_empty_column(position, card)
+
+    if card in KINGS:
+        target = empty_column or cell
+    elif len(pile) > 1 and card in variant.takes[pile[-2]]:
+        # Otherwise taps would bounce it between the two cards that take it.
+        target = cell or on_a_card or empty_column
+    else:
+        target = on_a_card or cell or empty_column
+    if not target:
         raise _nowhere_to_go(card)
-    # Among equals `min` takes the first, which has the lowest number.
-    return min(moves, key=lambda move: _tap_order(position, move))
-
-
-def _tap_order(position: Position, move: Move) -> int:
-    """The foundation comes first, then a card to lie on, a cell, and an empty column."""
-    if move.target == FOUNDATION:
-        return 0
-    if move.target in CELLS:
-        return 2
-    if not position.columns[move.target.number]:
-        return 1 if move.card in KINGS else 4
-    # Otherwise taps would bounce a card between the two cards that take it.
-    pile = () if move.source in CELLS else position.columns[move.source.number]
-    return 3 if len(pile) > 1 and is_run(pile[-2:], position.variant) else 1
+    return target
 
 
 def _king_required() -> IllegalMove:
@@ -147,13 +147,20 @@ def _first_cell(position: Position) -> Place:
     return CELLS[position.cells.index(None)]
 
 
+def _column_that_takes(position: Position, card: Card) -> Place | None:
+    """The first that ends in a card on which `card` may lie."""
+    goes_on = position.variant.goes_on[card]
+    for place, column in zip(position.variant.columns, position.columns, strict=True):
+        if column and column[-1] in goes_on:
+            return place
+    return None
+
+
 def _first_column(position: Position, card: Card) -> Place:
     """A card to lie on comes before an empty column."""
-    variant = position.variant
-    for place, column in zip(variant.columns, position.columns, strict=True):
-        if column and card in variant.takes[column[-1]]:
-            return place
-    if card in variant.fills_empty_column and () in position.columns:
+    if place := _column_that_takes(position, card):
+        return place
+    if card in position.variant.fills_empty_column and () in position.columns:
         return _first_empty_column(position, card)
     raise IllegalMove(Reason.NO_DESTINATION, f"No column takes the {card.name}.")
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from functools import cache
 from typing import NoReturn
 
-from .cards import DECK, KINGS, Card
+from .cards import BY_SUIT, DECK, KINGS, Card
 from .errors import InvalidValue
 from .places import COLUMNS
 
@@ -40,6 +41,16 @@ class Building(Enum):
         if self is Building.SAME_SUIT:
             return card.suit == under.suit
         return card.is_red != under.is_red
+
+
+@cache
+def _neighbours(building: Building, step: int) -> Mapping[Card, tuple[Card, ...]]:
+    """For each card, those that are `step` ranks higher and whose suit fits it."""
+    by_rank = dict(enumerate(zip(*BY_SUIT, strict=True), 1))
+    return {
+        card: tuple(it for it in by_rank.get(card.rank + step, ()) if building.allows(it, card))
+        for card in DECK
+    }
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -119,18 +130,9 @@ class Variant(StrEnum):
         self.columns = COLUMNS[: traits.dealing.columns]
         self.fills_empty_column = KINGS if traits.kings_only else frozenset(DECK)
         """The cards that may go into an empty column."""
-        self.takes: Mapping[Card, tuple[Card, ...]] = {
-            under: tuple(
-                card
-                for card in DECK
-                if card.rank == under.rank - 1 and traits.building.allows(card, under)
-            )
-            for under in DECK
-        }
+        self.takes = _neighbours(traits.building, -1)
         """For each card, the cards that may lie on it."""
-        self.goes_on: Mapping[Card, tuple[Card, ...]] = {
-            card: tuple(under for under in DECK if card in self.takes[under]) for card in DECK
-        }
+        self.goes_on = _neighbours(traits.building, +1)
         """For each card, the cards that it may lie on."""
         self.autoplay_waits_for: Mapping[Card, tuple[Card, ...]] = {
             under: tuple(card for card in cards if card.suit != under.suit and card.rank > 1)

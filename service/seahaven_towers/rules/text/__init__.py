@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ..cards import BY_SUIT, DECK, RANKS, SUITS, Card
 from ..errors import InvalidPosition
 from ..places import CELLS
-from ..positions import Position
-from ..variants import DEFAULT_VARIANT, Variant
+from ..positions import Position, agreed_variant
+from ..variants import Variant
 from .characters import plain_lines
 from .columns import read_columns
 from .headers import read_cells, read_foundations, with_sections
@@ -41,7 +41,7 @@ def read_board(text: str | bytes, variant: Variant | None = None) -> Position:
     lines = [classify(number, line) for number, line in enumerate(typed, 1)]
     try:
         meant = [line for line in lines if line.kind is not LineKind.COMMENT]
-        return _assemble(with_sections(meant), Variant(variant or DEFAULT_VARIANT))
+        return _assemble(with_sections(meant), agreed_variant(None, variant))
     except InvalidPosition as error:
         if fault := _undecoded_line(lines) or json_fault(whole):
             raise fault from None

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
-from ..cards import A_CARD, RANKS, Card
+from ..cards import A_CARD, DECK, RANKS, Card
 from ..errors import InvalidPosition
 
 FLAGS = re.ASCII | re.IGNORECASE
@@ -16,6 +16,7 @@ AS_LETTERS = str.maketrans(SYMBOLS, "CDHSCDHSH")
 WORD = re.compile(r"""[^\s,;|"'`()\[\]{}]+""", FLAGS)
 _CARD = re.compile(rf"(10|[1{RANKS}])([CDHS])", FLAGS)
 _CARDS = re.compile(rf"(?:{_CARD.pattern})+\.?", FLAGS)
+_AS_WRITTEN: dict[str, Card] = {card: card for card in DECK}  # Far quicker than the patterns.
 _EMPTY_BRACKETS = re.compile(r"\[ *\]|\( *\)")
 MARGIN = " \t>|\"'`•,;"
 _FENCE = re.compile(r"[\s>]*(?:```|~~~)[\w-]*\s*", FLAGS)
@@ -24,6 +25,7 @@ _HEADER = re.compile(
     r"""(?P<colon>["']? *[:=])?""",
     FLAGS,
 )
+_GAME_TITLE = re.compile(r"free ?cell\W+(?:game|deal)\b", FLAGS)
 _CAPTION = re.compile(r"(?:columns|tableau(?: piles)?|stacks|piles|towers)[\s:,;]*", FLAGS)
 _BETWEEN_DASHES = re.compile(r"--+ ([a-z ]+) --+ *", FLAGS)  # As Solvitaire prints a heading.
 _MARK = re.compile(
@@ -108,7 +110,7 @@ def classify(number: int, typed: str) -> Line:
     if _CAPTION.fullmatch(text):
         return Line(number, LineKind.CAPTION)
 
-    if header := _HEADER.match(text):
+    if (header := _HEADER.match(text)) and not _GAME_TITLE.match(text):
         kind = LineKind.CELLS if header["cells"] else LineKind.FOUNDATIONS
         line = whole._replace(kind=kind, text=_uncommented(text[header.end() :]))
         # Without its colon, the word may as well begin a title: "Freecell Solver, deal 6".
@@ -137,6 +139,8 @@ def _uncommented(text: str) -> str:
 
 def as_cards(word: str) -> list[Card]:
     """Usually one card, but several where only something invisible parted them."""
+    if word in _AS_WRITTEN:
+        return [_AS_WRITTEN[word]]
     if not _CARDS.fullmatch(word := word.translate(AS_LETTERS)):
         return []
     # Freecell Solver also takes 1 for an Ace.
