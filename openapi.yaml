@@ -2,19 +2,27 @@
 openapi: 3.1.0
 info:
   description: |
-    Play Seahaven Towers over HTTP, keep every game, and ask whether any position can still be won.
+    Play Seahaven Towers, Relaxed Seahaven, Baker's Game and FreeCell over HTTP, keep every game, and ask
+    whether any position can still be won.
 
     **To begin:** `POST /v1/players` gives a token, `POST /v1/games` deals a game, and
     `POST /v1/games/{id}/moves` takes any entry of the game's `legal_moves`. To try them on `/docs`,
     paste the token into **Authorize**.
 
-    **The game.** One deck lies face up in ten columns and four cells, and is won when the four
+    **The game.** In Seahaven Towers, one deck lies face up in ten columns and four cells, and is won when the four
     foundations hold it all. The last card of a column and any card in a cell can move. A foundation
     takes its suit from the Ace up, a cell takes one card, a column takes the next lower card of its
     last card's suit, and an empty column takes only a King.
 
-    **Values.** A card is `AS` or `TH`. A place is `column:0` to `column:9`, `cell:0` to `cell:3`, or
-    `foundation`. Deal numbers are strings, because they outgrow JavaScript's integers. Times are
+    **Variants.** A request that names no `variant` means `seahaven`, but lists, exports, tables and the
+    feed hold the games of all four. In `relaxed_seahaven` a run of any length moves at once.
+    `bakers_game` has eight columns, and any card may fill an empty one. `freecell` is the same, but a
+    column takes a next lower card of the other colour. The same deal number in two variants is two
+    different deals.
+
+    **Values.** A card is `AS` or `TH`. A place is `column:0` to `column:9` (to `column:7` with eight
+    columns), `cell:0` to `cell:3`, or `foundation`.
+    Deal numbers are strings, because they outgrow JavaScript's integers. Times are
     RFC 3339 in UTC. Send bodies as `application/json`, of at most 256 KiB. Unknown fields and query
     parameters are refused.
 
@@ -45,9 +53,9 @@ tags:
 - {name: log, description: 'A game''s past. For a public game, none of this needs a token.'}
 - {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
-- {name: deals, description: 'Numbered deals, and the deal of each day.'}
-- {name: puzzles, description: 'Positions with one goal: get one more card home without losing the game.
-    To play one, give `puzzle` to `createGame`.'}
+- {name: deals, description: 'Numbered deals, and the deal of each day, in each variant.'}
+- {name: puzzles, description: 'Positions of Seahaven Towers with one goal: get one more card home without
+    losing the game. To play one, give `puzzle` to `createGame`.'}
 - {name: races, description: 'Several players on one secret deal, timed by the server.'}
 - {name: standings, description: 'Statistics, leaderboards and standings.'}
 - {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
@@ -669,8 +677,9 @@ paths:
       summary: Deal a game
       description: |-
         Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
-        that is winnable or of a difficulty. With none of these it is any random deal, and about one in
-        nine of those cannot be won. A start that is already won gives a game that is `won` at once.
+        that is winnable or of a difficulty. With none of these it is any random deal. In Seahaven
+        Towers about one in nine of those cannot be won. A start that is already won gives a game that
+        is `won` at once.
 
         With `race`, it enters the caller if they still can, and their clock starts. They have one game
         in a race, so asking again gives that game, or `not_found` if they have deleted it.
@@ -697,6 +706,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -794,6 +804,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -946,8 +957,8 @@ paths:
       tags: [games]
       summary: List games
       description: |-
-        The player's history, newest first. An application's key without `Seahaven-Player` lists the
-        games of all its players.
+        The player's history, newest first, in all variants unless `variant` is given. An application's
+        key without `Seahaven-Player` lists the games of all its players.
       security:
       - bearer: []
       parameters:
@@ -957,13 +968,18 @@ paths:
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
+        name: variant
+        description: Only games of this variant. Without it, those of all variants.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: status
         description: Only games with this status.
         schema: {$ref: '#/components/schemas/Status'}
         required: false
       - in: query
         name: deal
-        description: Only games of this deal.
+        description: Only games of this deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
@@ -1054,6 +1070,7 @@ paths:
                 items:
                 - id: k3VfN8sYp1HdQ6
                   deal: '1'
+                  variant: seahaven
                   daily: null
                   race: null
                   puzzle: null
@@ -1141,6 +1158,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -1276,6 +1294,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -1506,6 +1525,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -1745,6 +1765,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -1915,6 +1936,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -2077,6 +2099,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -2246,6 +2269,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -2395,6 +2419,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -3046,6 +3071,7 @@ paths:
                   game:
                     id: k3VfN8sYp1HdQ6
                     deal: '1'
+                    variant: seahaven
                     daily: null
                     race: null
                     puzzle: null
@@ -3600,6 +3626,7 @@ paths:
                 game:
                   id: k3VfN8sYp1HdQ6
                   deal: '1'
+                  variant: seahaven
                   daily: null
                   race: null
                   puzzle: null
@@ -3990,7 +4017,7 @@ paths:
       operationId: getDeal
       tags: [deals]
       summary: Read a deal
-      description: Its layout, whether it can be won, and how hard that is.
+      description: Its layout, whether it can be won, and in Seahaven Towers how hard that is.
       security: []
       parameters:
       - in: path
@@ -3999,6 +4026,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '200':
           description: OK
@@ -4007,6 +4039,7 @@ paths:
               schema: {$ref: '#/components/schemas/Deal'}
               example:
                 deal: '1'
+                variant: seahaven
                 position:
                   columns:
                   - [JD, 9S, JS, 4D, 6D]
@@ -4049,7 +4082,8 @@ paths:
       summary: Read a deal's par
       description: |-
         Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
-        estimated, and is the same under every rule option.
+        estimated, and is the same under every rule option. In FreeCell a proof takes about a second and
+        often fails, so only this route and `shortest` in `solveStart` try one.
       security: []
       parameters:
       - in: path
@@ -4058,6 +4092,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '200':
           description: OK
@@ -4098,6 +4137,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
@@ -4161,6 +4205,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
@@ -4216,6 +4265,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
@@ -4262,6 +4316,12 @@ paths:
       description: Today is the date in UTC. To change deals at your players' midnight, ask for their
         date.
       security: []
+      parameters:
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '200':
           description: OK
@@ -4271,6 +4331,7 @@ paths:
               example:
                 date: '2026-01-31'
                 deal: '488659214290'
+                variant: seahaven
                 position:
                   columns:
                   - [KS, 4H, 7C, 9S, 4C]
@@ -4306,8 +4367,8 @@ paths:
       tags: [deals]
       summary: Read the deal of a date
       description: |-
-        It follows from the date alone, so it is the same on every server, for good. A date that has
-        not begun anywhere on Earth is `not_found`.
+        It follows from the date and the variant, so it is the same on every server, for good. A
+        date that has not begun anywhere on Earth is `not_found`.
       security: []
       parameters:
       - in: path
@@ -4316,6 +4377,11 @@ paths:
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
         example: '2026-01-31'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '200':
           description: OK
@@ -4325,6 +4391,7 @@ paths:
               example:
                 date: '2026-01-31'
                 deal: '488659214290'
+                variant: seahaven
                 position:
                   columns:
                   - [KS, 4H, 7C, 9S, 4C]
@@ -4696,6 +4763,11 @@ paths:
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
         example: '2026-01-31'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '200':
           description: OK
@@ -4785,6 +4857,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -4836,6 +4909,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -4966,6 +5040,7 @@ paths:
                   status: waiting
                   host: {id: Zt4mB7qLw2XcR9, name: Ada}
                   name: Lunch break
+                  variant: seahaven
                   difficulty: null
                   rules: {sequence_moves: false, autoplay: true}
                   rank_by: seconds
@@ -5062,6 +5137,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -5259,6 +5335,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -5382,6 +5459,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -5426,6 +5504,7 @@ paths:
                 status: waiting
                 host: {id: Zt4mB7qLw2XcR9, name: Ada}
                 name: Lunch break
+                variant: seahaven
                 difficulty: null
                 rules: {sequence_moves: false, autoplay: true}
                 rank_by: seconds
@@ -5699,11 +5778,17 @@ paths:
       tags: [standings]
       summary: Read the player's statistics
       description: |-
-        They count finished games of numbered deals in which a move was made, so a game that was only
-        looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
+        They count one variant's finished games of numbered deals in which a move was made, so a game
+        that was only looked at is no loss. Deleted games, and imports that are not `counted`, are left
+        out.
       security:
       - bearer: []
       parameters:
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - in: query
         name: tz
         description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
@@ -5720,6 +5805,16 @@ paths:
         name: finished_until
         description: Only games that finished before this time.
         schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: deal
+        description: Only games of this deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: false
+      - in: query
+        name: daily
+        description: Only games made as the daily of this date, or of `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: difficulty
@@ -5844,6 +5939,11 @@ paths:
       - bearer: []
       parameters:
       - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: tz
         description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
         schema:
@@ -5860,6 +5960,16 @@ paths:
         name: finished_until
         description: Only games that finished before this time.
         schema: {type: string, format: date-time}
+        required: false
+      - in: query
+        name: deal
+        description: Only games of this deal number.
+        schema: {type: string, pattern: '^[0-9]{1,20}$'}
+        required: false
+      - in: query
+        name: daily
+        description: Only games made as the daily of this date, or of `today` in UTC.
+        schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: difficulty
@@ -5937,6 +6047,7 @@ paths:
                   seconds: {best: 115.0, mean: 115.0}
                   players: 1
                 players: 1
+                winners: 1
         '401':
           description: '`unauthenticated`'
           content:
@@ -5991,6 +6102,11 @@ paths:
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: true
         example: '1'
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - in: query
         name: limit
         description: How many items at most.
@@ -6094,6 +6210,11 @@ paths:
         required: true
         example: '2026-01-31'
       - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: limit
         description: How many items at most.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
@@ -6188,11 +6309,18 @@ paths:
       description: |-
         Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
         counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-        its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the
-        server is too busy to work out the par of a deal that has entries, the answer is `unavailable`.
+        its start in UTC to 12 hours after its end. Dates not yet begun count nothing.
+
+        Only the standings of Seahaven Towers use par. While the server is too busy to work out the par
+        of a deal that has entries there, the answer is `unavailable`.
       security:
       - bearer: []
       parameters:
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       - in: query
         name: limit
         description: How many items at most.
@@ -6242,12 +6370,14 @@ paths:
                 - rank: 1
                   player: {id: Zt4mB7qLw2XcR9, name: Ada}
                   wins: 5
+                  card_moves: 384
                   over_par: 31
                 next_cursor: null
                 me:
                   rank: 1
                   player: {id: Zt4mB7qLw2XcR9, name: Ada}
                   wins: 5
+                  card_moves: 384
                   over_par: 31
         '401':
           description: '`unauthenticated`'
@@ -6517,6 +6647,11 @@ paths:
         schema: {type: string}
         required: true
         example: Zt4mB7qLw2XcR9
+      - in: query
+        name: variant
+        description: The game of the family that is meant. `seahaven` if left out.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
       responses:
         '204': {description: No Content}
         '400':
@@ -6754,6 +6889,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -6826,6 +6962,7 @@ paths:
               example:
                 id: k3VfN8sYp1HdQ6
                 deal: '1'
+                variant: seahaven
                 daily: null
                 race: null
                 puzzle: null
@@ -6962,13 +7099,18 @@ paths:
       - bearer: []
       parameters:
       - in: query
+        name: variant
+        description: Only games of this variant. Without it, those of all variants.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: status
         description: Only games with this status.
         schema: {$ref: '#/components/schemas/Status'}
         required: false
       - in: query
         name: deal
-        description: Only games of this deal.
+        description: Only games of this deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
@@ -7097,13 +7239,18 @@ paths:
       - bearer: []
       parameters:
       - in: query
+        name: variant
+        description: Only games of this variant. Without it, those of all variants.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: status
         description: Only games with this status.
         schema: {$ref: '#/components/schemas/Status'}
         required: false
       - in: query
         name: deal
-        description: Only games of this deal.
+        description: Only games of this deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
@@ -7195,9 +7342,9 @@ paths:
           content:
             text/csv:
               schema: {type: string}
-              example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata,puzzle,puzzle_result\r\
+              example: "game_id,player_id,player_name,external_id,deal,daily,race,difficulty,winnable,status,ranked,counted,created_at,updated_at,finished_at,seconds,active_seconds,moves,card_moves,total_moves,undos,restarts,hints,cards_home,metadata,puzzle,puzzle_result,variant\r\
                 \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,\"Ada\",,1,,,hard,true,playing,true,true,2026-01-31T09:30:00.000000Z,2026-01-31T09:30:05.000000Z,,,5.0,1,1,1,0,0,0,0,\"\
-                {\"\"channel\"\":\"\"general\"\"}\",,\r\n"
+                {\"\"channel\"\":\"\"general\"\"}\",,,seahaven\r\n"
             application/x-ndjson:
               schema: {type: string}
             text/plain:
@@ -7247,13 +7394,18 @@ paths:
       - bearer: []
       parameters:
       - in: query
+        name: variant
+        description: Only games of this variant. Without it, those of all variants.
+        schema: {$ref: '#/components/schemas/Variant'}
+        required: false
+      - in: query
         name: status
         description: Only games with this status.
         schema: {$ref: '#/components/schemas/Status'}
         required: false
       - in: query
         name: deal
-        description: Only games of this deal.
+        description: Only games of this deal number.
         schema: {type: string, pattern: '^[0-9]{1,20}$'}
         required: false
       - in: query
@@ -7345,8 +7497,8 @@ paths:
           content:
             text/csv:
               schema: {type: string}
-              example: "game_id,player_id,deal,number,version,card,from,to,count,at,think_seconds,cards_home\r\
-                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,1,1,1,6D,column:0,cell:2,1,2026-01-31T09:30:05.000000Z,5.0,0\r\
+              example: "game_id,player_id,deal,number,version,card,from,to,count,at,think_seconds,cards_home,variant\r\
+                \nk3VfN8sYp1HdQ6,Zt4mB7qLw2XcR9,1,1,1,6D,column:0,cell:2,1,2026-01-31T09:30:05.000000Z,5.0,0,seahaven\r\
                 \n"
             application/x-ndjson:
               schema: {type: string}
@@ -7468,6 +7620,9 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
 components:
   schemas:
+    Variant:
+      type: string
+      enum: [seahaven, relaxed_seahaven, bakers_game, freecell]
     PuzzleResult:
       type: string
       enum: [solved, failed]
@@ -7496,10 +7651,12 @@ components:
       description: The rule options of a game.
       type: object
       properties:
-        sequence_moves: {type: boolean, description: 'A descending run of one suit may go to another column
-            as one move, if it is no longer than the empty cells + 1.'}
+        sequence_moves: {type: boolean, description: 'A run may go to another column as one move. Its
+            longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in
+            `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length.'}
         autoplay: {type: boolean, description: 'After the deal and after each move, every card that can
-            go to a foundation goes.'}
+            go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards
+            of the other colour are home goes.'}
       required: [autoplay, sequence_moves]
     Metadata:
       type: object
@@ -7550,11 +7707,14 @@ components:
         H, S).
       type: object
       properties:
+        variant: {$ref: '#/components/schemas/Variant', description: 'A position of Seahaven Towers leaves
+            it out. In a request, a position without it is of the request''s `variant`.'}
         columns:
           type: array
           maxItems: 10
-          description: Ten columns, each with its playable card last.
-          minItems: 10
+          description: 'The columns, each with its playable card last: ten in `seahaven` and `relaxed_seahaven`,
+            and eight in `bakers_game` and `freecell`.'
+          minItems: 8
           items:
             type: array
             maxItems: 52
@@ -7589,6 +7749,7 @@ components:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         daily:
           type: [string, 'null']
           format: date
@@ -7608,7 +7769,7 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, or if it cannot be won.
+          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
         coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
@@ -7648,7 +7809,7 @@ components:
           items: {$ref: '#/components/schemas/Move'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, stuck,
-        updated_at, verdict, version, winnable]
+        updated_at, variant, verdict, version, winnable]
     Problem:
       examples:
       - {type: 'about:blank', title: Unprocessable Content, status: 422, code: illegal_move, detail: Only
@@ -7748,10 +7909,13 @@ components:
       description: The rule options to play by. Neither changes whether a position can be won.
       type: object
       properties:
-        sequence_moves: {type: boolean, description: 'A descending run of one suit may go to another column
-            as one move, if it is no longer than the empty cells + 1. False if left out.'}
+        sequence_moves: {type: boolean, description: 'A run may go to another column as one move. Its
+            longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in
+            `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. If left out, it
+            is false in `seahaven` and true in the others. `relaxed_seahaven` refuses false.'}
         autoplay: {type: boolean, description: 'After the deal and after each move, every card that can
-            go to a foundation goes. True if left out.'}
+            go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards
+            of the other colour are home goes. True if left out.'}
       additionalProperties: false
     CreateGameRequest:
       description: |-
@@ -7759,11 +7923,15 @@ components:
         `puzzle`.
       type: object
       properties:
+        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
+            A `board`, or a `position` that names no variant, is read as this one, and one that names
+            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
           description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. The columns are those of PySolFC's deal of that number.
+            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
+            to 8589934591 are Microsoft's, and may be typed as `ms617`.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
         board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
@@ -7773,29 +7941,34 @@ components:
             as leaving it out.}
         difficulty: {$ref: '#/components/schemas/Difficulty', description: 'For a random winnable deal
             of this difficulty. The fewest cells that the deal can be won with, the two dealt ones among
-            them: 2 is easy, 3 medium and 4 hard.'}
+            them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties.'}
         daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'For the deal
             of a date, or of `today` in UTC.'}
-        race: {type: string, description: 'For your one game of this race, under the race''s own `rules`.'}
+        race: {type: string, description: 'For your one game of this race, in its own `variant` and `rules`.'}
         puzzle:
           type: [string, integer]
-          description: For a coached game from a puzzle, which always has autoplay. Give its id, `daily`
-            for today's in UTC, or `next` for one near your rating, which stays the same until you have
-            a result for it.
+          description: For a coached game from a puzzle, which is always of `seahaven`, with autoplay.
+            Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the
+            same until you have a result for it.
         coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
             hint, so the game does not rank, and it cannot be turned off again.'}
         resume: {type: boolean, description: 'Beside `deal`, `daily` or `puzzle`: give your unfinished
             game of that start, if one has the same `rules` and `coach` and all the given `metadata`,
-            and deal only if none has. Your first try comes before the newest, and for `daily` it is resumed
-            whatever those are. Imports, races'' games and puzzles with a result are never resumed. Requests
-            that arrive together get one game.'}
+            and deal only if none has. A game of another variant never has the same start. Your first
+            try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races''
+            games and puzzles with a result are never resumed. Requests that arrive together get one game.'}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.
             False if left out.'}
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. History and leaderboards
             can be filtered by them.}
       additionalProperties: false
     Step:
-      description: One card's trip, for animation. A run travels through the cells, a card at a time.
+      description: |-
+        One card's trip, for animation.
+
+        A run travels a card at a time, through the empty cells and any empty columns that take its
+        cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
+        first, so take a step's card by its name and not from the end of its column.
       type: object
       properties:
         card: {type: string, description: The card that travels., pattern: '^[A2-9TJQK][CDHS]$'}
@@ -7813,6 +7986,7 @@ components:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         daily:
           type: [string, 'null']
           format: date
@@ -7832,7 +8006,7 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, or if it cannot be won.
+          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
         coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
@@ -7878,7 +8052,7 @@ components:
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, start, status,
-        steps, stuck, updated_at, verdict, version, winnable]
+        steps, stuck, updated_at, variant, verdict, version, winnable]
     Order:
       type: string
       enum: [asc, desc]
@@ -7891,6 +8065,7 @@ components:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         daily:
           type: [string, 'null']
           format: date
@@ -7910,7 +8085,7 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, or if it cannot be won.
+          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
         coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
@@ -7938,8 +8113,8 @@ components:
           format: date-time
           description: When it was won or resigned.
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
-        id, imported, player, public, puzzle, race, ranked, rules, status, stuck, updated_at, version,
-        winnable]
+        id, imported, player, public, puzzle, race, ranked, rules, status, stuck, updated_at, variant,
+        version, winnable]
     GamePage:
       description: A page of history.
       type: object
@@ -7978,10 +8153,13 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
-            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
-            else a column, else a cell, and never a useless move.'}
+        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
+            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
+            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
+            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
+            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
+            an empty column before a cell, and a card that already lies on one that takes it tries a cell
+            before the other such card.'}
         text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
             that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
             to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
@@ -7998,6 +8176,7 @@ components:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
           description: The deal number; null for a game from a position or a board.
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         daily:
           type: [string, 'null']
           format: date
@@ -8017,7 +8196,7 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, or if it cannot be won.
+          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
         coach: {type: boolean, description: The coach is on.}
         public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
@@ -8057,12 +8236,12 @@ components:
           items: {$ref: '#/components/schemas/Move'}
         steps:
           type: array
-          description: What moved, in order. An undo gives its move's steps backwards. A restart gives
-            none, so after one draw `position` afresh.
+          description: What moved, in order. An undo gives its move's steps backwards, but in `relaxed_seahaven`
+            a run still goes highest card first. A restart gives none, so after one draw `position` afresh.
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, steps,
-        stuck, updated_at, verdict, version, winnable]
+        stuck, updated_at, variant, verdict, version, winnable]
     VersionRequest:
       description: Guards against acting on a game that has moved on.
       type: object
@@ -8080,10 +8259,13 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
-            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
-            else a column, else a cell, and never a useless move.'}
+        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
+            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
+            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
+            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
+            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
+            an empty column before a cell, and a card that already lies on one that takes it tries a cell
+            before the other such card.'}
         text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
             that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
             to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
@@ -8190,10 +8372,13 @@ components:
         card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
             It may be left out with `from`, and is then that place''s playable card, or the head of its
             last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`),
-            also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto;
-            or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation,
-            else a column, else a cell, and never a useless move.'}
+        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
+            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
+            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
+            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
+            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
+            an empty column before a cell, and a card that already lies on one that takes it tries a cell
+            before the other such card.'}
         text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
             that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
             to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
@@ -8205,11 +8390,15 @@ components:
       description: Exactly one of `deal`, `position` and `board`, and moves to make from there.
       type: object
       properties:
+        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
+            A `board`, or a `position` that names no variant, is read as this one, and one that names
+            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
           description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. The columns are those of PySolFC's deal of that number.
+            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
+            to 8589934591 are Microsoft's, and may be typed as `ms617`.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
         board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
@@ -8240,11 +8429,15 @@ components:
       description: Exactly one of `deal`, `position` and `board`.
       type: object
       properties:
+        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
+            A `board`, or a `position` that names no variant, is read as this one, and one that names
+            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
           description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. The columns are those of PySolFC's deal of that number.
+            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
+            to 8589934591 are Microsoft's, and may be typed as `ms617`.
         position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
             once.}
         board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
@@ -8315,7 +8508,7 @@ components:
         par:
           type: [integer, 'null']
           description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof.
+            a proof. Always null in `freecell`, where only `getDealPar` gives it.
         line:
           type: array
           description: Each move, in order.
@@ -8444,7 +8637,7 @@ components:
         par:
           type: [integer, 'null']
           description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof.
+            a proof. Always null in `freecell`, where only `getDealPar` gives it.
         line:
           type: array
           description: Each move of the final line, in order.
@@ -8466,6 +8659,7 @@ components:
       type: object
       properties:
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
         winnable:
           type: [boolean, 'null']
@@ -8475,8 +8669,9 @@ components:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
           description: 'The fewest cells that the deal can be won with, the two dealt ones among them:
-            2 is easy, 3 medium and 4 hard. Null if it cannot be won.'
-      required: [deal, difficulty, position, winnable]
+            2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others, or if
+            it cannot be won.'
+      required: [deal, difficulty, position, variant, winnable]
     DealPar:
       description: The best that can be done with a numbered deal.
       type: object
@@ -8494,10 +8689,15 @@ components:
       properties:
         date: {type: string, format: date, description: The day.}
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
-        difficulty: {$ref: '#/components/schemas/Difficulty', description: 'The fewest cells that the
-            deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard.'}
-      required: [date, deal, difficulty, position]
+        difficulty:
+          oneOf:
+          - {$ref: '#/components/schemas/Difficulty'}
+          - {type: 'null'}
+          description: 'The fewest cells that the deal can be won with, the two dealt ones among them:
+            2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others.'
+      required: [date, deal, difficulty, position, variant]
     Puzzle:
       description: A position in which to get one more card home without losing the game.
       type: object
@@ -8537,12 +8737,14 @@ components:
           description: Whatever its maker chose, so show it as plain text.
         metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels, shown only to
             you while you are the host, and to keys.'}
+        variant: {$ref: '#/components/schemas/Variant', description: The game of the family to race in.
+            `seahaven` if left out.}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
           description: 'Any, if null or left out. The fewest cells that the deal can be won with, the
-            two dealt ones among them: 2 is easy, 3 medium and 4 hard.'
+            two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties.'
         rules: {$ref: '#/components/schemas/RulesRequest'}
         rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
             figure breaks a tie. `seconds` if left out.}
@@ -8565,6 +8767,7 @@ components:
           description: A race that you were in, or for a key alone any of its application's. It must be
             finished, or else have no `late_entry`, someone with a result, and nobody who is playing.
             The new race inherits each setting that you leave out, but for `starts_at` and `metadata`.
+            It always inherits `variant`, which cannot be given beside this.
       additionalProperties: false
     RaceStatus:
       type: string
@@ -8618,6 +8821,7 @@ components:
             start.
         status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
             or figure changes after it.'}
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
@@ -8654,7 +8858,7 @@ components:
           description: Null until the race is finished.
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null until it is finished.
+          description: The fewest card moves that win. Null until it is finished, and in `freecell`.
         entrant_count: {type: integer, description: How many rows there are.}
         me:
           oneOf:
@@ -8667,7 +8871,7 @@ components:
           items: {$ref: '#/components/schemas/Entrant'}
       required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
         leaders, max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status,
-        time_limit]
+        time_limit, variant]
     RaceSummary:
       description: A race without its leaders.
       type: object
@@ -8687,6 +8891,7 @@ components:
             start.
         status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
             or figure changes after it.'}
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
@@ -8723,7 +8928,7 @@ components:
           description: Null until the race is finished.
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null until it is finished.
+          description: The fewest card moves that win. Null until it is finished, and in `freecell`.
         entrant_count: {type: integer, description: How many rows there are.}
         me:
           oneOf:
@@ -8731,7 +8936,8 @@ components:
           - {type: 'null'}
           description: The caller's own row.
       required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
-        max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status, time_limit]
+        max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status, time_limit,
+        variant]
     RacePage:
       description: A page of races.
       type: object
@@ -8798,7 +9004,7 @@ components:
         unfinished: {type: integer, description: 'Games that would count, but are still being played.'}
       required: [card_moves, played, resigned, seconds, unfinished, win_rate, won]
     DifficultyFigures:
-      description: The figures for each difficulty. Deals that cannot be won have none, and are left out.
+      description: The figures for each difficulty. Only winnable deals of `seahaven` have one.
       type: object
       properties:
         easy: {$ref: '#/components/schemas/Figures'}
@@ -8807,9 +9013,10 @@ components:
       required: [easy, hard, medium]
     DailyStreak:
       description: |-
-        Days in a row on which the player won that day's deal here, in any try. No filter applies.
+        Days in a row on which the player won that day's deal of the variant here, in any try.
 
-        A win counts while its date is current somewhere on Earth. Imports never count.
+        No other filter applies. A win counts while its date is current somewhere on Earth. Imports
+        never count.
       type: object
       properties:
         current: {type: integer, description: The run that ends on the latest day won. It is 0 once the
@@ -8844,7 +9051,7 @@ components:
       required: [card_moves, date, played, resigned, seconds, win_rate, won]
     Stats:
       description: |-
-        A player's statistics.
+        A player's statistics in one variant.
 
         They count finished games of numbered deals in which a move was made. Deleted games, and imports
         that are not `counted`, are left out. A game that was restarted is still one game.
@@ -8923,6 +9130,7 @@ components:
         by_difficulty: {$ref: '#/components/schemas/DifficultyFigures'}
         tz: {type: string, description: The time zone of `by_day`.}
         players: {type: integer, description: Players with a game among those `played`.}
+        winners: {type: integer, description: Players with a game among those `won`.}
         by_day:
           type: array
           description: Each day on which a counted game finished, oldest first.
@@ -8932,7 +9140,7 @@ components:
           description: The same for each week, with its Monday as `date`.
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
       required: [by_day, by_difficulty, by_week, card_moves, played, players, resigned, seconds, tz, unfinished,
-        win_rate, winnable_win_rate, won]
+        win_rate, winnable_win_rate, winners, won]
     LeaderboardEntry:
       description: A player's first try at a deal, won without a hint.
       type: object
@@ -8966,19 +9174,21 @@ components:
         par:
           type: [integer, 'null']
           description: The fewest card moves that win the deal. Null if none do, or if that has to be
-            worked out and there is no room to search now.
+            worked out and there is no room to search now. Always null in `freecell`.
       required: [items, me, next_cursor, par]
     Standing:
       description: A player's leaderboard entries for some daily deals, added up.
       type: object
       properties:
-        rank: {type: integer, description: 'From 1, with no ties: by `wins`, then `over_par`, then who
-            got there first.'}
+        rank: {type: integer, description: 'From 1, with no ties: by `wins`, then by `over_par` or, where
+            that is null, `card_moves`, then by who got there first.'}
         player: {$ref: '#/components/schemas/Player'}
         wins: {type: integer, description: The dates that the player has an entry for.}
-        over_par: {type: integer, description: 'By how many card moves those wins exceed their pars, in
-            all.'}
-      required: [over_par, player, rank, wins]
+        card_moves: {type: integer, description: 'The card moves of those wins, in all.'}
+        over_par:
+          type: [integer, 'null']
+          description: By how many card moves those wins exceed their pars, in all. Null outside `seahaven`.
+      required: [card_moves, over_par, player, rank, wins]
     Standings:
       description: A page of the standings.
       type: object
@@ -9074,7 +9284,8 @@ components:
       description: |-
         A game's play in portable form. It is not signed, so an import replays it.
 
-        It leaves out the game's puzzle and race, and has the coach only as a hint.
+        Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
+        only as a hint.
       type: object
       properties:
         format: {type: integer, description: 'The format''s version, now 1.'}
@@ -9134,7 +9345,7 @@ components:
           description: The id of the race that it was dealt in.
         difficulty:
           type: [string, 'null']
-          description: That of a winnable deal.
+          description: That of a winnable deal of `seahaven`.
         winnable:
           type: [boolean, 'null']
           description: Whether its deal can be won.
@@ -9163,7 +9374,7 @@ components:
         metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels; JSON text in CSV.}
         par:
           type: [integer, 'null']
-          description: Only with `analysis`. The fewest card moves that win its start.
+          description: Only with `analysis`. The fewest card moves that win its start. Null in `freecell`.
         over_par:
           type: [integer, 'null']
           description: Only with `analysis`. For a win, `card_moves` less `par`.
@@ -9182,9 +9393,10 @@ components:
         blunders:
           type: [integer, 'null']
           description: Only with `analysis`. Those that lost, undone ones too.
+        variant: {type: string, description: Which game of the family it is.}
       required: [active_seconds, card_moves, cards_home, counted, created_at, daily, deal, difficulty,
         external_id, finished_at, game_id, hints, metadata, moves, player_id, player_name, puzzle, puzzle_result,
-        race, ranked, restarts, seconds, status, total_moves, undos, updated_at, winnable]
+        race, ranked, restarts, seconds, status, total_moves, undos, updated_at, variant, winnable]
     TableFormat:
       type: string
       enum: [csv, ndjson]
@@ -9213,7 +9425,7 @@ components:
           description: Only with `analysis`. `winnable` or `unwinnable`, after the move.
         to_go:
           type: [integer, 'null']
-          description: Only with `analysis`. The fewest card moves that then win.
+          description: Only with `analysis`. The fewest card moves that then win. Null in `freecell`.
         wasted:
           type: [integer, 'null']
           description: Only with `analysis`. The card moves that it threw away.
@@ -9223,8 +9435,9 @@ components:
         best_to:
           type: [string, 'null']
           description: Only with `analysis`. Where that move goes.
+        variant: {type: string, description: Which game of the family it is.}
       required: [at, card, cards_home, count, deal, from, game_id, number, player_id, think_seconds, to,
-        version]
+        variant, version]
     Health:
       description: All is well.
       type: object

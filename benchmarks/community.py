@@ -16,6 +16,7 @@ from statistics import median
 from benchmarks.service import Service
 from benchmarks.setup import bench_on
 from seahaven_towers.deals import starts
+from seahaven_towers.rules.variants import DEFAULT_VARIANT
 from seahaven_towers.store import schema
 from seahaven_towers.store.column_types import EPOCH, MICROSECOND
 
@@ -81,8 +82,8 @@ def crowded(path: Path, entries: int) -> Service:
         morning = (starts.when_current(day)[0] - EPOCH) // MICROSECOND
         script += f"""{NUMBERS.format(players)}
             INSERT INTO plan (player, deal, at, moves)
-            SELECT i + 1, {starts.daily_origin(day).deal}, {morning} + abs(random() % 86400000000)
-                AS at, 100 + abs(random() % 30)
+            SELECT i + 1, {starts.daily_origin(day, DEFAULT_VARIANT).deal},
+                {morning} + abs(random() % 86400000000) AS at, 100 + abs(random() % 30)
             FROM n WHERE (i + {number}) % 7 < 5 ORDER BY at;
         """
     own = {"game_id": "p.id", "player_id": "p.player", "deal": "p.deal"}
@@ -102,10 +103,11 @@ def crowded(path: Path, entries: int) -> Service:
 
 def requests_to(service: Service) -> dict:
     """Each name's maker of requests. The caller is last on the leaderboard, which costs most."""
-    deal = starts.daily_origin(WEEK[0]).deal
+    deal = starts.daily_origin(WEEK[0], DEFAULT_VARIANT).deal
     [(me,)] = service.sql(
         "SELECT player_id FROM leaderboard_entries"
-        f" WHERE community = 1 AND deal = '{deal}' AND player_id > {HIDDEN + 1}"
+        f" WHERE community = 1 AND deal = '{deal}' AND variant = '{DEFAULT_VARIANT}'"
+        f" AND player_id > {HIDDEN + 1}"
         " ORDER BY card_moves DESC, finished_at DESC LIMIT 1"
     )
     channel, around = {"metadata": f"channel:{me % CHANNELS}"}, {"around": "me"}

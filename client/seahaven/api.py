@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
+Variant: TypeAlias = Literal["seahaven", "relaxed_seahaven", "bakers_game", "freecell"]
+
+
 PuzzleResult: TypeAlias = Literal["solved", "failed"]
 
 
@@ -53,6 +56,7 @@ Column: TypeAlias = list[str]
 
 
 class Position(TypedDict):
+    variant: NotRequired[Variant]
     columns: list[Column]
     cells: list[str | None]
     foundations: Foundations
@@ -72,6 +76,7 @@ Move = TypedDict(
 class Game(TypedDict):
     id: str
     deal: str | None
+    variant: Variant
     daily: str | None
     race: str | None
     puzzle: PuzzleTry | None
@@ -149,6 +154,7 @@ class RulesRequest(TypedDict):
 
 
 class CreateGameRequest(TypedDict):
+    variant: NotRequired[Variant]
     deal: NotRequired[str | int]
     position: NotRequired[Position]
     board: NotRequired[str]
@@ -178,6 +184,7 @@ Step = TypedDict(
 class NewGame(TypedDict):
     id: str
     deal: str | None
+    variant: Variant
     daily: str | None
     race: str | None
     puzzle: PuzzleTry | None
@@ -213,6 +220,7 @@ Order: TypeAlias = Literal["asc", "desc"]
 class GameSummary(TypedDict):
     id: str
     deal: str | None
+    variant: Variant
     daily: str | None
     race: str | None
     puzzle: PuzzleTry | None
@@ -267,6 +275,7 @@ PlayMoveRequest = TypedDict(
 class PlayedGame(TypedDict):
     id: str
     deal: str | None
+    variant: Variant
     daily: str | None
     race: str | None
     puzzle: PuzzleTry | None
@@ -374,6 +383,7 @@ MoveRequest = TypedDict(
 
 
 class ValidateRequest(TypedDict):
+    variant: NotRequired[Variant]
     deal: NotRequired[str | int]
     position: NotRequired[Position]
     board: NotRequired[str]
@@ -389,6 +399,7 @@ class Validation(TypedDict):
 
 
 class SolveRequest(TypedDict):
+    variant: NotRequired[Variant]
     deal: NotRequired[str | int]
     position: NotRequired[Position]
     board: NotRequired[str]
@@ -479,6 +490,7 @@ class GameAnalysis(TypedDict):
 
 class Deal(TypedDict):
     deal: str
+    variant: Variant
     position: Position
     winnable: bool | None
     difficulty: Difficulty | None
@@ -493,8 +505,9 @@ class DealPar(TypedDict):
 class Daily(TypedDict):
     date: str
     deal: str
+    variant: Variant
     position: Position
-    difficulty: Difficulty
+    difficulty: Difficulty | None
 
 
 class Puzzle(TypedDict):
@@ -515,6 +528,7 @@ RankBy: TypeAlias = Literal["seconds", "card_moves"]
 class CreateRaceRequest(TypedDict):
     name: NotRequired[str | None]
     metadata: NotRequired[Metadata]
+    variant: NotRequired[Variant]
     difficulty: NotRequired[Difficulty | None]
     rules: NotRequired[RulesRequest]
     rank_by: NotRequired[RankBy]
@@ -549,6 +563,7 @@ class Race(TypedDict):
     metadata: NotRequired[Metadata]
     host: Player | None
     status: RaceStatus
+    variant: Variant
     difficulty: Difficulty | None
     rules: Rules
     rank_by: RankBy
@@ -574,6 +589,7 @@ class RaceSummary(TypedDict):
     metadata: NotRequired[Metadata]
     host: Player | None
     status: RaceStatus
+    variant: Variant
     difficulty: Difficulty | None
     rules: Rules
     rank_by: RankBy
@@ -694,6 +710,7 @@ class ApplicationStats(TypedDict):
     by_difficulty: DifficultyFigures
     tz: str
     players: int
+    winners: int
     by_day: list[ApplicationDayFigures]
     by_week: list[ApplicationDayFigures]
 
@@ -718,7 +735,8 @@ class Standing(TypedDict):
     rank: int
     player: Player
     wins: int
-    over_par: int
+    card_moves: int
+    over_par: int | None
 
 
 class Standings(TypedDict):
@@ -817,6 +835,7 @@ class GamesTableRow(TypedDict):
     puzzle_result: str | None
     decisions: NotRequired[int | None]
     blunders: NotRequired[int | None]
+    variant: str
 
 
 TableFormat: TypeAlias = Literal["csv", "ndjson"]
@@ -842,6 +861,7 @@ MovesTableRow = TypedDict(
         "wasted": NotRequired[int | None],
         "best_card": NotRequired[str | None],
         "best_to": NotRequired[str | None],
+        "variant": str,
     },
 )
 

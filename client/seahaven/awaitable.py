@@ -74,6 +74,10 @@ class GameState:
         return self.confirmed["id"]
 
     @property
+    def variant(self) -> api.Variant:
+        return self.confirmed.get("variant", "seahaven")  # An older server has only that one.
+
+    @property
     def status(self) -> api.Status:
         return self.confirmed["status"]
 

@@ -8,6 +8,8 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /** @enum {string} */
+        Variant: "seahaven" | "relaxed_seahaven" | "bakers_game" | "freecell";
+        /** @enum {string} */
         PuzzleResult: "solved" | "failed";
         /** @description The puzzle that a game began from, and how the player did. */
         PuzzleTry: {
@@ -24,9 +26,9 @@ export interface components {
         Difficulty: "easy" | "medium" | "hard";
         /** @description The rule options of a game. */
         Rules: {
-            /** @description A descending run of one suit may go to another column as one move, if it is no longer than the empty cells + 1. */
+            /** @description A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. */
             sequence_moves: boolean;
-            /** @description After the deal and after each move, every card that can go to a foundation goes. */
+            /** @description After the deal and after each move, every card that can go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes. */
             autoplay: boolean;
         };
         Metadata: {
@@ -65,7 +67,9 @@ export interface components {
         };
         /** @description Where all 52 cards lie. A card is its rank (A, 2 to 9, T, J, Q, K) and suit (C, D, H, S). */
         Position: {
-            /** @description Ten columns, each with its playable card last. */
+            /** @description A position of Seahaven Towers leaves it out. In a request, a position without it is of the request's `variant`. */
+            variant?: components["schemas"]["Variant"];
+            /** @description The columns, each with its playable card last: ten in `seahaven` and `relaxed_seahaven`, and eight in `bakers_game` and `freecell`. */
             columns: string[][];
             /** @description Four cells, each a card or null. */
             cells: (string | null)[];
@@ -89,6 +93,8 @@ export interface components {
             id: string;
             /** @description The deal number; null for a game from a position or a board. */
             deal: string | null;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /**
              * Format: date
              * @description The date, if the game was made as a daily.
@@ -100,7 +106,7 @@ export interface components {
             puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, or if it cannot be won. */
+            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
             /** @description The coach is on. */
@@ -228,9 +234,9 @@ export interface components {
         };
         /** @description The rule options to play by. Neither changes whether a position can be won. */
         RulesRequest: {
-            /** @description A descending run of one suit may go to another column as one move, if it is no longer than the empty cells + 1. False if left out. */
+            /** @description A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. If left out, it is false in `seahaven` and true in the others. `relaxed_seahaven` refuses false. */
             sequence_moves?: boolean;
-            /** @description After the deal and after each move, every card that can go to a foundation goes. True if left out. */
+            /** @description After the deal and after each move, every card that can go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes. True if left out. */
             autoplay?: boolean;
         };
         /**
@@ -238,7 +244,9 @@ export interface components {
          *     `puzzle`.
          */
         CreateGameRequest: {
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. The columns are those of PySolFC's deal of that number. */
+            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            variant?: components["schemas"]["Variant"];
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
             deal?: string | number;
             /** @description Any position that holds each card once. */
             position?: components["schemas"]["Position"];
@@ -247,24 +255,30 @@ export interface components {
             rules?: components["schemas"]["RulesRequest"];
             /** @description True for a random deal that can be won. False is the same as leaving it out. */
             winnable?: boolean;
-            /** @description For a random winnable deal of this difficulty. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
+            /** @description For a random winnable deal of this difficulty. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. */
             difficulty?: components["schemas"]["Difficulty"];
             /** @description For the deal of a date, or of `today` in UTC. */
             daily?: string;
-            /** @description For your one game of this race, under the race's own `rules`. */
+            /** @description For your one game of this race, in its own `variant` and `rules`. */
             race?: string;
-            /** @description For a coached game from a puzzle, which always has autoplay. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
+            /** @description For a coached game from a puzzle, which is always of `seahaven`, with autoplay. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
             puzzle?: string | number;
             /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
             coach?: boolean;
-            /** @description Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has the same `rules` and `coach` and all the given `metadata`, and deal only if none has. Your first try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races' games and puzzles with a result are never resumed. Requests that arrive together get one game. */
+            /** @description Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has the same `rules` and `coach` and all the given `metadata`, and deal only if none has. A game of another variant never has the same start. Your first try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races' games and puzzles with a result are never resumed. Requests that arrive together get one game. */
             resume?: boolean;
             /** @description Anyone who has the id may watch the game, without a token. False if left out. */
             public?: boolean;
             /** @description Your own labels. History and leaderboards can be filtered by them. */
             metadata?: components["schemas"]["Metadata"];
         };
-        /** @description One card's trip, for animation. A run travels through the cells, a card at a time. */
+        /**
+         * @description One card's trip, for animation.
+         *
+         *     A run travels a card at a time, through the empty cells and any empty columns that take its
+         *     cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
+         *     first, so take a step's card by its name and not from the end of its column.
+         */
         Step: {
             /** @description The card that travels. */
             card: string;
@@ -281,6 +295,8 @@ export interface components {
             id: string;
             /** @description The deal number; null for a game from a position or a board. */
             deal: string | null;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /**
              * Format: date
              * @description The date, if the game was made as a daily.
@@ -292,7 +308,7 @@ export interface components {
             puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, or if it cannot be won. */
+            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
             /** @description The coach is on. */
@@ -352,6 +368,8 @@ export interface components {
             id: string;
             /** @description The deal number; null for a game from a position or a board. */
             deal: string | null;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /**
              * Format: date
              * @description The date, if the game was made as a daily.
@@ -363,7 +381,7 @@ export interface components {
             puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, or if it cannot be won. */
+            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
             /** @description The coach is on. */
@@ -431,7 +449,7 @@ export interface components {
             version?: number;
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
             to?: string;
             /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
             text?: string;
@@ -446,6 +464,8 @@ export interface components {
             id: string;
             /** @description The deal number; null for a game from a position or a board. */
             deal: string | null;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /**
              * Format: date
              * @description The date, if the game was made as a daily.
@@ -457,7 +477,7 @@ export interface components {
             puzzle: components["schemas"]["PuzzleTry"] | null;
             /** @description Whether its deal can be won; null without a deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, or if it cannot be won. */
+            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
             /** @description The coach is on. */
@@ -504,7 +524,7 @@ export interface components {
             position: components["schemas"]["Position"];
             /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
-            /** @description What moved, in order. An undo gives its move's steps backwards. A restart gives none, so after one draw `position` afresh. */
+            /** @description What moved, in order. An undo gives its move's steps backwards, but in `relaxed_seahaven` a run still goes highest card first. A restart gives none, so after one draw `position` afresh. */
             steps: components["schemas"]["Step"][];
         };
         /** @description Guards against acting on a game that has moved on. */
@@ -518,7 +538,7 @@ export interface components {
         Action: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
             to?: string;
             /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
             text?: string;
@@ -605,7 +625,7 @@ export interface components {
         MoveRequest: {
             /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
             card?: string;
-            /** @description A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card. Leave it out for a tap: the foundation, else a column, else a cell, and never a useless move. */
+            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
             to?: string;
             /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
             text?: string;
@@ -616,7 +636,9 @@ export interface components {
         };
         /** @description Exactly one of `deal`, `position` and `board`, and moves to make from there. */
         ValidateRequest: {
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. The columns are those of PySolFC's deal of that number. */
+            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            variant?: components["schemas"]["Variant"];
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
             deal?: string | number;
             /** @description Any position that holds each card once. */
             position?: components["schemas"]["Position"];
@@ -638,7 +660,9 @@ export interface components {
         };
         /** @description Exactly one of `deal`, `position` and `board`. */
         SolveRequest: {
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. The columns are those of PySolFC's deal of that number. */
+            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            variant?: components["schemas"]["Variant"];
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
             deal?: string | number;
             /** @description Any position that holds each card once. */
             position?: components["schemas"]["Position"];
@@ -687,7 +711,7 @@ export interface components {
         Analysis: {
             /** @description Whether the start can be won. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. Always null in `freecell`, where only `getDealPar` gives it. */
             par: number | null;
             /** @description Each move, in order. */
             line: components["schemas"]["AnalysedMove"][];
@@ -765,7 +789,7 @@ export interface components {
         GameAnalysis: {
             /** @description Whether the start can be won. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. Always null in `freecell`, where only `getDealPar` gives it. */
             par: number | null;
             /** @description Each move of the final line, in order. */
             line: components["schemas"]["AnalysedGameMove"][];
@@ -780,11 +804,13 @@ export interface components {
         Deal: {
             /** @description The deal's number. */
             deal: string;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /** @description The layout, before any autoplay. */
             position: components["schemas"]["Position"];
             /** @description Null if the search ran out, which no known deal makes it do. */
             winnable: boolean | null;
-            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Null if it cannot be won. */
+            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others, or if it cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
         };
         /** @description The best that can be done with a numbered deal. */
@@ -805,10 +831,12 @@ export interface components {
             date: string;
             /** @description The deal's number. */
             deal: string;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /** @description The layout, before any autoplay. */
             position: components["schemas"]["Position"];
-            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
-            difficulty: components["schemas"]["Difficulty"];
+            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others. */
+            difficulty: components["schemas"]["Difficulty"] | null;
         };
         /** @description A position in which to get one more card home without losing the game. */
         Puzzle: {
@@ -835,7 +863,9 @@ export interface components {
             name?: string | null;
             /** @description Your own labels, shown only to you while you are the host, and to keys. */
             metadata?: components["schemas"]["Metadata"];
-            /** @description Any, if null or left out. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. */
+            /** @description The game of the family to race in. `seahaven` if left out. */
+            variant?: components["schemas"]["Variant"];
+            /** @description Any, if null or left out. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. */
             difficulty?: components["schemas"]["Difficulty"] | null;
             rules?: components["schemas"]["RulesRequest"];
             /** @description What ranks the winners. The other figure breaks a tie. `seconds` if left out. */
@@ -853,7 +883,7 @@ export interface components {
             late_entry?: boolean;
             /** @description How many may enter. 100 if left out. */
             max_entrants?: number;
-            /** @description A race that you were in, or for a key alone any of its application's. It must be finished, or else have no `late_entry`, someone with a result, and nobody who is playing. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. */
+            /** @description A race that you were in, or for a key alone any of its application's. It must be finished, or else have no `late_entry`, someone with a result, and nobody who is playing. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. It always inherits `variant`, which cannot be given beside this. */
             rematch_of?: string | null;
         };
         /** @enum {string} */
@@ -893,6 +923,8 @@ export interface components {
             host: components["schemas"]["Player"] | null;
             /** @description `finished` is for good: no state or figure changes after it. */
             status: components["schemas"]["RaceStatus"];
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /** @description As it was asked for; null for any. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
@@ -927,7 +959,7 @@ export interface components {
             rematch: string | null;
             /** @description Null until the race is finished. */
             deal: string | null;
-            /** @description The fewest card moves that win. Null until it is finished. */
+            /** @description The fewest card moves that win. Null until it is finished, and in `freecell`. */
             par: number | null;
             /** @description How many rows there are. */
             entrant_count: number;
@@ -948,6 +980,8 @@ export interface components {
             host: components["schemas"]["Player"] | null;
             /** @description `finished` is for good: no state or figure changes after it. */
             status: components["schemas"]["RaceStatus"];
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /** @description As it was asked for; null for any. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
@@ -982,7 +1016,7 @@ export interface components {
             rematch: string | null;
             /** @description Null until the race is finished. */
             deal: string | null;
-            /** @description The fewest card moves that win. Null until it is finished. */
+            /** @description The fewest card moves that win. Null until it is finished, and in `freecell`. */
             par: number | null;
             /** @description How many rows there are. */
             entrant_count: number;
@@ -1033,16 +1067,17 @@ export interface components {
             /** @description Games that would count, but are still being played. */
             unfinished: number;
         };
-        /** @description The figures for each difficulty. Deals that cannot be won have none, and are left out. */
+        /** @description The figures for each difficulty. Only winnable deals of `seahaven` have one. */
         DifficultyFigures: {
             easy: components["schemas"]["Figures"];
             medium: components["schemas"]["Figures"];
             hard: components["schemas"]["Figures"];
         };
         /**
-         * @description Days in a row on which the player won that day's deal here, in any try. No filter applies.
+         * @description Days in a row on which the player won that day's deal of the variant here, in any try.
          *
-         *     A win counts while its date is current somewhere on Earth. Imports never count.
+         *     No other filter applies. A win counts while its date is current somewhere on Earth. Imports
+         *     never count.
          */
         DailyStreak: {
             /** @description The run that ends on the latest day won. It is 0 once the day after that can no longer be won. */
@@ -1080,7 +1115,7 @@ export interface components {
             date: string;
         };
         /**
-         * @description A player's statistics.
+         * @description A player's statistics in one variant.
          *
          *     They count finished games of numbered deals in which a move was made. Deleted games, and imports
          *     that are not `counted`, are left out. A game that was restarted is still one game.
@@ -1161,6 +1196,8 @@ export interface components {
             tz: string;
             /** @description Players with a game among those `played`. */
             players: number;
+            /** @description Players with a game among those `won`. */
+            winners: number;
             /** @description Each day on which a counted game finished, oldest first. */
             by_day: components["schemas"]["ApplicationDayFigures"][];
             /** @description The same for each week, with its Monday as `date`. */
@@ -1191,18 +1228,20 @@ export interface components {
             items: components["schemas"]["LeaderboardEntry"][];
             /** @description The caller's own entry, on this page or not. */
             me: components["schemas"]["LeaderboardEntry"] | null;
-            /** @description The fewest card moves that win the deal. Null if none do, or if that has to be worked out and there is no room to search now. */
+            /** @description The fewest card moves that win the deal. Null if none do, or if that has to be worked out and there is no room to search now. Always null in `freecell`. */
             par: number | null;
         };
         /** @description A player's leaderboard entries for some daily deals, added up. */
         Standing: {
-            /** @description From 1, with no ties: by `wins`, then `over_par`, then who got there first. */
+            /** @description From 1, with no ties: by `wins`, then by `over_par` or, where that is null, `card_moves`, then by who got there first. */
             rank: number;
             player: components["schemas"]["Player"];
             /** @description The dates that the player has an entry for. */
             wins: number;
-            /** @description By how many card moves those wins exceed their pars, in all. */
-            over_par: number;
+            /** @description The card moves of those wins, in all. */
+            card_moves: number;
+            /** @description By how many card moves those wins exceed their pars, in all. Null outside `seahaven`. */
+            over_par: number | null;
         };
         /** @description A page of the standings. */
         Standings: {
@@ -1283,7 +1322,8 @@ export interface components {
         /**
          * @description A game's play in portable form. It is not signed, so an import replays it.
          *
-         *     It leaves out the game's puzzle and race, and has the coach only as a hint.
+         *     Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
+         *     only as a hint.
          */
         GameRecord: {
             /** @description The format's version, now 1. */
@@ -1332,7 +1372,7 @@ export interface components {
             daily: string | null;
             /** @description The id of the race that it was dealt in. */
             race: string | null;
-            /** @description That of a winnable deal. */
+            /** @description That of a winnable deal of `seahaven`. */
             difficulty: string | null;
             /** @description Whether its deal can be won. */
             winnable: boolean | null;
@@ -1377,7 +1417,7 @@ export interface components {
             cards_home: number;
             /** @description Your own labels; JSON text in CSV. */
             metadata: components["schemas"]["Metadata"];
-            /** @description Only with `analysis`. The fewest card moves that win its start. */
+            /** @description Only with `analysis`. The fewest card moves that win its start. Null in `freecell`. */
             par?: number | null;
             /** @description Only with `analysis`. For a win, `card_moves` less `par`. */
             over_par?: number | null;
@@ -1391,6 +1431,8 @@ export interface components {
             decisions?: number | null;
             /** @description Only with `analysis`. Those that lost, undone ones too. */
             blunders?: number | null;
+            /** @description Which game of the family it is. */
+            variant: string;
         };
         /** @enum {string} */
         TableFormat: "csv" | "ndjson";
@@ -1425,7 +1467,7 @@ export interface components {
             cards_home: number;
             /** @description Only with `analysis`. `winnable` or `unwinnable`, after the move. */
             verdict?: string | null;
-            /** @description Only with `analysis`. The fewest card moves that then win. */
+            /** @description Only with `analysis`. The fewest card moves that then win. Null in `freecell`. */
             to_go?: number | null;
             /** @description Only with `analysis`. The card moves that it threw away. */
             wasted?: number | null;
@@ -1433,6 +1475,8 @@ export interface components {
             best_card?: string | null;
             /** @description Only with `analysis`. Where that move goes. */
             best_to?: string | null;
+            /** @description Which game of the family it is. */
+            variant: string;
         };
         /** @description All is well. */
         Health: {
@@ -1455,6 +1499,7 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Variant = components['schemas']['Variant'];
 export type PuzzleResult = components['schemas']['PuzzleResult'];
 export type PuzzleTry = components['schemas']['PuzzleTry'];
 export type Difficulty = components['schemas']['Difficulty'];

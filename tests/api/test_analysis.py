@@ -29,6 +29,7 @@ def test_a_deal_comes_with_its_verdict_and_difficulty(api):
     for difficulty, numbers in VERDICTS["difficulty_in_1_to_1000"].items():
         assert api.get(f"/v1/deals/{numbers[0]}") == {
             "deal": str(numbers[0]),
+            "variant": "seahaven",
             "position": deal(numbers[0]).to_dict(),
             "winnable": True,
             "difficulty": difficulty,

@@ -10,7 +10,7 @@ import pytest
 from seahaven_towers import solver
 from seahaven_towers.accounts import moderation
 from seahaven_towers.deals import pars, starts
-from seahaven_towers.rules import deal
+from seahaven_towers.rules import Variant, deal
 from seahaven_towers.solver import par, solve
 from tests.support.callers import limit_quick_searches
 from tests.support.clock import set_time_of_play
@@ -23,7 +23,7 @@ FINISHES = [-14 * HOUR, 36 * HOUR - TICK, -14 * HOUR - TICK, 36 * HOUR, *[HOUR, 
 
 
 def deal_of(day):
-    return starts.daily_origin(day).deal
+    return starts.daily_origin(day, Variant.SEAHAVEN).deal
 
 
 @cache
@@ -108,7 +108,7 @@ def test_ranks_and_standings_agree_with_a_plain_recount(api, bot, database, win,
     }
     age = [row["external_id"] for row in bot.every("/v1/players")][::-1]
     for rooms, pairs in [("ab", []), ("a", ["room:a"]), ("b", ["all:1", "room:b"])]:
-        totals = defaultdict(list)
+        totals, card_moves = defaultdict(list), defaultdict(int)
         for day in DAYS:
             board = [
                 (entry["game"]["counts"]["card_moves"], entry["after"], order, name)
@@ -121,14 +121,21 @@ def test_ranks_and_standings_agree_with_a_plain_recount(api, bot, database, win,
             for moves, after, _, name in board:
                 if -14 * HOUR <= after < 36 * HOUR:
                     totals[name].append((moves - par(deal(deal_of(day))), day - DAYS[0] + after))
+                    card_moves[name] += moves
         table = sorted(
             (-len(wins), sum(over for over, _ in wins), max(at for _, at in wins), age.index(name))
             for name, wins in totals.items()
         )
         assert len(table) > (0 if pairs else 3)
-        expected = [(age[index], -wins, over) for wins, over, _, index in table]
+        expected = [
+            (age[index], -wins, over, card_moves[age[index]]) for wins, over, _, index in table
+        ]
         check_pages(
-            bot, "/v1/standings", WEEK | {"metadata": pairs}, expected, ["wins", "over_par"]
+            bot,
+            "/v1/standings",
+            WEEK | {"metadata": pairs},
+            expected,
+            ["wins", "over_par", "card_moves"],
         )
 
 

@@ -122,7 +122,7 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
     leave_traces(player)
     untouched = {name for name, rows in all_rows(database).items() if rows == before[name]}
     not_a_players = {"alembic_version", "applications", "application_idempotency_keys"}
-    assert untouched == {*not_a_players, "partial_imports"}
+    assert untouched == {*not_a_players, "partial_imports", "hinted_solutions"}
     player_id = player.get("/v1/me")["id"]
     player.delete("/v1/me")
     after = all_rows(database)

@@ -168,6 +168,7 @@ def test_an_applications_statistics_agree_with_a_plain_recount(guest, bot, clock
         periods = zip(figures["by_day"] + figures["by_week"], days, strict=True)
         for shown, games in [(figures, finished), *periods]:
             shown["players"] = len({game["user"] for game in games})
+        figures["winners"] = len({game["user"] for game in finished if game["status"] == "won"})
         assert bot.get("/v1/stats", tz=ZONE.key, **query) == figures
 
 

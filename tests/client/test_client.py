@@ -37,6 +37,16 @@ def test_a_guest_is_made_when_one_is_needed_and_only_one(api, server):
         assert {it["id"] for it in again.list("/v1/games", limit=1)} == {it.id for it in games}
 
 
+def test_a_variant_is_dealt_and_listed_apart(api):
+    plain, game = api.deal(deal=617), api.deal(deal=617, variant="freecell")
+    assert (plain.variant, game.variant, len(game.position["columns"])) == (
+        "seahaven",
+        "freecell",
+        8,
+    )
+    assert [each["id"] for each in api.list("/v1/games", variant="freecell")] == [game.id]
+
+
 def test_every_action(api):
     game = api.deal(deal=1, coach=True)
     assert game.move("eight of clubs onto the 9 of clubs")["steps"][0]["to"] == "column:9"

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import shutil
 from contextlib import closing
 from datetime import timedelta
@@ -22,12 +23,21 @@ from tests.compatibility.snapshot import RELEASES, migration_digests, public_nam
 from tests.support.api import Api
 from tests.support.commands import invoke
 from tests.support.contract import SPEC
+from tests.support.databases import all_rows
 from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
 
 LATEST = max(RELEASES.iterdir(), key=lambda path: tuple(map(int, path.name.split("."))))
-IN_THE_CHANGELOG = {"GET /metrics needs other credentials"}
-"""The breaks since the latest release, in its spec or its names. Each has an upgrade step."""
+IN_THE_CHANGELOG = (
+    "GET /metrics needs other credentials",
+    r".*\.(position|start)\.columns gives other values",
+    r"GET /v1/daily\S* 200\.difficulty gives other values",
+    r"GET /v1/standings 200\.\S+\.over_par gives other values",
+)
+"""Patterns of the breaks since the latest release, in its spec or its names.
+
+Each has an upgrade step.
+"""
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda path: path.name)
@@ -116,6 +126,8 @@ def test_its_games_are_in_the_feed_and_under_every_filter(
         for name, value, holds in [
             ("played", True, lambda row: row["counts"]["total_moves"]),
             ("played", False, lambda row: not row["counts"]["total_moves"]),
+            ("variant", "seahaven", lambda row: True),
+            ("variant", "freecell", lambda row: False),
             ("difficulty", "medium", lambda row: row["difficulty"] == "medium"),
             ("finished_since", "2000-01-01T00:00:00Z", lambda row: row["finished_at"]),
         ]:
@@ -123,6 +135,16 @@ def test_its_games_are_in_the_feed_and_under_every_filter(
             assert {row["id"] for row in found} == {row["id"] for row in filter(holds, rows)}
     Api(api.http, callers[1]).new_game()
     assert len(mirror.check()) == 1
+
+
+def test_all_that_it_stored_is_kept_as_seahaven(released_database, open_database):
+    with closing(database_at(released_database)) as old:
+        before = all_rows(old)
+    after = all_rows(open_database(released_database))
+    for table in ("games", "races", "first_tries", "leaderboard_entries", "leaderboard_metadata"):
+        assert {row[-1] for row in after[table]} <= {"seahaven"}
+    for table in ("first_tries", "leaderboard_entries"):  # SQLite rebuilds these.
+        assert {row[:-1] for row in after[table]} == set(before[table]) != set()
 
 
 @pytest.mark.parametrize("release", [RELEASES / "1.1.0"], ids=["1.1.0"])
@@ -172,7 +194,7 @@ def test_its_ratings_and_daily_wins_are_those_that_play_would_store(
     assert migrated.solved == migrated.failed == 1
     for game in found:
         counts = game.status == "won" and game.origin and not game.imported
-        day = starts.day_of(game.origin.deal, game.finished_at) if counts else None
+        day = starts.day_of(game.origin.deal_id, game.finished_at) if counts else None
         assert game.daily_won == day
     assert any(game.daily_won for game in found)
 
@@ -188,7 +210,9 @@ def test_its_record_imports_whole(release, guest):
 def test_only_the_changelogs_breaks_part_the_spec_and_the_names_from_the_latest_release():
     found = set(breaking_changes(yaml.safe_load((LATEST / "openapi.yaml").read_bytes()), SPEC))
     found |= set((LATEST / "names.txt").read_text().splitlines()) - public_names()
-    assert found == IN_THE_CHANGELOG
+    listed = [set(filter(re.compile(each).fullmatch, found)) for each in IN_THE_CHANGELOG]
+    assert all(listed)
+    assert found == set().union(*listed)
 
 
 @pytest.mark.slow

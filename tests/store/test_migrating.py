@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -34,6 +35,7 @@ def definitions(database):
         if connection.dialect.name == "sqlite":
             own = "SELECT sql FROM sqlite_master WHERE sql NOT LIKE '%alembic_version%'"
             for text in connection.exec_driver_sql(own).scalars():
+                text = re.sub(r'TABLE "(\w+)"', r"TABLE \1", text)  # A rebuilt table's is quoted.
                 # A column that was added later shares a line with the one before.
                 texts.append(text.replace(", ", "\n") if "CREATE TABLE" in text else text)
     # Constraints come in any order.

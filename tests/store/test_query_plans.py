@@ -10,11 +10,12 @@ from itertools import count
 from typing import NamedTuple
 
 import pytest
-from sqlalchemy import event, insert, inspect
+from sqlalchemy import event, insert, inspect, update
 
 from seahaven_towers.accounts import erasure
 from seahaven_towers.feed import notifications
 from seahaven_towers.model import now
+from seahaven_towers.rules import deal
 from seahaven_towers.store import database_at, idempotency_keys, schema
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
@@ -46,6 +47,12 @@ FILTERS = [
     ({"metadata": "event:cup", "status": "won", "hinted": "false"}, "game_metadata", "key value"),
     ({"metadata": ["event:cup", "channel:1"]}, "game_metadata", "key value"),
     ({"difficulty": "hard"}, "games", "difficulty"),
+    ({"variant": "freecell"}, "games", "variant"),
+    ({"variant": "freecell", "played": "true", "hinted": "false"}, "games", "variant"),
+    ({"variant": "seahaven"}, "games", ""),  # As for `played`, below.
+    ({"variant": "seahaven", "deal": "7"}, "games", "deal"),
+    ({"variant": "seahaven", "daily": CUP}, "games", "daily"),
+    ({"variant": "seahaven", "status": "playing"}, "games", "status"),
     ({"played": "false"}, "games", "played"),
     ({"played": "true"}, "games", ""),  # Most are, so PostgreSQL may rightly walk them all.
     ({"played": "false", "status": "playing"}, "games", "played"),
@@ -62,7 +69,7 @@ STANDINGS = re.compile(r"GROUP BY wins.player_id")
 # These are read from one end under a limit, which a plan does not tell from a scan.
 ENDS = {"ix_numberers_last_number": "last_number", "ix_changes_marked_at": "marked_at"}
 ENDS["ix_players_hidden"] = "hidden"  # PostgreSQL does not repeat the index's own condition.
-NOT_TABLES = "CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
+NOT_TABLES = r"(?:\d+ )?CONSTANT|oldest|in_line|wins|totals|picked|locked|anon_"
 ALIASES = {"first_pair": "game_metadata", "caller": "players", "hidden_player": "players"}
 ALIASES |= {"other": "entrants", "own": "entrants", "rematch": "races", "twin": "games"}
 
@@ -218,6 +225,8 @@ def pad(database):
         **dict.fromkeys(("sequence_moves", "autoplay", "late_entry", "finished"), True),
         **dict.fromkeys(("time_limit", "duration", "max_entrants", "entrant_count"), 600),
     }
+    start = deal(1)
+    timeless[schema.hinted_solutions] = lambda n: {"game_id": n, "start": start, "moves": b""}
     timeless[schema.puzzle_results] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "puzzle_id": n // ENTRANTS + 1,
@@ -244,6 +253,10 @@ def pad(database):
         for table, row in timeless.items():
             end = ENTRANTS if table is schema.puzzle_progress else GAMES
             connection.execute(insert(table), [row(n) for n in range(2, end)])
+        # Only the filters read this column, so the games' positions need not agree with it.
+        games = schema.games
+        some = update(games).where(~games.c.first_try, games.c.id % 20 == 0)
+        connection.execute(some.values(variant="freecell"))
 
 
 @pytest.fixture(scope="module", params=["postgresql", "sqlite"])
@@ -350,6 +363,12 @@ def train(send):
 def read_standings(send):
     send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id finished_at"))
     send("GET /v1/me/stats", HEAVY, needs=read("games", "player_id status"))
+    streak = read("games", "player_id variant daily_won")
+    send("GET /v1/me/stats", HEAVY, needs=streak, variant="freecell")
+    for name, value in (("deal", 7), ("daily", CUP)):
+        send("GET /v1/me/stats", HEAVY, needs=read("games", f"player_id {name}"), **{name: value})
+        by_deal = read("games", f"application_id {name}")
+        send("GET /v1/stats", needs=by_deal, finished_until=SPRING, **{name: value})
     by_pair = read("game_metadata", "player_id key value")
     send("GET /v1/me/stats", HEAVY, needs=by_pair, metadata="event:cup")
     for in_period in ("finished_at", "status created_at"):
@@ -361,8 +380,8 @@ def read_standings(send):
     request = f"GET /v1/deals/{send(f'GET /v1/daily/{DAILY}')['deal']}/leaderboard"
     hidden = read("players", "application_id hidden")
     for narrowed, table, columns in [
-        ({}, "leaderboard_entries", "community deal"),
-        ({"metadata": "channel:1"}, "leaderboard_metadata", "community deal key value"),
+        ({}, "leaderboard_entries", "community deal variant"),
+        ({"metadata": "channel:1"}, "leaderboard_metadata", "community deal variant key value"),
     ]:
         board, deep = read(table, columns), read(table, f"{columns} card_moves")
         first = send(request, HEAVY, needs=board, limit=1, **narrowed)
@@ -391,8 +410,8 @@ def moderate(send):
     named = read("players", "application_id external_id")
     [player] = send("GET /v1/players", needs=named, external_id=ENTRANTS)["items"]
     send(f"PATCH /v1/players/{player['id']}", None, {"hidden": True})
-    deal = send(f"GET /v1/daily/{DAILY}")["deal"]
-    send(f"DELETE /v1/deals/{deal}/leaderboard/{player['id']}")
+    number = send(f"GET /v1/daily/{DAILY}")["deal"]
+    send(f"DELETE /v1/deals/{number}/leaderboard/{player['id']}")
     send(f"DELETE /v1/players/{player['id']}")
     with send.recording("prune", read("games", "player_id")), pytest.MonkeyPatch.context() as patch:
         patch.setattr(erasure, "GUESTS_AT_ONCE", 3)
@@ -413,10 +432,11 @@ def sign_in(send):
     token = send("POST /v1/players")["token"]
     guest = {"Authorization": f"Bearer {token}"}
     for who, headers, deals in ((None, guest, (1, 2)), ("target", {}, (1,))):
-        for deal in deals:
-            path = f"/v1/games/{send('POST /v1/games', who, {'deal': deal}, headers=headers)['id']}"
+        for number in deals:
+            game = send("POST /v1/games", who, {"deal": number}, headers=headers)
+            path = f"/v1/games/{game['id']}"
             send(f"POST {path}/hint", who, headers=headers)
-            record = send(f"GET {path}/record", who, headers=headers) | {"id": str(deal)}
+            record = send(f"GET {path}/record", who, headers=headers) | {"id": str(number)}
             send("POST /v1/games/import", who, record, headers=headers, counted="true")
     puzzle = send("POST /v1/games", None, {"puzzle": 1}, headers=guest)["id"]
     send(f"POST /v1/games/{puzzle}/resign", None, headers=guest)

@@ -195,7 +195,7 @@ _COPY = """
     CREATE TEMP TABLE firsts (id INTEGER PRIMARY KEY);
     INSERT INTO firsts
     SELECT min(s.id) FROM schedule s CROSS JOIN played.games t ON t.id = s.template
-    GROUP BY s.player, t.deal;
+    GROUP BY s.player, t.deal, t.variant;
 """
 _LAST_EVENT = f"s.at + t.version * {_PACE}"
 _EACH_EVENT = {"source": "t.game_id = s.template", "game_id": "s.id", "at": _LAST_EVENT}
@@ -222,18 +222,18 @@ _COPY += """
     SELECT g.id, pair.key, pair.value, player_id, application_id, created_at
     FROM main.games g, json_each(g.metadata) pair;
 
-    INSERT INTO main.first_tries (player_id, deal)
-    SELECT player_id, deal FROM main.games NOT INDEXED WHERE first_try;
+    INSERT INTO main.first_tries (player_id, deal, variant)
+    SELECT player_id, deal, variant FROM main.games NOT INDEXED WHERE first_try;
 
     INSERT INTO main.leaderboard_entries
-        (game_id, player_id, community, deal, card_moves, finished_at)
-    SELECT g.id, player_id, coalesce(application_id, 0), deal, e.card_moves, finished_at
+        (game_id, player_id, community, deal, card_moves, finished_at, variant)
+    SELECT g.id, player_id, coalesce(application_id, 0), deal, e.card_moves, finished_at, variant
     FROM main.games g NOT INDEXED
     CROSS JOIN main.events e ON e.game_id = g.id AND e.version = g.version
     WHERE first_try AND status = 'won' AND NOT hinted;
 
     INSERT INTO main.leaderboard_metadata
-    SELECT e.game_id, key, value, e.player_id, community, deal, card_moves, finished_at
+    SELECT e.game_id, key, value, e.player_id, community, deal, card_moves, finished_at, variant
     FROM main.leaderboard_entries e CROSS JOIN main.game_metadata m ON m.game_id = e.game_id;
 
     INSERT INTO main.changes (public_id, type, player_id, application_id, number)

@@ -129,6 +129,9 @@ def test_the_command_writes_the_same_rows(bot, history, guest, sqlite_url):
     guests = guest.post("/v1/games", {"deal": 1})
     assert ids("--player", guests["player"]["id"]) == [guests["id"]]
     assert (ids()[0], ids("--order", "asc")) == (guests["id"], ids()[::-1])
+    freecell = guest.post("/v1/games", {"deal": 1, "variant": "freecell"})
+    assert ids("--variant", "freecell") == [freecell["id"]]
+    assert set(ids()) - set(ids("--variant", "seahaven")) == {freecell["id"]}
     middle = bot.every("/v1/games")[12]["created_at"]
     for flags in (
         ["--until", middle],
@@ -145,7 +148,7 @@ def test_the_command_names_what_is_wrong(database, sqlite_url):
 
     assert "apps list" in complaint_of(run("--app", "nobody"))
     assert "players list" in complaint_of(run("--player", "nobody"))
-    for flag in ("--finished-since", "--metadata", "--status"):
+    for flag in ("--finished-since", "--metadata", "--status", "--variant"):
         assert f"Invalid value for {flag}: Must be" in run(flag, "soon").stderr
 
 

@@ -30,6 +30,7 @@ def from_other_routes(bot, game):
     analysis, losing = bot.get(f"{path}/analysis"), bot.get(f"{path}/review")["losing_move"]
     gaps = [between(earlier["at"], later["at"]) for earlier, later in pairwise(log)]
     shared = {"game_id": game["id"], "player_id": player["id"], "deal": game["deal"]}
+    shared["variant"] = game["variant"]
     same = "daily race difficulty winnable status ranked counted created_at updated_at finished_at"
     row = shared | {name: game[name] for name in [*same.split(), "metadata"]} | game["counts"]
     row |= {
@@ -40,7 +41,7 @@ def from_other_routes(bot, game):
         "cards_home": cards_home(log[-1]),
         "par": analysis["par"],
         "over_par": game["counts"]["card_moves"] - analysis["par"]
-        if game["status"] == "won"
+        if game["status"] == "won" and analysis["par"]
         else None,
         "losing_move": losing and losing["number"],
         "puzzle": game["puzzle"] and game["puzzle"]["id"],
@@ -72,6 +73,10 @@ def test_every_column_agrees_with_the_other_routes(bot, clock, seed, monkeypatch
     puzzle = ann.new_game(puzzle=1)
     clock.advance(5)
     ann.post(f"{puzzle}/resign")
+    for variant in ("relaxed_seahaven", "bakers_game", "freecell"):
+        path = ann.new_game(deal=2, variant=variant)
+        clock.advance(5)
+        untimed.add(ann.post(f"{path}/batch", {"actions": ann.solution(path)})["id"])
     games, moves = [], []
     for game in bot.every("/v1/games"):
         row, its_moves = from_other_routes(bot, game)
@@ -89,10 +94,12 @@ def test_every_column_agrees_with_the_other_routes(bot, clock, seed, monkeypatch
 
 def test_a_table_takes_the_filters_and_shows_only_the_callers_games(bot, guest, clock):
     ann = play_history(bot, clock, seed=3, games=10).players[0]
+    ann.new_game(variant="freecell")
     mine = {"player": ann.get("/v1/me")["id"]}
     for query in (
         {"status": "won", "order": "asc"},
         {"finished_since": "2020-01-01T00:00:00Z"},
+        {"variant": "freecell"},
         mine,
     ):
         for client in (bot, ann, guest, bot.acting_as("nobody")):

@@ -151,6 +151,8 @@ class Operation:
         self._read_request(call)
         if call.loader.game_id:  # It has been checked, and the view has the game itself.
             del path["id"]
+        if "deal" in path:  # A number is a deal only together with its variant.
+            path["variant"] = call.query["variant"]
         arguments = parsing.load(_instance(self.in_path), path) if path else {}
         if self.heavy:
             call.usage.queue()

@@ -6,10 +6,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import count
 
-from ..model import Origin, Start, now
+from ..model import DealId, Origin, Start, now
 from ..model.refusals import Code, Refusal
-from ..rules import deal
+from ..rules import Variant, deal
+from ..rules.variants import DEFAULT_VARIANT
 from ..solver import Budget, Difficulty, Verdict, rate_deal
+from ..solver.budgets import DEFAULT_STATES
 
 DRAWN_DEALS = 10**12 - 1
 """Random and daily deals are drawn from 1 to this, which is still short enough to pass on."""
@@ -18,22 +20,24 @@ _EARLIEST_TIME_ZONE = timedelta(hours=14)
 _LATEST_TIME_ZONE = timedelta(hours=-12)
 
 
-def numbered(number: int, daily: date | None = None) -> Start:
-    return Start(deal(number), rated(number)._replace(daily=daily))
+def numbered(deal_id: DealId, daily: date | None = None) -> Start:
+    return Start(deal(*deal_id), rated(deal_id)._replace(daily=daily))
 
 
-def rated(number: int, budget: Budget | None = None) -> Origin:
-    rating = rate_deal(number, budget=budget)
+def rated(deal_id: DealId, budget: Budget | None = None) -> Origin:
+    rating = rate_deal(*deal_id, budget=budget)
     winnable = None if rating.verdict is Verdict.UNKNOWN else rating.verdict is Verdict.WINNABLE
-    return Origin(deal=number, daily=None, winnable=winnable, difficulty=rating.difficulty)
+    return Origin(deal_id.number, None, winnable, rating.difficulty, deal_id.variant)
 
 
-def at_random(*, winnable: bool = False, difficulty: Difficulty | None = None) -> Start:
+def at_random(
+    variant: Variant, *, winnable: bool = False, difficulty: Difficulty | None = None
+) -> Start:
     budget = Budget()
     while True:
-        origin = rated(secrets.randbelow(DRAWN_DEALS) + 1, budget)
+        origin = rated(DealId(secrets.randbelow(DRAWN_DEALS) + 1, variant), budget)
         if (origin.winnable or not winnable) and difficulty in (None, origin.difficulty):
-            return Start(deal(origin.deal), origin)
+            return Start(deal(*origin.deal_id), origin)
         if origin.winnable is None:
             raise Refusal(Code.UNAVAILABLE, "No such deal was found in time. Try again.")
 
@@ -57,9 +61,10 @@ def current_days(at: datetime) -> list[date]:
     return [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
 
 
-def day_of(number: int, at: datetime) -> date | None:
-    """The date, among those that are current at that time, whose daily deal has this number."""
-    return next((day for day in current_days(at) if daily_origin(day).deal == number), None)
+def day_of(deal_id: DealId, at: datetime) -> date | None:
+    """The date, among those that are current at that time, whose daily deal this is."""
+    dailies = (daily_origin(day, deal_id.variant) for day in current_days(at))
+    return next((origin.daily for origin in dailies if origin.deal_id == deal_id), None)
 
 
 def require_begun(day: date) -> None:
@@ -67,19 +72,28 @@ def require_begun(day: date) -> None:
         raise Refusal(Code.NOT_FOUND, f"{day} has not begun anywhere yet, so it has no deal.")
 
 
-def daily(day: date) -> Start:
+def daily(day: date, variant: Variant) -> Start:
     require_begun(day)
-    origin = daily_origin(day)
-    return Start(deal(origin.deal), origin)
+    origin = daily_origin(day, variant)
+    return Start(deal(*origin.deal_id), origin)
 
 
-@lru_cache(maxsize=1024)
-def daily_origin(day: date) -> Origin:
+@lru_cache(maxsize=4096)
+def daily_origin(day: date, variant: Variant) -> Origin:
     """The first winnable deal in a series that follows from the date. This must never change."""
-    candidates = (rated(_daily_candidate(day, attempt)) for attempt in count())
+    candidates = (
+        _rated_for_certain(_daily_candidate(day, variant, attempt)) for attempt in count()
+    )
     return next(origin for origin in candidates if origin.winnable)._replace(daily=day)
 
 
-def _daily_candidate(day: date, attempt: int) -> int:
-    digest = hashlib.sha256(f"seahaven-towers daily {day.isoformat()} {attempt}".encode()).digest()
-    return int.from_bytes(digest) % DRAWN_DEALS + 1
+def _rated_for_certain(deal_id: DealId) -> Origin:
+    """To skip a deal for want of budget would let a better solver change a past daily."""
+    ratings = (rated(deal_id, Budget(DEFAULT_STATES << doublings)) for doublings in count())
+    return next(origin for origin in ratings if origin.winnable is not None)
+
+
+def _daily_candidate(day: date, variant: Variant, attempt: int) -> DealId:
+    series = "daily" if variant is DEFAULT_VARIANT else f"daily {variant}"
+    digest = hashlib.sha256(f"seahaven-towers {series} {day} {attempt}".encode()).digest()
+    return DealId(int.from_bytes(digest) % DRAWN_DEALS + 1, variant)

@@ -62,7 +62,7 @@ def play(database: Database, loaded: Game, actions: Sequence[Action], *, batch: 
     if game.total_moves and not loaded.total_moves:
         game = _with_first_try(game._replace(timed=game.timed and not batch))
     if game.status is Status.WON and game.origin and not game.imported:
-        game = game._replace(daily_won=starts.day_of(game.origin.deal, at))
+        game = game._replace(daily_won=starts.day_of(game.origin.deal_id, at))
     return Update(game, loaded, new)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from ..deals import starts
-from ..model import Caller, Change, Game, PuzzleTry, Start, Status, now
+from ..model import Caller, Change, DealId, Game, PuzzleTry, Start, Status, now
 from ..model.races import EntrantState
 from ..model.refusals import no_such_game
 from ..puzzles import catalogue, progress
 from ..puzzles.catalogue import Puzzle
 from ..races import playing, reading
-from ..rules import Position, Rules
+from ..rules import Position, Rules, Variant
 from ..rules.moves import DEFAULT_RULES
 from ..solver import Difficulty
 from ..store import Conflict, Connection, Database, first_tries, games, puzzle_results
@@ -75,27 +75,29 @@ class _RankedDeal(StartChoice):
 
 @dataclass(frozen=True)
 class NumberedDeal(_RankedDeal):
-    number: int
+    deal_id: DealId
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
-        return self._open(caller, starts.numbered(self.number))
+        return self._open(caller, starts.numbered(self.deal_id))
 
 
 @dataclass(frozen=True)
 class DailyDeal(_RankedDeal):
     day: date
+    variant: Variant
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
-        return self._open(caller, starts.daily(self.day))
+        return self._open(caller, starts.daily(self.day, self.variant))
 
 
 @dataclass(frozen=True)
 class RandomDeal(_RankedDeal):
+    variant: Variant
     winnable: bool
     difficulty: Difficulty | None
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
-        start = starts.at_random(winnable=self.winnable, difficulty=self.difficulty)
+        start = starts.at_random(self.variant, winnable=self.winnable, difficulty=self.difficulty)
         return self._open(caller, start)
 
 
@@ -105,7 +107,7 @@ class RaceDeal(_RankedDeal):
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
         overview, entrant = reading.own_entry(database, caller, self.race_id)
-        race, start = overview.race, starts.numbered(overview.race.deal)
+        race, start = overview.race, starts.numbered(overview.race.deal_id)
         if entrant and entrant.state is not EntrantState.READY and not entrant.removed:
             with database.read() as connection:
                 game = games.find(connection, entrant.game_id or "")
@@ -174,4 +176,4 @@ def of_game(game: Game) -> StartChoice:
         return RaceDeal(game.race)
     if game.puzzle:
         return NumberedPuzzle(game.puzzle.id)
-    return NumberedDeal(game.origin.deal) if game.origin else GivenPosition(game.head.position)
+    return NumberedDeal(game.origin.deal_id) if game.origin else GivenPosition(game.head.position)

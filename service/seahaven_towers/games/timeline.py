@@ -7,6 +7,7 @@ from typing import Any
 
 from ..model import Event, EventType, Game, Player, Start, Status, new_public_id
 from ..model.refusals import Code, Refusal
+from ..model.variants import rules_in
 from ..rules import IllegalMove, Move, MoveRequest, Outcome, Position, Rules, begin, play
 from ..rules.runs import steps_back
 
@@ -26,6 +27,7 @@ Log = Callable[[int], Event]
 def open_game(
     player: Player, start: Start, at: datetime, rules: Rules, metadata: Mapping[str, str]
 ) -> Game:
+    rules = rules_in(start.position.variant, rules)
     opening = begin(start.position, rules)
     deal = Event(
         version=0,

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from ..rules import Move, Position, Rules, Step
+from ..rules import Move, Position, Rules, Step, Variant
 
 # No "-" or "_", so that an id is one word in a chat message and never looks like a flag.
 _ID_ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -167,6 +167,13 @@ class TakenHint(NamedTuple):
     at: datetime
 
 
+class DealId(NamedTuple):
+    """A numbered deal. The same number in another variant is another deal."""
+
+    number: int
+    variant: Variant
+
+
 class Origin(NamedTuple):
     """The numbered deal that a game was dealt from, rated once so that statistics never search."""
 
@@ -174,6 +181,11 @@ class Origin(NamedTuple):
     daily: date | None
     winnable: bool | None
     difficulty: str | None
+    variant: Variant
+
+    @property
+    def deal_id(self) -> DealId:
+        return DealId(self.deal, self.variant)
 
 
 class PuzzleTry(NamedTuple):
@@ -231,6 +243,10 @@ class Game(NamedTuple):
     """The solver's, on its position. Only a coached game has one."""
     daily_won: date | None = None
     """The date whose daily deal it won while that date was current. An import has none."""
+
+    @property
+    def variant(self) -> Variant:
+        return self.head.position.variant
 
     @property
     def coach(self) -> bool:

@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from ..rules import Rules
-from . import Player
+from ..rules import Rules, Variant
+from ..rules.variants import DEFAULT_VARIANT
+from . import DealId, Player
 
 LONGEST_RACE = timedelta(days=31)
 
@@ -52,6 +53,7 @@ class RaceSettings(NamedTuple):
     """What a rematch inherits."""
 
     name: str | None = None
+    variant: Variant = DEFAULT_VARIANT
     difficulty: str | None = None
     rules: Rules = Rules()
     rank_by: RankBy = RankBy.SECONDS
@@ -80,6 +82,10 @@ class Race(NamedTuple):
     named_by: int | None = None
     labelled_by: int | None = None
     """The players who wrote its name and its metadata. None for an application's key alone."""
+
+    @property
+    def deal_id(self) -> DealId:
+        return DealId(self.deal, self.settings.variant)
 
     @property
     def ends_at(self) -> datetime | None:

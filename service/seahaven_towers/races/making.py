@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..deals import starts
-from ..model import Caller, Player, Written, new_public_id, now
+from ..model import Caller, DealId, Player, Written, new_public_id, now
 from ..model.races import Race, RaceSettings
 from ..model.refusals import Refusal, invalid_field
+from ..model.variants import require_graded, rules_in
 from ..solver import Difficulty
 from ..store import Conflict, Connection, Database, entrants, races
 from ..store.races import Overview
@@ -64,7 +65,7 @@ def decide(
     database: Database,
     caller: Caller,
     given: Mapping[str, Any],
-    par_of: Callable[[int], int | None],
+    par_of: Callable[[DealId], int | None],
 ) -> NewRace | ExistingRematch:
     host = None if caller.is_whole_application else caller.player or caller.new_player()
     earlier = _earlier(database, caller, given["rematch_of"]) if given.get("rematch_of") else None
@@ -72,9 +73,9 @@ def decide(
         return ExistingRematch(host, earlier.rematch)
     settings = _settings_from(earlier.race.settings if earlier else None, given)
     difficulty = Difficulty(settings.difficulty) if settings.difficulty else None
-    origin = starts.at_random(winnable=True, difficulty=difficulty).origin
+    origin = starts.at_random(settings.variant, winnable=True, difficulty=difficulty).origin
     assert origin
-    par = par_of(origin.deal)
+    par = par_of(origin.deal_id)
     at, starts_at = now(), given.get("starts_at")
     race = Race(
         public_id=new_public_id(),
@@ -97,7 +98,10 @@ def _settings_from(inherited: RaceSettings | None, given: Mapping[str, Any]) -> 
     if "time_limit" in chosen:
         shortest = inherited.duration if inherited else 0
         chosen.setdefault("duration", max(chosen["time_limit"], shortest))
-    return (inherited or RaceSettings())._replace(**chosen)
+    settings = (inherited or RaceSettings())._replace(**chosen)
+    if settings.difficulty:
+        require_graded(settings.variant, "difficulty")
+    return settings._replace(rules=rules_in(settings.variant, settings.rules))
 
 
 def _earlier(database: Database, caller: Caller, race_id: str) -> Overview:

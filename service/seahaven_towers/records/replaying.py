@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from ..deals import starts
 from ..games import timeline
-from ..model import Event, EventType, Game, InParts, Player, Start, now
+from ..model import DealId, Event, EventType, Game, InParts, Player, Start, now
 from ..model.refusals import invalid_field
 from .exports import Record
 
@@ -41,14 +41,16 @@ def replay(record: Record, player: Player) -> InParts[tuple[Game, list[Event]]]:
 
 
 def _checked_start(record: Record) -> Start:
-    day = record.daily
-    if day and not (starts.has_begun(day) and starts.daily_origin(day).deal == record.deal):
+    day, variant = record.daily, record.start.variant
+    if day and not (
+        starts.has_begun(day) and starts.daily_origin(day, variant).deal == record.deal
+    ):
         raise invalid_field("daily", "The record's deal is not the deal of that day.")
     if record.deal is None:
         return Start(record.start)
-    start = starts.numbered(record.deal, record.daily)
+    start = starts.numbered(DealId(record.deal, variant), record.daily)
     if start.position != record.start:
-        raise invalid_field("start", f"This is not the layout of deal {record.deal}.")
+        raise invalid_field("start", f"This is not the layout of deal {record.deal} in {variant}.")
     return start
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..games.commands import next_moment
 from ..games.history import games_page
-from ..model import Caller, Player, Scope, Written
+from ..model import Caller, DealId, Player, Scope, Written
 from ..model.refusals import Code, Refusal
 from ..store import Connection, Database, first_tries, games, leaderboards, ranks
 from ..store.history import Filters, Pair
@@ -14,7 +14,7 @@ from ..store.ranks import Ranked, Wanted
 from ..writes.transactions import commit
 
 
-def remove_entry(database: Database, player: Player, deal: int) -> None:
+def remove_entry(database: Database, player: Player, deal: DealId) -> None:
     """The game stays, unranked, and the player's first try stays spent."""
 
     def write(connection: Connection, player: Player) -> Written[None]:
@@ -37,7 +37,7 @@ def require_may_filter(database: Database, caller: Caller, metadata: Sequence[Pa
 
 
 def page(
-    database: Database, caller: Caller, deal: int, metadata: Sequence[Pair], wanted: Wanted
+    database: Database, caller: Caller, deal: DealId, metadata: Sequence[Pair], wanted: Wanted
 ) -> tuple[list[Ranked[Entry]], Ranked[Entry] | None]:
     """A page of the caller's community's leaderboard, and the caller's own entry."""
     board = Board(deal, caller.application_id, metadata)

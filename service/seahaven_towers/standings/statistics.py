@@ -10,6 +10,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from ..model import InParts, Owner, Status
+from ..rules import Variant
 from ..store import Database, results
 from ..store.column_types import EPOCH, MICROSECOND
 from ..store.history import Filters, Pair
@@ -17,16 +18,19 @@ from ..store.results import Results, Row
 
 GAMES_AT_ONCE = 1000
 _SORTED_AT_MOST = 20_000
-"""The games of a `metadata` pair that are read through its index, and so held in memory."""
+"""The games of a pair, deal or daily that are read through its index, and so held in memory."""
 _EVER = datetime.min.replace(tzinfo=UTC)
 
 
 class Question(NamedTuple):
     tz: ZoneInfo
+    variant: Variant
     finished_since: datetime | None = None
     finished_until: datetime | None = None
     metadata: Sequence[Pair] = ()
     difficulty: str | None = None
+    deal: int | None = None
+    daily: date | None = None
 
 
 @dataclass(slots=True)
@@ -98,16 +102,22 @@ class Statistics:
         """By difficulty."""
         self.streak = self.best_streak = 0
         self._players: set[int] = set()
+        self._winners: set[int] = set()
 
     @property
     def players(self) -> int:
         return len(self._players)
+
+    @property
+    def winners(self) -> int:
+        return len(self._winners)
 
     def add(self, results: Results) -> None:
         times, moves = results.finished_at, results.card_moves
         seconds = [span and round(span / 1e6, 3) for span in results.microseconds]
         self.overall.add(moves, seconds)
         self._players.update(results.player_id)
+        self._winners.update(compress(results.player_id, moves))
         parts = [(self.winnable, [each is not False for each in results.winnable])]
         for name in set(results.difficulty):
             parts.append((self.by_difficulty[name], [it == name for it in results.difficulty]))
@@ -136,7 +146,13 @@ def gather(database: Database, owner: Owner | None, question: Question) -> InPar
     if owner is None:
         return statistics
     since, until = question.finished_since or _EVER, question.finished_until
-    wanted = Filters(metadata=question.metadata, difficulty=question.difficulty)
+    wanted = Filters(
+        variant=question.variant,
+        deal=question.deal,
+        daily=question.daily,
+        difficulty=question.difficulty,
+        metadata=question.metadata,
+    )
 
     def pages(filters: Filters, narrowing: Filters) -> Iterator[list[Row]]:
         after, looked_at = None, GAMES_AT_ONCE
@@ -151,16 +167,16 @@ def gather(database: Database, owner: Owner | None, question: Question) -> InPar
     # A game in play has no end yet, so it belongs to the period in which it was dealt.
     in_play = Filters(status=Status.PLAYING, since=since, until=until, order="asc")
     with database.read() as connection:
-        pair = results.rarest_pair(connection, owner, period, question.metadata, _SORTED_AT_MOST)
+        rarest = results.rarest_filter(connection, owner, period, wanted, _SORTED_AT_MOST)
     finished: Iterable[list[Row]] = pages(period, wanted)
-    if pair:  # Its index is in the order of dealing.
-        in_play = replace(in_play, metadata=[pair])
+    if rarest:  # Its index is in the order of dealing.
+        in_play = replace(rarest, status=Status.PLAYING, since=since, until=until, order="asc")
         in_period = replace(wanted, finished_since=since, finished_until=until)
-        labelled: list[Row] = []
-        for rows in pages(Filters(metadata=[pair]), in_period):
-            labelled += rows
+        fitting: list[Row] = []
+        for rows in pages(rarest, in_period):
+            fitting += rows
             yield
-        finished = [sorted(labelled, key=tuple)]
+        finished = [sorted(fitting, key=tuple)]
     for rows in finished:
         statistics.add(Results(*zip(*rows, strict=True)))
         yield

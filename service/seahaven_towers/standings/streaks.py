@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..deals import starts
 from ..model import Player, now
+from ..rules import Variant
 from ..store import Database, results
 
 _DAY = timedelta(days=1)
@@ -15,9 +16,9 @@ class Streak(NamedTuple):
     best: int = 0
 
 
-def daily_streak(database: Database, player: Player | None) -> Streak:
+def daily_streak(database: Database, player: Player | None, variant: Variant) -> Streak:
     with database.read() as connection:
-        won = results.days_won(connection, player) if player else []
+        won = results.days_won(connection, player, variant) if player else []
     lengths: dict[date, int] = {}
     for day in won:
         lengths[day] = lengths.get(day - _DAY, 0) + 1

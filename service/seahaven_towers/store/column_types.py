@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Dialect, Integer, LargeBinary, Text, TypeDeco
 
 from ..model import ChangeType, EventType, PuzzleResult, Scope, Status
 from ..model.races import EntrantState, RankBy
+from ..rules import Variant
 from . import packing
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -54,6 +55,7 @@ EntrantStateName = _AsText(str, EntrantState)
 PuzzleResultName = _AsText(str, PuzzleResult)
 RankByName = _AsText(str, RankBy)
 ScopeName = _AsText(str, Scope)
+VariantName = _AsText(str, Variant)
 PackedPosition = _AsBytes(packing.pack_position, packing.unpack_position)
 PackedMove = _AsBytes(packing.pack_move, packing.unpack_move)
 PackedSteps = _AsBytes(packing.pack_steps, packing.unpack_steps)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from ..model import Game, Player
-from .schema import counted_imports, games
+from .schema import counted_imports, games, unindexed
 
 
 class Hashes(NamedTuple):
@@ -51,6 +51,7 @@ def uncount_copies(connection: Connection, player: Player, game_ids: Sequence[in
     """
     twin = games.alias("twin")
     is_twin = (twin.c.deal == games.c.deal) & (twin.c.created_at == games.c.created_at)
+    is_twin &= unindexed(twin.c.variant == games.c.variant)
     pairs = (
         select(games.c.public_id, twin.c.public_id)
         .join_from(games, twin, is_twin & (twin.c.player_id == games.c.player_id))

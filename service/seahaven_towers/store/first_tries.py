@@ -4,16 +4,17 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select
 
-from ..model import Change, Game, Player
+from ..model import Change, DealId, Game, Player
 from .games import unranked_by_tries
-from .schema import first_tries, games, leaderboard_metadata
+from .schema import first_tries, games, has_deal, leaderboard_metadata
 from .schema import leaderboard_entries as entries
 
 
 def take(connection: Connection, game: Game) -> list[Change]:
     assert game.origin
-    player, deal = game.player, game.origin.deal
-    connection.execute(insert(first_tries), {"player_id": player.id, "deal": deal})
+    player, deal = game.player, game.origin.deal_id
+    row = {"player_id": player.id, "deal": deal.number, "variant": deal.variant}
+    connection.execute(insert(first_tries), row)
     return unranked_by_tries(connection, player, [deal])
 
 
@@ -30,9 +31,9 @@ def update_metadata(connection: Connection, game: Game) -> None:
     _index_metadata(connection, game)
 
 
-def remove_entry(connection: Connection, player: Player, deal: int) -> str | None:
+def remove_entry(connection: Connection, player: Player, deal: DealId) -> str | None:
     """Gives the public id of its game, or None if there was no entry."""
-    theirs = delete(entries).where(entries.c.player_id == player.id, entries.c.deal == deal)
+    theirs = delete(entries).where(entries.c.player_id == player.id, has_deal(entries, deal))
     game_id = connection.scalar(theirs.returning(entries.c.game_id))
     found: str | None = connection.scalar(select(games.c.public_id).where(games.c.id == game_id))
     return found
@@ -45,6 +46,7 @@ def _entry(game: Game) -> dict[str, Any]:
         "player_id": game.player.id,
         "community": game.player.application_id or 0,
         "deal": game.origin.deal,
+        "variant": game.variant,
         "card_moves": game.head.card_moves,
         "finished_at": game.finished_at,
     }

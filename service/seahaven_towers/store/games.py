@@ -1,6 +1,6 @@
 """Games: one row each, read together with the player and the newest event."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -9,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Row,
     Select,
+    and_,
     bindparam,
     delete,
     exists,
@@ -20,7 +21,7 @@ from sqlalchemy import (
     update,
 )
 
-from ..model import Change, ChangeType, Event, Game, Origin, Player, PuzzleTry, Status
+from ..model import Change, ChangeType, DealId, Event, Game, Origin, Player, PuzzleTry, Status
 from ..rules import Position, Rules
 from .column_types import PackedPosition
 from .database import Conflict
@@ -53,7 +54,7 @@ _NAMES = [column.name for column in _COLUMNS]
 _of_game, _of_player = itemgetter(*Game._fields), itemgetter(*(it.name for it in PLAYER_COLUMNS))
 _of_head, _of_origin = itemgetter(*Event._fields), itemgetter(*Origin._fields)
 _of_puzzle = itemgetter(*_PUZZLE_NAMES)
-_try_of_game = (first_tries.c.player_id == games.c.player_id) & (first_tries.c.deal == games.c.deal)
+_try_of_game = and_(*(column == games.c[column.name] for column in first_tries.primary_key))
 
 WHOLE_GAMES = select(*_COLUMNS).select_from(
     games.join(players_table).join(events, head_of_game).outerjoin(first_tries, _try_of_game)
@@ -77,11 +78,11 @@ _SAVE_IF_UNCHANGED = update(games).where(
     games.c.first_try == bindparam("loaded_first_try"),
 )
 _TRIED = select(first_tries.c.player_id).where(
-    first_tries.c.player_id == bindparam("player_id"), first_tries.c.deal == bindparam("deal")
+    *(column == bindparam(column.name) for column in first_tries.primary_key)
 )
-_HOPING_TO_RANK = select(games.c.public_id).where(
+_HOPING_TO_RANK = select(*games.c["public_id", "deal", "variant"]).where(
     games.c.player_id == bindparam("player_id"),
-    games.c.deal.in_(bindparam("deals")),
+    games.c.deal.in_(bindparam("numbers")),
     unindexed((games.c.status == Status.PLAYING) & ~games.c.hinted & ~games.c.imported),
 )
 
@@ -123,7 +124,10 @@ def find_all(connection: Connection, public_ids: Sequence[str]) -> dict[str, Gam
 
 
 def has_tried(connection: Connection, player: Player, origin: Origin | None) -> bool:
-    return bool(origin and connection.scalar(_TRIED, {"player_id": player.id, "deal": origin.deal}))
+    if origin is None:
+        return False
+    key = {"player_id": player.id, "deal": origin.deal, "variant": origin.variant}
+    return bool(connection.scalar(_TRIED, key))
 
 
 def start_of(connection: Connection, game: Game) -> Position:
@@ -137,6 +141,7 @@ def add(connection: Connection, game: Game, start: Position) -> Game:
         "player_id": game.player.id,
         "application_id": game.player.application_id,
         "start": start,
+        "variant": game.variant,
         **{name: getattr(game.rules, name) for name in _RULE_NAMES},
         "version": game.head.version,
         "card_moves": game.head.card_moves,
@@ -185,9 +190,13 @@ def save(connection: Connection, loaded: Game, game: Game) -> list[Change]:
     return [change_of(game)] if "updated_at" in values else []
 
 
-def unranked_by_tries(connection: Connection, player: Player, deals: Sequence[int]) -> list[Change]:
+def unranked_by_tries(
+    connection: Connection, player: Player, deals: Collection[DealId]
+) -> list[Change]:
     """A first try ends `ranked` on the player's other games of its deal."""
-    found = connection.scalars(_HOPING_TO_RANK, {"player_id": player.id, "deals": deals})
+    numbers = [deal.number for deal in deals]
+    rows = connection.execute(_HOPING_TO_RANK, {"player_id": player.id, "numbers": numbers})
+    found = [row.public_id for row in rows if DealId(row.deal, row.variant) in deals]
     return [Change(ChangeType.GAME, public_id, player) for public_id in found]
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeVar
 from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
 from ..model import Game, Owner, Status
+from ..rules import Variant
 from .games import WHOLE_GAMES, game_from
 from .schema import game_metadata, games, unindexed
 
@@ -16,7 +17,7 @@ SortKey = tuple[datetime, int]
 """What orders a list, and so what its cursors hold: a time, then the row number."""
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 
-_BY_VALUE = ("race", "daily", "deal", "status", "difficulty", "hinted", "played")
+_BY_VALUE = ("race", "daily", "deal", "status", "difficulty", "variant", "hinted", "played")
 
 
 class _Numbered(Protocol):
@@ -26,6 +27,7 @@ class _Numbered(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
+    variant: Variant | None = None
     status: Status | None = None
     deal: int | None = None
     daily: date | None = None
@@ -66,7 +68,9 @@ def resumable(connection: Connection, wanted: Game) -> Game | None:
     """The unfinished game that its player may go on with, in place of this new one."""
     deal, daily = wanted.origin[:2] if wanted.origin else (None, None)
     rules, puzzle = wanted.rules, wanted.puzzle
-    in_play = Filters(deal=deal, puzzle=True if puzzle else None, status=Status.PLAYING)
+    in_play = Filters(
+        variant=wanted.variant, deal=deal, puzzle=True if puzzle else None, status=Status.PLAYING
+    )
     first_try = unindexed(games.c.first_try)
     alike = [
         games.c.sequence_moves == rules.sequence_moves,
@@ -104,7 +108,7 @@ def in_order(query: Query, owner: Owner | None, filters: Filters, after: SortKey
         query = query.join(source, number == games.c.id)
         query = query.where(source.c.key == key, source.c.value == value)
     query = query.where(source.c[owner[0]] == owner[1], *has_pairs(games.c.id, pairs))
-    for name, matches in _by_value(filters).items():
+    for name, matches in by_value(filters).items():
         query = query.where(matches if name == leading else unindexed(matches))
 
     period = filters.since, filters.until
@@ -124,7 +128,8 @@ def in_order(query: Query, owner: Owner | None, filters: Filters, after: SortKey
     return query.order_by(*(column.desc() if descending else column.asc() for column in sort_key))
 
 
-def _by_value(filters: Filters) -> dict[str, ColumnElement[bool]]:
+def by_value(filters: Filters) -> dict[str, ColumnElement[bool]]:
+    """The conditions of the filters that match one column each, by their names."""
     values = {name: getattr(filters, name) for name in _BY_VALUE}
     wanted = {name: games.c[name] == value for name, value in values.items() if value is not None}
     if filters.puzzle is not None:
@@ -134,7 +139,7 @@ def _by_value(filters: Filters) -> dict[str, ColumnElement[bool]]:
 
 def _by_row_number(query: Query, filters: Filters, after: SortKey | None) -> Query:
     """Every index begins with an owner, so everyone's games come in the table's own order."""
-    wanted = list(_by_value(filters).values())
+    wanted = list(by_value(filters).values())
     for time, since, until in (
         (games.c.created_at, filters.since, filters.until),
         (games.c.finished_at, filters.finished_since, filters.finished_until),

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Table, func, select, tuple_
 
-from ..model import Player, seconds_played
+from ..model import DealId, Player, seconds_played
 from .history import Pair, has_pairs
 from .players import PLAYER_COLUMNS, player_from
-from .schema import games, leaderboard_metadata, players
+from .schema import games, has_deal, leaderboard_metadata, players
 from .schema import leaderboard_entries as entries
 
 Score = tuple[int, datetime, int]
@@ -21,7 +21,7 @@ SCORE = ("card_moves", "finished_at", "game_id")
 class Board(NamedTuple):
     """One leaderboard: a deal among an application's players or the guests, perhaps narrowed."""
 
-    deal: int
+    deal: DealId
     application_id: int | None
     metadata: Sequence[Pair] = ()
 
@@ -44,7 +44,7 @@ def rows_of(board: Board) -> tuple[Table, list[ColumnElement[Any]]]:
         narrowing = [table.c.key == key, table.c.value == value]
         narrowing += has_pairs(table.c.game_id, others)
     community = board.application_id or 0
-    return table, [table.c.community == community, table.c.deal == board.deal, *narrowing]
+    return table, [table.c.community == community, has_deal(table, board.deal), *narrowing]
 
 
 def hidden_players(application_id: int | None) -> Select[int]:
@@ -89,7 +89,7 @@ def rank_of(connection: Connection, board: Board, entry: Entry) -> int:
 
 def _among_own(board: Board) -> list[ColumnElement[Any]]:
     """What picks a board's entry out of those of one of its community's players."""
-    return [entries.c.deal == board.deal, *has_pairs(entries.c.game_id, board.metadata)]
+    return [has_deal(entries, board.deal), *has_pairs(entries.c.game_id, board.metadata)]
 
 
 def _shown(table: Table) -> Select[*tuple[Any, ...]]:

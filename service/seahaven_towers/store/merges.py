@@ -4,10 +4,11 @@ Once a merge has begun the guest can do nothing, and the target's lock covers th
 """
 
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select, true, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, exists, select, true, update
 
-from ..model import Change, ChangeType, Player, Written
+from ..model import Change, ChangeType, DealId, Player, Written
 from .counted_imports import uncount_copies
 from .games import unranked_by_tries
 from .leaderboards import SCORE, Score
@@ -19,6 +20,7 @@ from .schema import (
     first_tries,
     game_metadata,
     games,
+    has_deal_among,
     head_of_game,
     leaderboard_metadata,
     puzzle_results,
@@ -29,6 +31,7 @@ from .schema import players as players_table
 
 MOVED_AT_ONCE = 50
 KEYS_MOVED_AT_ONCE = 1000
+_TRIES = select(*first_tries.c["deal", "variant"])
 
 
 def begin(connection: Connection, guest: Player, target: Player) -> None:
@@ -64,51 +67,56 @@ def games_merged(connection: Connection, guest: Player) -> int:
 def move_some_tries(connection: Connection, guest: Player, target: Player) -> Written[bool]:
     """Where both have tried a deal the target's try stands, unless it is a guest's worse one."""
     of_guest, of_target = (first_tries.c.player_id == each.id for each in (guest, target))
-    deals = connection.scalars(
-        select(first_tries.c.deal).where(of_guest).limit(MOVED_AT_ONCE)
-    ).all()
+    deals = _tried(connection, _TRIES.where(of_guest).limit(MOVED_AT_ONCE))
     if not deals:
         return Written(True)
     if connection.scalar(select(players_table.c.hidden).where(players_table.c.id == guest.id)):
         # Or else signing in would bring the entries back.
         _unrank(connection, guest, _scores(connection, guest, deals).keys())
-    tried = select(first_tries.c.deal).where(of_target, first_tries.c.deal.in_(deals))
-    shared = set(connection.scalars(tried))
+    shared = _tried(connection, _TRIES.where(of_target, has_deal_among(first_tries, deals)))
     bettered = _bettered(connection, guest, target, shared) if target.is_guest else set()
     _unrank(connection, guest, shared - bettered)
     unranked = _unrank(connection, target, bettered)
 
-    connection.execute(delete(first_tries).where(of_guest, first_tries.c.deal.in_(shared)))
-    tries = update(first_tries).where(of_guest, first_tries.c.deal.in_(deals))
+    connection.execute(delete(first_tries).where(of_guest, has_deal_among(first_tries, shared)))
+    tries = update(first_tries).where(of_guest, has_deal_among(first_tries, deals))
     connection.execute(tries.values(player_id=target.id))
     theirs = select(entries.c.game_id).where(*_entries_of(guest, deals))
     game_ids = connection.scalars(theirs).all()
     owner = {"player_id": target.id, "community": target.application_id or 0}
     for table in (entries, leaderboard_metadata):
         connection.execute(update(table).where(table.c.game_id.in_(game_ids)), owner)
-    unranked += unranked_by_tries(connection, target, list(set(deals) - shared))
+    unranked += unranked_by_tries(connection, target, deals - shared)
     return Written(len(deals) < MOVED_AT_ONCE, unranked)
 
 
-def _entries_of(player: Player, deals: Collection[int]) -> list[ColumnElement[bool]]:
-    return [entries.c.player_id == player.id, entries.c.deal.in_(list(deals))]
+def _tried(connection: Connection, tries: Select[*tuple[Any, ...]]) -> set[DealId]:
+    return set(map(DealId._make, connection.execute(tries)))
 
 
-def _scores(connection: Connection, player: Player, deals: Collection[int]) -> dict[int, Score]:
-    query = select(*entries.c["deal", *SCORE]).where(*_entries_of(player, deals))
-    return {row.deal: row[1:] for row in connection.execute(query)}
+def _entries_of(player: Player, deals: Collection[DealId]) -> list[ColumnElement[bool]]:
+    return [entries.c.player_id == player.id, has_deal_among(entries, deals)]
 
 
-def _bettered(connection: Connection, guest: Player, target: Player, deals: set[int]) -> set[int]:
+def _scores(
+    connection: Connection, player: Player, deals: Collection[DealId]
+) -> dict[DealId, Score]:
+    query = select(*entries.c["deal", "variant", *SCORE]).where(*_entries_of(player, deals))
+    return {DealId(row.deal, row.variant): row[2:] for row in connection.execute(query)}
+
+
+def _bettered(
+    connection: Connection, guest: Player, target: Player, deals: set[DealId]
+) -> set[DealId]:
     """The deals on which the guest has the better entry, or the only one."""
     theirs, own = (_scores(connection, each, deals) for each in (guest, target))
     return {deal for deal, score in theirs.items() if deal not in own or score < own[deal]}
 
 
-def _unrank(connection: Connection, player: Player, deals: Collection[int]) -> list[Change]:
+def _unrank(connection: Connection, player: Player, deals: Collection[DealId]) -> list[Change]:
     """The player's games of these deals lose their entries, and can get none."""
     connection.execute(delete(entries).where(*_entries_of(player, deals)))
-    played = update(games).where(games.c.player_id == player.id, games.c.deal.in_(list(deals)))
+    played = update(games).where(games.c.player_id == player.id, has_deal_among(games, deals))
     tries = played.where(games.c.first_try == true()).values(first_try=False)
     found = connection.scalars(tries.returning(games.c.public_id))
     return [Change(ChangeType.GAME, public_id, player) for public_id in found]

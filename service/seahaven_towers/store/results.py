@@ -1,14 +1,15 @@
 """The rows behind statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Connection, Select, and_, case, func, select, type_coerce
 
 from ..model import Owner, Player, Status
+from ..rules import Variant
 from .column_types import EPOCH, MICROSECOND
-from .history import Filters, Pair, SortKey, has_pairs, in_order
+from .history import Filters, SortKey, by_value, has_pairs, in_order
 from .schema import events, game_metadata, games, head_of_game
 
 
@@ -53,7 +54,7 @@ def page(
     """The games that count and fit `narrowing`, how many were looked at, and the last one's key."""
     counts = [games.c.counted, games.c.played, games.c.deal.is_not(None), _IS_WHOLE]
     counts += has_pairs(games.c.id, narrowing.metadata)
-    counts += [games.c.difficulty == narrowing.difficulty] if narrowing.difficulty else []
+    counts += by_value(narrowing).values()
     counts += [games.c.finished_at >= narrowing.finished_since] if narrowing.finished_since else []
     counts += [games.c.finished_at < narrowing.finished_until] if narrowing.finished_until else []
     query = select(*_RESULT, _created, and_(*counts)).select_from(games)
@@ -63,28 +64,40 @@ def page(
     return [row[:-2] for row in rows if row[-1]], len(rows), last
 
 
-def days_won(connection: Connection, player: Player) -> Sequence[date]:
+def days_won(connection: Connection, player: Player, variant: Variant) -> Sequence[date]:
     """The dates whose daily deal the player won in time, earliest first."""
     day = games.c.daily_won
     query = select(day).distinct().where(games.c.player_id == player.id, day.is_not(None))
+    query = query.where(games.c.variant == variant)
     return connection.scalars(query.order_by(day)).all()
 
 
-def rarest_pair(
-    connection: Connection, owner: Owner, period: Filters, metadata: Sequence[Pair], most: int
-) -> Pair | None:
-    """One that at most so many games have, and no more than are in the period. Reads indexes."""
+def rarest_filter(
+    connection: Connection, owner: Owner, period: Filters, wanted: Filters, most: int
+) -> Filters | None:
+    """A pair, deal or daily that at most so many games have, and no more than are in the period.
+
+    It reads only indexes.
+    """
 
     def count(query: Select[Any], limit: int) -> int:
         counting = select(func.count()).select_from(query.limit(limit).subquery())
         return connection.execute(counting).scalar_one()
 
-    row, rarest = game_metadata.c, None
-    for key, value in metadata:
-        having = select(row.game_id).where(
-            row[owner[0]] == owner[1], row.key == key, row.value == value
-        )
+    rarest = None
+    for one_filter, having in _each_with_an_index(owner, wanted):
         if (found := count(having, most + 1)) <= most:
-            rarest, most = (key, value), found
+            rarest, most = one_filter, found
     in_period = in_order(select(games.c.id), owner, period, None)
     return rarest if rarest and count(in_period, most) == most else None
+
+
+def _each_with_an_index(owner: Owner, wanted: Filters) -> Iterator[tuple[Filters, Select[Any]]]:
+    """Each of the filters that few games may fit, and what selects those games."""
+    row = game_metadata.c
+    for key, value in wanted.metadata:
+        has_pair = row[owner[0]] == owner[1], row.key == key, row.value == value
+        yield Filters(metadata=[(key, value)]), select(row.game_id).where(*has_pair)
+    for one_filter in (Filters(deal=wanted.deal), Filters(daily=wanted.daily)):
+        if one_filter != Filters():
+            yield one_filter, in_order(select(games.c.id), owner, one_filter, None)

@@ -1,5 +1,6 @@
 """The tables as queries see them. Only the migrations create or change them."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -22,9 +23,11 @@ from sqlalchemy import (
     false,
     text,
     true,
+    tuple_,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
+from ..model import DealId
 from .column_types import (
     BitSet,
     ChangeTypeName,
@@ -42,6 +45,7 @@ from .column_types import (
     Span,
     StatusName,
     Time,
+    VariantName,
 )
 
 # Every constraint has a name, so that a later migration can alter it in SQLite too.
@@ -75,6 +79,10 @@ _OFTEN_NULL = (
 def _belongs_to(table: str, **options: Any) -> Column[int]:
     key = ForeignKey(f"{table}s.id", ondelete="CASCADE")
     return Column(f"{table}_id", RowNumber, key, nullable=False, **options)
+
+
+def _variant(**options: Any) -> Column[Any]:
+    return Column("variant", VariantName, nullable=False, server_default="seahaven", **options)
 
 
 def _sparse_index(name: str, *columns: str) -> Index:
@@ -180,7 +188,8 @@ games = Table(
     Column("puzzle_result", PuzzleResultName),
     Column("puzzle_rating_change", Integer),
     Column("daily_won", Date),
-    _sparse_index("ix_games_player_daily_won", "player_id", "daily_won"),
+    _variant(),  # Its positions say so too, but no index could match that.
+    _sparse_index("ix_games_player_daily_won", "player_id", "variant", "daily_won"),
     *(
         _sparse_index("_".join(("ix_games", owner, *by)), f"{owner}_id", *by, "created_at", "id")
         for owner in _OWNERS
@@ -194,6 +203,7 @@ games = Table(
             ("played",),
             ("race",),
             ("of_puzzle",),
+            ("variant",),
         )
     ),
     Index("ix_games_player_finished", "player_id", "finished_at", "id"),
@@ -248,12 +258,22 @@ hints = Table(
     sqlite_with_rowid=False,
 )
 
+# The rest of the solution that a game's last hint came from.
+hinted_solutions = Table(
+    "hinted_solutions",
+    metadata,
+    _belongs_to("game", primary_key=True, autoincrement=False),
+    Column("start", PackedPosition, nullable=False),
+    Column("moves", LargeBinary, nullable=False),
+)
+
 # A row outlives its game, so that deleting a game earns no second try.
 first_tries = Table(
     "first_tries",
     metadata,
     _belongs_to("player", primary_key=True),
     Column("deal", DealNumber, primary_key=True),
+    _variant(primary_key=True),
     sqlite_with_rowid=False,
 )
 
@@ -290,7 +310,11 @@ def _entry_columns() -> list[Column[Any]]:
         Column("deal", DealNumber, nullable=False),
         Column("card_moves", Integer, nullable=False),
         Column("finished_at", Time, nullable=False),
+        _variant(),
     ]
+
+
+_BOARD = ("community", "deal", "variant")
 
 
 leaderboard_entries = Table(
@@ -298,15 +322,10 @@ leaderboard_entries = Table(
     metadata,
     _belongs_to("game", primary_key=True, autoincrement=False),
     *_entry_columns(),
-    UniqueConstraint("player_id", "deal"),
-    Index(
-        "ix_leaderboard_entries_rank", "community", "deal", "card_moves", "finished_at", "game_id"
-    ),
+    UniqueConstraint("player_id", "deal", "variant"),
+    Index("ix_leaderboard_entries_rank", *_BOARD, "card_moves", "finished_at", "game_id"),
     # In the players' order, in which SQLite adds several days up in half the time.
-    Index(
-        "ix_leaderboard_entries_standings",
-        *("community", "deal", "player_id", "card_moves", "finished_at"),
-    ),
+    Index("ix_leaderboard_entries_standings", *_BOARD, "player_id", "card_moves", "finished_at"),
 )
 
 # Each entry again for each pair of its game's metadata, so that a channel's board is one range.
@@ -324,7 +343,7 @@ leaderboard_metadata = Table(
     *_entry_columns(),
     Index(
         "ix_leaderboard_metadata_rank",
-        *("community", "deal", "key", "value", "card_moves", "finished_at", "game_id", "player_id"),
+        *(*_BOARD, "key", "value", "card_moves", "finished_at", "game_id", "player_id"),
     ),
     sqlite_with_rowid=False,
 )
@@ -404,6 +423,7 @@ races = Table(
     # Whose words the name and the metadata are. A rematch may inherit someone else's name.
     Column("named_by", RowNumber),
     Column("labelled_by", RowNumber),
+    _variant(),
     Index("ix_races_application", "application_id", "id"),
     _sparse_index("ix_races_named_by", "named_by", "id"),
     _sparse_index("ix_races_labelled_by", "labelled_by", "id"),
@@ -463,6 +483,16 @@ head_of_game = (events.c.game_id == games.c.id) & (events.c.version == games.c.v
 def unindexed(condition: ColumnElement[bool]) -> ColumnElement[bool]:
     """No index serves `(a = b) IS TRUE`, which keeps the planner to the one that is meant."""
     return condition.is_(true())
+
+
+def has_deal(table: Table, deal: DealId) -> ColumnElement[bool]:
+    return (table.c.deal == deal.number) & (table.c.variant == deal.variant)
+
+
+def has_deal_among(table: Table, deals: Collection[DealId]) -> ColumnElement[bool]:
+    """An index finds the numbers, since neither planner seeks well by a list of pairs."""
+    is_listed = tuple_(table.c.deal, table.c.variant).in_(list(deals))
+    return table.c.deal.in_([deal.number for deal in deals]) & unindexed(is_listed)
 
 
 @cache

@@ -18,13 +18,14 @@ from .sqlite_writer import Writer
 
 # A commit is on the disk itself before it returns. On macOS that takes the second too.
 DURABLE = ("PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
+_WIPING = "PRAGMA secure_delete = ON"  # What is deleted is overwritten with zeros.
 
 
 class SQLite(Database):
     on_connect = (
         *DURABLE,
         "PRAGMA foreign_keys = ON",
-        "PRAGMA secure_delete = ON",  # What is deleted is overwritten with zeros.
+        _WIPING,
         "PRAGMA temp_store = MEMORY",  # For savepoints.
         "PRAGMA wal_autocheckpoint = 4000",  # Pages. Writers wait while a checkpoint runs.
         "PRAGMA journal_size_limit = 67108864",
@@ -88,7 +89,7 @@ class SQLite(Database):
         begin = "PRAGMA journal_mode = WAL", "PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE"
         with (
             write_lock(self.file),
-            transaction(self._connect("rw"), *DURABLE, *begin) as opened,
+            transaction(self._connect("rw"), *DURABLE, _WIPING, *begin) as opened,
         ):
             yield opened
 

@@ -21,14 +21,18 @@ from sqlalchemy import (
     union_all,
 )
 
-from ..model import Player
+from ..model import DealId, Player
 from .leaderboards import Board, hidden_players, rows_of
 from .players import PLAYER_COLUMNS, player_from
 from .ranks import Wanted
 from .schema import players
 
 Total = tuple[int, int, datetime, int]
-"""What ranks a player, lowest first: minus wins, over par, the last win's time, row number."""
+"""What ranks a player, lowest first: minus wins, card moves, the last win's time, row number.
+
+Where pars are given, the card moves are those over par.
+"""
+_TOTAL = ("minus_wins", "figure", "last_win", "player")
 
 
 class Round(NamedTuple):
@@ -43,6 +47,7 @@ class Standing(NamedTuple):
     rank: int
     total: Total
     player: Player
+    card_moves: int
 
 
 def with_entries(connection: Connection, rounds: Sequence[Round]) -> list[Round]:
@@ -53,7 +58,7 @@ def with_entries(connection: Connection, rounds: Sequence[Round]) -> list[Round]
 def page(
     connection: Connection,
     rounds: Sequence[Round],
-    pars: Mapping[int, int],
+    pars: Mapping[DealId, int],
     me: Player | None,
     wanted: Wanted,
 ) -> tuple[list[Standing], Standing | None]:
@@ -67,10 +72,10 @@ def page(
     around = mine is not None and ahead_of_me is not None
     totals = _totals(rounds, pars).cte("totals")
     behind = select(totals).where(~_up_to(totals, mine if around else after))
-    parts = [behind.order_by(*totals.c).limit(limit)]
+    parts = [behind.order_by(*totals.c[_TOTAL]).limit(limit)]
     if around:
         ahead = select(totals).where(_up_to(totals, mine)).limit((ahead_of_me or 0) + 1)
-        parts.append(ahead.order_by(*(part.desc() for part in totals.c)))
+        parts.append(ahead.order_by(*(part.desc() for part in totals.c[_TOTAL])))
     elif me:
         parts.append(select(totals).where(totals.c.player == me.id))
     # Without a limit of its own, SQLite would make the counts again for each part.
@@ -87,33 +92,34 @@ def page(
     if not rows:
         return [], None
 
-    found = {_total(row): player_from(row) for row in rows}
+    found = {_total(row): (player_from(row), row.card_moves) for row in rows}
     shown = sorted(total for total in found if not after or total > after)[:limit]
     my_rank, passed = rows[0].my_rank, rows[0].passed
     first = my_rank - shown.index(mine) if mine and around else passed + 1
-    standings = [Standing(rank, total, found[total]) for rank, total in enumerate(shown, first)]
-    return standings, mine and Standing(my_rank, mine, found[mine])
+    standings = [Standing(rank, total, *found[total]) for rank, total in enumerate(shown, first)]
+    return standings, mine and Standing(my_rank, mine, *found[mine])
 
 
 def _up_to(totals: CTE, edge: Total | None) -> ColumnElement[bool]:
-    return tuple_(*totals.c) <= edge if edge else false()
+    return tuple_(*totals.c[_TOTAL]) <= edge if edge else false()
 
 
 def _total(row: Row[*tuple[Any, ...]]) -> Total:
-    return row.minus_wins, row.over_par, row.last_win, row.player
+    return row.minus_wins, row.figure, row.last_win, row.player
 
 
 def _totals(
-    rounds: Sequence[Round], pars: Mapping[int, int], only: Player | None = None
+    rounds: Sequence[Round], pars: Mapping[DealId, int], only: Player | None = None
 ) -> Select[*tuple[Any, ...]]:
-    days = (_wins(each, pars[each.board.deal], only) for each in rounds)
+    days = (_wins(each, pars.get(each.board.deal, 0), only) for each in rounds)
     wins = union_all(*days).subquery("wins")
     return (
         select(
             (-func.count()).label("minus_wins"),
-            cast(func.sum(wins.c.over_par), BigInteger).label("over_par"),
+            cast(func.sum(wins.c.figure), BigInteger).label("figure"),
             func.max(wins.c.finished_at).label("last_win"),
             wins.c.player_id.label("player"),
+            cast(func.sum(wins.c.card_moves), BigInteger).label("card_moves"),
         )
         .group_by(wins.c.player_id)
         .having(wins.c.player_id.not_in(hidden_players(rounds[0].board.application_id)))
@@ -122,8 +128,8 @@ def _totals(
 
 def _wins(round_: Round, par: int, only: Player | None) -> Select[*tuple[Any, ...]]:
     table, in_round = _rows_of(round_)
-    over_par = (table.c.card_moves - par).label("over_par")
-    wins = select(table.c.player_id, over_par, table.c.finished_at).where(*in_round)
+    figure = (table.c.card_moves - par).label("figure")
+    wins = select(figure, *table.c["player_id", "card_moves", "finished_at"]).where(*in_round)
     return wins.where(table.c.player_id == only.id) if only else wins
 
 

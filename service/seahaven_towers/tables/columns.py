@@ -97,6 +97,7 @@ def _verdict(row: MoveRow) -> Verdict | None:
 
 _GAME_ID = _always("game_id", Kind.TEXT, "game.public_id", "The game's id.")
 _PLAYER_ID = _always("player_id", Kind.TEXT, "game.player.public_id", "The server's id for them.")
+_VARIANT = _always("variant", Kind.TEXT, "game.variant", "Which game of the family it is.")
 _DEAL = _maybe("deal", Kind.TEXT, _deal, "Up to 20 digits. Null for a game from a position.")
 
 GAMES = Table(
@@ -109,7 +110,12 @@ GAMES = Table(
         _DEAL,
         _maybe("daily", Kind.DATE, "game.origin.daily", "The date, if it was made as a daily."),
         _maybe("race", Kind.TEXT, "game.race", "The id of the race that it was dealt in."),
-        _maybe("difficulty", Kind.TEXT, "game.origin.difficulty", "That of a winnable deal."),
+        _maybe(
+            "difficulty",
+            Kind.TEXT,
+            "game.origin.difficulty",
+            "That of a winnable deal of `seahaven`.",
+        ),
         _maybe("winnable", Kind.FLAG, "game.origin.winnable", "Whether its deal can be won."),
         _always("status", Kind.TEXT, "game.status", "`playing`, `won` or `resigned`."),
         _always("ranked", Kind.FLAG, "game.ranked", "It is on a leaderboard, or can get there."),
@@ -132,13 +138,19 @@ GAMES = Table(
         _always("hints", Kind.WHOLE, "game.hints", "Hints taken."),
         _always("cards_home", Kind.WHOLE, "game.head.cards_home", "Cards on the foundations."),
         _always("metadata", Kind.PAIRS, "game.metadata", "Your own labels; JSON text in CSV."),
-        _solved("par", Kind.WHOLE, "analysis.par", "The fewest card moves that win its start."),
+        _solved(
+            "par",
+            Kind.WHOLE,
+            "analysis.par",
+            "The fewest card moves that win its start. Null in `freecell`.",
+        ),
         _solved("over_par", Kind.WHOLE, _over_par, "For a win, `card_moves` less `par`."),
         _solved("losing_move", Kind.WHOLE, "losing_move", "Its losing move's number, if found."),
         _maybe("puzzle", Kind.TEXT, _puzzle, "The id of the puzzle that it began from."),
         _maybe("puzzle_result", Kind.TEXT, "game.puzzle.result", "`solved` or `failed`."),
         _solved("decisions", Kind.WHOLE, "choices.decisions", "Moves made where one could lose."),
         _solved("blunders", Kind.WHOLE, "choices.blunders", "Those that lost, undone ones too."),
+        _VARIANT,
     ],
     rows_of=lambda row: [row],
     needs_logs=False,
@@ -165,10 +177,16 @@ MOVES = Table(
         ),
         _always("cards_home", Kind.WHOLE, "event.cards_home", "Cards on the foundations after it."),
         _solved("verdict", Kind.TEXT, _verdict, "`winnable` or `unwinnable`, after the move."),
-        _solved("to_go", Kind.WHOLE, "analysed.to_go", "The fewest card moves that then win."),
+        _solved(
+            "to_go",
+            Kind.WHOLE,
+            "analysed.to_go",
+            "The fewest card moves that then win. Null in `freecell`.",
+        ),
         _solved("wasted", Kind.WHOLE, "analysed.wasted", "The card moves that it threw away."),
         _solved("best_card", Kind.TEXT, "analysed.best.card", "A move that would waste nothing."),
         _solved("best_to", Kind.TEXT, "analysed.best.target", "Where that move goes."),
+        _VARIANT,
     ],
     rows_of=moves_of,
     needs_logs=True,

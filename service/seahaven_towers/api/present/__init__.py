@@ -51,6 +51,7 @@ def _summary(value: Game, stuck: bool, private: bool) -> Json:
     shown: Json = {
         "id": value.public_id,
         "deal": origin and str(origin.deal),
+        "variant": head.position.variant,
         "daily": origin and origin.daily,
         "race": value.race,
         "puzzle": value.puzzle and value.puzzle._asdict() | {"id": str(value.puzzle.id)},
@@ -151,6 +152,7 @@ def deal(start: Start) -> Json:
     assert start.origin
     return {
         "deal": str(start.origin.deal),
+        "variant": start.origin.variant,
         "position": start.position.to_dict(),
         **rating(start.origin),
     }

@@ -1,6 +1,7 @@
 """The JSON forms of statistics, leaderboards and standings."""
 
 from ...puzzles.progress import Summary
+from ...rules import Variant
 from ...solver import Difficulty
 from ...standings.statistics import Measure, Periods, Statistics, Tally
 from ...standings.streaks import Streak
@@ -17,7 +18,8 @@ def player_statistics(value: Statistics, puzzles: Summary, daily: Streak) -> Jso
 
 
 def application_statistics(value: Statistics) -> Json:
-    return _statistics(value, with_players=True) | {"players": value.players}
+    counts = {"players": value.players, "winners": value.winners}
+    return _statistics(value, with_players=True) | counts
 
 
 def _statistics(value: Statistics, *, with_players: bool) -> Json:
@@ -70,7 +72,12 @@ def leaderboard_entry(ranked: Ranked[Entry], *, private: bool) -> Json:
     }
 
 
-def standing(value: Standing, *, private: bool) -> Json:
-    minus_wins, over_par, _, _ = value.total
-    shown = player(value.player, private=private)
-    return {"rank": value.rank, "player": shown, "wins": -minus_wins, "over_par": over_par}
+def standing(value: Standing, variant: Variant, *, private: bool) -> Json:
+    minus_wins, figure, _, _ = value.total
+    return {
+        "rank": value.rank,
+        "player": player(value.player, private=private),
+        "wins": -minus_wins,
+        "card_moves": value.card_moves,
+        "over_par": figure if variant.traits.is_graded else None,
+    }

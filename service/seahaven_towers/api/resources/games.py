@@ -7,6 +7,7 @@ from ...coaching import access
 from ...games import commands, history, start_choices
 from ...games.saving import Deletion, ExistingGame, NewGame, Update
 from ...games.start_choices import StartChoice
+from ...model import DealId
 from ...model.refusals import Code, invalid_field
 from ...store.history import Filters
 from .. import paging, present
@@ -42,8 +43,9 @@ def create_game(call: Call) -> Response:
     """Deal a game
 
     Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
-    that is winnable or of a difficulty. With none of these it is any random deal, and about one in
-    nine of those cannot be won. A start that is already won gives a game that is `won` at once.
+    that is winnable or of a difficulty. With none of these it is any random deal. In Seahaven
+    Towers about one in nine of those cannot be won. A start that is already won gives a game that
+    is `won` at once.
 
     With `race`, it enters the caller if they still can, and their clock starts. They have one game
     in a race, so asking again gives that game, or `not_found` if they have deleted it.
@@ -67,8 +69,8 @@ def create_game(call: Call) -> Response:
 def list_games(call: Call) -> Response:
     """List games
 
-    The player's history, newest first. An application's key without `Seahaven-Player` lists the
-    games of all its players.
+    The player's history, newest first, in all variants unless `variant` is given. An application's
+    key without `Seahaven-Player` lists the games of all its players.
     """
     query = dict(call.query)
     limit, after, player = query.pop("limit"), query.pop("cursor", None), query.pop("player", None)
@@ -139,12 +141,12 @@ def _check_metadata_allowed(call: Call) -> None:
 
 
 def _start_choice(body: dict[str, Any]) -> StartChoice:
-    common = {"rules": body["rules"]}
+    common, variant = {"rules": body["rules"]}, body["variant"]
     match body:
         case {"deal": number}:
-            return start_choices.NumberedDeal(number, **common)
+            return start_choices.NumberedDeal(DealId(number, variant), **common)
         case {"daily": day}:
-            return start_choices.DailyDeal(day, **common)
+            return start_choices.DailyDeal(day, variant, **common)
         case {"race": race_id}:
             return start_choices.RaceDeal(race_id, **common)
         case {"puzzle": "next"}:
@@ -155,4 +157,5 @@ def _start_choice(body: dict[str, Any]) -> StartChoice:
             return start_choices.NumberedPuzzle(puzzle_id, **common)
         case {"start": position} if position:
             return start_choices.GivenPosition(position, **common)
-    return start_choices.RandomDeal(body.get("winnable", False), body.get("difficulty"), **common)
+    wanted = body.get("winnable", False), body.get("difficulty")
+    return start_choices.RandomDeal(variant, *wanted, **common)

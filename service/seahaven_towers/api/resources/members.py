@@ -3,12 +3,14 @@ from functools import partial
 from flask import Response
 
 from ...accounts import erasure, moderation
+from ...model import DealId
 from ...standings import leaderboards
 from ...store.members import Member
 from .. import paging, present
 from ..auth import Access
 from ..responses import no_content, respond
 from ..routing import Call, Resource
+from ..schemas.base import VariantQuery
 from ..schemas.members import (
     EntryPath,
     MemberPageSchema,
@@ -73,8 +75,14 @@ def erase_player(call: Call, player_id: str) -> Response:
     return no_content()
 
 
-@_route("DELETE", "/v1/deals/{deal}/leaderboard/{player_id}", in_path=EntryPath, status=204)
-def strike_entry(call: Call, deal: int, player_id: str) -> Response:
+@_route(
+    "DELETE",
+    "/v1/deals/{deal}/leaderboard/{player_id}",
+    in_path=EntryPath,
+    query=VariantQuery,
+    status=204,
+)
+def strike_entry(call: Call, deal: DealId, player_id: str) -> Response:
     """Remove a leaderboard entry
 
     For good, and from the standings too. The game stays, with `ranked` false, and the player gets

@@ -4,6 +4,7 @@ from functools import partial
 from flask import Response
 
 from ...deals import starts
+from ...model.variants import require_graded
 from ...puzzles import catalogue
 from ...rules import write_board
 from .. import paging, present
@@ -12,12 +13,13 @@ from ..pictures.drawing import draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
 from ..responses import FOR_GOOD, PLAIN_TEXT, respond, respond_if_changed
 from ..routing import Call, Resource
+from ..schemas.base import VariantQuery
 from ..schemas.puzzles import PuzzlePageSchema, PuzzlePath, PuzzleSchema, PuzzlesQuery
 
 resource = Resource(
     "puzzles",
-    "Positions with one goal: get one more card home without losing the game. To play one, give"
-    " `puzzle` to `createGame`.",
+    "Positions of Seahaven Towers with one goal: get one more card home without losing the game."
+    " To play one, give `puzzle` to `createGame`.",
     PuzzlePath,
 )
 
@@ -73,12 +75,13 @@ def get_puzzle_png(call: Call, puzzle_id: int) -> Response:
     return respond_with_png(draw(catalogue.find(puzzle_id).position), FOR_GOOD)
 
 
-@_route("/v1/daily/{date}/puzzle", returns=PuzzleSchema)
+@_route("/v1/daily/{date}/puzzle", query=VariantQuery, returns=PuzzleSchema)
 def get_daily_puzzle(call: Call, day: date) -> Response:
     """Read the puzzle of a date
 
     It has a middling rating, and is the same on every server. A date that has not begun anywhere
     on Earth is `not_found`.
     """
+    require_graded(call.query["variant"], "variant")
     starts.require_begun(day)
     return respond(present.puzzle(catalogue.of_day(day)))

@@ -10,7 +10,7 @@ from ...races import commands, deadlines, making, reading
 from ...writes import loop
 from .. import paging
 from ..auth import Access, require_full_scope
-from ..finding_pars import find_par
+from ..finding_pars import par_if_quick
 from ..present import Json, races
 from ..responses import (
     TIME_HEADER,
@@ -66,11 +66,8 @@ def create_race(call: Call) -> Response:
         shown = races.race(call.caller, made.view)
         return {"id": shown["id"]} if made.race.rematch_of else shown
 
-    def par_of(deal: int) -> int | None:
-        return find_par(call, deal).par
-
     def decide() -> making.NewRace | making.ExistingRematch:
-        return making.decide(call.database, call.caller, call.body, par_of)
+        return making.decide(call.database, call.caller, call.body, partial(par_if_quick, call))
 
     reply = loop.run(call.loader, call.idempotency_key, decide, show, to_json)
     race_id = reply.shown["id"]

@@ -4,6 +4,7 @@ from functools import partial
 from flask import Response
 
 from ...deals import starts
+from ...model import DealId
 from ...model.refusals import Code, Refusal
 from ...puzzles import progress
 from ...standings import dailies, leaderboards, statistics, streaks
@@ -29,11 +30,12 @@ resource = Resource("standings", "Statistics, leaderboards and standings.")
 def get_stats(call: Call) -> Response:
     """Read the player's statistics
 
-    They count finished games of numbered deals in which a move was made, so a game that was only
-    looked at is no loss. Deleted games, and imports that are not `counted`, are left out.
+    They count one variant's finished games of numbered deals in which a move was made, so a game
+    that was only looked at is no loss. Deleted games, and imports that are not `counted`, are left
+    out.
     """
     puzzles = progress.summary(call.database, call.caller.player)
-    streak = streaks.daily_streak(call.database, call.caller.player)
+    streak = streaks.daily_streak(call.database, call.caller.player, call.query["variant"])
     return respond(standings.player_statistics(_gather(call), puzzles, streak))
 
 
@@ -60,7 +62,7 @@ def get_application_stats(call: Call) -> Response:
     query=LeaderboardQuery,
     returns=LeaderboardSchema,
 )
-def get_leaderboard(call: Call, deal: int) -> Response:
+def get_leaderboard(call: Call, deal: DealId) -> Response:
     """Read a deal's leaderboard
 
     Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
@@ -85,9 +87,9 @@ def get_daily_leaderboard(call: Call, day: date) -> Response:
 
     The same as `getLeaderboard` for the deal that `getDailyByDate` gives.
     """
-    origin = starts.daily(day).origin
+    origin = starts.daily(day, call.query["variant"]).origin
     assert origin
-    return _leaderboard(call, origin.deal, daily=True)
+    return _leaderboard(call, origin.deal_id, daily=True)
 
 
 @resource.route(
@@ -98,28 +100,31 @@ def get_standings(call: Call) -> Response:
 
     Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
     counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-    its start in UTC to 12 hours after its end. Dates not yet begun count nothing. While the
-    server is too busy to work out the par of a deal that has entries, the answer is `unavailable`.
+    its start in UTC to 12 hours after its end. Dates not yet begun count nothing.
+
+    Only the standings of Seahaven Towers use par. While the server is too busy to work out the par
+    of a deal that has entries there, the answer is `unavailable`.
     """
-    first, last = call.query["first"], call.query["last"]
-    finding = dailies.rounds_between(call.database, call.caller, first, last, _pairs(call))
+    variant, first, last = call.query["variant"], call.query["first"], call.query["last"]
+    finding = dailies.rounds_between(call.database, call.caller, variant, first, last, _pairs(call))
     rounds = call.usage.finish(finding)
-    pars = {each.board.deal: _daily_par(call, each.board.deal) for each in rounds}
+    by_par = rounds if variant.traits.is_graded else []
+    pars = {each.board.deal: _daily_par(call, each.board.deal) for each in by_par}
     wanted = paging.wanted_rows(call.query)
     found, me = dailies.page(call.database, call.caller, rounds, pars, wanted)
-    show = partial(standings.standing, private=call.caller.has_key)
+    show = partial(standings.standing, variant=variant, private=call.caller.has_key)
     page = paging.STANDINGS.page(found, call.query["limit"], show, lambda each: each.total)
     return respond(page | {"me": me and show(me)})
 
 
-def _daily_par(call: Call, deal: int) -> int:
+def _daily_par(call: Call, deal: DealId) -> int:
     if (par := par_if_there_is_room(call, deal, daily=True)) is None:
-        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal} cannot be worked out now.")
+        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal.number} cannot be worked out now.")
     call.usage.give_way()
     return par
 
 
-def _leaderboard(call: Call, deal: int, *, daily: bool = False) -> Response:
+def _leaderboard(call: Call, deal: DealId, *, daily: bool = False) -> Response:
     pairs = _pairs(call)
     par = par_if_there_is_room(call, deal, daily=daily)
     wanted = paging.wanted_rows(call.query)

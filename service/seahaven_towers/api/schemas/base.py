@@ -4,13 +4,25 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
+from marshmallow import (
+    EXCLUDE,
+    Schema,
+    ValidationError,
+    fields,
+    post_load,
+    validate,
+    validates_schema,
+)
 
-from ...model import PUBLIC_ID
+from ...model import PUBLIC_ID, DealId
 from ...model.refusals import Refusal, no_such_game
-from .fields import VERSIONS, Day, Deal, Parsed, Text, UrlWhole, about
+from ...model.variants import require_graded
+from ...rules import Variant
+from ...rules.variants import DEFAULT_VARIANT
+from .fields import VERSIONS, Choice, Day, Deal, Parsed, Text, UrlWhole, about
 
 _MOST_FIELDS = 100
+VARIANT = "Which game of the family it is."
 
 
 class RequestSchema(Schema):
@@ -45,6 +57,24 @@ class PageQuery(RequestSchema):
     limit = UrlWhole("How many items at most.", load_default=100, validate=validate.Range(1, 1000))
 
 
+class VariantQuery(RequestSchema):
+    variant = Choice(
+        Variant,
+        f"The game of the family that is meant. `{DEFAULT_VARIANT}` if left out.",
+        load_default=DEFAULT_VARIANT,
+    )
+
+
+class AsksForGrades(RequestSchema):
+    """For a request with a `variant`, and with a `difficulty` or a `puzzle`."""
+
+    @validates_schema
+    def _variant_has_grades(self, data: dict[str, Any], **_: Any) -> None:
+        for name in ("difficulty", "puzzle"):
+            if "variant" in data and data.get(name, False) is not False:
+                require_graded(data["variant"], name)
+
+
 class PageSchema(ResponseSchema):
     next_cursor = Text("Send as `cursor` for the next page. Null on the last.", allow_none=True)
 
@@ -73,6 +103,13 @@ class RaceId(Text):
 class PathParameters(RequestSchema):
     deal = Deal("A deal number.")
     day = Day("A date, or `today` in UTC.", data_key="date")
+    variant = Choice(Variant, "The query's, for a path with a deal number.")
+
+    @post_load
+    def _identify_deal(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        if "deal" in data:
+            data["deal"] = DealId(data["deal"], data.pop("variant"))
+        return data
 
 
 class GamePath(PathParameters):

@@ -4,11 +4,12 @@ from typing import Any, ClassVar
 
 from marshmallow import ValidationError, post_load, validate, validates_schema
 
-from ...rules import MoveRequest, Position, Rules
+from ...rules import MoveRequest, Position, Rules, Variant
 from ...rules.cards import KING, SUITS
 from .base import RequestSchema, ResponseSchema
 from .fields import (
     CardField,
+    Choice,
     Flag,
     MoveText,
     Parsed,
@@ -25,10 +26,15 @@ MAX_MOVES = 1000
 
 _CARD = {"pattern": "^[A2-9TJQK][CDHS]$"}
 _SEQUENCE_MOVES = (
-    "A descending run of one suit may go to another column as one move,"
-    " if it is no longer than the empty cells + 1."
+    "A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`,"
+    " and twice that for each other empty column in `bakers_game` and `freecell`. In"
+    " `relaxed_seahaven` it may have any length."
 )
-_AUTOPLAY = "After the deal and after each move, every card that can go to a foundation goes."
+_AUTOPLAY = (
+    "After the deal and after each move, every card that can go to a foundation goes. In `freecell`"
+    " only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes."
+)
+_COLUMN_COUNTS = [len(variant.columns) for variant in Variant]
 
 
 class Foundations(Parsed):
@@ -50,12 +56,22 @@ class PositionSchema(RequestSchema):
 
     error_messages = {"type": "Must be a JSON object. Text goes in `board`."}  # noqa: RUF012
 
+    variant = Choice(
+        Variant,
+        "A position of Seahaven Towers leaves it out. In a request, a position without it is of the"
+        " request's `variant`.",
+    )
     # Only the shape is checked here. The rules check the rest, and name the cards at fault.
     columns = ShortList(
         ShortList(Text(), 52),
         52,
         required=True,
-        metadata=about("Ten columns, each with its playable card last.", minItems=10, maxItems=10),
+        metadata=about(
+            "The columns, each with its playable card last: ten in `seahaven` and"
+            " `relaxed_seahaven`, and eight in `bakers_game` and `freecell`.",
+            minItems=min(_COLUMN_COUNTS),
+            maxItems=max(_COLUMN_COUNTS),
+        ),
     )
     cells = ShortList(
         Text(allow_none=True),
@@ -76,7 +92,10 @@ class PositionSchema(RequestSchema):
 class RulesRequestSchema(RequestSchema):
     """The rule options to play by. Neither changes whether a position can be won."""
 
-    sequence_moves = Flag(f"{_SEQUENCE_MOVES} False if left out.")
+    sequence_moves = Flag(
+        f"{_SEQUENCE_MOVES} If left out, it is false in `seahaven` and true in the others."
+        " `relaxed_seahaven` refuses false."
+    )
     autoplay = Flag(f"{_AUTOPLAY} True if left out.")
 
     @post_load
@@ -101,7 +120,12 @@ class MoveSchema(ResponseSchema):
 
 
 class StepSchema(ResponseSchema):
-    """One card's trip, for animation. A run travels through the cells, a card at a time."""
+    """One card's trip, for animation.
+
+    A run travels a card at a time, through the empty cells and any empty columns that take its
+    cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
+    first, so take a step's card by its name and not from the end of its column.
+    """
 
     card = CardField("The card that travels.", metadata=_CARD)
     source = PlaceField("Where it starts.", data_key="from")
@@ -115,10 +139,13 @@ class MoveFields(RequestSchema):
         " `from`, and is then that place's playable card, or the head of its last `count` cards."
     )
     target = Target(
-        "A place (`column:0` to `column:9`, `cell:0` to `cell:3`, `foundation`), also as people"
-        " type it, such as `9`, `stack 9`, `a free cell` or `home`; the card to go onto; or"
-        " `column` or `cell` for the first that takes the card. Leave it out for a tap: the"
-        " foundation, else a column, else a cell, and never a useless move.",
+        "A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`),"
+        " also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go"
+        " onto; or `column` or `cell` for the first that takes the card, where `column` prefers a"
+        " card to an empty column. Leave it out for a tap: the foundation, else a card to lie on,"
+        " else a cell, else an empty column, and never a useless move. A King tries an empty"
+        " column before a cell, and a card that already lies on one that takes it tries a cell"
+        " before the other such card.",
         data_key="to",
     )
     text = MoveText(

@@ -11,10 +11,11 @@ from zoneinfo import ZoneInfo, available_timezones
 from marshmallow import ValidationError, fields, validate
 
 from ...model import now
-from ...rules import Card, InvalidPosition, InvalidValue, MoveRequest, Place
+from ...rules import Card, InvalidPosition, InvalidValue, MoveRequest, Place, Variant
 from ...rules.cards import A_CARD
 from ...rules.deals import MAX_DEAL, deal_number
 from ...rules.typed_moves import A_MOVE, A_TARGET, read_move, read_target
+from ...rules.variants import DEFAULT_VARIANT
 from ..paging import CursorKind
 
 VERSIONS = validate.Range(0, 2**31 - 1)
@@ -53,11 +54,15 @@ class Parsed(fields.Field[Any]):
     def parse(self, value: Any) -> Any:
         return value
 
+    def parse_in(self, sent: Mapping[str, Any], value: Any) -> Any:
+        """For a value whose meaning depends on what else was sent."""
+        return self.parse(value)
+
     def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> Any:
         try:
             if not isinstance(value, self.accepts):
                 raise ValueError
-            return self.parse(value)
+            return self.parse_in(data, value)
         except InvalidPosition:
             raise  # It has an error code of its own.
         except InvalidValue as error:
@@ -181,8 +186,8 @@ class Deal(Parsed):
     wanted = f"a deal number from 1 to {MAX_DEAL}"
     in_spec: ClassVar = {"type": "string", "pattern": "^[0-9]{1,20}$"}
 
-    def parse(self, value: str | int) -> int:
-        return deal_number(value)
+    def parse_in(self, sent: Mapping[str, Any], value: str | int) -> int:
+        return deal_number(value, variant_in(sent) or DEFAULT_VARIANT)
 
 
 class Time(Parsed):
@@ -254,6 +259,11 @@ class ShortList(fields.List[Any]):
             except ValidationError as error:
                 raise ValidationError({index: error.messages}) from None
         return items
+
+
+def variant_in(sent: Mapping[str, Any]) -> Variant | None:
+    """The variant that a request names. An unknown one is for its own field to refuse."""
+    return next((each for each in Variant if each == sent.get("variant")), None)
 
 
 def optional_number(description: str) -> Number:

@@ -9,10 +9,13 @@ from marshmallow import ValidationError, validates_schema
 from ...deals.starts import has_begun
 from ...model import Status
 from ...model.refusals import no_such_race
+from ...rules import Variant
 from ...solver import Difficulty, Verdict
 from .. import paging
 from .base import (
     OPTIONAL,
+    VARIANT,
+    AsksForGrades,
     PageQuery,
     PageSchema,
     PublicId,
@@ -49,7 +52,7 @@ def _require_begun(day: date) -> None:
         raise ValidationError("That day has not begun anywhere yet, so it has no deal.")
 
 
-class CreateGameRequestSchema(StartFields):
+class CreateGameRequestSchema(StartFields, AsksForGrades):
     """At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
     `puzzle`.
     """
@@ -60,16 +63,19 @@ class CreateGameRequestSchema(StartFields):
     winnable = Flag("True for a random deal that can be won. False is the same as leaving it out.")
     difficulty = Choice(Difficulty, f"For a random winnable deal of this difficulty. {DIFFICULTY}")
     daily = Day("For the deal of a date, or of `today` in UTC.", validate=_require_begun)
-    race = PublicId(no_such_race, "For your one game of this race, under the race's own `rules`.")
+    race = PublicId(
+        no_such_race, "For your one game of this race, in its own `variant` and `rules`."
+    )
     puzzle = PuzzleChoice(
-        "For a coached game from a puzzle, which always has autoplay. Give its id,"
-        " `daily` for today's in UTC, or `next` for one near your rating, which stays the same"
+        "For a coached game from a puzzle, which is always of `seahaven`, with autoplay. Give its"
+        " id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same"
         " until you have a result for it."
     )
     coach = Flag(_COACH)
     resume = Flag(
         "Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has"
         " the same `rules` and `coach` and all the given `metadata`, and deal only if none has."
+        " A game of another variant never has the same start."
         " Your first try comes before the newest, and for `daily` it is resumed whatever those are."
         " Imports, races' games and puzzles with a result are never resumed. Requests that arrive"
         " together get one game."
@@ -79,8 +85,9 @@ class CreateGameRequestSchema(StartFields):
 
     @validates_schema(pass_original=True)
     def _no_rules_in_a_race(self, data: dict[str, Any], sent: Any, **_: Any) -> None:
-        if "race" in data and "rules" in sent:
-            raise ValidationError("Cannot go with `race`, which has its own.", "rules")
+        if "race" in data and (given := [name for name in ("variant", "rules") if name in sent]):
+            fault = "Cannot go with `race`, which has its own."
+            raise ValidationError({name: [fault] for name in given})
 
     @validates_schema
     def _autoplay_in_a_puzzle(self, data: dict[str, Any], **_: Any) -> None:
@@ -128,13 +135,14 @@ class GameSummarySchema(ResponseSchema):
 
     id = Text("Opaque and unguessable.")
     deal = Deal("The deal number; null for a game from a position or a board.", allow_none=True)
+    variant = Choice(Variant, VARIANT)
     daily = Date("The date, if the game was made as a daily.", allow_none=True)
     race = Text("The id of the race that it was dealt in, if any.", allow_none=True)
     puzzle = nested(PuzzleTrySchema, "Null unless it began from a puzzle.", allow_none=True)
     winnable = Flag("Whether its deal can be won; null without a deal number.", allow_none=True)
     difficulty = Choice(
         Difficulty,
-        "Its deal's; null without a deal number, or if it cannot be won.",
+        "Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.",
         allow_none=True,
     )
     rules = nested(RulesSchema)
@@ -191,8 +199,9 @@ class PlayedGameSchema(GameSchema):
 
     steps = list_of(
         StepSchema,
-        "What moved, in order. An undo gives its move's steps backwards. A restart gives none,"
-        " so after one draw `position` afresh.",
+        "What moved, in order. An undo gives its move's steps backwards, but in `relaxed_seahaven`"
+        " a run still goes highest card first. A restart gives none, so after one draw `position`"
+        " afresh.",
     )
 
 
@@ -202,9 +211,10 @@ class GamePageSchema(PageSchema):
     items = list_of(GameSummarySchema, "The games.")
 
 
-class HistoryFilters(RequestSchema):
+class HistoryFilters(AsksForGrades):
+    variant = Choice(Variant, "Only games of this variant. Without it, those of all variants.")
     status = Choice(Status, "Only games with this status.")
-    deal = Deal("Only games of this deal.")
+    deal = Deal("Only games of this deal number.")
     daily = Day("Only games made as the daily of this date, or of `today` in UTC.")
     race = RaceId("Only games that were dealt in this race.")
     since = Time("Only games with `created_at` at or after this time.")

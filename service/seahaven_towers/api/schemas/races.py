@@ -1,17 +1,21 @@
 """Races and their entrants."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from marshmallow import ValidationError, validate
+from marshmallow import ValidationError, validate, validates_schema
 
 from ...model import now
 from ...model.races import LONGEST_RACE, EntrantState, RaceStatus, RankBy
 from ...model.refusals import no_such_player, no_such_race
 from ...races.reading import LEADERS
+from ...rules import Variant
+from ...rules.variants import DEFAULT_VARIANT
 from ...solver import Difficulty
 from .. import paging
 from .base import (
     OPTIONAL,
+    VARIANT,
     PageQuery,
     PageSchema,
     PublicId,
@@ -54,6 +58,9 @@ class CreateRaceRequestSchema(NamingSchema):
 
     name = Text(_NAME, allow_none=True, validate=validate.Length(1, 64))
     metadata = Metadata("Your own labels, shown only to you while you are the host, and to keys.")
+    variant = Choice(
+        Variant, f"The game of the family to race in. `{DEFAULT_VARIANT}` if left out."
+    )
     difficulty = Choice(Difficulty, f"Any, if null or left out. {DIFFICULTY}", allow_none=True)
     rules = nested(RulesRequestSchema)
     rank_by = Choice(RankBy, f"{_RANK_BY} `seconds` if left out.")
@@ -72,9 +79,15 @@ class CreateRaceRequestSchema(NamingSchema):
     rematch_of = RaceId(
         "A race that you were in, or for a key alone any of its application's. It must be finished,"
         " or else have no `late_entry`, someone with a result, and nobody who is playing. The new"
-        " race inherits each setting that you leave out, but for `starts_at` and `metadata`.",
+        " race inherits each setting that you leave out, but for `starts_at` and `metadata`."
+        " It always inherits `variant`, which cannot be given beside this.",
         allow_none=True,
     )
+
+    @validates_schema
+    def _rematch_keeps_variant(self, data: dict[str, Any], **_: Any) -> None:
+        if data.get("rematch_of") and "variant" in data:
+            raise ValidationError("Cannot go with `rematch_of`, which has its own.", "variant")
 
 
 class EmptyRequestSchema(RequestSchema):
@@ -116,6 +129,7 @@ class RaceSummarySchema(ResponseSchema):
         allow_none=True,
     )
     status = Choice(RaceStatus, "`finished` is for good: no state or figure changes after it.")
+    variant = Choice(Variant, VARIANT)
     difficulty = Choice(Difficulty, "As it was asked for; null for any.", allow_none=True)
     rules = nested(RulesSchema)
     rank_by = Choice(RankBy, _RANK_BY)
@@ -129,7 +143,10 @@ class RaceSummarySchema(ResponseSchema):
     rematch_of = Text("The race that this is a rematch of.", allow_none=True)
     rematch = Text("The id of this race's rematch, unless that is cancelled.", allow_none=True)
     deal = Deal("Null until the race is finished.", allow_none=True)
-    par = Whole("The fewest card moves that win. Null until it is finished.", allow_none=True)
+    par = Whole(
+        "The fewest card moves that win. Null until it is finished, and in `freecell`.",
+        allow_none=True,
+    )
     entrant_count = Whole("How many rows there are.")
     me = nested(EntrantSchema, "The caller's own row.", allow_none=True)
 

@@ -78,7 +78,8 @@ class RecordHintSchema(RequestSchema):
 class GameRecordSchema(RequestSchema):
     """A game's play in portable form. It is not signed, so an import replays it.
 
-    It leaves out the game's puzzle and race, and has the coach only as a hint.
+    Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
+    only as a hint.
     """
 
     format = Whole(f"The format's version, now {FORMAT}.", required=True)

@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import ValidationError, validates_schema
 
 from .. import paging
-from .base import OPTIONAL, PageQuery, PageSchema, ResponseSchema, list_of, nested
+from .base import OPTIONAL, PageQuery, PageSchema, ResponseSchema, VariantQuery, list_of, nested
 from .fields import Choice, Cursor, Day, Text, Time, Whole, optional_number
 from .metadata import metadata_filter
 from .players import PlayerSchema
@@ -32,7 +32,7 @@ class RankingQuery(PageQuery):
             raise ValidationError("Cannot go with `cursor`. Leave it out to page on.", "around")
 
 
-class LeaderboardQuery(RankingQuery):
+class LeaderboardQuery(RankingQuery, VariantQuery):
     metadata = metadata_filter(_NARROWED)
     cursor = Cursor(paging.LEADERBOARD)
 
@@ -57,12 +57,12 @@ class LeaderboardSchema(PageSchema):
     )
     par = Whole(
         "The fewest card moves that win the deal. Null if none do, or if that has to be worked out"
-        " and there is no room to search now.",
+        " and there is no room to search now. Always null in `freecell`.",
         allow_none=True,
     )
 
 
-class StandingsQuery(RankingQuery):
+class StandingsQuery(RankingQuery, VariantQuery):
     metadata = metadata_filter(_NARROWED)
     cursor = Cursor(paging.STANDINGS)
     first = Day("The first date, or `today` in UTC.", data_key="from", required=True)
@@ -77,10 +77,17 @@ class StandingsQuery(RankingQuery):
 class StandingSchema(ResponseSchema):
     """A player's leaderboard entries for some daily deals, added up."""
 
-    rank = Whole("From 1, with no ties: by `wins`, then `over_par`, then who got there first.")
+    rank = Whole(
+        "From 1, with no ties: by `wins`, then by `over_par` or, where that is null, `card_moves`,"
+        " then by who got there first."
+    )
     player = nested(PlayerSchema)
     wins = Whole("The dates that the player has an entry for.")
-    over_par = Whole("By how many card moves those wins exceed their pars, in all.")
+    card_moves = Whole("The card moves of those wins, in all.")
+    over_par = Whole(
+        "By how many card moves those wins exceed their pars, in all. Null outside `seahaven`.",
+        allow_none=True,
+    )
 
 
 class StandingsSchema(PageSchema):

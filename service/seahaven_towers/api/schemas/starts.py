@@ -1,13 +1,17 @@
 """Requests that name a start, and what is said of deals and positions."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from marshmallow import ValidationError, fields, post_load, validates_schema
+from marshmallow import ValidationError, fields, post_load, pre_load, validates_schema
 
-from ...rules import Position, Rules, deal, read_board
+from ...model.variants import rules_in
+from ...rules import Position, Rules, Variant, deal, read_board
 from ...rules.deals import MAX_DEAL
+from ...rules.positions import agreed_variant
+from ...rules.variants import DEFAULT_VARIANT
 from ...solver import Difficulty, Verdict
-from .base import RequestSchema, ResponseSchema, list_of, nested
+from .base import VARIANT, RequestSchema, ResponseSchema, list_of, nested
 from .cards import (
     MAX_MOVES,
     MoveRequestSchema,
@@ -16,20 +20,23 @@ from .cards import (
     RulesRequestSchema,
     StepSchema,
 )
-from .fields import Choice, Date, Deal, Flag, ShortList, Text, Whole, about
+from .fields import Choice, Date, Deal, Flag, ShortList, Text, Whole, about, variant_in
 
 DIFFICULTY = (
     "The fewest cells that the deal can be won with, the two dealt ones among them:"
-    " 2 is easy, 3 medium and 4 hard."
+    " 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties."
 )
-PAR = "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
+_PROVED_PAR = (
+    "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
+)
+PAR = f"{_PROVED_PAR} Always null in `freecell`, where only `getDealPar` gives it."
 
 
 class _Board(Text):
     wanted = f"{Text.wanted}. A JSON object goes in `position`"
 
-    def parse(self, value: str) -> Position:
-        return read_board(super().parse(value))
+    def parse_in(self, sent: Mapping[str, Any], value: str) -> Position:
+        return read_board(self.parse(value), variant_in(sent))
 
 
 class _TypedDeal(Deal):
@@ -40,13 +47,34 @@ class StartFields(RequestSchema):
     starts: ClassVar[tuple[str, ...]] = ("deal", "position", "board")
     start_required: ClassVar[bool] = True
 
+    variant = Choice(
+        Variant,
+        "The game of the family to play. A `board`, or a `position` that names no variant, is read"
+        " as this one, and one that names another is refused. If left out, it is the one that the"
+        f" position names, or else `{DEFAULT_VARIANT}`.",
+    )
     deal = _TypedDeal(
         f"A deal number from 1 to {MAX_DEAL}, as a string or an integer; `#7` and `32,000` do too."
-        " The columns are those of PySolFC's deal of that number."
+        " With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591"
+        " are Microsoft's, and may be typed as `ms617`."
     )
     position = nested(PositionSchema, "Any position that holds each card once.")
     board = _Board("A position as text: in columns as `board.txt` has it, in rows, or as JSON.")
     rules = nested(RulesRequestSchema, load_default=Rules)
+
+    @pre_load
+    def _read_in_variant(self, sent: dict[str, Any], **_: Any) -> dict[str, Any]:
+        """An unknown variant is refused first, since its start would give a misleading error."""
+        if "variant" not in sent:
+            return sent
+        try:
+            variant = self.fields["variant"].deserialize(sent["variant"])
+        except ValidationError as error:
+            raise ValidationError(error.messages, "variant") from None
+        if not isinstance(position := sent.get("position"), dict):
+            return sent
+        agreed_variant(variant_in(position), variant)
+        return sent | {"position": {"variant": variant} | position}
 
     @validates_schema
     def _one_start(self, data: dict[str, Any], **_: Any) -> None:
@@ -60,8 +88,14 @@ class StartFields(RequestSchema):
 
     @post_load
     def _find_start(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        start = deal(data["deal"]) if "deal" in data else data.get("position") or data.get("board")
-        return {**data, "start": start}
+        given = data.get("position") or data.get("board")
+        variant = given.variant if given else data.get("variant", DEFAULT_VARIANT)
+        start = deal(data["deal"], variant) if "deal" in data else given
+        return data | {
+            "start": start,
+            "variant": variant,
+            "rules": rules_in(variant, data["rules"]),
+        }
 
 
 class SolveRequestSchema(StartFields):
@@ -109,16 +143,19 @@ class DealParSchema(ResponseSchema):
 
     deal = Deal("The deal's number.")
     verdict = Choice(Verdict, "Whether the deal can be won.")
-    par = Whole(PAR, allow_none=True)
+    par = Whole(_PROVED_PAR, allow_none=True)
 
 
 class DealSchema(ResponseSchema):
     """A numbered deal."""
 
     deal = Deal("The deal's number.")
+    variant = Choice(Variant, VARIANT)
     position = nested(PositionSchema, "The layout, before any autoplay.")
     winnable = Flag("Null if the search ran out, which no known deal makes it do.", allow_none=True)
-    difficulty = Choice(Difficulty, f"{DIFFICULTY} Null if it cannot be won.", allow_none=True)
+    difficulty = Choice(
+        Difficulty, f"{DIFFICULTY} Null in the others, or if it cannot be won.", allow_none=True
+    )
 
 
 class DailySchema(ResponseSchema):
@@ -126,5 +163,6 @@ class DailySchema(ResponseSchema):
 
     date = Date("The day.")
     deal = Deal("The deal's number.")
+    variant = Choice(Variant, VARIANT)
     position = nested(PositionSchema, "The layout, before any autoplay.")
-    difficulty = Choice(Difficulty, DIFFICULTY)
+    difficulty = Choice(Difficulty, f"{DIFFICULTY} Null in the others.", allow_none=True)

@@ -8,8 +8,8 @@ from marshmallow import ValidationError, post_load
 
 from ...model import now
 from ...solver import Difficulty
-from .base import RequestSchema, ResponseSchema, list_of, nested
-from .fields import Choice, Date, Text, Time, TimeZone, Whole, optional_number
+from .base import AsksForGrades, ResponseSchema, VariantQuery, list_of, nested
+from .fields import Choice, Date, Day, Deal, Text, Time, TimeZone, Whole, optional_number
 from .metadata import metadata_filter
 from .puzzles import PuzzleFiguresSchema
 
@@ -18,7 +18,7 @@ _EACH_DAY = "Each day on which a counted game finished, oldest first."
 _EACH_WEEK = "The same for each week, with its Monday as `date`."
 
 
-class StatsQuery(RequestSchema):
+class StatsQuery(VariantQuery, AsksForGrades):
     tz = TimeZone(
         "The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.",
         load_default=lambda: ZoneInfo("UTC"),
@@ -26,6 +26,8 @@ class StatsQuery(RequestSchema):
     )
     finished_since = Time("Only games that finished at or after this time.")
     finished_until = Time("Only games that finished before this time.")
+    deal = Deal("Only games of this deal number.")
+    daily = Day("Only games made as the daily of this date, or of `today` in UTC.")
     difficulty = Choice(Difficulty, "Only games of deals of this difficulty.")
     metadata = metadata_filter("Only games whose metadata has this pair.")
 
@@ -77,7 +79,7 @@ class FiguresSchema(_Figures):
 
 
 class DifficultyFiguresSchema(ResponseSchema):
-    """The figures for each difficulty. Deals that cannot be won have none, and are left out."""
+    """The figures for each difficulty. Only winnable deals of `seahaven` have one."""
 
     easy = nested(FiguresSchema)
     medium = nested(FiguresSchema)
@@ -100,9 +102,10 @@ class _StatsFields(_Figures):
 
 
 class DailyStreakSchema(ResponseSchema):
-    """Days in a row on which the player won that day's deal here, in any try. No filter applies.
+    """Days in a row on which the player won that day's deal of the variant here, in any try.
 
-    A win counts while its date is current somewhere on Earth. Imports never count.
+    No other filter applies. A win counts while its date is current somewhere on Earth. Imports
+    never count.
     """
 
     current = Whole(
@@ -113,7 +116,7 @@ class DailyStreakSchema(ResponseSchema):
 
 
 class StatsSchema(_StatsFields):
-    """A player's statistics.
+    """A player's statistics in one variant.
 
     They count finished games of numbered deals in which a move was made. Deleted games, and imports
     that are not `counted`, are left out. A game that was restarted is still one game.
@@ -137,5 +140,6 @@ class ApplicationStatsSchema(_StatsFields):
     """The statistics of all an application's players, counted as each player's are."""
 
     players = Whole("Players with a game among those `played`.")
+    winners = Whole("Players with a game among those `won`.")
     by_day = list_of(ApplicationDayFiguresSchema, _EACH_DAY)
     by_week = list_of(ApplicationDayFiguresSchema, _EACH_WEEK)

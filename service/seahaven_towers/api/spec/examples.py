@@ -12,7 +12,17 @@ from ...deals import starts
 from ...feed import following
 from ...games import timeline
 from ...games.timeline import Action
-from ...model import Caller, Credentials, Event, EventType, Game, Player, Scope, seconds_played
+from ...model import (
+    Caller,
+    Credentials,
+    DealId,
+    Event,
+    EventType,
+    Game,
+    Player,
+    Scope,
+    seconds_played,
+)
 from ...model.races import Race, RaceSettings
 from ...model.refusals import Refusal
 from ...puzzles import catalogue
@@ -22,6 +32,7 @@ from ...races.commands import COUNTDOWN
 from ...races.reading import View
 from ...records import exports
 from ...rules import MoveRequest, Rules, write_board
+from ...rules.variants import DEFAULT_VARIANT
 from ...solver.pars import Finding
 from ...standings.statistics import Statistics
 from ...standings.streaks import Streak
@@ -60,7 +71,7 @@ class _Played:
     """A game of deal 1 after some actions, five seconds apart."""
 
     def __init__(self, *actions: Action) -> None:
-        self.start = starts.numbered(1)
+        self.start = starts.numbered(DealId(1, DEFAULT_VARIANT))
         game = timeline.open_game(_PLAYER, self.start, _DEALT_AT, Rules(), _METADATA)
         self.game: Game = game._replace(public_id=_GAME_ID)
         self.log: list[Event] = [game.head]
@@ -203,8 +214,9 @@ def _of_the_solver() -> dict[str, Example]:
     roundabout = _Played(_FIRST_MOVE, MoveRequest("6D", "cell:3")).log
     analysed = analysis.of_line(roundabout, Rules(), solver.Budget())
     asked = {"deal": "1", "moves": [each.move.to_dict() for each in analysed.line]}
-    standing = standings.standing(Standing(1, (-5, 31, ended, 1), _PLAYER), private=False)
-    daily = present.daily(starts.daily(_DEALT_AT.date()))
+    leader = Standing(1, (-5, 31, ended, 1), _PLAYER, 384)
+    standing = standings.standing(leader, DEFAULT_VARIANT, private=False)
+    daily = present.daily(starts.daily(_DEALT_AT.date(), DEFAULT_VARIANT))
     leaderboard = Example(_page(row) | {"me": row, "par": analysed.par})
     return {
         "solveStart": Example(
@@ -245,7 +257,7 @@ def _of_puzzles() -> dict[str, Example]:
 
 def _of_races() -> dict[str, Example]:
     caller = Caller(Credentials(b""), None, _PLAYER, Scope.FULL, None)
-    settings = RaceSettings("Lunch break")
+    settings = RaceSettings("Lunch break", rules=Rules().for_variant(DEFAULT_VARIANT))
     race = Race(_RACE_ID, None, settings, {}, 1, None, _DEALT_AT, entrant_count=1)
     me = Ranked(1, ranking.entered(race, _PLAYER, _DEALT_AT))
     view = View(Overview(race, host=_PLAYER), _DEALT_AT, [me], me)
