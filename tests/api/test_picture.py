@@ -1,6 +1,8 @@
+import hashlib
 import shutil
 import subprocess
 from io import BytesIO
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +11,7 @@ from PIL import Image, ImageChops
 
 from seahaven_towers.api.pictures.drawing import draw
 from seahaven_towers.api.pictures.png import as_png
-from seahaven_towers.rules import Position, deal
+from seahaven_towers.rules import Position, Variant, deal
 from tests.support.reference import POSITIONS, layout
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -17,12 +19,26 @@ LONG = layout(
     "QH TD QC JC KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S AS", "", "KH", "KD QD JD", cells="- KC"
 )
 ONE_PILE = layout(" ".join(rank + suit for rank in "A23456789TJQK" for suit in "CDHS"))
+LONG_IN_FREECELL = layout(
+    "5D 9C 7H 8C JD 5C KS QH JS TD 9S 8H 7C 6D 5S 4H 3C 2D AS",
+    "",
+    "KH QC JH",
+    "KD QS 4S 4C 4D",
+    "KC QD JC TH",
+    "TS TC 9D 9H 8S 8D",
+    "7S 7D 6S 6C 6H 5H",
+    "3S",
+    cells="- 2S 3D",
+    variant="freecell",
+)
 BOARDS = {
     "deal": deal(1),
     "mid-game": Position.from_dict(POSITIONS[0]["position"]),
     "17 cards": LONG,
     "52 cards": ONE_PILE,
     "won": layout(),
+    "Baker's Game": deal(1, "bakers_game"),
+    "19 cards in FreeCell": LONG_IN_FREECELL,
 }
 each_board = pytest.mark.parametrize("position", BOARDS.values(), ids=BOARDS)
 
@@ -94,6 +110,36 @@ def test_the_text_alternative_gives_the_position():
     )
     assert "Cell 0: empty. Cell 1: King of clubs." in words
     assert "Column 0: King of spades, Queen of spades. Column 1: empty." in words
+
+
+def test_eight_columns_are_spread_evenly_and_every_card_shows_its_rank_and_suit():
+    corners = list(card_faces(picture(LONG_IN_FREECELL)))[8:]
+    lefts = sorted({x for x, _ in corners})
+    assert (len(lefts), lefts[0], lefts[-1] + 36) == (8, 6.5, 400 - 6.5)
+    assert {right - left for left, right in pairwise(lefts)} <= {50, 50.5}
+    tops = [y for x, y in corners if x == lefts[0]]
+    assert [below - above for above, below in pairwise(tops)] == [23] * 18
+
+
+def test_the_title_names_the_variant():
+    titles = [picture(deal(1, variant)).findtext(f"{SVG}title") for variant in Variant]
+    names = ["Seahaven Towers", "Relaxed Seahaven", "Baker's Game", "FreeCell"]
+    assert [title.partition(":")[0] for title in titles] == names
+
+
+def test_a_png_of_freecell_shows_two_reds_and_two_blacks():
+    position = layout("KC", "KD", "KH", "KS", variant="freecell")
+    png = Image.open(BytesIO(as_png(draw(position)))).convert("RGB")
+    corners = list(card_faces(picture(position)))[8:12]
+    inks = [png.getpixel((2 * (x + 18), 2 * (y + 35))) for x, y in corners]  # In the large pip.
+    clubs, diamonds, hearts, spades = inks
+    assert len(set(inks)) == 4
+    assert max(*clubs, *spades) < 64
+    assert all(red > 192 and max(others) < 64 for red, *others in (diamonds, hearts))
+
+
+def test_a_picture_that_callers_keep_for_good_does_not_change():
+    assert hashlib.sha256(draw(deal(1)).svg().encode()).hexdigest().startswith("72343ee06e0bfd95")
 
 
 def test_a_won_board_says_so():

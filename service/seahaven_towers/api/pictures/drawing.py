@@ -7,12 +7,14 @@ script or reference, so it passes the strictest content security policy and can 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...rules import Card, Position
+from ...rules import Card, Position, Variant
 from ...rules.cards import BY_SUIT, SUITS
+from ...rules.variants import Building
 
 WIDTH = 400
 SHAPE_SIZE = _CARD_WIDTH, _CARD_HEIGHT = 36, 52
-_LEFT, _PITCH = 6.5, 39
+_LEFT = 6.5
+_TOP_ROW_PLACES = 10  # The cells, two places of room, and the foundations.
 _FAN = 23  # How much of a covered card shows.
 _TOP_ROW, _COLUMNS_TOP, _BOTTOM_MARGIN = 26, 108, 10
 _LABEL_HEIGHT = 17
@@ -20,8 +22,12 @@ _FIRST_FOUNDATION = 6
 
 FELT, _SLOT, _OUTLINE, _LABEL = "#14504f", "#0f4140", "#4b8582", "#e3f2ee"
 _PLAIN, _MARKED = ("#fffdf7", "#55625f"), ("#ffdf80", "#e08a00")  # A card's face and edge.
-# Only suits matter in this game, never red against black, so each has a colour of its own.
-_INK = {"C": "#0b7137", "D": "#1558c0", "H": "#c8182b", "S": "#1b1d24"}
+_INKS = {
+    # Red against black never matters here, so each suit has a colour of its own.
+    Building.SAME_SUIT: {"C": "#0b7137", "D": "#1558c0", "H": "#c8182b", "S": "#1b1d24"},
+    # Two reds and two blacks, which differ just enough to help the pips tell the suits apart.
+    Building.OTHER_COLOUR: {"C": "#123524", "D": "#dc3008", "H": "#cc0f35", "S": "#14151c"},
+}
 
 # Filled, in a box of 20 by 20.
 _PIPS = {
@@ -72,6 +78,7 @@ Piece = tuple[Shape, float, float]
 
 
 class Drawing(NamedTuple):
+    variant: Variant
     height: int
     pieces: list[Piece]
     title: str
@@ -97,7 +104,8 @@ def draw(position: Position, marked: Collection[Card] = ()) -> Drawing:
     description = list(_description(position))
     if marked:
         description.append(f"Just moved: {', '.join(card.name for card in sorted(marked))}.")
-    return Drawing(height, pieces, f"Seahaven Towers: {_summary(position)}", " ".join(description))
+    title = f"{position.variant.traits.title}: {_summary(position)}"
+    return Drawing(position.variant, height, pieces, title, " ".join(description))
 
 
 def svg_document(width: int, height: int, parts: Iterable[str]) -> str:
@@ -128,7 +136,7 @@ def _description(position: Position) -> Iterator[str]:
 def _cells(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for number, card in enumerate(position.cells):
         yield Shape(_number, (number,)), _x(number), _TOP_ROW - _LABEL_HEIGHT
-        yield _face(card, marked) if card else Shape(_slot), _x(number), _TOP_ROW
+        yield _face(card, position, marked) if card else Shape(_slot), _x(number), _TOP_ROW
     for index, letter in enumerate("CELLS"):
         x = _x(len(position.cells)) + 1 + 8 * index
         yield Shape(_letter, (letter,)), x, _TOP_ROW - 15.5
@@ -136,26 +144,36 @@ def _cells(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
 
 def _foundations(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for index, top in enumerate(position.foundations):
-        shape = _face(BY_SUIT[index][top - 1], marked) if top else Shape(_slot, (SUITS[index],))
+        shape = (
+            _face(BY_SUIT[index][top - 1], position, marked)
+            if top
+            else Shape(_slot, (SUITS[index],))
+        )
         yield shape, _x(_FIRST_FOUNDATION + index), _TOP_ROW
 
 
 def _columns(position: Position, marked: Collection[Card]) -> Iterator[Piece]:
     for number, column in enumerate(position.columns):
-        x = _x(number)
+        x = _x(number, len(position.columns))
         yield Shape(_number, (number,)), x, _COLUMNS_TOP - _LABEL_HEIGHT
         if not column:
             yield Shape(_slot), x, _COLUMNS_TOP
         for row, card in enumerate(column):
-            yield _face(card, marked, covered=card != column[-1]), x, _COLUMNS_TOP + row * _FAN
+            face = _face(card, position, marked, covered=card != column[-1])
+            yield face, x, _COLUMNS_TOP + row * _FAN
 
 
-def _x(number: int) -> float:
-    return _LEFT + number * _PITCH
+def _x(number: int, places: int = _TOP_ROW_PLACES) -> float:
+    """Places are spread evenly over the width, each to the nearest half unit."""
+    pitch = (WIDTH - 2 * _LEFT - _CARD_WIDTH) / (places - 1)
+    return _LEFT + round(2 * number * pitch) / 2
 
 
-def _face(card: Card, marked: Collection[Card], *, covered: bool = False) -> Shape:
-    return Shape(_card, (card, covered, _MARKED if card in marked else _PLAIN))
+def _face(
+    card: Card, position: Position, marked: Collection[Card], *, covered: bool = False
+) -> Shape:
+    ink = _INKS[position.variant.traits.building][card.suit]
+    return Shape(_card, (card, covered, ink, _MARKED if card in marked else _PLAIN))
 
 
 def _number(x: float, y: float, number: int) -> str:
@@ -166,8 +184,7 @@ def _letter(x: float, y: float, letter: str) -> str:
     return _glyph(letter, x, y, _LABEL, 0.62)
 
 
-def _card(x: float, y: float, card: Card, covered: bool, paper: tuple[str, str]) -> str:
-    ink = _INK[card.suit]
+def _card(x: float, y: float, card: Card, covered: bool, ink: str, paper: tuple[str, str]) -> str:
     return (
         _rectangle(x, y, *paper)
         + _glyph(card[0], x + 5, y + 5, ink)

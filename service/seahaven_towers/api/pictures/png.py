@@ -6,7 +6,7 @@ from io import BytesIO
 import resvg_py
 from PIL import Image
 
-from ...rules import deal
+from ...rules import Variant, deal
 from .drawing import FELT, SHAPE_SIZE, WIDTH, Drawing, Shape, draw, svg_document
 
 SCALE = 2
@@ -16,7 +16,8 @@ _MARGIN = 2
 
 def as_png(drawing: Drawing) -> bytes:
     # A byte a pixel takes a third of the time to compress, and of the size.
-    picture = _painted(drawing).quantize(palette=_palette(), dither=Image.Dither.NONE)
+    palette = _palette(drawing.variant)
+    picture = _painted(drawing).quantize(palette=palette, dither=Image.Dither.NONE)
     file = BytesIO()
     picture.save(file, "PNG", compress_level=2)
     return file.getvalue()
@@ -30,7 +31,7 @@ def _painted(drawing: Drawing) -> Image.Image:
     return picture
 
 
-@cache  # There are about 230 shapes.
+@cache  # There are about 440 shapes.
 def _sprite(shape: Shape) -> Image.Image:
     width, height = (side + 2 * _MARGIN for side in SHAPE_SIZE)
     svg = svg_document(width, height, [shape.at(_MARGIN, _MARGIN)])
@@ -39,8 +40,8 @@ def _sprite(shape: Shape) -> Image.Image:
 
 
 @cache
-def _palette() -> Image.Image:
+def _palette(variant: Variant) -> Image.Image:
     """The colours of a drawing that has every kind of shape in it."""
-    start = deal(1)
+    start = deal(1, variant)
     marked = {card for column in start.columns[::2] for card in column}
     return _painted(draw(start, marked)).quantize()
