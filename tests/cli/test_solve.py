@@ -6,8 +6,10 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from seahaven_towers import solver
 from seahaven_towers.cli.solve import solve
-from seahaven_towers.rules import MoveRequest, begin, deal, play, write_board
+from seahaven_towers.rules import MoveRequest, Variant, begin, deal, play, read_board, write_board
+from seahaven_towers.rules.typed_moves import read_move
 from seahaven_towers.solver import solutions
 from tests.support.reference import DATA, ROOT, layout
 
@@ -29,6 +31,45 @@ def test_the_printed_solution_can_be_followed():
         position = outcome.position
         assert rest.partition("home:")[2].split() == [s.card for s in outcome.steps if s.auto]
     assert position.won
+
+
+@pytest.mark.parametrize("variant", Variant)
+@pytest.mark.parametrize("number", [1, 2, 1941])
+def test_a_variants_printed_moves_can_be_typed_and_its_board_read(variant, number):
+    output, start = run(number, "--variant", variant).stdout, deal(number, variant)
+    assert read_board(output, variant) == start
+    position = begin(start).position
+    for typed in re.findall(r"^ *\d+\. (.*?) *(?:home:.*)?$", output, re.M):
+        position = play(position, read_move(typed)).position
+    assert position.won != ("Unwinnable" in output)
+
+
+def test_a_card_that_must_go_home_by_hand_is_named(monkeypatch):
+    start = layout("9C KC QC JC TC", "KH QH JH", variant="freecell")
+    found = solver.Solution(solver.Verdict.WINNABLE, (play(start, "JH").move,))
+    monkeypatch.setattr(solver, "solve", lambda *_, **__: found)
+    assert "1. JH to the foundation" in run("-", stdin=json.dumps(start.to_dict())).stdout
+
+
+def test_ms_numbers_follow_the_variant():
+    assert run("ms11982", "--variant", "freecell").stdout.count("Unwinnable") == 1
+    assert run("ms32000", "--variant", "bakers_game").exit_code == 0
+    assert "another shuffle" in run("ms32000").stderr
+
+
+def test_a_board_is_read_as_the_variant_that_the_option_or_its_json_names():
+    start = deal(1, "bakers_game")
+    text, data = write_board(start), json.dumps(start.to_dict())
+    expected = run(1, "--variant", "bakers_game").stdout
+    assert run("-", "--variant", "bakers_game", stdin=text).stdout == expected
+    assert run("-", stdin=data).stdout == expected
+    assert "name the variant bakers_game or freecell" in run("-", stdin=text).stderr
+    assert "one of bakers_game, and not" in run("-", "--variant", "freecell", stdin=data).stderr
+
+
+def test_an_unknown_variant_is_told_the_known_ones():
+    result = run(1, "--variant", "spider")
+    assert (result.exit_code, "'bakers_game', 'freecell'" in result.stderr) == (2, True)
 
 
 def test_json_moves_are_those_of_the_api():
@@ -53,7 +94,9 @@ def test_json_is_what_the_api_answers(open_api, open_database, sqlite_url, numbe
 def test_a_shortest_solution_says_whether_it_is_proved(monkeypatch):
     assert run(2, "--shortest").stdout.endswith("Card moves: 61, which is par.\n")
     monkeypatch.setattr(solutions, "PAR_STATES", 1000)
-    assert run(1, "--shortest").stdout.endswith("The budget ran out before par was proved.\n")
+    for variant in ("seahaven", "freecell"):
+        output = run(1, "--shortest", "--variant", variant).stdout
+        assert output.endswith("The budget ran out before par was proved.\n")
 
 
 def test_an_unwinnable_deal_is_an_answer_and_not_an_error():

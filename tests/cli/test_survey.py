@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from seahaven_towers.cli.survey import _with_progress, survey, wilson_interval
 from seahaven_towers.rules.deals import MAX_DEAL
-from seahaven_towers.solver import COMPILED, surveys
+from seahaven_towers.solver import COMPILED, Verdict, surveys
+from seahaven_towers.solver.pars import Finding
 from tests.support.reference import PARS, VERDICTS
 
 
@@ -59,6 +60,29 @@ def test_each_deal_gets_a_line_in_order(monkeypatch, jobs):
         for deal, par in list(PARS["deals"].items())[18:23]
     ]
     assert run(21, 21, "--each").stdout == '{"deal": "21", "verdict": "unwinnable"}\n'
+
+
+@pytest.mark.parametrize(
+    ("variant", "first", "last", "lost"),
+    [
+        ("relaxed_seahaven", 1, 30, ["21"]),
+        ("bakers_game", 9, 14, ["10", "14"]),
+        ("freecell", "ms146691", "ms146693", ["146692"]),
+    ],
+)
+def test_each_variant_loses_its_own_deals(variant, first, last, lost):
+    lines = map(json.loads, run(first, last, "--each", "--variant", variant).stdout.splitlines())
+    others = {line["deal"]: line["verdict"] for line in lines if line["verdict"] != "winnable"}
+    assert others == dict.fromkeys(lost, "unwinnable")
+
+
+def test_figures_that_leave_out_unproved_pars_say_so(monkeypatch):
+    found = [Finding(Verdict.WINNABLE, 73), Finding(Verdict.WINNABLE)]
+    monkeypatch.setattr(surveys, "examine", lambda *_: found)
+    assert run(3, 3, "--par", "--variant", "freecell").stdout.splitlines()[-2:] == [
+        "par, of the proved deals only: mean 73.0, standard deviation 0.0, 73 to 73",
+        "winnable deals without a proved par: 1",
+    ]
 
 
 def test_par_is_summed_up():

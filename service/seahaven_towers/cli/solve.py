@@ -13,6 +13,7 @@ from ..rules import (
     Move,
     Outcome,
     Position,
+    Variant,
     begin,
     deal,
     play,
@@ -20,7 +21,9 @@ from ..rules import (
     write_board,
 )
 from ..rules.deals import AS_TYPED
+from ..rules.variants import DEFAULT_VARIANT
 from ..solver.solutions import count_card_moves
+from .options import variant_option
 
 LONGEST_FILE = 256 * 1024
 
@@ -29,10 +32,14 @@ LONGEST_FILE = 256 * 1024
 @click.argument("source", metavar="DEAL|FILE|-")
 @click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/solve would answer.")
 @click.option("--shortest", is_flag=True, help="Take the fewest card moves, which is par.")
-def solve(source: str, as_json: bool, shortest: bool) -> None:
+@variant_option
+def solve(source: str, as_json: bool, shortest: bool, variant: Variant | None) -> None:
     """Solve a numbered deal, or a text board from a file or standard input."""
     try:
-        start = deal(source) if _is_deal(source) else read_board(_read(source))
+        if _is_deal(source):
+            start = deal(source, variant or DEFAULT_VARIANT)
+        else:
+            start = read_board(_read(source), variant)
     except (InvalidPosition, InvalidValue) as error:
         raise click.ClickException(str(error)) from None
     verdict, moves, is_shortest = solver.solve(start, shortest=shortest)
@@ -83,7 +90,10 @@ def _instructions(start: Position, moves: tuple[Move, ...]) -> Iterator[str]:
         yield "Already won."
         return
     count = "1 move" if len(moves) == 1 else f"{len(moves)} moves"
-    yield f"Winnable in {count}. Cards after 'home' then go to the foundations.\n"
+    yield f"Winnable in {count}. Cards after 'home' then go to the foundations."
+    if any(move.count > 1 for move in moves):
+        yield "A card that heads a run takes the run with it."
+    yield ""
     outcome = begin(start)
     if outcome.steps:
         yield _line("", outcome)
@@ -94,6 +104,8 @@ def _instructions(start: Position, moves: tuple[Move, ...]) -> Iterator[str]:
 
 
 def _destination(position: Position, move: Move) -> str:
+    if move.target.kind == "foundation":
+        return "to the foundation"
     if move.target.kind == "cell":
         return "to a cell"
     column = position.columns[move.target.number]

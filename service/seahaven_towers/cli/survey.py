@@ -12,11 +12,13 @@ from typing import Any
 
 import click
 
-from ..rules import InvalidValue
+from ..rules import InvalidValue, Variant
 from ..rules.deals import deal_number
+from ..rules.variants import DEFAULT_VARIANT
 from ..solver import Verdict
 from ..solver.pars import Finding
 from ..solver.surveys import findings
+from .options import variant_option
 from .progress import progress_bar
 
 Z_95 = 1.959964
@@ -29,12 +31,20 @@ Z_95 = 1.959964
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
 @click.option("--par", "with_par", is_flag=True, help="Prove each deal's par too.")
 @click.option("--each", is_flag=True, help="Print a line of JSON a deal, and no summary.")
+@variant_option
 def survey(
-    first: str, last: str, jobs: int | None, as_json: bool, with_par: bool, each: bool
+    first: str,
+    last: str,
+    jobs: int | None,
+    as_json: bool,
+    with_par: bool,
+    each: bool,
+    variant: Variant | None,
 ) -> None:
     """Count the winnable deals from FIRST to LAST."""
+    variant = variant or DEFAULT_VARIANT
     try:
-        low, high = deal_number(first), deal_number(last)
+        low, high = deal_number(first, variant), deal_number(last, variant)
     except InvalidValue as error:
         raise click.ClickException(str(error)) from None
     if low > high:
@@ -42,7 +52,7 @@ def survey(
     if jobs is not None and jobs < 1:
         raise click.ClickException("--jobs must be at least 1.")
 
-    batches = findings(low, high, with_par, min(jobs or _cores(), _cores()))
+    batches = findings(low, high, with_par, min(jobs or _cores(), _cores()), variant)
     found = _with_progress(batches, high - low + 1, shown=not (each and sys.stdout.isatty()))
     try:
         if each:
@@ -85,8 +95,10 @@ def _print_summary(summary: dict[str, Any]) -> None:
     click.echo(f"\n{won / deals:.2%} winnable (95% confidence interval {least:.2%} to {most:.2%})")
     if par := summary.get("par"):
         if par["mean"] is not None:
-            words = "par: mean {mean}, standard deviation {standard_deviation}, {least} to {most}"
-            click.echo(words.format_map(par))
+            # The deals whose proofs fail are not typical, so the figures do not stand for them.
+            name = "par, of the proved deals only" if par["unproved"] else "par"
+            words = "mean {mean}, standard deviation {standard_deviation}, {least} to {most}"
+            click.echo(f"{name}: {words.format_map(par)}")
         click.echo(f"winnable deals without a proved par: {par['unproved']:,}")
 
 
