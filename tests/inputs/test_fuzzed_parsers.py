@@ -4,6 +4,7 @@ import copy
 import json
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +21,7 @@ BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 ODD_VALUES = [
     *(None, True, -1, 0, 1.5, 2**31, 10**30, "", "\0", "\ud800", [], [[]], {}, {"": {}}),
     *("AS", "cell:0", "deal", "move", "resign", "won", "2", "0001-01-01", "9999-12-31"),
+    *("seahaven", "bakers_game", "column:9"),
     *("0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "0001-01-01T00:00:00Z"),
 ]
 
@@ -59,10 +61,13 @@ def places_in(value):
         yield from places_in(value[key])
 
 
-def test_a_tampered_record_imports_faithfully_or_leaves_nothing(guest, database, pytestconfig):
-    game = guest.new_game(deal=1, metadata={"a": "b"})
+@pytest.mark.parametrize(("variant", "card"), [("seahaven", "6D"), ("freecell", "6S")])
+def test_a_tampered_record_imports_faithfully_or_leaves_nothing(
+    guest, database, pytestconfig, variant, card
+):
+    game = guest.new_game(deal=1, variant=variant, metadata={"a": "b"})
     guest.post(f"{game}/hint")
-    actions = [{"card": "6D"}, *({"type": t} for t in ("undo", "redo", "restart", "resign"))]
+    actions = [{"card": card}, *({"type": t} for t in ("undo", "redo", "restart", "resign"))]
     guest.post(f"{game}/batch", {"actions": actions})
     original, chance, imported = guest.get(f"{game}/record"), random.Random(1), 0
     for _ in range(20_000 if pytestconfig.getoption("--long") else 600):

@@ -272,7 +272,7 @@ def test_other_programs_prints_and_numbered_rows():
 
 
 @pytest.mark.parametrize("turn", [list, lambda lines: list(zip_longest(*lines, fillvalue=""))])
-def test_freecell_is_called_another_game(turn):
+def test_eight_columns_are_told_their_variants(turn):
     lines = turn(map(str.split, (BOARDS / "eight-columns.txt").read_text().splitlines()))
     with pytest.raises(InvalidPosition, match="name the variant bakers_game or freecell"):
         read_board("\n".join(map(" ".join, lines)))

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from itertools import zip_longest
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from seahaven_towers.rules import (
     InvalidPosition,
     InvalidValue,
     Position,
+    Variant,
     deal,
     read_board,
     write_board,
@@ -39,6 +41,7 @@ FC_SOLVE = (BOARDS / "midgame-fc-solve.txt").read_text()
 PYSOL = (BOARDS / "midgame-pysolfc.txt").read_text()
 EIGHT = (BOARDS / "bad-eight-columns.txt").read_text()
 ROWS = (BOARDS / "rows-endgame.txt").read_text()
+EIGHT_IN_ROWS = "\n".join(map(" ".join, zip_longest(*deal(1, "freecell").columns, fillvalue="")))
 JSON = (BOARDS / "piles-with-empty-cells.json").read_text()
 each_sample = pytest.mark.parametrize(
     ("text", "position"),
@@ -102,6 +105,8 @@ def test_the_manual_shows_one_position_and_first_as_we_write_it():
     examples = re.findall(r"```board\n(.*?)```", page, re.DOTALL)
     assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 2
     assert examples[0] == write_board(KNOWN["midgame"])
+    [fresh] = re.findall(r"```freecell\n(.*?)```", page, re.DOTALL)
+    assert read_board(fresh, Variant.FREECELL) == deal(1, Variant.FREECELL)
 
 
 @each_sample
@@ -293,7 +298,7 @@ PIECES = st.sampled_from(
 
 @st.composite
 def damaged_boards(draw):
-    text = draw(st.sampled_from([START, FC_SOLVE, PYSOL, LATE, ROWS, JSON]))
+    text = draw(st.sampled_from([START, FC_SOLVE, PYSOL, LATE, ROWS, JSON, EIGHT, EIGHT_IN_ROWS]))
     for _ in range(draw(st.integers(1, 4))):
         at = draw(st.integers(0, len(text)))
         text = text[:at] + draw(PIECES | st.text(max_size=2)) + text[at + draw(st.integers(0, 4)) :]
@@ -301,15 +306,18 @@ def damaged_boards(draw):
 
 
 @settings(seeded, max_examples=1500)
-@given(st.text() | st.binary() | st.lists(PIECES).map("".join) | damaged_boards())
-def test_any_input_is_a_position_or_a_printable_refusal(text):
+@given(
+    st.text() | st.binary() | st.lists(PIECES).map("".join) | damaged_boards(),
+    st.sampled_from([None, Variant.FREECELL]),
+)
+def test_any_input_is_a_position_or_a_printable_refusal(text, variant):
     try:
-        position = read_board(text)
+        position = read_board(text, variant)
     except InvalidPosition as error:
         message = str(error)
     else:
         message = ""
-        assert read_board(write_board(position)) == position
+        assert read_board(write_board(position), variant) == position
     assert message.isascii()
     assert message.isprintable()
 

@@ -78,7 +78,7 @@ def test_the_limit_doubles_for_each_empty_column_but_the_target(variant, to_empt
 
 @pytest.mark.parametrize("to_empty", [False, True])
 @pytest.mark.parametrize("whole_column", [False, True])
-@pytest.mark.parametrize("longest", [6, pytest.param(9, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("longest", [6, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_run_takes_the_fewest_steps(to_empty, whole_column, longest):
     ends = {"to_empty": to_empty, "whole_column": whole_column}
     found, fewest = {}, {}

@@ -33,11 +33,9 @@ def steps_of_run(position: Position, move: Move) -> list[Step]:
     if variant.traits.lifts_runs:
         return [Step(card, move.source, move.target) for card in cards]
     cells = [place for place, card in zip(CELLS, position.cells, strict=True) if not card]
-    empty = [
-        place for place, pile in zip(variant.columns, position.columns, strict=True) if not pile
-    ]
-    spare = [] if variant.traits.kings_only else [it for it in empty if it != move.target]
-    ends = move.target in empty, len(column) == move.count
+    usable = () if variant.traits.kings_only else variant.columns
+    spare = [it for it in usable if it != move.target and not position.columns[it.number]]
+    ends = not position.columns[move.target.number], len(column) == move.count
     return list(_carry(cards, move.source, move.target, cells, spare, *ends))
 
 

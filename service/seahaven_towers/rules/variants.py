@@ -4,15 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import cache
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from .cards import BY_SUIT, DECK, KINGS, Card
 from .errors import InvalidValue
 from .places import COLUMNS
 
 
-@dataclass(frozen=True, slots=True)
-class Dealing:
+class Dealing(NamedTuple):
     """How a numbered deal is shuffled and laid out."""
 
     columns: int

@@ -61,7 +61,7 @@ def _assemble(lines: list[Line], variant: Variant) -> Position:
     if not cards and sum(foundations) + sum(map(bool, cells)) < len(DECK):
         raise InvalidPosition("The board is empty: no column holds cards such as AS, 7D or TH.")
     if not foundations_line:
-        _refuse_without_foundations([*cards, *filter(None, cells)])
+        _refuse_without_foundations(written, [*cards, *filter(None, cells)])
     try:
         return Position(read_columns(lines, written, variant), cells, foundations, variant)
     except InvalidPosition as error:
@@ -80,11 +80,13 @@ def _may_be_cells(written: list[Line], width: int) -> bool:
     return width in (len(written) - 1, len(written[1].words()))
 
 
-def _refuse_without_foundations(cards: list[Card]) -> None:
+def _refuse_without_foundations(written: list[Line], cards: list[Card]) -> None:
     """If only the lowest cards of each suit are missing, say which line would supply them."""
     tops = [sum(card not in cards for card in suit) for suit in BY_SUIT]
     rest = [card for suit, top in zip(BY_SUIT, tops, strict=True) for card in suit[top:]]
     if any(tops) and sorted(cards) == sorted(rest):
+        for column in written:
+            column.cards(past_gaps=True)  # A mistyped Ace is not one that is home.
         line = _foundations_line(tops)
         raise InvalidPosition(f'Cards are missing. If they are home, add the line "{line}".')
 
