@@ -48,7 +48,7 @@ def upgrade() -> None:
     op.create_table(
         "hinted_solutions",
         sa.Column("game_id", _ROW_NUMBER, game_key, nullable=False, autoincrement=False),
-        sa.Column("start", sa.LargeBinary, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
         sa.Column("moves", sa.LargeBinary, nullable=False),
         sa.PrimaryKeyConstraint("game_id", name="pk_hinted_solutions"),
     )

@@ -15,7 +15,6 @@ from sqlalchemy import event, insert, inspect, update
 from seahaven_towers.accounts import erasure
 from seahaven_towers.feed import notifications
 from seahaven_towers.model import now
-from seahaven_towers.rules import deal
 from seahaven_towers.store import database_at, idempotency_keys, schema
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
@@ -225,8 +224,7 @@ def pad(database):
         **dict.fromkeys(("sequence_moves", "autoplay", "late_entry", "finished"), True),
         **dict.fromkeys(("time_limit", "duration", "max_entrants", "entrant_count"), 600),
     }
-    start = deal(1)
-    timeless[schema.hinted_solutions] = lambda n: {"game_id": n, "start": start, "moves": b""}
+    timeless[schema.hinted_solutions] = lambda n: {"game_id": n, "version": 0, "moves": ()}
     timeless[schema.puzzle_results] = lambda n: {
         "player_id": n % ENTRANTS + 1,
         "puzzle_id": n // ENTRANTS + 1,

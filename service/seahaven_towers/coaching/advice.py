@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from ..model import Game
+from ..rules import Move
 from ..solver import Budget, Explanation, Hint, Verdict
 from ..solver.budgets import PAR_STATES
 from ..solver.explanations import explanation_from
 from ..solver.hints import hint_from
 from ..solver.plans import find_plan
-from ..store import Database
+from ..store import Database, hinted_solutions
 from . import lines
 
 
@@ -16,15 +17,19 @@ class Advice(NamedTuple):
     hint: Hint
     undos_to_winnable: int | None
     explanation: Explanation
+    solution: tuple[Move, ...] = ()
+    """What the game has to store, so that its next hints go on along the same solution."""
 
 
 def advise(database: Database, game: Game, budget: Budget) -> Advice:
     position, rules, share = game.head.position, game.rules, budget.share(PAR_STATES)
-    plan = find_plan(position, rules, share)
+    with database.read() as connection:
+        rest = hinted_solutions.rest_of(connection, game)
+    plan = find_plan(position, rules, share, rest)
     explanation = explanation_from(plan, position, rules, share)
     hint, undos = hint_from(plan, position, rules, share), None
     if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
         verdicts = lines.verdicts(lines.of_game(database, game), budget)
         if Verdict.WINNABLE in verdicts and Verdict.UNKNOWN not in verdicts:
             undos = verdicts.count(Verdict.UNWINNABLE)
-    return Advice(hint, undos, explanation)
+    return Advice(hint, undos, explanation, plan.solution)

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from ..deals import starts
 from ..model import Caller, Event, Game, PuzzleResult, Status, TakenHint, now
 from ..model.refusals import invalid_field
+from ..rules import Move
 from ..solver import Budget
 from ..store import Database, events, games, history
 from . import coach, timeline
@@ -66,8 +67,9 @@ def play(database: Database, loaded: Game, actions: Sequence[Action], *, batch: 
     return Update(game, loaded, new)
 
 
-def take_hint(database: Database, loaded: Game) -> Update:
-    update = _count_hint(loaded, loaded)
+def take_hint(database: Database, loaded: Game, solution: tuple[Move, ...]) -> Update:
+    """`solution` is what later hints have to keep to, if anything."""
+    update = replace(_count_hint(loaded, loaded), hinted_solution=solution)
     if loaded.awaits_result:
         return replace(update, game=coach.with_result(database, update.game, PuzzleResult.FAILED))
     return update

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from ..model import Event, Game, Player, TakenHint, Written
 from ..races import playing
-from ..rules import Position
-from ..store import Conflict, Connection, events, games, history, idle_guests
+from ..rules import Move, Position
+from ..store import Conflict, Connection, events, games, hinted_solutions, history, idle_guests
 from . import start_choices
 from .start_choices import StartChoice
 
@@ -60,12 +60,15 @@ class Update(GameWrite):
     loaded: Game
     events: Sequence[Event] = ()
     hints: Sequence[TakenHint] = ()
+    hinted_solution: tuple[Move, ...] = ()
 
     def save(self, connection: Connection, player: Player) -> Written[Game]:
         game, loaded = self.game, self.loaded
         changes = games.save(connection, loaded, game)
         events.append(connection, game, self.events)
         events.append_hints(connection, game, loaded.hints + 1, self.hints)
+        if self.hinted_solution:
+            hinted_solutions.save(connection, game, self.hinted_solution)
         changes += start_choices.of_game(game).record_play(connection, loaded, game)
         return Written(game, changes)
 

@@ -51,6 +51,14 @@ def unpack_move(data: bytes) -> Move:
     return Move(DECK[card], PLACES[trip >> 4], PLACES[trip & 15], count)
 
 
+def pack_moves(moves: tuple[Move, ...]) -> bytes:
+    return b"".join(map(pack_move, moves))
+
+
+def unpack_moves(data: bytes) -> tuple[Move, ...]:
+    return tuple(unpack_move(data[at : at + 3]) for at in range(0, len(data), 3))
+
+
 def pack_steps(steps: tuple[Step, ...]) -> bytes:
     """Two bytes a step: the card with a flag for `auto`, then the trip."""
     return bytes(

@@ -36,6 +36,7 @@ from .column_types import (
     EventTypeName,
     JsonText,
     PackedMove,
+    PackedMoves,
     PackedPosition,
     PackedSteps,
     PuzzleResultName,
@@ -263,8 +264,8 @@ hinted_solutions = Table(
     "hinted_solutions",
     metadata,
     _belongs_to("game", primary_key=True, autoincrement=False),
-    Column("start", PackedPosition, nullable=False),
-    Column("moves", LargeBinary, nullable=False),
+    Column("version", Integer, nullable=False),  # The game's, from which the moves win.
+    Column("moves", PackedMoves, nullable=False),
 )
 
 # A row outlives its game, so that deleting a game earns no second try.

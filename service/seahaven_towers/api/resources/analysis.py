@@ -137,8 +137,9 @@ def explain_position(call: Call) -> Response:
 def take_hint(call: Call) -> Response:
     """Take a hint
 
-    Gives the next move of a shortest solution, or another winning move if the budget does not
-    allow that proof, and explains the position. It fails a puzzle that has no result yet.
+    Gives the next move of a shortest solution, and explains the position. In FreeCell, and
+    wherever the budget does not allow that proof, the move is from another solution that is short.
+    It fails a puzzle that has no result yet.
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -151,7 +152,7 @@ def take_hint(call: Call) -> Response:
             found[game.head.version] = call.usage.search(
                 partial(advice.advise, call.database, game)
             )
-        return commands.take_hint(call.database, game)
+        return commands.take_hint(call.database, game, found[game.head.version].solution)
 
     return write(call, decide, lambda hint: coaching.hint(found[hint.game.head.version], hint.game))
 

@@ -25,8 +25,9 @@ class ExplanationSchema(ResponseSchema):
     text = Text("One to three sentences of plain English, which a beginner can check on the board.")
     plan = list_of(
         MoveSchema,
-        "A shortest win, up to the first move after which more cards are home. If the budget does"
-        " not allow that proof, it is another win's. Null unless it can be won, and is not yet.",
+        "A shortest win, up to the first move after which more cards are home. In FreeCell, or if"
+        " the budget does not allow that proof, it is another win's. Following one plan after"
+        " another, each to its end, wins. Null unless it can be won, and is not yet.",
         allow_none=True,
     )
     frozen = fields.List(
@@ -60,7 +61,11 @@ class HintSchema(ResponseSchema):
         " if the budget ran out before one was found, or if the position is not lost.",
         allow_none=True,
     )
-    explanation = nested(ExplanationSchema, "Its `plan` begins with `move`.")
+    explanation = nested(
+        ExplanationSchema,
+        "Its `plan` begins with `move`. It keeps to the solution that the game's last hint came"
+        " from, so it may differ from the plan of `explainPosition`.",
+    )
     game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
 
 
@@ -97,7 +102,7 @@ class NextMoveSchema(JudgedMoveSchema):
 
     to_go = Whole(
         "The fewest card moves that win after it and its automatic moves. Null if none do, or if"
-        " the budget ran out before a proof.",
+        " the budget ran out before a proof. It is always null in FreeCell.",
         allow_none=True,
     )
     wasted = Whole(
@@ -128,7 +133,7 @@ class AnalysisSchema(ResponseSchema):
     """Exact figures for a line of moves. A budget that runs out costs figures before verdicts."""
 
     verdict = Choice(Verdict, "Whether the start can be won.")
-    par = Whole(PAR, allow_none=True)
+    par = Whole(f"{PAR} In FreeCell no proof is tried here, and it is null.", allow_none=True)
     line = list_of(AnalysedMoveSchema, "Each move, in order.")
     next = list_of(NextMoveSchema, "Every legal move of the last position.")
 
@@ -142,4 +147,7 @@ class GameAnalysisSchema(AnalysisSchema):
         " count too, and a redo is no new move. Null if the budget ran out.",
         allow_none=True,
     )
-    blunders = Whole("How many of those lost.", allow_none=True)
+    blunders = Whole(
+        "How many of those lost. It is counted first, so it may be known when `decisions` is null.",
+        allow_none=True,
+    )
