@@ -106,7 +106,7 @@ def test_with_guests_off_only_keys_and_their_tokens_work(open_api, database, gue
 def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatch, kind):
     def leave_traces(player):
         player.win(player.new_game(deal=1, metadata={"a": "b"}))
-        player.post(f"{player.new_game(deal=2)}/hint", key="hint")
+        player.post(f"{player.new_game(deal=2, variant='freecell')}/hint", key="hint")
         player.delete(f"/v1/games/{player.post('/v1/games', key='gone')['id']}")
         record = player.get(f"{player.new_game()}/record") | {"id": "offline"}
         player.post("/v1/games/import", record, counted=True)
@@ -122,7 +122,7 @@ def test_erasing_a_player_leaves_no_row_of_theirs(api, bot, database, monkeypatc
     leave_traces(player)
     untouched = {name for name, rows in all_rows(database).items() if rows == before[name]}
     not_a_players = {"alembic_version", "applications", "application_idempotency_keys"}
-    assert untouched == {*not_a_players, "partial_imports", "hinted_solutions"}
+    assert untouched == {*not_a_players, "partial_imports"}
     player_id = player.get("/v1/me")["id"]
     player.delete("/v1/me")
     after = all_rows(database)

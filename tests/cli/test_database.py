@@ -191,6 +191,7 @@ def test_transfer_moves_a_whole_installation(
     for player in (guest, bot):
         player.delete(player.new_game(deal=3))  # Leaves a gap in the row numbers.
         player.win(player.new_game(deal=1, metadata={"room": "7"}))
+    bot.post(f"{bot.new_game(deal=2, variant='freecell')}/hint")
     game = guest.new_game(daily="today")
     guest.post(f"{game}/hint")
     guest.post(f"{game}/batch", {"actions": [{"type": "restart"}] * 1000})  # More than one part.

@@ -361,7 +361,7 @@ def train(send):
 def read_standings(send):
     send("GET /v1/me/stats", REGULARS[0], needs=read("games", "player_id finished_at"))
     send("GET /v1/me/stats", HEAVY, needs=read("games", "player_id status"))
-    streak = read("games", "player_id variant daily_won")
+    streak = read("games", "player_id variant")
     send("GET /v1/me/stats", HEAVY, needs=streak, variant="freecell")
     for name, value in (("deal", 7), ("daily", CUP)):
         send("GET /v1/me/stats", HEAVY, needs=read("games", f"player_id {name}"), **{name: value})
