@@ -14,7 +14,7 @@ from tests.support.manual import check_examples, example, page
 from tests.support.reference import ROOT
 from tests.support.servers import run_command
 
-GUIDES = ["playing", "coaching", "races", "applications", "history", "sync"]
+GUIDES = ["playing", "variants", "coaching", "races", "applications", "history", "sync"]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
