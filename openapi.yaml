@@ -3522,8 +3522,9 @@ paths:
       tags: [analysis]
       summary: Take a hint
       description: |-
-        Gives the next move of a shortest solution, or another winning move if the budget does not
-        allow that proof, and explains the position. It fails a puzzle that has no result yet.
+        Gives the next move of a shortest solution, and explains the position. In FreeCell, and
+        wherever the budget does not allow that proof, the move is from another solution that is short.
+        It fails a puzzle that has no result yet.
 
         Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
         moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -8471,7 +8472,7 @@ components:
         to_go:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof.
+            or if the budget ran out before a proof. It is always null in FreeCell.
         wasted:
           type: [integer, 'null']
           description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
@@ -8494,7 +8495,7 @@ components:
         to_go:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof.
+            or if the budget ran out before a proof. It is always null in FreeCell.
         wasted:
           type: [integer, 'null']
           description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
@@ -8508,7 +8509,7 @@ components:
         par:
           type: [integer, 'null']
           description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof. Always null in `freecell`, where only `getDealPar` gives it.
+            a proof. In FreeCell no proof is tried here, and it is null.
         line:
           type: array
           description: Each move, in order.
@@ -8527,8 +8528,9 @@ components:
             check on the board.'}
         plan:
           type: [array, 'null']
-          description: A shortest win, up to the first move after which more cards are home. If the budget
-            does not allow that proof, it is another win's. Null unless it can be won, and is not yet.
+          description: A shortest win, up to the first move after which more cards are home. In FreeCell,
+            or if the budget does not allow that proof, it is another win's. Following one plan after
+            another, each to its end, wins. Null unless it can be won, and is not yet.
           items: {$ref: '#/components/schemas/Move'}
         frozen:
           type: [array, 'null']
@@ -8569,7 +8571,9 @@ components:
           type: [integer, 'null']
           description: For a lost position, the fewest undos that reach a winnable one. Null if none does,
             if the budget ran out before one was found, or if the position is not lost.
-        explanation: {$ref: '#/components/schemas/Explanation', description: Its `plan` begins with `move`.}
+        explanation: {$ref: '#/components/schemas/Explanation', description: 'Its `plan` begins with `move`.
+            It keeps to the solution that the game''s last hint came from, so it may differ from the plan
+            of `explainPosition`.'}
         game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
             the hint has changed.'}
       required: [explanation, game, move, moves, undos_to_winnable, verdict, version]
@@ -8615,7 +8619,7 @@ components:
         to_go:
           type: [integer, 'null']
           description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof.
+            or if the budget ran out before a proof. It is always null in FreeCell.
         wasted:
           type: [integer, 'null']
           description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
@@ -8637,7 +8641,7 @@ components:
         par:
           type: [integer, 'null']
           description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof. Always null in `freecell`, where only `getDealPar` gives it.
+            a proof. In FreeCell no proof is tried here, and it is null.
         line:
           type: array
           description: Each move of the final line, in order.
@@ -8652,7 +8656,8 @@ components:
             ones count too, and a redo is no new move. Null if the budget ran out.
         blunders:
           type: [integer, 'null']
-          description: How many of those lost.
+          description: How many of those lost. It is counted first, so it may be known when `decisions`
+            is null.
       required: [blunders, decisions, line, next, par, verdict]
     Deal:
       description: A numbered deal.

@@ -688,7 +688,7 @@ export interface components {
             move: components["schemas"]["Move"];
             /** @description Whether the game can be won after it. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
             to_go: number | null;
             /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
             wasted: number | null;
@@ -702,7 +702,7 @@ export interface components {
             move: components["schemas"]["Move"];
             /** @description Whether the game can be won after it. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
             to_go: number | null;
             /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
             wasted: number | null;
@@ -711,7 +711,7 @@ export interface components {
         Analysis: {
             /** @description Whether the start can be won. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. Always null in `freecell`, where only `getDealPar` gives it. */
+            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. In FreeCell no proof is tried here, and it is null. */
             par: number | null;
             /** @description Each move, in order. */
             line: components["schemas"]["AnalysedMove"][];
@@ -724,7 +724,7 @@ export interface components {
             verdict: components["schemas"]["Verdict"];
             /** @description One to three sentences of plain English, which a beginner can check on the board. */
             text: string;
-            /** @description A shortest win, up to the first move after which more cards are home. If the budget does not allow that proof, it is another win's. Null unless it can be won, and is not yet. */
+            /** @description A shortest win, up to the first move after which more cards are home. In FreeCell, or if the budget does not allow that proof, it is another win's. Following one plan after another, each to its end, wins. Null unless it can be won, and is not yet. */
             plan: components["schemas"]["Move"][] | null;
             /** @description The cards that no line of play ever takes from where they lie, but to swap one cell or empty column for another. Null unless it is lost, or if the budget ran out. */
             frozen: string[] | null;
@@ -749,7 +749,7 @@ export interface components {
             moves: components["schemas"]["JudgedMove"][];
             /** @description For a lost position, the fewest undos that reach a winnable one. Null if none does, if the budget ran out before one was found, or if the position is not lost. */
             undos_to_winnable: number | null;
-            /** @description Its `plan` begins with `move`. */
+            /** @description Its `plan` begins with `move`. It keeps to the solution that the game's last hint came from, so it may differ from the plan of `explainPosition`. */
             explanation: components["schemas"]["Explanation"];
             /** @description The game, whose `counts.hints` and `ranked` the hint has changed. */
             game: components["schemas"]["Game"];
@@ -774,7 +774,7 @@ export interface components {
             move: components["schemas"]["Move"];
             /** @description Whether the game can be won after it. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
             to_go: number | null;
             /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
             wasted: number | null;
@@ -789,7 +789,7 @@ export interface components {
         GameAnalysis: {
             /** @description Whether the start can be won. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. Always null in `freecell`, where only `getDealPar` gives it. */
+            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. In FreeCell no proof is tried here, and it is null. */
             par: number | null;
             /** @description Each move of the final line, in order. */
             line: components["schemas"]["AnalysedGameMove"][];
@@ -797,7 +797,7 @@ export interface components {
             next: components["schemas"]["NextMove"][];
             /** @description The moves that were made in a winnable position where some legal move loses. Undone ones count too, and a redo is no new move. Null if the budget ran out. */
             decisions: number | null;
-            /** @description How many of those lost. */
+            /** @description How many of those lost. It is counted first, so it may be known when `decisions` is null. */
             blunders: number | null;
         };
         /** @description A numbered deal. */

@@ -26,10 +26,7 @@ DIFFICULTY = (
     "The fewest cells that the deal can be won with, the two dealt ones among them:"
     " 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties."
 )
-_PROVED_PAR = (
-    "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
-)
-PAR = f"{_PROVED_PAR} Always null in `freecell`, where only `getDealPar` gives it."
+PAR = "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
 
 
 class _Board(Text):
@@ -143,7 +140,7 @@ class DealParSchema(ResponseSchema):
 
     deal = Deal("The deal's number.")
     verdict = Choice(Verdict, "Whether the deal can be won.")
-    par = Whole(_PROVED_PAR, allow_none=True)
+    par = Whole(PAR, allow_none=True)
 
 
 class DealSchema(ResponseSchema):
