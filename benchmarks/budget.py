@@ -5,7 +5,7 @@ Usage: python -m benchmarks.budget
 
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.solver import measured
+from benchmarks.solver_runs import measured
 from seahaven_towers import solver
 from seahaven_towers.rules import deal
 from seahaven_towers.solver.budgets import PAR_STATES

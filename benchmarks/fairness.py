@@ -21,14 +21,19 @@ from threading import Event
 from typing import NamedTuple
 from uuid import uuid4
 
+import httpx
+
 from tests.support import hogs
 from tests.support.api import Api
+from tests.support.reference import LOST_FREECELL_DEALS
 
 from .setup import Bench, bench_on
 
 PLAYERS = 4
 PAUSE = 0.05
 """Between one client's requests. The heavy caller pays no heed to `Retry-After`."""
+THOUGHT = 0.25
+"""Between the requests of a player who follows hints."""
 QUIET_SECONDS, BUSY_SECONDS = 4, 12
 MOST_RATIO, MOST_MEGABYTES = 4, 250
 
@@ -81,6 +86,32 @@ def move_and_undo(player: Api) -> list[Request]:
     ]
 
 
+def follow_hints(port: int, tokens: Sequence[str], stop: Event) -> list[tuple[int, float]]:
+    """Coached games of FreeCell, with a hint before each move. Gives what `play` does."""
+
+    def play_one(token: str) -> list[tuple[int, float]]:
+        answers, chance, game = [], random.Random(tokens.index(token)), None
+        headers = {"Authorization": f"Bearer {token}"}
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60) as http:
+
+            def post(path: str, body: object) -> dict:
+                time.sleep(chance.uniform(0, 2 * THOUGHT))
+                answer = http.post(path, json=body)
+                answers.append((answer.status_code, answer.elapsed.total_seconds()))
+                return answer.raise_for_status().json()
+
+            while not stop.is_set():
+                if game is None or game["status"] == "won":
+                    wanted = {"variant": "freecell", "winnable": True, "coach": True}
+                    game = http.post("/v1/games", json=wanted).raise_for_status().json()
+                path = f"/v1/games/{game['id']}"
+                game = post(f"{path}/moves", post(f"{path}/hint", {})["move"])
+        return answers
+
+    with ThreadPoolExecutor(len(tokens)) as pool:
+        return [answer for answers in pool.map(play_one, tokens) for answer in answers]
+
+
 # The heavy caller. Each case prepares on a server without limits, and gives what to do.
 
 Hog = Callable[[int], Counter[int]]
@@ -130,6 +161,17 @@ def hints(player: Api) -> Hog:
 
 def explanations(player: Api) -> Hog:
     return flood([request(player, "POST", "/v1/explain", {"board": hogs.HARDEST_BOARD})])
+
+
+def freecell_pars(player: Api) -> Hog:
+    paths = [f"/v1/deals/{deal}/par?variant=freecell" for deal in range(1, 500)]
+    return flood([request(player, "GET", path) for path in paths])
+
+
+def freecell_losses(player: Api) -> Hog:
+    """Explanations of the deals that cannot be won."""
+    bodies = [{"deal": deal, "variant": "freecell"} for deal in LOST_FREECELL_DEALS]
+    return flood([request(player, "POST", "/v1/explain", body) for body in bodies])
 
 
 def coached_games(player: Api) -> Hog:
@@ -222,6 +264,8 @@ CASES = {
         hints_and_reviews,
         hints,
         explanations,
+        freecell_pars,
+        freecell_losses,
         coached_games,
         catalogue,
         next_puzzles,
@@ -237,6 +281,9 @@ CASES = {
         stalls,
     )
 }
+BESIDE_HINTS = {f"{case.__name__}+hints": case for case in (freecell_pars, freecell_losses)}
+"""In these the other players follow hints in FreeCell, and their hints are timed too."""
+CASES |= BESIDE_HINTS
 
 
 def measure(name: str, bench: Bench) -> bool:
@@ -244,7 +291,10 @@ def measure(name: str, bench: Bench) -> bool:
     with bench.server(url, rate_limit="off") as unlimited:
         api = unlimited.api
         hog = CASES[name](api.guest())
-        games = [move_and_undo(api.guest()) for _ in range(PLAYERS)]
+        guests = [api.guest() for _ in range(PLAYERS)]
+        others, games = play, list(map(move_and_undo, guests))
+        if name in BESIDE_HINTS:
+            others, games = follow_hints, [guest.secret for guest in guests]
     with (
         bench.server(url) as server,
         Manager() as manager,
@@ -254,7 +304,7 @@ def measure(name: str, bench: Bench) -> bool:
 
         def beside(activity: Callable[[], object]) -> tuple[list[tuple[int, float]], object]:
             stop = manager.Event()
-            moves = players.submit(play, server.port, games, stop)
+            moves = players.submit(others, server.port, games, stop)
             try:
                 result = activity()
             finally:
@@ -270,7 +320,7 @@ def measure(name: str, bench: Bench) -> bool:
     failed = sum(status != 200 for status, _ in quiet + busy)
     done = sum(number for status, number in statuses.items() if status < 300)
     print(
-        f"{name:18}{calm:7.1f}{p90:7.1f}{p90 / calm:7.1f}{p99:7.0f}{failed:8}{megabytes:6.0f}"
+        f"{name:22}{calm:7.1f}{p90:7.1f}{p90 / calm:7.1f}{p99:7.0f}{failed:8}{megabytes:6.0f}"
         f"  {dict(sorted(statuses.items()))}",
         flush=True,
     )
@@ -284,7 +334,7 @@ def percentile(answers: Sequence[tuple[int, float]], which: int) -> float:
 
 def main() -> int:
     print(
-        f"{'ms a move':18}{'quiet':>7}{'p90':>7}{'ratio':>7}{'p99':>7}{'failed':>8}{'MB':>6}",
+        f"{'ms a move':22}{'quiet':>7}{'p90':>7}{'ratio':>7}{'p99':>7}{'failed':>8}{'MB':>6}",
         end="",
     )
     print("  the heavy caller's answers", flush=True)

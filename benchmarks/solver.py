@@ -1,4 +1,4 @@
-"""Measures the solver: verdicts and par against fc-solve on the same deals, advice, and memory.
+"""Measures the solver in each variant: verdicts against fc-solve, par, advice, and memory.
 
 Run `python -m benchmarks.solver --help`. Needs fc-solve. Exits with 1 if a limit is missed.
 """
@@ -9,14 +9,23 @@ import resource
 import shutil
 import subprocess
 import sys
-import time
 from importlib.machinery import FileFinder, SourceFileLoader
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import seahaven_towers
-from seahaven_towers.rules import Position, begin, deal, legal_moves, play, read_board, write_board
+from benchmarks import solver_variants
+from benchmarks.solver_runs import children_seconds, measured, percentile, spread, timed
+from seahaven_towers.rules import (
+    Position,
+    Variant,
+    begin,
+    deal,
+    legal_moves,
+    play,
+    read_board,
+    write_board,
+)
 from tests.support.careless import losses
 
 FC_SOLVE = ["fc-solve", "-l", "as", "-g", "seahaven", "-sel", "-mi", "1000000"]
@@ -37,9 +46,13 @@ def main() -> int:
     parser.add_argument("--hints", type=int, default=2000, help="how many mid-game positions")
     parser.add_argument("--games", type=int, default=500, help="how many won games to analyse")
     parser.add_argument("--losses", type=int, default=2000, help="how many losses to explain")
+    parser.add_argument(
+        "--variant-deals", type=int, default=10_000, help="how many deals of each other variant"
+    )
     parser.add_argument("--uncompiled", action="store_true", help="run the solver as plain Python")
     options = parser.parse_args()
-    if min(options.first, options.deals, options.hints, options.games, options.losses) < 1:
+    counts = options.deals, options.hints, options.games, options.losses, options.variant_deals
+    if min(options.first, *counts) < 1:
         parser.error("the numbers must be at least 1")
     if not shutil.which(FC_SOLVE[0]):
         parser.error("fc-solve is not installed; Debian has it in freecell-solver-bin")
@@ -52,8 +65,9 @@ def main() -> int:
 
     print("solver:", "compiled" if solver.COMPILED else "uncompiled")
     # First, and the smaller before the larger, so that each peak is its own.
-    small = measure_memory(solver, solver.judge, "hardest.txt", DEFAULT_STATES)
-    large = measure_memory(solver, solver.par, "longest_proof.txt", PAR_STATES)
+    small = measure_memory(solver, solver.judge, board_in("hardest.txt"), DEFAULT_STATES)
+    large = measure_memory(solver, solver.par, board_in("longest_proof.txt"), PAR_STATES)
+    general = measure_memory(solver, solver.par, deal(1, Variant.FREECELL), PAR_STATES)
     verdict_share, par_share, par_seconds = measure_deals(
         solver, range(options.first, options.first + options.deals)
     )
@@ -68,17 +82,22 @@ def main() -> int:
         and hint_seconds <= MOST_HINT_SECONDS
         and analysis_seconds <= MOST_ANALYSIS_SECONDS
     )
-    lean = small < MOST_VERDICT_MEGABYTES and large < MOST_PAR_MEGABYTES
+    fast &= solver_variants.measure(solver, options.variant_deals, options.hints, par_seconds)
+    lean = small < MOST_VERDICT_MEGABYTES and max(large, general) < MOST_PAR_MEGABYTES
     return 0 if lean and (fast or not solver.COMPILED) else 1
 
 
-def measure_memory(solver, search, name: str, allowed: int) -> float:
+def board_in(name: str) -> Position:
+    return read_board((BOARDS / name).read_text())
+
+
+def measure_memory(solver, search, board: Position, allowed: int) -> float:
     """The tables double as they fill, and these boards take them to a full budget's size."""
-    board = read_board((BOARDS / name).read_text())
     seconds, states, _ = measured(solver.Budget(allowed), search, board)
     assert states > 0.55 * allowed
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
+    name = f"{search.__name__} in {board.variant}"
     print(f"{name}: {states} states, {seconds:.2f} s, {megabytes:.0f} MB in all")
     return megabytes
 
@@ -124,13 +143,9 @@ def measure_deals(solver, deals: range) -> tuple[float, float, float]:
 
 
 def run_fc_solve(position: Position) -> tuple[float, str]:
-    def cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = cpu()
+    before = children_seconds()
     said = subprocess.run(FC_SOLVE, input=write_board(position), capture_output=True, text=True)
-    seconds = cpu() - before
+    seconds = children_seconds() - before
     if "This game is solveable" in said.stdout:
         return seconds, "winnable"
     if "Iterations count exceeded" in said.stdout:
@@ -189,36 +204,6 @@ def measure_explanations(solver, count: int, par_seconds: float) -> tuple[float,
     print(f"explanations of {count} losses: {spread(runs)}")
     print(f"  over the mean proof of par: median {median:.2f}, 99th percentile {slowest:.1f}")
     return median, slowest
-
-
-class Run(NamedTuple):
-    seconds: float
-    states: int
-    found: object
-
-
-def measured(budget, search, *arguments) -> Run:
-    seconds, found = timed(search, *arguments, budget=budget)
-    return Run(seconds, budget.spent, found)
-
-
-def timed(function, *arguments, **keywords):
-    before = time.process_time()
-    result = function(*arguments, **keywords)
-    return time.process_time() - before, result
-
-
-def percentile(times: list[float], share: int) -> float:
-    return sorted(times)[min(len(times) * share // 100, len(times) - 1)]
-
-
-def spread(runs: list[Run]) -> str:
-    seconds, states, _ = zip(*runs, strict=True)
-    shares = {"median": 50, "99th percentile": 99, "worst": 100}
-    return f"{sum(states) / len(runs):.0f} states on average; " + ", ".join(
-        f"{name} {percentile(seconds, at) * 1e3:.3f} ms and {percentile(states, at)} states"
-        for name, at in shares.items()
-    )
 
 
 if __name__ == "__main__":

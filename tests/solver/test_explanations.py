@@ -15,38 +15,14 @@ from seahaven_towers.rules import (
     play,
     read_board,
 )
-from seahaven_towers.rules.cards import BY_SUIT, DECK
-from seahaven_towers.rules.legal import is_useless
+from seahaven_towers.rules.cards import BY_SUIT
 from seahaven_towers.solver import Budget, explain, hint, judge, par
+from tests.solver.plain import frozen_and_most_home
 from tests.support.careless import losses
 from tests.support.reference import ROOT, layout
 
 BY_HAND = Rules(autoplay=False)
 LOSSES = list(islice(losses(judge), 60))
-
-
-def by_plain_search(start, rules, most=1500):
-    """The frozen cards and the most home, through the public rules. None if that takes long."""
-
-    def shape(position):
-        return frozenset(position.columns), frozenset(position.cells)
-
-    opening = begin(start, rules)
-    moved = {step.card for step in opening.steps}
-    seen, queue = {shape(opening.position)}, [opening.position]
-    for position in queue:
-        for move in legal_moves(position, rules):
-            if not is_useless(position, move):
-                outcome = play(position, move, rules)
-                moved.update(step.card for step in outcome.steps)
-                if shape(outcome.position) not in seen:
-                    seen.add(shape(outcome.position))
-                    queue.append(outcome.position)
-        if len(queue) > most:
-            return None
-    in_play = (card for card in DECK if start.place_of(card) != "foundation")
-    frozen = tuple(card for card in in_play if card not in moved)
-    return frozen, max(sum(each.foundations) for each in queue)
 
 
 def cramped_positions(count):
@@ -67,7 +43,7 @@ def cramped_positions(count):
 @pytest.mark.parametrize("rules", [Rules(), BY_HAND], ids=["autoplay", "by hand"])
 def test_frozen_cards_and_the_most_home_agree_with_a_plain_search(rules):
     positions = [*(after for _, after in LOSSES[:40]), *cramped_positions(40)]
-    known = {each: found for each in positions if (found := by_plain_search(each, rules, 300))}
+    known = {each: found for each in positions if (found := frozen_and_most_home(each, rules, 300))}
     assert len(known) > 40
     for position, found in known.items():
         assert explain(position, rules)[3:] == found

@@ -20,7 +20,7 @@ from seahaven_towers.rules import (
 )
 from seahaven_towers.solver import Budget, Verdict, judge, layouts, par, provers, solve
 from seahaven_towers.solver.budgets import PAR_STATES
-from seahaven_towers.solver.pars import Prover
+from seahaven_towers.solver.provers import TunedProver
 from tests.solver.exhaustive import fewest_moves, random_position
 from tests.solver.sources import PLAIN
 from tests.solver.test_pruning import NEEDS
@@ -142,13 +142,13 @@ def test_what_one_search_learns_never_misleads_another(compiled):
             if moves := legal_moves(position, rules):
                 after = play(position, chance.choice(moves), rules).position
                 positions += [after] * (judge(after) is Verdict.WINNABLE)
-        prover = Prover(deal(number), Budget())
+        prover = TunedProver(deal(number), Budget())
         for position in chance.sample(positions, min(len(positions), 25)):
             prover._budget = budget = Budget(chance.choice([0, 50, 500, PAR_STATES, PAR_STATES]))
             figure = prover.to_go(position)
             cut_short += figure is None
             assert figure == par(position) or (figure is None and budget.ran_out)
-            assert figure is None or len(list(prover.steps())) == figure
+            assert figure is None or len(list(prover.moves(rules))) == figure
     assert cut_short > 50
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from itertools import count
 
-from seahaven_towers.rules import Position, begin, deal, legal_moves, play
+from seahaven_towers.rules import Position, Variant, begin, deal, legal_moves, play
 from seahaven_towers.rules.legal import is_useless
 
 
@@ -14,11 +14,11 @@ def useful_moves(position):
     return list({(move.card, move.target.kind): move for move in useful}.values())
 
 
-def losses(judge, seed=1) -> Iterator[tuple[Position, Position]]:
+def losses(judge, seed=1, variant=Variant.SEAHAVEN) -> Iterator[tuple[Position, Position]]:
     """The positions before and after the move that lost, in one deal after another."""
     chance = random.Random(seed)
     for number in count(1):
-        position = begin(deal(number)).position
+        position = begin(deal(number, variant)).position
         while judge(position) == "winnable" and not position.won:
             before, position = (
                 position,

@@ -29,6 +29,8 @@ DEALS = read_lines("deals.jsonl")
 EIGHT_COLUMN_DEALS = json.loads((DATA / "eight-column-deals.json").read_text())["boards"]
 POSITIONS = read_lines("positions.jsonl")
 VERDICTS = json.loads((DATA / "verdicts.json").read_text())
+LOST_FREECELL_DEALS = (11982, 146692, 186216, 455889, 495505, 512118, 517776, 781948)
+"""All among the first million, from Theodore Pringle and Shlomi Fish's list of impossible deals."""
 PARS = json.loads((DATA / "par.json").read_text())
 
 

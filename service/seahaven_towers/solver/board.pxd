@@ -43,7 +43,7 @@ cdef class Board:
     @cython.locals(left=word, due=word, others=word, twins=word)
     cdef word _safe(self) noexcept nogil
 
-    @cython.locals(safe=word, rest=word, wanted=word, due=word, has_empty_column=bint, card=int)
+    @cython.locals(safe=word, rest=word, has_empty_column=bint)
     cdef void find_acts(self) noexcept nogil
 
     @cython.locals(cover=word, run=word, depth=int, lifted=int)

@@ -154,21 +154,26 @@ class Board:
             self._dig(native.lowest(rest), safe)
             rest &= rest - 1
 
-        has_empty_column = native.count(self.feet) < self.columns
-        wanted = self.taken_by(self.targets)
-        due = self.left & ~(self.left >> 1)
-        rest = self.sources | self.parked
+        rest = self.parked
         while rest:
-            card = native.lowest(rest)
+            self.cover[native.lowest(rest)] = self.run[native.lowest(rest)] = 0
             rest &= rest - 1
-            if self.parked >> card & 1:
-                self.cover[card] = self.run[card] = 0
-            if due >> card & 1 and native.count(self.cover[card]) <= self.free:
-                self._list(card, TO_HOME, self.cover[card])
-            if wanted >> card & 1:
-                self._list_builds(card)
-            if (self.fills_empty_column & ~self.feet) >> card & 1:
-                self._list_fills(card, has_empty_column)
+        self.sources |= self.parked
+
+        # The likelier kinds come first, since a search may stop at the first good act.
+        rest = self.sources & self.taken_by(self.targets)
+        while rest:
+            self._list_builds(native.lowest(rest))
+            rest &= rest - 1
+        rest = self.left & ~(self.left >> 1) & (self.targets | self.parked)
+        while rest:
+            self._list(native.lowest(rest), TO_HOME, self.cover[native.lowest(rest)])
+            rest &= rest - 1
+        has_empty_column = native.count(self.feet) < self.columns
+        rest = self.sources & self.fills_empty_column & ~self.feet
+        while rest and (has_empty_column or self.removable_feet):
+            self._list_fills(native.lowest(rest), has_empty_column)
+            rest &= rest - 1
 
     def _dig(self, card: int, safe: int) -> None:
         """Note what the cells can bare in the column that ends in this card."""

@@ -16,7 +16,7 @@ class PlannedMove(NamedTuple):
     to_cell: bool
     onto: Card | None
     """The card that it would go on in a column. Without one, it goes to an empty column."""
-    count: int = 1
+    cards_moved: int = 1
 
 
 class Digging(NamedTuple):

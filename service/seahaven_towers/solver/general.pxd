@@ -17,7 +17,8 @@ cdef class GeneralSearch:
     cdef readonly word states, never_home
     cdef readonly int fewest_left
     cdef word room, current, winner
-    cdef int best, winners_priority, next_act
+    cdef int best, winners_priority
+    cdef bint is_proof
     cdef list opening
     cdef word[::1] first, second, third
     cdef unsigned int[::1] parent, behind, seen, queue
@@ -37,8 +38,13 @@ cdef class GeneralSearch:
 
     cdef void _take_up(self, word state) noexcept nogil
 
-    @cython.locals(slot=word, state=word, priority=int)
-    cdef void _offer(self, int cost) noexcept nogil
+    @cython.locals(act=int, slot=word, cost=int, least=int)
+    cdef void _expand(self, word state, int priority, word limit) noexcept nogil
+
+    @cython.locals(state=word)
+    cdef void _add(self, word slot, int cost, int priority) noexcept nogil
+
+    cdef void _enqueue(self, word state, int priority) noexcept nogil
 
     @cython.locals(slot=word)
     cdef bint _is_newest(self, word state) noexcept nogil

@@ -12,9 +12,9 @@ from .estimates import Estimate
 
 GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15
 
-PRIORITIES = 2048
+PRIORITIES = 4096
 NEVER = PRIORITIES
-FIRST_ROOM = 2048
+FIRST_ROOM = 1024
 
 
 def _widened(old: "array[int]", kind: str, size: int) -> "array[int]":
@@ -28,11 +28,12 @@ class GeneralSearch:
 
     def __init__(self, estimate: Estimate) -> None:
         self.estimate = estimate
+        self.is_proof = self.estimate.is_lower_bound  # It looks for a shortest win.
         self.board: Board = self.estimate.board
         self.never_home = self.board.left  # The cards that no state so far has at home.
         self.fewest_left = 52
 
-        # States are numbered from 1 as they are found. A shorter way to one gives it a new number.
+        # States are numbered from 1 as they are found. A proof stores each shorter way anew.
         self.room = FIRST_ROOM
         self.first = array("Q", [0]) * FIRST_ROOM  # The three words of `Board.pack`.
         self.second = array("Q", [0]) * FIRST_ROOM
@@ -43,11 +44,12 @@ class GeneralSearch:
         self.seen = array("I", [0]) * (2 * FIRST_ROOM)
         self.queue = array("I", [0]) * PRIORITIES  # For each priority, the newest state.
         self.best = self.winners_priority = NEVER
-        self.states = self.current = self.winner = self.next_act = 0
+        self.states = self.current = self.winner = 0
 
         self.board.settle()
         self.opening = self._trail()
-        self._offer(self.board.cost)
+        slot = self._slot(self.board.first, self.board.second, self.board.third)
+        self._add(slot, self.board.cost, self.estimate.priority(self.board.cost))
 
     def run(self, limit: int) -> bool | None:
         """Whether there is a win, or None if `limit` states do not settle it."""
@@ -85,45 +87,54 @@ class GeneralSearch:
 
     def _explore(self, limit: int) -> bool:
         """Whether there is an answer. If not, it stops at `limit` states, and can go on later."""
-        while self.winners_priority > self.best or self.next_act < self.board.acts:
-            if self.next_act < self.board.acts:
-                if self.states >= limit:
-                    return False
-                self.board.make(self.next_act)
-                self.next_act += 1
-                self._offer(self.cost[self.current] + self.board.cost)
-            elif state := self.queue[self.best]:
-                self.queue[self.best] = self.behind[state]
-                if not self.estimate.is_exact or self._is_newest(state):
-                    self._take_up(state)
-            else:
+        while self.best < self.winners_priority:
+            state = self.queue[self.best]
+            if not state:
                 self.best += 1
+            elif self.states >= limit:
+                return False
+            else:
+                self.queue[self.best] = self.behind[state]
+                if not self.is_proof or self._is_newest(state):
+                    self._expand(state, self.best, limit)
         return True
 
+    def _expand(self, state: int, priority: int, limit: int) -> None:
+        """Stop early at a child that is clearly better. The others are made if that one fails."""
+        self._take_up(state)
+        for act in range(self.board.acts):
+            if self.best < priority - self.estimate.margin or self.states >= limit:
+                self._enqueue(state, priority)
+                return
+            self.board.make(act)
+            cost = self.cost[state] + self.board.cost
+            slot = self._slot(self.board.first, self.board.second, self.board.third)
+            if not self.seen[slot] or (self.is_proof and cost < self.cost[self.seen[slot]]):
+                # A bound on the parent's wins holds for the child's too.
+                least = priority if self.is_proof else 0
+                self._add(slot, cost, max(self.estimate.priority(cost), least))
+
     def _take_up(self, state: int) -> None:
-        self.current, self.next_act = state, 0
+        self.current = state
         self.board.load(self.first[state], self.second[state], self.third[state])
         self.board.find_acts()
 
-    def _offer(self, cost: int) -> None:
-        """Queue the board's state, unless it is known and no shorter way to it is wanted."""
-        slot = self._slot(self.board.first, self.board.second, self.board.third)
-        state = self.seen[slot]
-        if state and (cost >= self.cost[state] or not self.estimate.is_exact):
-            return
+    def _add(self, slot: int, cost: int, priority: int) -> None:
+        """Store the board's position as a child of the current state."""
         state = self.seen[slot] = self.states = self.states + 1
         self.first[state], self.second[state] = self.board.first, self.board.second
         self.third[state] = self.board.third
         self.cost[state], self.parent[state] = cost, self.current
-
-        priority = min(self.estimate.priority(cost), PRIORITIES - 1)
         self.never_home &= self.board.left
         self.fewest_left = min(self.fewest_left, native.count(self.board.left))
-        if not self.board.left:
+        if self.board.left:
+            self._enqueue(state, min(priority, PRIORITIES - 1))
+        else:
             # Only a proof has to go on, until nothing that is queued could be shorter.
             self.winner = state
-            self.winners_priority = priority if self.estimate.is_exact else 0
-            return
+            self.winners_priority = priority if self.is_proof else 0
+
+    def _enqueue(self, state: int, priority: int) -> None:
         self.behind[state] = self.queue[priority]
         self.queue[priority] = state
         self.best = min(self.best, priority)

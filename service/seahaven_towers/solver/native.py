@@ -1,6 +1,9 @@
 """What the search asks of the machine. When it is compiled, native.pxd stands in for this file."""
 
+from math import isqrt
+
 count = int.bit_count
+root = isqrt
 
 
 def lowest(bits: int) -> int:

@@ -13,21 +13,21 @@ def is_tuned(variant: Variant) -> bool:
 
 def for_any_win_of_deal(number: int, variant: Variant) -> general.GeneralSearch:
     start = board.Board(layouts.of_deal(number, variant), CARDS, variant, builds=True)
-    return general.GeneralSearch(estimates.Heuristic(start, weights.ANY))
+    return general.GeneralSearch(estimates.Heuristic(start, weights.for_any_win(variant)))
 
 
 def for_any_win(position: Position) -> general.GeneralSearch:
     start = _board(position, builds=True)
-    return general.GeneralSearch(estimates.Heuristic(start, weights.ANY))
+    return general.GeneralSearch(estimates.Heuristic(start, weights.for_any_win(position.variant)))
 
 
 def for_short_win(position: Position) -> general.GeneralSearch:
     start = _board(position, builds=False)
-    return general.GeneralSearch(estimates.Heuristic(start, weights.SHORT))
+    return general.GeneralSearch(estimates.Heuristic(start, weights.SHORT_WIN))
 
 
 def for_shortest_win(position: Position) -> general.GeneralSearch:
-    return general.GeneralSearch(estimates.Bound(_board(position, builds=False)))
+    return general.GeneralSearch(estimates.LowerBound(_board(position, builds=False)))
 
 
 def for_every_state(position: Position) -> general.GeneralSearch:

@@ -1,6 +1,6 @@
 """The facts of an explanation in words, for a beginner."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ..rules import Card
@@ -24,12 +24,12 @@ _OBSTACLES = {
 def of_digging(digging: Digging) -> str:
     needed, covering, moves, following, is_safe = digging
     if not moves:
-        why = "which is always safe" if is_safe else "and the game can still be won without it"
+        why = "which is always safe" if is_safe else "since no other card needs to lie on it"
         return f"The {needed.name} can go home now, {why}."
-    under = _the(covering) if len(covering) < 3 else f"{len(covering)} cards"
-    aim = f"Dig for the {needed.name}, which lies under {under}."
-    if not covering:
-        aim = f"The {needed.name} is the next card to send home, but other moves come first."
+    aim = f"The {needed.name} is the next card to send home, but other moves come first."
+    if covering:
+        under = _the(covering) if len(covering) < 3 else f"{len(covering)} cards"
+        aim = f"Dig for the {needed.name}, which lies under {under}."
 
     way, end = f"Move {_in_words(moves)}.", f"The {needed.name} then goes home"
     if len(moves) > _MOST_MOVES_NAMED:
@@ -65,14 +65,20 @@ def _why_frozen(blocker: Blocker) -> str:
     ]
     if fills_empty_column:
         reasons.append("no column is empty for it")
-    if states := [_OBSTACLES[obstacle] for obstacle in obstacles.values()]:
-        first, *others = obstacles
-        if others:
-            each = (f"the {it.name} {state}" for it, state in zip(obstacles, states, strict=True))
-            reasons.append(f"of the two cards that it could go on, {' and '.join(each)}")
-        else:
-            reasons.append(f"the {first.name}, which it could go on, {states[0]}")
+    if obstacles:
+        reasons.append(_why_none_takes_it(obstacles))
     return f"The {card.name} can never move: {', '.join(reasons[:-1])}, and {reasons[-1]}."
+
+
+def _why_none_takes_it(obstacles: Mapping[Card, Obstacle]) -> str:
+    (first, obstacle), *others = obstacles.items()
+    if not others:
+        return f"the {first.name}, which it could go on, {_OBSTACLES[obstacle]}"
+    if set(obstacles.values()) == {Obstacle.NOT_FREE}:
+        names = " nor ".join(f"the {card.name}" for card in obstacles)
+        return f"neither {names}, which it could go on, is free"
+    each = (f"the {card.name} {_OBSTACLES[it]}" for card, it in obstacles.items())
+    return f"of the cards that it could go on, {' and '.join(each)}"
 
 
 def _in_words(moves: Iterable[PlannedMove]) -> str:
