@@ -4104,7 +4104,7 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/DealPar'}
-              example: {deal: '1', verdict: winnable, par: 75}
+              example: {deal: '1', variant: seahaven, verdict: winnable, par: 75}
         '404':
           description: '`not_found`'
           content:
@@ -8682,12 +8682,13 @@ components:
       type: object
       properties:
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
+        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the deal can be won.}
         par:
           type: [integer, 'null']
           description: The fewest card moves that win. Null if none do, or if the budget ran out before
             a proof.
-      required: [deal, par, verdict]
+      required: [deal, par, variant, verdict]
     Daily:
       description: The deal of a day. It can always be won.
       type: object

@@ -498,6 +498,7 @@ class Deal(TypedDict):
 
 class DealPar(TypedDict):
     deal: str
+    variant: Variant
     verdict: Verdict
     par: int | None
 

@@ -75,7 +75,7 @@ class GameState:
 
     @property
     def variant(self) -> api.Variant:
-        return self.confirmed.get("variant", "seahaven")  # An older server has only that one.
+        return self.confirmed["variant"]
 
     @property
     def status(self) -> api.Status:

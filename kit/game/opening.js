@@ -128,7 +128,11 @@ async function ofOpenKind(api, { start, afresh, claim }, options) {
     const own = await ownGame(api, claim, remembered()[claim.slot], options);
     if (own?.confirmed.status === "playing" && !claim.isNamedByOthers(own.confirmed)) return own;
     own?.close();
-    const open = await list(api, { status: "playing", difficulty: start.difficulty }, options);
+    const open = await list(
+      api,
+      { variant: "seahaven", status: "playing", difficulty: start.difficulty },
+      options,
+    );
     const isFree = (/** @type {GameSummary} */ game) =>
       !Object.values(remembered()).includes(game.id) && !claim.isNamedByOthers(game);
     const found = open.find((game) => fits(game, start) && isFree(game) && claim.take(game.id));

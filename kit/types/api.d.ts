@@ -817,6 +817,8 @@ export interface components {
         DealPar: {
             /** @description The deal's number. */
             deal: string;
+            /** @description Which game of the family it is. */
+            variant: components["schemas"]["Variant"];
             /** @description Whether the deal can be won. */
             verdict: components["schemas"]["Verdict"];
             /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. */

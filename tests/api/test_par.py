@@ -25,8 +25,9 @@ def shortest(api, **start):
 
 
 def test_a_deal_has_its_par_without_a_token(api):
-    assert api.get("/v1/deals/1/par") == {"deal": "1", "verdict": "winnable", "par": 75}
-    assert api.get("/v1/deals/21/par") == {"deal": "21", "verdict": "unwinnable", "par": None}
+    for number, verdict, par in ("1", "winnable", 75), ("21", "unwinnable", None):
+        expected = {"deal": number, "variant": "seahaven", "verdict": verdict, "par": par}
+        assert api.get(f"/v1/deals/{number}/par") == expected
     assert "deal" in api.refused("GET", "/v1/deals/0/par")["errors"]
 
 
@@ -117,7 +118,7 @@ def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypat
     ordinary = api.post("/v1/solve", {"deal": 1})
     limit_searches(monkeypatch, 1000)
     assert shortest(api, deal=1) == ordinary
-    assert api.get("/v1/deals/1/par") == {"deal": "1", "verdict": "winnable", "par": None}
+    assert api.get("/v1/deals/1/par").items() >= {"verdict": "winnable", "par": None}.items()
     found = api.post("/v1/analysis", {"deal": 1, "moves": ordinary["solution"]})
     first, last = found["line"][0], found["line"][-1]
     assert (found["par"], first["to_go"], first["wasted"], first["best"]) == (None,) * 4
@@ -125,9 +126,10 @@ def test_past_the_budget_there_are_nulls_and_an_ordinary_solution(api, monkeypat
 
 
 def test_a_leaderboard_is_served_when_there_is_no_room_to_search(open_api, database, monkeypatch):
-    limit_quick_searches(monkeypatch, 10)
     guest = open_api(database, rate_limit="100/hour", search_rate_limit="1/hour").guest()
-    guest.win(guest.new_game(deal=2))
+    game = guest.new_game(deal=2)
+    limit_quick_searches(monkeypatch, 10)
+    guest.win(game)
     assert guest.get("/v1/deals/3/leaderboard")["par"] == 64
     board = guest.get("/v1/deals/2/leaderboard")
     assert (board["par"], board["me"]["rank"]) == (None, 1)

@@ -75,6 +75,9 @@ def play_everything(api, key):
     guest.new_game(deal=21)
     guest.new_game(deal=10**20 - 1)
     guest.post(f"{guest.new_game(deal=4, coach=True)}/hint")
+    guest.post(f"{guest.new_game(deal=617, variant='freecell')}/hint")
+    for variant in "relaxed_seahaven", "bakers_game", "freecell":
+        guest.win(guest.new_game(deal=1, variant=variant, metadata={"club": "north"}))
     guest.win(guest.new_game(puzzle=1))
     guest.post(f"{guest.new_game(puzzle=2)}/resign")
 

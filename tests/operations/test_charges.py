@@ -91,10 +91,10 @@ def test_a_search_counts_against_its_own_limit_at_a_lower_rate(limited, monkeypa
 
 def test_a_neighbour_cannot_use_up_a_players_hints(api, limited, monkeypatch):
     player = limited(search_rate_limit="1/hour")
+    game = player.new_game(deal=1)
     limit_quick_searches(monkeypatch, 1)
     neighbour = player.with_token(api.guest().secret)
     assert [neighbour.send("GET", "/v1/daily").status_code for _ in range(2)] == [200, 429]
-    game = player.new_game(deal=1)
     assert [player.send("POST", f"{game}/hint").status_code for _ in range(2)] == [200, 429]
 
 

@@ -410,6 +410,15 @@ def test_a_leading_tab_that_became_a_space_is_not_taken_for_an_untidy_row():
         read_board(text.replace("\t", " "))
 
 
+@pytest.mark.parametrize("variant", ["seahaven", "freecell"])
+def test_four_leading_tabs_that_became_spaces_are_not_taken_for_one_column(variant):
+    position = layout("KS", "KH", "KD", "KC", "QS JS", "QH JH", variant=variant)
+    text = "Foundations: H-T S-T D-Q C-Q\nKS\tKH\tKD\tKC\tQS\tQH\n\t\t\t\tJS\tJH\n"
+    assert read_board(text, variant) == position
+    with pytest.raises(InvalidPosition, match='"-" in every gap'):
+        read_board(text.replace("\t", " "), variant)
+
+
 def test_an_indented_board_that_lost_only_its_first_indent_is_refused():
     *headers, rows = in_rows(play(deal(1), "6D").position).split("\n", 2)
     text = "\n".join([textwrap.indent(rows, "    "), *headers])

@@ -152,6 +152,19 @@ def test_a_short_search_does_not_wait_behind_heavy_work(api, busy):
     assert busy.arrivals == before
 
 
+def test_rating_a_hard_deal_is_heavy_work(api, busy, monkeypatch):
+    guest = api.guest()
+    record = guest.get(f"{guest.new_game(deal=617, variant='freecell')}/record")
+    limit_quick_searches(monkeypatch, 5)
+    sent = [
+        busy.start(guest, "GET", "/v1/deals/617?variant=freecell"),
+        busy.start(guest, "POST", "/v1/games", {"deal": 617, "variant": "freecell"}),
+        busy.start(guest, "POST", "/v1/games/import", record),
+    ]
+    busy.ended.set()
+    assert [each.result().json()["winnable"] for each in sent] == [True] * 3
+
+
 def test_what_waits_holds_no_connection_and_no_ordinary_thread(api, database, busy):
     guests = [api.guest(), api.guest()]
     batches = [

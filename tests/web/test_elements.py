@@ -20,6 +20,16 @@ seahaven-game { --width: 1px; --row: 9; --longest: 99; white-space: pre; text-in
 """
 
 
+def test_an_open_game_of_another_variant_is_not_resumed(embed, visitor):
+    page = embed("<seahaven-game></seahaven-game>")
+    first = Table(page, "seahaven-game").settle().element.evaluate("it => it.current.id")
+    visitor.api.post(f"/v1/games/{first}/resign")
+    other = visitor.api.post("/v1/games", {"variant": "relaxed_seahaven", "deal": 1})["id"]
+    page.reload()
+    shown = Table(page, "seahaven-game").settle().element.evaluate("it => it.current.id")
+    assert shown not in (first, other)
+
+
 def test_several_share_a_guest_and_each_resumes_its_own_kind(embed, visitor):
     kinds = ['deal="1"', "", 'daily="today"', 'daily="today"', 'difficulty="easy" rules="{}"']
     kinds += [""] + [f'deal="{number}"' for number in (2, 3, 4)]

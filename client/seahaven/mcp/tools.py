@@ -130,7 +130,8 @@ class Tools:
     def history(self) -> CallToolResult:
         """List your ten newest games, with your statistics and your puzzle rating."""
         with self._calling() as client:
-            games = client.request("GET", "/v1/games", query={"limit": 10})["items"]
+            newest = {"variant": "seahaven", "limit": 10}
+            games = client.request("GET", "/v1/games", query=newest)["items"]
             stats = client.request("GET", "/v1/me/stats")
         listed = list(map(_named, games))
         totals = {name: it for name, it in stats.items() if name not in ("by_day", "by_week")}

@@ -20,8 +20,8 @@ _EARLIEST_TIME_ZONE = timedelta(hours=14)
 _LATEST_TIME_ZONE = timedelta(hours=-12)
 
 
-def numbered(deal_id: DealId, daily: date | None = None) -> Start:
-    return Start(deal(*deal_id), rated(deal_id)._replace(daily=daily))
+def dealt(origin: Origin) -> Start:
+    return Start(deal(*origin.deal_id), origin)
 
 
 def rated(deal_id: DealId, budget: Budget | None = None) -> Origin:
@@ -37,7 +37,7 @@ def at_random(
     while True:
         origin = rated(DealId(secrets.randbelow(DRAWN_DEALS) + 1, variant), budget)
         if (origin.winnable or not winnable) and difficulty in (None, origin.difficulty):
-            return Start(deal(*origin.deal_id), origin)
+            return dealt(origin)
         if origin.winnable is None:
             raise Refusal(Code.UNAVAILABLE, "No such deal was found in time. Try again.")
 
@@ -74,8 +74,7 @@ def require_begun(day: date) -> None:
 
 def daily(day: date, variant: Variant) -> Start:
     require_begun(day)
-    origin = daily_origin(day, variant)
-    return Start(deal(*origin.deal_id), origin)
+    return dealt(daily_origin(day, variant))
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from ..deals import starts
-from ..model import Caller, Change, DealId, Game, PuzzleTry, Start, Status, now
+from ..model import Caller, Change, Game, Origin, PuzzleTry, Start, Status, now
 from ..model.races import EntrantState
 from ..model.refusals import no_such_game
 from ..puzzles import catalogue, progress
@@ -75,10 +75,10 @@ class _RankedDeal(StartChoice):
 
 @dataclass(frozen=True)
 class NumberedDeal(_RankedDeal):
-    deal_id: DealId
+    origin: Origin
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
-        return self._open(caller, starts.numbered(self.deal_id))
+        return self._open(caller, starts.dealt(self.origin))
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class RaceDeal(_RankedDeal):
 
     def deal(self, database: Database, caller: Caller) -> Dealt:
         overview, entrant = reading.own_entry(database, caller, self.race_id)
-        race, start = overview.race, starts.numbered(overview.race.deal_id)
+        race, start = overview.race, starts.dealt(starts.rated(overview.race.deal_id))
         if entrant and entrant.state is not EntrantState.READY and not entrant.removed:
             with database.read() as connection:
                 game = games.find(connection, entrant.game_id or "")
@@ -176,4 +176,4 @@ def of_game(game: Game) -> StartChoice:
         return RaceDeal(game.race)
     if game.puzzle:
         return NumberedPuzzle(game.puzzle.id)
-    return NumberedDeal(game.origin.deal_id) if game.origin else GivenPosition(game.head.position)
+    return NumberedDeal(game.origin) if game.origin else GivenPosition(game.head.position)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from ..games.saving import ExistingGame, GameWrite
-from ..model import Event, Game, InParts, Player, Written, now
+from ..model import Event, Game, InParts, Origin, Player, Written, now
 from ..model.refusals import Code, Refusal, invalid_field, no_such_game
 from ..store import (
     Conflict,
@@ -77,11 +77,11 @@ class Import:
         self._stored: Game | None = None
         self._first = 0
 
-    def last_part(self) -> InParts[GameWrite]:
+    def last_part(self, origin: Origin | None) -> InParts[GameWrite]:
         """Check the record, and store all but the last part, unless an earlier call has."""
         database, caller, record = self._loader.database, self._loader.caller, self._record
         player = caller.player or caller.new_player()
-        game, log = yield from replay(record, player)
+        game, log = yield from replay(record, origin, player)
         if self._counted and not record.id:
             message = "A counted import needs one, to tell it from the player's others."
             raise invalid_field("id", message)

@@ -4,20 +4,22 @@ from datetime import timedelta
 
 from ..deals import starts
 from ..games import timeline
-from ..model import DealId, Event, EventType, Game, InParts, Player, Start, now
+from ..model import Event, EventType, Game, InParts, Origin, Player, Start, now
 from ..model.refusals import invalid_field
 from .exports import Record
 
 _CLOCK_SKEW = timedelta(hours=1)
 
 
-def replay(record: Record, player: Player) -> InParts[tuple[Game, list[Event]]]:
-    """The game that importing the record would make, and its log."""
+def replay(
+    record: Record, origin: Origin | None, player: Player
+) -> InParts[tuple[Game, list[Event]]]:
+    """The game that importing the record would make, and its log. `origin` rates its deal."""
     dealt, *actions = record.events
     if dealt.type is not EventType.DEAL:
         raise invalid_field("events.0.type", "The first event must be the deal.")
     _check_times(record)
-    start = _checked_start(record)
+    start = _checked_start(record, origin)
     game = timeline.open_game(player, start, dealt.at, record.rules, record.metadata)
     log = [game.head]
     for index, event in enumerate(actions, 1):
@@ -40,15 +42,15 @@ def replay(record: Record, player: Player) -> InParts[tuple[Game, list[Event]]]:
     return game, log
 
 
-def _checked_start(record: Record) -> Start:
+def _checked_start(record: Record, origin: Origin | None) -> Start:
     day, variant = record.daily, record.start.variant
     if day and not (
         starts.has_begun(day) and starts.daily_origin(day, variant).deal == record.deal
     ):
         raise invalid_field("daily", "The record's deal is not the deal of that day.")
-    if record.deal is None:
+    if origin is None:
         return Start(record.start)
-    start = starts.numbered(DealId(record.deal, variant), record.daily)
+    start = starts.dealt(origin._replace(daily=day))
     if start.position != record.start:
         raise invalid_field("start", f"This is not the layout of deal {record.deal} in {variant}.")
     return start

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...coaching.advice import Advice
 from ...coaching.blunders import Choices
 from ...coaching.reviews import Review
-from ...model import Event, Game
+from ...model import DealId, Event, Game
 from ...rules import Position, Rules
 from ...solver import AnalysedMove, Analysis, Explanation, NextMove, Solution
 from ...solver.pars import Finding
@@ -13,8 +13,8 @@ from ...solver.solutions import count_card_moves
 from . import Json, game, line_move
 
 
-def deal_par(number: int, value: Finding) -> Json:
-    return {"deal": str(number), "verdict": value.verdict, "par": value.par}
+def deal_par(deal: DealId, value: Finding) -> Json:
+    return {"deal": str(deal.number), "variant": deal.variant, **value._asdict()}
 
 
 def solution(value: Solution, start: Position, played_by: Rules) -> Json:

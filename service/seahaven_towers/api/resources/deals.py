@@ -10,7 +10,7 @@ from ...model.refusals import Code
 from .. import present
 from ..admission.limits import SEARCHING
 from ..auth import Access
-from ..finding_pars import find_par
+from ..deal_searches import find_par, find_rating
 from ..pictures.drawing import draw
 from ..pictures.responses import PNG, SVG, respond_with_png, respond_with_svg
 from ..present import coaching
@@ -29,7 +29,7 @@ def get_deal(call: Call, deal: DealId) -> Response:
 
     Its layout, whether it can be won, and in Seahaven Towers how hard that is.
     """
-    return respond(present.deal(starts.numbered(deal)))
+    return respond(present.deal(starts.dealt(find_rating(call, deal))))
 
 
 @_route("/v1/deals/{deal}/par", limits=SEARCHING, returns=DealParSchema)
@@ -40,7 +40,7 @@ def get_deal_par(call: Call, deal: DealId) -> Response:
     estimated, and is the same under every rule option. In FreeCell a proof takes about a second and
     often fails, so only this route and `shortest` in `solveStart` try one.
     """
-    return respond(coaching.deal_par(deal.number, find_par(call, deal)))
+    return respond(coaching.deal_par(deal, find_par(call, deal)))
 
 
 @_route("/v1/deals/{deal}/board.txt", takes_if_none_match=True, media_type="text/plain")

@@ -1,5 +1,4 @@
 from functools import partial
-from typing import Any
 
 from flask import Response
 
@@ -12,6 +11,7 @@ from ...model.refusals import Code, invalid_field
 from ...store.history import Filters
 from .. import paging, present
 from ..auth import Access, require_full_scope
+from ..deal_searches import find_rating
 from ..responses import WHILE_UNCHANGED, respond, respond_if_changed, to_json
 from ..routing import Call, Resource
 from ..schemas.base import GamePath
@@ -55,7 +55,7 @@ def create_game(call: Call) -> Response:
     labels = body.get("public", False), body.get("metadata", {})
 
     def decide() -> NewGame | ExistingGame:
-        new = commands.deal(database, call.caller, _start_choice(body), *labels)
+        new = commands.deal(database, call.caller, _start_choice(call), *labels)
         if isinstance(new, ExistingGame):
             return new
         if body.get("coach") or new.game.puzzle:
@@ -140,11 +140,12 @@ def _check_metadata_allowed(call: Call) -> None:
         require_full_scope(call.caller, "set or change metadata")
 
 
-def _start_choice(body: dict[str, Any]) -> StartChoice:
+def _start_choice(call: Call) -> StartChoice:
+    body = call.body
     common, variant = {"rules": body["rules"]}, body["variant"]
     match body:
         case {"deal": number}:
-            return start_choices.NumberedDeal(DealId(number, variant), **common)
+            return start_choices.NumberedDeal(find_rating(call, DealId(number, variant)), **common)
         case {"daily": day}:
             return start_choices.DailyDeal(day, variant, **common)
         case {"race": race_id}:

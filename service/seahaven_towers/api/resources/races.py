@@ -10,7 +10,7 @@ from ...races import commands, deadlines, making, reading
 from ...writes import loop
 from .. import paging
 from ..auth import Access, require_full_scope
-from ..finding_pars import par_if_quick
+from ..deal_searches import par_if_quick
 from ..present import Json, races
 from ..responses import (
     TIME_HEADER,

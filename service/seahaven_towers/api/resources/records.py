@@ -4,6 +4,8 @@ from itertools import chain
 
 from flask import Response, request
 
+from ...games.saving import GameWrite
+from ...model import DealId
 from ...model.refusals import Code
 from ...records import exports, imports
 from ...records.exports import Record
@@ -11,6 +13,7 @@ from ...store.history import Filters
 from ...tables.formats import json_line
 from .. import present
 from ..auth import Access
+from ..deal_searches import find_rating
 from ..errors import as_refusal, problem
 from ..monitoring import request_id
 from ..responses import NDJSON, PLAIN_TEXT, own_type_or, refuse_stream_over_http_1_0, respond
@@ -65,7 +68,12 @@ def import_game(call: Call) -> Response:
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
     with closing(imports.Import(call.loader, record, call.query.get("counted", False))) as job:
-        return write(call, lambda: call.usage.finish(job.last_part()))
+
+        def decide() -> GameWrite:
+            deal = DealId(record.deal, record.start.variant) if record.deal else None
+            return call.usage.finish(job.last_part(deal and find_rating(call, deal)))
+
+        return write(call, decide)
 
 
 @resource.route(

@@ -11,7 +11,7 @@ from ...standings import dailies, leaderboards, statistics, streaks
 from ...store.history import Pair
 from .. import paging
 from ..auth import Access
-from ..finding_pars import par_if_there_is_room
+from ..deal_searches import par_if_there_is_room
 from ..present import standings
 from ..responses import respond
 from ..routing import Call, Resource

@@ -139,6 +139,7 @@ class DealParSchema(ResponseSchema):
     """The best that can be done with a numbered deal."""
 
     deal = Deal("The deal's number.")
+    variant = Choice(Variant, VARIANT)
     verdict = Choice(Verdict, "Whether the deal can be won.")
     par = Whole(PAR, allow_none=True)
 

@@ -71,7 +71,7 @@ class _Played:
     """A game of deal 1 after some actions, five seconds apart."""
 
     def __init__(self, *actions: Action) -> None:
-        self.start = starts.numbered(DealId(1, DEFAULT_VARIANT))
+        self.start = starts.dealt(starts.rated(DealId(1, DEFAULT_VARIANT)))
         game = timeline.open_game(_PLAYER, self.start, _DEALT_AT, Rules(), _METADATA)
         self.game: Game = game._replace(public_id=_GAME_ID)
         self.log: list[Event] = [game.head]
@@ -228,7 +228,9 @@ def _of_the_solver() -> dict[str, Example]:
             coaching.explanation(solver.explain(lost.game.head.position)),
             {"deal": "1", "moves": [{"card": card, "to": "cell"} for card in ("6D", "4D")]},
         ),
-        "getDealPar": Example(coaching.deal_par(1, Finding(analysed.verdict, analysed.par))),
+        "getDealPar": Example(
+            coaching.deal_par(DealId(1, DEFAULT_VARIANT), Finding(analysed.verdict, analysed.par))
+        ),
         "takeHint": Example(coaching.hint(advice, hinted), {"version": 0}),
         "reviewGame": Example(coaching.review(review)),
         "getDeal": Example(present.deal(dealt.start)),

@@ -38,7 +38,7 @@ def read_rows(
     # An empty place needs no uneven spacing to show, in lines that can only be rows.
     is_table = is_parted and _has_a_field_a_column(written, width)
     are_whole |= has_room and (written[0].mark == "row" or is_table)
-    for slack in (0, 1) if not is_parted and _may_be_one_out(written, gaps) else (0,):
+    for slack in (0, 1) if not is_parted and _may_be_one_out(written, width, gaps) else (0,):
         if readings := [
             (it, rows) for it in measures if (rows := _lined_up(written, width, it, slack))
         ]:
@@ -93,11 +93,13 @@ def _has_a_field_a_column(written: list[Line], width: int) -> bool:
     return counts == {width - 1} and len(written) != width
 
 
-def _may_be_one_out(written: list[Line], gaps: list[str]) -> bool:
+def _may_be_one_out(written: list[Line], width: int, gaps: list[str]) -> bool:
     """A row typed by hand may be, unless that one space could be the sign of a change."""
     indents = [len(_margin(line).expandtabs()) for line in written]
-    has_short_indent = any(0 < indent - min(indents) < _STEPS[0] for indent in indents)
-    may_have_been_tabs = " " in gaps and ("  " in gaps or has_short_indent)
+    extras = [indent - min(indents) for indent in indents]
+    # Such an indent is short enough to be a space for each empty column, and lines nothing up.
+    has_odd_indent = any(extra < width and extra % _STEPS[0] for extra in extras)
+    may_have_been_tabs = " " in gaps and ("  " in gaps or has_odd_indent)
     may_have_lost_first_indent = written[0].number == 1 and not indents[0] and all(indents[1:])
     return not (may_have_been_tabs or may_have_lost_first_indent)
 

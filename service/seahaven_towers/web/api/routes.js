@@ -16,7 +16,8 @@ const gamePath = (id) => `games/${encodeURIComponent(id)}`;
 /** @param {string} id */
 export const getGame = (id) => get(gamePath(id));
 /** @param {Record<string, unknown>} query @param {AbortSignal} [signal] */
-export const listGames = (query, signal) => get("games", query, { signal });
+export const listGames = (query, signal) =>
+  get("games", { ...query, variant: "seahaven" }, { signal });
 /** @param {string} id */
 export const getReview = (id) => get(`${gamePath(id)}/review`);
 /** @param {string} id */

@@ -1,12 +1,19 @@
-"""The par of a numbered deal, for the views that show one."""
+"""The rating and the par of a numbered deal. Either may need a long search."""
 
-from ..deals import pars
-from ..model import DealId
+from functools import partial
+
+from ..deals import pars, starts
+from ..model import DealId, Origin
 from ..model.refusals import Code, Refusal
 from ..solver import Budget
 from ..solver.budgets import PAR_STATES
 from ..solver.pars import Finding, ample_budget, has_quick_par
 from .routing import Call
+
+
+def find_rating(call: Call, deal: DealId) -> Origin:
+    """For a number that the caller chose, which may be one of the hardest."""
+    return call.usage.search(partial(starts.rated, deal), Budget())
 
 
 def find_par(call: Call, deal: DealId, *, daily: bool = False) -> Finding:
