@@ -27,7 +27,7 @@ cdef class GeneralSearch:
     @cython.locals(thread=cython.p_void, is_settled=bint)
     cpdef run(self, word limit)
 
-    @cython.locals(state=word, act=int, cost=int)
+    @cython.locals(state=word, act=int)
     cpdef list path(self)
 
     @cython.locals(index=int)
@@ -36,6 +36,7 @@ cdef class GeneralSearch:
     @cython.locals(state=word)
     cdef bint _explore(self, word limit) noexcept nogil
 
+    cdef int _cost_so_far(self) noexcept nogil
     cdef void _take_up(self, word state) noexcept nogil
 
     @cython.locals(act=int, slot=word, cost=int, least=int)

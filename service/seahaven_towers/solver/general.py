@@ -7,6 +7,7 @@ win, a short one or a shortest one. If there is no win, it has seen every state.
 from array import array
 
 from . import native
+from .arrays import widened
 from .board import Board
 from .estimates import Estimate
 
@@ -15,12 +16,6 @@ GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15
 PRIORITIES = 4096
 NEVER = PRIORITIES
 FIRST_ROOM = 1024
-
-
-def _widened(old: "array[int]", kind: str, size: int) -> "array[int]":
-    new = array(kind, [0]) * size
-    memoryview(new)[: len(old)] = old
-    return new
 
 
 class GeneralSearch:
@@ -75,8 +70,7 @@ class GeneralSearch:
             self._take_up(self.parent[state])
             for act in range(self.board.acts):
                 self.board.make(act)
-                cost = self.cost[self.current] + self.board.cost
-                if self._is_at(state) and cost == self.cost[state]:
+                if self._is_at(state) and self._cost_so_far() == self.cost[state]:
                     break
             moves[:0] = self._trail()
             state = self.current
@@ -107,12 +101,16 @@ class GeneralSearch:
                 self._enqueue(state, priority)
                 return
             self.board.make(act)
-            cost = self.cost[state] + self.board.cost
+            cost = self._cost_so_far()
             slot = self._slot(self.board.first, self.board.second, self.board.third)
             if not self.seen[slot] or (self.is_proof and cost < self.cost[self.seen[slot]]):
                 # A bound on the parent's wins holds for the child's too.
                 least = priority if self.is_proof else 0
                 self._add(slot, cost, max(self.estimate.priority(cost), least))
+
+    def _cost_so_far(self) -> int:
+        """A search that does not count moves can go deeper than a cost is stored."""
+        return min(self.cost[self.current] + self.board.cost, 0xFFFF)
 
     def _take_up(self, state: int) -> None:
         self.current = state
@@ -169,12 +167,12 @@ class GeneralSearch:
         """Flat arrays hold a state in 42 bytes, whether or not this file is compiled."""
         room = self.room = 2 * self.room
         self.seen = array("I", [0])  # Frees the old table before the larger arrays are made.
-        self.first = _widened(self.first, "Q", room)
-        self.second = _widened(self.second, "Q", room)
-        self.third = _widened(self.third, "Q", room)
-        self.cost = _widened(self.cost, "H", room)
-        self.parent = _widened(self.parent, "I", room)
-        self.behind = _widened(self.behind, "I", room)
+        self.first = widened(self.first, "Q", room)
+        self.second = widened(self.second, "Q", room)
+        self.third = widened(self.third, "Q", room)
+        self.cost = widened(self.cost, "H", room)
+        self.parent = widened(self.parent, "I", room)
+        self.behind = widened(self.behind, "I", room)
         self.seen = array("I", [0]) * (2 * room)
         for state in range(1, self.states + 1):
             self.seen[self._slot(self.first[state], self.second[state], self.third[state])] = state

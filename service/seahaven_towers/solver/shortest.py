@@ -15,6 +15,7 @@ docs/solver.md says why the acts tried here are enough, and why no bound is too 
 from array import array
 
 from . import card_sets, native
+from .arrays import widened
 from .card_sets import CARDS, KINGS
 
 GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15
@@ -25,12 +26,6 @@ NEVER = 1024
 FIRST_ROOM = 1024
 MOST_CHILDREN = 128
 MOST_CONFLICTS = 64
-
-
-def _widened(old: "array[int]", kind: str, size: int) -> "array[int]":
-    new = array(kind, [0]) * size
-    memoryview(new)[: len(old)] = old
-    return new
 
 
 class ParSearch:
@@ -318,15 +313,15 @@ class ParSearch:
         if not self._is_full():
             return
         room = self.room = max(2 * self.room, FIRST_ROOM)
-        self.ends = _widened(self.ends, "Q", room)
-        self.cells = _widened(self.cells, "Q", room)
-        self.bound = _widened(self.bound, "H", room)
-        self.proved = _widened(self.proved, "B", room)
-        self.cost = _widened(self.cost, "H", room)
-        self.parent = _widened(self.parent, "I", room)
-        self.act = _widened(self.act, "H", room)
-        self.queued = _widened(self.queued, "I", room)
-        self.behind = _widened(self.behind, "I", room)
+        self.ends = widened(self.ends, "Q", room)
+        self.cells = widened(self.cells, "Q", room)
+        self.bound = widened(self.bound, "H", room)
+        self.proved = widened(self.proved, "B", room)
+        self.cost = widened(self.cost, "H", room)
+        self.parent = widened(self.parent, "I", room)
+        self.act = widened(self.act, "H", room)
+        self.queued = widened(self.queued, "I", room)
+        self.behind = widened(self.behind, "I", room)
         self.seen = array("I", [0]) * (2 * room)
         for state in range(1, self.known + 1):
             self.seen[self._slot(self.ends[state], self.cells[state])] = state
