@@ -75,7 +75,7 @@ def test_the_relaxed_game_has_the_deals_of_seahaven_towers():
 @each_variant
 def test_ms_names_only_the_deals_that_are_microsofts(variant):
     first_other = 2**33 if len(variant.columns) == 8 else 32000
-    assert deal_number(f"ms{first_other - 1}", variant.value) == first_other - 1
+    assert deal_number(f"MS {first_other - 1}", variant.value) == first_other - 1
     with pytest.raises(InvalidValue, match=f"{variant}: from {first_other} up"):
         deal(f"ms{first_other}", variant)
 

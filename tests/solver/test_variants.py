@@ -52,6 +52,11 @@ def test_solutions_win_and_the_shortest_take_par(compiled, variant, rules):
         assert card_moves_of_a_win(start, moves, rules) == par(start)
 
 
+def test_a_proof_that_fails_leaves_the_short_solution():
+    start = deal(1, Variant.FREECELL)
+    assert solve(start, shortest=True, budget=Budget(20_000)) == solve(start)
+
+
 def test_par_counts_each_card_of_a_run(compiled):
     assert par(deal(3, Variant.FREECELL)) == 73
 
@@ -143,6 +148,8 @@ def test_a_loss_names_what_its_variant_would_let_the_card_go_on(compiled):
         "The 3 of spades can never move: uncovering it always leaves the cells full, no column is"
         " empty for it, and the 4 of spades, which it could go on, is not free."
     ) in explain(deal(10, Variant.BAKERS_GAME)).text
+    texts = (explain(lost).text for _, lost in careless_losses(Variant.FREECELL, 40))
+    assert any(" and the " in it and "which it could go on, are buried too" in it for it in texts)
     assert "column" not in explain(deal(21, Variant.RELAXED_SEAHAVEN)).text
 
 

@@ -19,7 +19,7 @@ DECK_BY_RANK = tuple(card for rank in zip(*BY_SUIT, strict=True) for card in ran
 DECK_BY_SUIT = tuple(card for suit in "CSHD" for card in BY_SUIT[SUITS.index(suit)])
 
 AS_TYPED = re.compile(
-    r" *+(?:game|deal|seed)? *+(?:#|no\.?|number|:)? *+(?P<ms>ms)?(?P<digits>[0-9]{1,20}"
+    r" *+(?:game|deal|seed)? *+(?:#|no\.?|number|:)? *+(?P<ms>ms *+)?(?P<digits>[0-9]{1,20}"
     r"|[0-9]{1,3}(?P<comma>[,.' \xa0\u202f])[0-9]{3}(?:(?P=comma)[0-9]{3}){0,5}"
     r"|[0-9]{4,5}(?:-[0-9]{4,5}){1,4}) *",
     re.IGNORECASE,

@@ -35,7 +35,7 @@ class Place(str):
     def __new__(cls, text: str) -> "Place":
         place = _BY_NAME.get(place_name(text)) if isinstance(text, str) else None
         if place is None:
-            raise InvalidValue(text, "a place: column:0 to column:9, cell:0 to cell:3, foundation")
+            raise InvalidValue(text, "a place of this game, such as column:0, cell:3 or foundation")
         return place
 
     @property

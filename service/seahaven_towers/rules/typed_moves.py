@@ -8,7 +8,7 @@ from .errors import InvalidValue
 from .moves import MoveRequest
 from .places import Place, place_name
 
-A_TARGET = "column:0 to column:9, cell:0 to cell:3, foundation, column, cell, or a card"
+A_TARGET = 'a place of this game, such as "column:0", "cell:3", "cell" or "foundation", or a card'
 A_MOVE = 'a move such as "8C", "8C to 9C" or "8 of clubs to a cell"'
 EMPTY_COLUMN = "empty column"
 _LONGEST = 100

@@ -77,6 +77,8 @@ def _why_none_takes_it(obstacles: Mapping[Card, Obstacle]) -> str:
     if set(obstacles.values()) == {Obstacle.NOT_FREE}:
         names = " nor ".join(f"the {card.name}" for card in obstacles)
         return f"neither {names}, which it could go on, is free"
+    if set(obstacles.values()) == {Obstacle.BURIED}:
+        return f"{_the(list(obstacles))}, which it could go on, are buried too"
     each = (f"the {card.name} {_OBSTACLES[it]}" for card, it in obstacles.items())
     return f"of the cards that it could go on, {' and '.join(each)}"
 

@@ -40,9 +40,10 @@ def solve(
     verdict, win = find_win(position, budget)
     if verdict is not Verdict.WINNABLE:
         return Solution(verdict, None)
+    moves = tuple(win(rules))  # First, since a proof that fails leaves no budget for a short win.
     if shortest and (prover := prover_for(position, budget)).to_go(position) is not None:
         return Solution(verdict, tuple(prover.moves(rules)), shortest=True)
-    return Solution(verdict, tuple(win(rules)))
+    return Solution(verdict, moves)
 
 
 def find_win(position: Position, budget: Budget) -> tuple[Verdict, Win]:

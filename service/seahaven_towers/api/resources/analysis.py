@@ -69,7 +69,7 @@ def solve_start(call: Call) -> Response:
 
     The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
     states, and past it the verdict is `unknown`, never a guess. With `shortest`, the solution
-    takes exactly par.
+    takes exactly par if the budget allows that proof, which the answer's `shortest` says.
     """
     start, rules, shortest = call.body["start"], call.body["rules"], call.body.get("shortest")
 
