@@ -66,8 +66,8 @@ def main() -> int:
     print("solver:", "compiled" if solver.COMPILED else "uncompiled")
     # First, and the smaller before the larger, so that each peak is its own.
     small = measure_memory(solver, solver.judge, board_in("hardest.txt"), DEFAULT_STATES)
-    large = measure_memory(solver, solver.par, board_in("longest_proof.txt"), PAR_STATES)
     general = measure_memory(solver, solver.par, deal(1, Variant.FREECELL), PAR_STATES)
+    large = measure_memory(solver, solver.par, board_in("longest_proof.txt"), PAR_STATES)
     verdict_share, par_share, par_seconds = measure_deals(
         solver, range(options.first, options.first + options.deals)
     )

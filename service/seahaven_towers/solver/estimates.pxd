@@ -23,7 +23,7 @@ cdef class Estimate:
 cdef class Heuristic(Estimate):
     cdef int per_move, per_card_in_play, per_parked_card, per_used_column, per_foot_rank
     cdef int over_due, over_next, built_blocker, built_over_lower, no_room, little_room
-    cdef int per_repeat, per_peer
+    cdef int per_repeat, per_peer, patience, weighed
     cdef int burden[64]
     cdef int row[64]
     cdef int foot[64]
@@ -40,7 +40,7 @@ cdef class Heuristic(Estimate):
     @cython.locals(beneath=int, ranks=word)
     cdef void _weigh(self, int card, int placed_card, int placed_blocker, int per_rank) noexcept nogil
 
-    @cython.locals(score=int, parked=int, used=int, room=int)
+    @cython.locals(per_move=int, score=int, parked=int, used=int, room=int)
     cdef int priority(self, int cost) noexcept nogil
 
     @cython.locals(

@@ -38,6 +38,7 @@ class Heuristic(Estimate):
     def __init__(self, board: Board, weights: Weights) -> None:
         super().__init__(board)
         self.margin, self.per_move = weights.margin, weights.move
+        self.patience, self.weighed = weights.patience, 0
         self.per_card_in_play, self.per_parked_card = weights.card_in_play, weights.parked_card
         self.per_used_column, self.per_foot_rank = weights.used_column, weights.foot_rank
         self.over_due, self.over_next = weights.over_due, weights.over_next
@@ -78,7 +79,10 @@ class Heuristic(Estimate):
             self.burden[card] += placed_blocker
 
     def priority(self, cost: int) -> int:
-        score = self.per_move * cost + self._of_columns() + self._of_sameness()
+        # The longer a search goes on, the less it insists on a short win.
+        self.weighed += 1
+        per_move = self.per_move * self.patience // (self.patience + self.weighed)
+        score = per_move * cost + self._of_columns() + self._of_sameness()
         parked, used = native.count(self.board.parked), native.count(self.board.feet)
         score += self.per_card_in_play * native.count(self.board.left)
         score += self.per_parked_card * parked + self.per_used_column * used

@@ -41,12 +41,14 @@ class Weights(NamedTuple):
     """This grows with the states so far that have as many cards placed."""
     margin: int
     """By how much a state must beat its parent to be expanded before its siblings are made."""
+    patience: int = 0
+    """After so many states, a move counts half as much as at first."""
 
 
-SHORT_WIN = Weights(285, 94, 130, 20, 38, 168, 222, 68, 8, 158, 118, 18, 101, 28, 8, 10, 74)
+SHORT_WIN = Weights(325, 94, 130, 20, 38, 168, 222, 68, 8, 158, 118, 18, 101, 28, 8, 10, 74, 25_000)
 _BY_COLOUR = Weights(0, 122, 60, 1, 9, 44, 70, 52, 16, 274, 180, 10, 215, 30, 20, 21, 0)
 _BY_SUIT = Weights(0, 50, 230, 18, 0, 64, 110, 104, 4, 640, 460, 34, 450, 0, 52, 22, 0)
-_KINGS_ONLY = Weights(0, 0, 150, 20, 2, 275, 0, 62, 0, 455, 85, 3, 315, 50, 6, 2, 0)
+_KINGS_ONLY = Weights(0, 10, 300, 22, 7, 470, 18, 36, 1, 580, 124, 4, 285, 47, 9, 1, 0)
 
 
 def for_any_win(variant: Variant) -> Weights:
