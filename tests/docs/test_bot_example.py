@@ -55,7 +55,7 @@ def test_mistakes_get_an_answer(chat, tmp_path):
         "write `daily`",
         "Nobody has",
         "'8X to 3' is not a move",
-        "column:9",
+        "a place of this game",
         "no move to undo",
     ):
         assert words in said
