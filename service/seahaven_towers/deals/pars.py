@@ -24,10 +24,8 @@ def known(deal_id: DealId, budget: Budget) -> Finding | None:
 
 
 def find(deal_id: DealId, budget: Budget) -> Finding:
-    given, found = (
-        budget.for_proof().states,
-        judge_with_par(deal(*deal_id), budget.share(PAR_STATES)),
-    )
+    given = budget.for_proof().states
+    found = judge_with_par(deal(*deal_id), budget.share(PAR_STATES))
     with _lock:
         if given >= findings.get(deal_id, (found, 0))[1]:
             findings[deal_id] = found, given

@@ -58,17 +58,12 @@ class _Table:
         for top, suit in sorted(zip(self.foundations, BY_SUIT, strict=True)):
             if top == KING:
                 break
-            if (card := suit[top]) in ends and self._is_safe(card):
+            card = suit[top]
+            if card in ends and self.variant.is_safe_to_send_home(card, self.foundations):
                 return card, COLUMNS[ends.index(card)]
-            if card in self.cells and self._is_safe(card):
+            if card in self.cells and self.variant.is_safe_to_send_home(card, self.foundations):
                 return card, CELLS[self.cells.index(card)]
         return None
-
-    def _is_safe(self, card: Card) -> bool:
-        for lower in self.variant.autoplay_waits_for[card]:
-            if self.foundations[SUITS.index(lower.suit)] < lower.rank:
-                return False
-        return True
 
     def carry(self, card: Card, source: Place, target: Place, *, auto: bool = False) -> None:
         if source.kind == "cell":

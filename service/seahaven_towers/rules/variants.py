@@ -1,12 +1,12 @@
 """The games of the family, as data. All have one deck, four cells and four foundations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import cache
 from typing import NamedTuple, NoReturn
 
-from .cards import BY_SUIT, DECK, KINGS, Card
+from .cards import BY_SUIT, DECK, KINGS, SUITS, Card
 from .errors import InvalidValue
 from .places import COLUMNS
 
@@ -133,11 +133,18 @@ class Variant(StrEnum):
         """For each card, the cards that may lie on it."""
         self.goes_on = _neighbours(traits.building, +1)
         """For each card, the cards that it may lie on."""
-        self.autoplay_waits_for: Mapping[Card, tuple[Card, ...]] = {
+        self._autoplay_waits_for: Mapping[Card, tuple[Card, ...]] = {
             under: tuple(card for card in cards if card.suit != under.suit and card.rank > 1)
             for under, cards in self.takes.items()
         }
         """For each card, the cards of other suits that may need to lie on it. No Ace does."""
+
+    def is_safe_to_send_home(self, card: Card, foundations: Sequence[int]) -> bool:
+        """Whether every card that might need to lie on this one is home, as autoplay requires."""
+        for lower in self._autoplay_waits_for[card]:
+            if foundations[SUITS.index(lower.suit)] < lower.rank:
+                return False
+        return True
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:

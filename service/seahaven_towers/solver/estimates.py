@@ -140,9 +140,8 @@ class LowerBound(Estimate):
         super().__init__(board)
         self.is_lower_bound = True
         self.blockers = 0  # The cards that began above a lower card of their suit.
-        self.blocking = [
-            0
-        ] * 64  # By a card's bit number: those that began above one that it needs.
+        # By a card's bit number: those that began above one that it needs.
+        self.blocking = [0] * 64
         self.conflict = [0] * 64  # Pairs of cards, each above a lower card of the other's suit.
         self.conflicts = 0
         self._find_conflicts()

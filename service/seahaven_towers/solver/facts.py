@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..rules import Card, Move, MoveRequest, Position, Rules, play
+from ..rules import Card, Move, Position, Rules, play
 from ..rules.places import CELLS, FOUNDATION
 from .lifts import is_lift
 from .provers import on_top_of
@@ -64,11 +64,12 @@ def of_plan(position: Position, rules: Rules, plan: Sequence[Move]) -> Digging:
     if plan[0].target == FOUNDATION:
         return Digging(plan[0].card, is_safe=not is_lift(position, plan[0]))
     after, moves = position, []
-    for card, _, target, count in plan:
+    for move in plan:
+        card, _, target, count = move
         if target != FOUNDATION:
             pile = () if target in CELLS else after.columns[target.number]
             moves.append(PlannedMove(card, target in CELLS, pile[-1] if pile else None, count))
-        outcome = play(after, MoveRequest(card, target), rules)
+        outcome = play(after, move, rules)
         after = outcome.position
     needed, *following = (step.card for step in outcome.steps if step.target == FOUNDATION)
     return Digging(needed, on_top_of(position, needed), moves, following)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..rules import Card, Move, Position, Rules, legal_moves, play
-from ..rules.cards import KINGS, SUITS
+from ..rules.cards import KINGS
 from ..rules.places import CELLS, FOUNDATION
 from .budgets import Budget
 from .verdicts import Verdict, judge
@@ -37,8 +37,7 @@ def is_lift(position: Position, move: Move) -> bool:
     """
     variant = position.variant
     if move.target == FOUNDATION:
-        needing_it = variant.autoplay_waits_for[move.card]
-        return any(position.foundations[SUITS.index(it.suit)] < it.rank for it in needing_it)
+        return not variant.is_safe_to_send_home(move.card, position.foundations)
     if move.source in CELLS:
         return False
     column = position.columns[move.source.number]

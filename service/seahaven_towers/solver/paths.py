@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from ..rules import Move, MoveRequest, Outcome, Position, Rules, legal_moves, play
-from ..rules.cards import SUITS
 from ..rules.places import COLUMNS, FOUNDATION
 from ..rules.runs import is_run
 from ..rules.typed_moves import EMPTY_COLUMN
@@ -24,7 +23,7 @@ def moves_of(path: Iterable[tuple[int, int]], start: Position, rules: Rules) -> 
     position = start
     for target, bit in path:
         card = layouts.CARD_AT[bit]
-        if card.rank > position.foundations[SUITS.index(card.suit)]:  # Else autoplay has moved it.
+        if position.place_of(card) != FOUNDATION:  # Else autoplay has moved it.
             outcome = onward[position] = play(position, MoveRequest(card, _TARGETS[target]), rules)
             position = outcome.position
 
