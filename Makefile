@@ -9,6 +9,7 @@ INSTALL_INPUTS := pyproject.toml client/pyproject.toml constraints.txt $(wildcar
 KIT_TYPES := kit/types/api.d.ts
 KIT_BUNDLE := service/seahaven_towers/kit_bundle
 KIT_ROUTES := kit/client/guarded-routes.js
+KIT_VARIANTS := kit/rules/variants.js
 CLIENT_TYPES := client/seahaven/api.py
 
 # The tests start many servers, and each would compile the package again.
@@ -36,7 +37,8 @@ lint: .venv/installed-dev node_modules/.installed
 	npx tsc -p tsconfig.page.json
 	mkdir -p build
 	$(MAKE) types bundle KIT_TYPES=build/api.d.ts KIT_BUNDLE=build/bundle \
-		CLIENT_TYPES=build/api.py KIT_ROUTES=build/routes.js
+		CLIENT_TYPES=build/api.py KIT_ROUTES=build/routes.js KIT_VARIANTS=build/variants.js
+	diff build/variants.js $(KIT_VARIANTS)
 	diff build/routes.js $(KIT_ROUTES)
 	diff build/api.py $(CLIENT_TYPES)
 	diff build/api.d.ts $(KIT_TYPES)
@@ -46,13 +48,14 @@ spec: .venv/installed
 	$(BIN)/seahaven-towers openapi > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
 
-# The API's shapes and routes from openapi.yaml, for the two clients.
+# The API's shapes and routes from openapi.yaml, for the two clients, and the variants for the kit.
 types: .venv/installed-dev node_modules/.installed
 	$(BIN)/python -c 'import json, sys, yaml; \
 		json.dump(yaml.safe_load(sys.stdin) | {"paths": {}}, sys.stdout)' < openapi.yaml | \
 		npx openapi-typescript --root-types --root-types-no-schema-prefix \
 		--default-non-nullable=false > $(KIT_TYPES)
 	$(BIN)/python scripts/list_guarded_routes.py > $(KIT_ROUTES)
+	$(BIN)/python scripts/describe_variants.py > $(KIT_VARIANTS)
 	PATH=$(CURDIR)/$(BIN):$$PATH datamodel-codegen --output $(CLIENT_TYPES)
 
 # What a server sends as the kit. It is committed, so that a server needs no Node.js.

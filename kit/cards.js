@@ -22,5 +22,6 @@ export const isWon = ({ foundations }) => Object.values(foundations).every((top)
  */
 export function isUseless({ columns }, { card, from, to }) {
   if (kindOf(from) !== kindOf(to)) return false;
-  return kindOf(from) === "cell" || (card[0] === "K" && columns[numberOf(from)][0] === card);
+  if (kindOf(from) === "cell") return true;
+  return columns[numberOf(from)]?.[0] === card && !columns[numberOf(to)]?.[0];
 }

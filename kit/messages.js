@@ -1,10 +1,12 @@
 // Every word that the kit shows or speaks, in English. An element's `messages` replaces any of them.
 // An entry is a string, or a function that is given numbers and words that are already made.
 
-/** @import { Explanation } from "#api" */
+/** @import { Explanation, Variant } from "#api" */
 /** @import { AboutOne, AboutTwo } from "./messages/problems.js" */
 
+import { howToPlay } from "./messages/how-to-play.js";
 import { counted, problemMessages, SUITS } from "./messages/problems.js";
+import { variants } from "./rules/variants.js";
 
 /** @typedef {typeof messages} Messages */
 /** @typedef {(number: number) => string} AboutNumber */
@@ -19,6 +21,7 @@ const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const messages = {
   ...problemMessages,
+  ...howToPlay,
 
   // The table, for screen readers. Places are numbered from 1.
   table: "Table",
@@ -49,6 +52,9 @@ export const messages = {
   /** @type {AboutOne} */ moveToEmptyColumn: (cards) => `${cards} to an empty column`,
   /** @type {AboutOne} */ moveToCell: (card) => `${card} to a cell`,
   /** @type {AboutOne} */ moveHome: (card) => `${card} to the foundation`,
+  /** Takes a name such as "bakers_game". @type {(variant: Variant) => string} */
+  variantName: (variant) => variants[variant].title,
+  /** @type {AboutTwo} */ inVariant: (variant, game) => `${variant} · ${game}`,
   /** @type {AboutOne} */ dealName: (number) => `Deal ${number}`,
   /** Takes a date such as 2026-01-31. @type {AboutOne} */
   dailyName: (date) =>
@@ -78,12 +84,6 @@ export const messages = {
   newGame: "New game",
   cancel: "Cancel",
   close: "Close",
-  rulesTitle: "How to play",
-  rulesText: `Build each suit from Ace to King on the foundations, at the top right.
-
-You may move the last card of a column, or a card in a cell. A column takes the next lower card of the same suit, and only a King may fill an empty one. Each of the four cells holds one card.
-
-Tap a card to send it to the best place, or drag it. With a keyboard, choose a card with the arrows, and press Enter to play it or Space to pick it up.`,
   restartTitle: "Restart this deal?",
   restartText: "The cards go back to the start. This cannot be undone.",
   resignTitle: "Resign this game?",
@@ -170,11 +170,13 @@ Tap a card to send it to the best place, or drag it. With a keyboard, choose a c
   badControls: 'The attribute controls takes only "none".',
   rulesInRace: "A race has its own rules, so leave the attribute out.",
   coachInRace: "A race allows no coach, so leave the attribute out.",
+  /** @type {AboutOne} */
+  onlyInSeahaven: (name) => `The attribute ${name} is only for the variant seahaven.`,
   badRules: 'The attribute rules must be JSON, such as {"sequence_moves": true}.',
   badServer: "The attribute server must be an address, such as https://cards.example.",
   badToken: "The attribute token does not hold a token.",
   badPosition:
-    "The board's position must be ten columns, four cells and the foundations, with each card once.",
+    "The board's position must be its variant's ten or eight columns, four cells and the foundations, with each card once.",
   badLegalMoves: "The board's legalMoves must be a list of moves.",
   badFrozen: "The board's frozen must be a list of cards.",
   badHighlight: "The board's highlight must be a move, or a list of cards and places.",

@@ -6,7 +6,7 @@ import { messages } from "./messages.js";
 import { gameInWords, moveInWords } from "./words.js";
 
 export { Game, Problem, Race, Seahaven } from "./client.js";
-export { legalMoves, play } from "./rules.js";
+export { legalMoves, play, variants } from "./rules.js";
 export { BoardElement, GameElement, messages };
 
 /** @typedef {import("./messages.js").Messages} Messages */
@@ -14,8 +14,15 @@ export { BoardElement, GameElement, messages };
 /** Such as "8 of clubs". @param {string} card */
 export const cardName = (card) => messages.card(card);
 
-/** Such as "8 of clubs onto the 9 of clubs". @param {import("./words.js").NamedMove} move */
-export const moveName = (move) => moveInWords(messages, move);
+/**
+ * Such as "8 of clubs onto the 9 of clubs".
+ * @param {import("./words.js").NamedMove} move
+ * @param {import("#api").Position} [position] The one before the move. Seahaven Towers needs none.
+ */
+export const moveName = (move, position) => moveInWords(messages, move, position);
+
+/** Such as "Baker's Game". @param {import("#api").Variant} variant */
+export const variantName = (variant) => messages.variantName(variant);
 
 /** Such as "Deal 7" or "Daily, 31 Jan 2026". @param {import("./words.js").NamedGame} game */
 export const gameName = (game) => gameInWords(messages, game);

@@ -104,6 +104,7 @@ export class BoardElement extends Base {
     );
     const good = this.#check("badHighlight", found.every(Boolean));
     this.#highlight = good ? given : null;
+    this.#hand.hinted = Array.isArray(this.#highlight) ? null : this.#highlight;
     this.#table.setClass("hinted", good ? found : []);
   }
 

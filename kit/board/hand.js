@@ -3,12 +3,14 @@
 /** @import { Move, Position } from "#api" */
 /** @import { Table } from "./table.js" */
 
-import { isUseless } from "../cards.js";
+import { tapMove } from "../rules/taps.js";
 import { shake } from "./motion.js";
 import { codeOf, isPlayable, placeOf, stackFrom } from "./piles.js";
 
 export class Hand {
   /** @type {HTMLElement | null} */ lifted = null;
+  /** The move that is highlighted, if one is. @type {{card: string, to?: string} | null} */
+  hinted = null;
   /** @type {Position | null} */ #position = null;
   /** @type {Move[] | null} */ #moves = null;
   #table;
@@ -49,13 +51,14 @@ export class Hand {
     this.#table.setClass("legal", card ? this.destinations(card) : []);
   }
 
-  /** A card's legal moves come in the order that a tap prefers. @param {HTMLElement} card */
+  /** A hint may want a card somewhere other than where a tap would send it. @param {HTMLElement} card */
   tap(card) {
-    const position = this.#position;
-    this.#choose(
-      card,
-      this.#movesOf(card).find((move) => position && !isUseless(position, move)),
+    if (!this.#position) return;
+    const moves = this.#movesOf(card);
+    const hinted = moves.find(
+      ({ card, to }) => card === this.hinted?.card && to === this.hinted.to,
     );
+    this.#choose(card, hinted ?? tapMove(this.#position, moves, codeOf(card)));
   }
 
   /** @param {HTMLElement} card @param {HTMLElement} pile */

@@ -20,18 +20,19 @@ const focus = (element) => element.focus({ preventScroll: true });
  */
 export function keyboardFor(table, hand, say) {
   const { root } = table;
-  const [topRow, columns] = [table.piles.slice(0, 8), table.piles.slice(8)];
-  const keyed = [...topRow.slice(0, 4), ...columns];
-  for (const [i, pile] of keyed.entries()) pile.dataset.key = "qwer1234567890"[i];
-  let lastPile = columns[0];
+  const topRow = table.piles.slice(0, 8);
+  let lastPile = table.pile("column:0");
   let clicking = false;
+  // The last game may have had more columns than this one.
+  const focusLastPile = () =>
+    focus(topOf(table.piles.includes(lastPile) ? lastPile : table.pile("column:0")));
 
   // The table is one tab stop, which hands the focus on to a card.
   root.addEventListener("focusin", () => {
     const { focused } = table;
     root.tabIndex = -1;
     if (focused && focused !== root) lastPile = pileOf(focused);
-    else if (!clicking) focus(topOf(lastPile));
+    else if (!clicking) focusLastPile();
   });
   root.addEventListener("focusout", () => hand.enabled && root.setAttribute("tabindex", "0"));
   // A click brings the keys to the table, but does not move the cursor.
@@ -45,7 +46,7 @@ export function keyboardFor(table, hand, say) {
 
   /** @type {(cursor: HTMLElement, key: string) => HTMLElement} */
   function browse(cursor, key) {
-    const pile = pileOf(cursor);
+    const [pile, columns] = [pileOf(cursor), table.piles.slice(8)];
     const [row, otherRow] = columns.includes(pile) ? [columns, topRow] : [topRow, columns];
     if (key === "ArrowLeft" || key === "ArrowRight") return topOf(cycle(row, pile, ARROWS[key]));
     const cards = row === columns ? cardsIn(pile) : [];
@@ -76,14 +77,14 @@ export function keyboardFor(table, hand, say) {
   return ({ key, repeat, ctrlKey, metaKey, altKey }) => {
     if (!hand.enabled || ctrlKey || metaKey || altKey) return false;
     const cursor = table.focused === root ? null : table.focused;
-    const named = keyed.find((pile) => pile.dataset.key === key.toLowerCase());
+    const named = table.piles.find((pile) => pile.dataset.key === key.toLowerCase());
     const chooses = key === "Enter" || key === " ";
     const held = hand.lifted;
     if (key === "Tab") hand.lift(null);
 
     if (key in ARROWS) {
       const piles = held ? hand.destinations(held) : [];
-      if (!cursor) focus(topOf(lastPile));
+      if (!cursor) focusLastPile();
       else if (piles.length) focus(topOf(cycle(piles, pileOf(cursor), ARROWS[key])));
       else focus(browse(cursor, key));
     } else if (!named && !(cursor && chooses) && !(held && key === "Escape")) return false;

@@ -3,8 +3,9 @@
 /** @import { Position } from "#api" */
 /** @import { Messages } from "../messages.js" */
 
-import { kindOf, RANKS, SUITS } from "../cards.js";
+import { kindOf, numberOf, RANKS, SUITS } from "../cards.js";
 import { el } from "../dom.js";
+import { traitsOf } from "../rules/building.js";
 import { placeInWords } from "../words.js";
 import { face, suitMark } from "./art.js";
 
@@ -47,7 +48,8 @@ export function isPosition(value) {
   try {
     const cards = layOut(value).flatMap(([, cards]) => cards);
     const sizes = [value.columns.length, value.cells.length, cards.length];
-    return `${sizes}` === "10,4,52" && DECK.every((card) => cards.includes(card));
+    const wanted = [traitsOf(value).columns, 4, 52];
+    return `${sizes}` === `${wanted}` && DECK.every((card) => cards.includes(card));
   } catch {
     return false;
   }
@@ -62,12 +64,16 @@ export function createCard(card) {
 /** @param {string} name */
 const suitOfPile = (name) => (kindOf(name) === "foundation" ? name.slice(-1) : null);
 
+/** The keyboard's key for each cell and column. @type {Record<string, string>} */
+const KEYS = { cell: "qwer", column: "1234567890" };
+
 /** @param {string} name */
 export function createPile(name) {
   const [kind, suit] = [kindOf(name), suitOfPile(name)];
+  const key = suit ? null : KEYS[kind][numberOf(name)];
   return el(
     "div",
-    { class: `pile ${kind}`, "data-place": suit ? kind : name, role: "group" },
+    { class: `pile ${kind}`, "data-place": suit ? kind : name, "data-key": key, role: "group" },
     el("div", { class: "slot", part: "slot" }, suit && suitMark(suit, "suit")),
   );
 }

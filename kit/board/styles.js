@@ -5,7 +5,7 @@ export const STYLES = `
 .table {
   /* The cards shrink sooner than let a long column hide their ranks. */
   --fitting: calc((100cqh - 1.2em) / (2.65 + 0.325 * var(--longest)));
-  --longest: 10;
+  --longest: 10; --columns: 10;
   --seahaven_width: min(8.9cqw, 16cqh, 9em, var(--fitting));
   --seahaven_height: calc(var(--seahaven_width) * 1.36);
   --gap: min(var(--seahaven_width) * 0.16, 1cqw);
@@ -13,10 +13,11 @@ export const STYLES = `
   --seahaven_fan: calc(var(--seahaven_width) * 0.42);
   --seahaven_index: calc(var(--seahaven_width) * 0.28);
   --seahaven_margin: calc(var(--seahaven_width) * 0.055);
+  --clubs: #0b7137; --diamonds: #1558c0;
   --glow: var(--seahaven-highlight, #ffbe2e);
   --target: var(--seahaven-target, #3df08f);
   position: relative; isolation: isolate; display: grid; justify-content: center;
-  grid-template: var(--seahaven_height) minmax(0, 1fr) / repeat(10, var(--seahaven_width));
+  grid-template: var(--seahaven_height) minmax(0, 1fr) / repeat(var(--columns), var(--seahaven_width));
   gap: max(1.1em, var(--seahaven_width) * 0.24) var(--gap);
   height: 100%; padding: 0.8em 0 0.4em; outline: none;
   user-select: none; -webkit-user-select: none; touch-action: manipulation;
@@ -24,7 +25,7 @@ export const STYLES = `
 .failure:not(:empty) + .table { visibility: hidden; }
 /* Containment keeps a move from laying out the cards that it leaves alone. */
 .pile { position: relative; contain: size; }
-.cell + .foundation { grid-column: 7; }
+.cell + .foundation { grid-column: -5; }
 .slot, .card {
   position: absolute; width: var(--seahaven_width); height: var(--seahaven_height); contain: size layout;
   border-radius: var(--seahaven-radius, var(--seahaven_radius));
@@ -35,7 +36,7 @@ export const STYLES = `
 }
 .slot svg { width: 46%; fill: currentColor; }
 .column .slot { opacity: 0.6; }
-.column .slot::after { content: "K" / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
+[data-kings-only=true] .column .slot::after { content: "K" / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
 /* A finger on any other card may scroll the page. */
 .card { touch-action: pan-y pinch-zoom; }
 .card.movable { cursor: grab; touch-action: none; }
@@ -44,14 +45,14 @@ export const STYLES = `
   font-size: 0.7em; line-height: 1.2; text-align: center; text-transform: uppercase;
 }
 
-/* Only suits matter in this game, never red against black, so each has a colour of its own. */
-[data-suit=C] { --ink: var(--seahaven-clubs, #0b7137); }
-[data-suit=D] { --ink: var(--seahaven-diamonds, #1558c0); }
+/* Where cards are built by suit, each suit has a colour of its own. */
+[data-suit=C] { --ink: var(--seahaven-clubs, var(--clubs)); }
+[data-suit=D] { --ink: var(--seahaven-diamonds, var(--diamonds)); }
 [data-suit=H] { --ink: var(--seahaven-hearts, #c8182b); }
 [data-suit=S] { --ink: var(--seahaven-spades, #1b1d24); }
 .card {
   --paper: var(--seahaven-card, #fffdf7);
-  background: linear-gradient(color-mix(in srgb, var(--ink) 11%, var(--paper)), var(--paper) 60%);
+  background: linear-gradient(color-mix(in srgb, var(--ink) var(--tint, 11%), var(--paper)), var(--paper) 60%);
   box-shadow: 0 0 0 1px #0b2b2a59, 0 -1px 4px #0000002e;
   color: var(--ink); forced-color-adjust: none;
 }
@@ -59,10 +60,16 @@ export const STYLES = `
 .card svg { cursor: auto; touch-action: none; overflow: visible; position: absolute; fill: currentColor; pointer-events: none; }
 .card .rank { top: var(--seahaven_margin); left: var(--seahaven_margin); height: var(--seahaven_index); }
 .card .suit { top: calc(var(--seahaven_margin) + var(--seahaven_index) * 0.03); right: calc(var(--seahaven_margin) * 1.3); width: calc(var(--seahaven_index) * 0.88); }
-.card .middle { bottom: 5%; left: 9%; width: 82%; }
-.card .plain-middle { display: none; bottom: 10%; left: 17%; width: 66%; }
+.card .middle { bottom: 5%; left: 9%; width: 82%; max-height: 67%; }
+.card .plain-middle { display: none; bottom: 10%; left: 17%; width: 66%; max-height: 50%; }
 .card .sky { opacity: 0.1; }
 .card :is(.rank, .waves) { fill: none; stroke: currentColor; stroke-width: 2.2; stroke-linecap: round; stroke-linejoin: round; }
+/* Where red goes on black there are two colours, and red suits are hollow for those who cannot see them. */
+[data-building=other_colour] { --clubs: #1b1d24; --diamonds: #c8182b; }
+[data-building=other_colour] .card:is([data-suit=D], [data-suit=H]) :is(.suit, .plain-middle) {
+  fill: none; stroke: currentColor; stroke-width: 2.4; stroke-linejoin: round; scale: 0.92;
+}
+[data-building=other_colour] .card:is([data-suit=C], [data-suit=S]) { --tint: 24%; }
 /* Thirteen shadows on one spot would make a blot. */
 .foundation .card:not(:last-child) { box-shadow: none; }
 
@@ -81,6 +88,37 @@ export const STYLES = `
   .card .rank { top: 2px; }
   .card .suit { top: 3px; width: calc(var(--seahaven_index) * 0.82); }
   .column .card:not(:last-child, .dragged) .plain-middle { opacity: 0; }
+}
+
+/* Eight columns grow long in most games. So the cards keep their size, and their corners shrink to fit. */
+.table[data-columns="8"] {
+  --columns: 8;
+  --seahaven_width: min(11.1cqw, 17.5cqh, 10em); --seahaven_height: calc(var(--seahaven_width) * 1.27);
+  --fanned: calc(100cqh - 1.2em - max(1.1em, var(--seahaven_width) * 0.24) - 2 * var(--seahaven_height));
+  --strip: calc(var(--fanned) / (var(--longest) - 1));
+  --corner: calc(var(--seahaven_width) * 0.27);
+  --seahaven_index: min(var(--corner), var(--strip) * 0.9);
+  --seahaven_margin: min(var(--seahaven_width) * 0.05, (var(--strip) - var(--seahaven_index)) / 2);
+  .card .rank { top: var(--seahaven_margin); left: calc(var(--seahaven_width) * 0.05); }
+  .card .suit { top: calc(var(--seahaven_margin) + var(--seahaven_index) * 0.05); right: calc(var(--seahaven_width) * 0.07); }
+  @container (max-width: 34em) or (max-height: 20em) { --corner: calc(var(--seahaven_width) * 0.38); }
+  @container (max-width: 34em) and (max-aspect-ratio: 4/3) {
+    --seahaven_width: min(11.7cqw, 17.5cqh); --seahaven_height: min(var(--seahaven_width) * 1.5, 17cqh);
+    --seahaven_fan: calc(var(--seahaven_width) * 0.9); --corner: calc(var(--seahaven_width) * 0.46);
+  }
+  /* On a low screen the cells and the foundations go beside the columns, which get the whole height. */
+  @container (max-height: 24em) and (min-aspect-ratio: 3/2) {
+    --columns: 12; --seahaven_width: min(7.6cqw, 22cqh); --gap: 0.5cqw; --corner: calc(var(--seahaven_width) * 0.42);
+    --seahaven_fan: calc(var(--seahaven_width) * 0.6); --fanned: calc(100cqh - 0.5em - var(--seahaven_height));
+    padding-bottom: 0.2em; padding-top: 0.3em;
+    .column { grid-row: 1 / 3; }
+    .pile:not(.column) { grid-row: 1; height: var(--seahaven_height); }
+    .pile:not(.column):is(:nth-child(4n + 3), :nth-child(4n)) { grid-row: 2; }
+    .cell { grid-column: 1; left: -0.8cqw; }
+    .cell:nth-child(even) { grid-column: 2; }
+    .foundation { grid-column: 11; left: 0.8cqw; }
+    .foundation:nth-child(even) { grid-column: 12; }
+  }
 }
 
 /* Hatched, so that it does not rest on colour. */

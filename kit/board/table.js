@@ -5,6 +5,7 @@
 
 import { el } from "../dom.js";
 import { messages } from "../messages.js";
+import { traitsOf } from "../rules/building.js";
 import { glide, ground, hurry, scaleOf } from "./motion.js";
 import {
   cardsIn,
@@ -30,7 +31,10 @@ export class Table {
   #piles = new Map(layOut(EMPTY).map(([name]) => [name, createPile(name)]));
   /** @type {{card: HTMLElement, pile: HTMLElement, offset: string} | null} */
   #drag = null;
+  /** Of the variant that the table is set out for. @type {object | null} */
+  #traits = null;
 
+  /** Those that the variant on show has, in reading order. */
   piles = [...this.#piles.values()];
   root = el("div", { class: "table", role: "group" }, ...this.piles);
   /** @type {import("../messages.js").Messages} */ messages = messages;
@@ -75,14 +79,9 @@ export class Table {
   /** @param {boolean} playable */
   setRoles(playable) {
     this.root.toggleAttribute("data-playable", playable);
-    for (const each of [...this.#cards.values(), ...this.piles.map((pile) => pile.children[0])]) {
-      each.role = playable ? "button" : "img";
-    }
-    for (const each of [
-      this.root,
-      ...this.#cards.values(),
-      ...this.root.querySelectorAll(".slot"),
-    ]) {
+    const slots = [...this.#piles.values()].map((pile) => pile.children[0]);
+    for (const each of [...this.#cards.values(), ...slots]) each.role = playable ? "button" : "img";
+    for (const each of [this.root, ...this.#cards.values(), ...slots]) {
       if (playable) each.setAttribute("tabindex", each === this.root && !this.focused ? "0" : "-1");
       else each.removeAttribute("tabindex");
     }
@@ -94,6 +93,8 @@ export class Table {
    * @param {Step[]} [steps]
    */
   show(position, steps) {
+    // An empty table keeps its shape, since the next game is likely to be of the same variant.
+    if (position && traitsOf(position) !== this.#traits) this.#setOut(position);
     const layout = layOut(position ?? EMPTY);
     const strays = layout.flatMap(([name, cards]) => {
       const present = cardsIn(this.pile(name));
@@ -135,14 +136,28 @@ export class Table {
 
   /** Gives these elements a class, and takes it from all others. @param {string} name @param {Element[]} elements */
   setClass(name, elements = []) {
-    for (const each of [...this.#cards.values(), ...this.piles]) {
+    for (const each of [...this.#cards.values(), ...this.#piles.values()]) {
       each.classList.toggle(name, elements.includes(each));
     }
   }
 
-  /** The cards of a move go together, and automatic ones one by one. @param {HTMLElement[]} strays @param {Step[]} steps */
+  /** Gives the table the columns and the look of the position's variant. @param {Position} position */
+  #setOut(position) {
+    const traits = traitsOf(position);
+    const { columns, building, kings_only } = traits;
+    this.#traits = traits;
+    const all = [...this.#piles.values()];
+    this.piles = all.slice(0, 8 + columns);
+    for (const extra of all.slice(8 + columns)) extra.remove();
+    this.root.append(...this.piles.filter((pile) => !pile.parentNode));
+    Object.assign(this.root.dataset, { columns, building, kingsOnly: kings_only });
+    if (position.variant) this.root.dataset.variant = position.variant;
+    else delete this.root.dataset.variant;
+  }
+
+  /** The cards of a move go together, however long its run, and automatic ones one by one. @param {HTMLElement[]} strays @param {Step[]} steps */
   #delays(strays, steps) {
-    const gap = Math.min(STEP_MS, ALL_STEPS_MS / steps.length);
+    const gap = Math.min(STEP_MS, ALL_STEPS_MS / steps.filter((step) => step.auto).length);
     const dealt = strays.filter((card) => !card.isConnected);
     const delays = new Map(
       strays.map((card) => [card, Math.max(dealt.indexOf(card), 0) * DEAL_MS]),

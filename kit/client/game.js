@@ -1,4 +1,4 @@
-/** @import { Explanation, Event as LoggedEvent, Game as ServerGame, Hint, LineMove } from "#api" */
+/** @import { Explanation, Event as LoggedEvent, Game as ServerGame, Hint, LineMove, Position } from "#api" */
 /** @import { Options, Seahaven } from "../client.js" */
 /** @import { MoveRequest } from "../rules/referee.js" */
 /** @import { Action } from "./prediction.js" */
@@ -173,6 +173,11 @@ export class Game extends EventTarget {
   /** The moves of the current line, as the server has it. @returns {AsyncIterable<LineMove>} */
   line() {
     return this.#client.api.list(`/v1/games/${this.id}/moves`, { limit: 1000 });
+  }
+
+  /** The position that the game had at a version. @param {number} version @returns {Promise<Position>} */
+  async positionAt(version) {
+    return (await this.#request("GET", `/events/${version}`)).position;
   }
 
   /**

@@ -6,6 +6,7 @@
 import { isWon, kindOf } from "../cards.js";
 import { Problem } from "../problem.js";
 import { resolve } from "../rules/referee.js";
+import { stepsBack } from "../rules/runs.js";
 import { play } from "../rules.js";
 
 /**
@@ -61,9 +62,6 @@ const refuse = (code, wording) => {
 
 const changed = () => refuse("stale_version", (m) => m.movedOn);
 
-/** @param {Step[]} steps */
-const backwards = (steps) => steps.map((it) => ({ ...it, from: it.to, to: it.from })).reverse();
-
 /**
  * Throws what the server would, or if the action no longer means what it did.
  * @type {(state: State, action: Action, rules: Rules) => State}
@@ -109,7 +107,8 @@ export function predict(state, action, rules) {
   } else {
     const back = type === "undo" ? "redo" : "undo";
     const cardMoves = counts.card_moves;
-    stacks[back] = { id, position, cardMoves, steps: backwards(steps), below: stacks[back] };
+    const returning = stepsBack(state.lastKnown, steps);
+    stacks[back] = { id, position, cardMoves, steps: returning, below: stacks[back] };
     counts.moves += type === "undo" ? -1 : 1;
   }
   counts.card_moves = entry.cardMoves ?? counts.card_moves;

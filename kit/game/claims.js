@@ -3,7 +3,7 @@
 /** @import { GameSummary } from "#api" */
 
 import { parsed } from "../dom.js";
-import { isOn, kindsGiven } from "./opening.js";
+import { isOn, kindsGiven, variantOf } from "./opening.js";
 
 /** @type {Set<Claim>} */
 const claims = new Set();
@@ -24,7 +24,9 @@ export class Claim {
 
     const coach = isOn(values.coach) ? [true] : [];
     const { difficulty, puzzle, rules } = values;
-    const kind = JSON.stringify([given, difficulty, puzzle, parsed(rules), ...coach]);
+    // Browsers store the slot, and those of Seahaven Towers name no variant.
+    const variant = variantOf(values) === "seahaven" ? [] : [values.variant];
+    const kind = JSON.stringify([given, difficulty, puzzle, parsed(rules), ...coach, ...variant]);
     let number = 0;
     while (this.#others.some(({ slot }) => slot === `${kind} ${number}`)) number++;
     /** Tells the element from the page's others, and is the same after a reload. @type {string} */
@@ -41,11 +43,11 @@ export class Claim {
     return true;
   }
 
-  /** Whether another element asks for this game or its deal, and may still be opening it. @param {Pick<GameSummary, "id" | "deal">} game */
-  isNamedByOthers({ id, deal }) {
-    return this.#others.some(
-      (other) => other.#values.game === id || `${other.#values.deal}` === deal,
-    );
+  /** Whether another element asks for this game or its deal, and may still be opening it. @param {Pick<GameSummary, "id" | "deal" | "variant">} game */
+  isNamedByOthers({ id, deal, variant }) {
+    return this.#others
+      .map((other) => other.#values)
+      .some((it) => it.game === id || (`${it.deal}` === deal && variantOf(it) === variant));
   }
 
   release() {

@@ -1,11 +1,11 @@
-/** @import { RulesRequest } from "#api" */
+/** @import { RulesRequest, Variant } from "#api" */
 /** @import { Game, Race, Token } from "../client.js" */
 /** @import { Messages } from "../messages.js" */
 /** @import { Reopening } from "./session.js" */
 
 import { adoptStyles, Base, parsed, takeEarlyProperties } from "../dom.js";
 import { CONTROLS, controlFor } from "./controls.js";
-import { isOn, isToken, KINDS } from "./opening.js";
+import { isOn, isToken, KINDS, variantOf } from "./opening.js";
 import { Session } from "./session.js";
 import { STYLES } from "./styles.js";
 import { View } from "./view.js";
@@ -23,7 +23,15 @@ const onPage = new Set();
  * when a puzzle gets its result.
  */
 export class GameElement extends Base {
-  static observedAttributes = ["server", "token", ...KINDS, "rules", "coach", "controls"];
+  static observedAttributes = [
+    "server",
+    "token",
+    ...KINDS,
+    "variant",
+    "rules",
+    "coach",
+    "controls",
+  ];
 
   /** @type {Record<string, any>} */ #values = {};
   /** The values that the session was opened with. @type {unknown[]} */ #opened = [];
@@ -117,6 +125,13 @@ export class GameElement extends Base {
   set puzzle(value) {
     this.#set("puzzle", value);
   }
+  /** Of the games that it deals. @returns {Variant | null | undefined} */
+  get variant() {
+    return this.#values.variant;
+  }
+  set variant(value) {
+    this.#set("variant", value);
+  }
   /** Whether the games that it deals are coached. */
   get coach() {
     return isOn(this.#values.coach);
@@ -190,6 +205,7 @@ export class GameElement extends Base {
     const wanted = [
       server,
       ...kinds,
+      variantOf(this.#values),
       JSON.stringify(parsed(rules) ?? null),
       this.coach,
       badControls,

@@ -1,6 +1,6 @@
 // From an element's attributes to a client and a game.
 
-/** @import { CreateGameRequest, GameSummary } from "#api" */
+/** @import { CreateGameRequest, GameSummary, Variant } from "#api" */
 /** @import { Game, Options, Token } from "../client.js" */
 /** @import { Claim } from "./claims.js" */
 /** @import { Messages } from "../messages.js" */
@@ -9,11 +9,15 @@ import { isPassing } from "../client/http.js";
 import { Storage } from "../client/storage.js";
 import { Problem, Seahaven } from "../client.js";
 import { parsed } from "../dom.js";
+import { variants } from "../rules/variants.js";
 
 export const KINDS = ["game", "deal", "daily", "difficulty", "race", "puzzle"];
 
 /** @param {Record<string, any>} values */
 export const kindsGiven = (values) => KINDS.filter((name) => values[name] != null);
+
+/** @type {(values: Record<string, any>) => Variant} */
+export const variantOf = ({ variant }) => variant ?? "seahaven";
 
 /** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
 const guests = new Map();
@@ -35,7 +39,12 @@ export function startOf(values, m) {
   if (rules !== undefined && typeof rules !== "object") throw invalid(m.badRules);
   const coach = isOn(values.coach) || undefined;
   if (coach && values.race) throw invalid(m.coachInRace);
-  return { ...(given[0] ? { [given[0]]: values[given[0]] } : { winnable: true }), rules, coach };
+  const [variant, names] = [variantOf(values), Object.keys(variants)];
+  if (!names.includes(variant)) throw invalid(m.notAVariant(names));
+  const needsGrades = given[0] === "difficulty" || given[0] === "puzzle";
+  if (needsGrades && !variants[variant].is_graded) throw invalid(m.onlyInSeahaven(given[0]));
+  const kind = given[0] ? { [given[0]]: values[given[0]] } : { winnable: true };
+  return { ...kind, variant, rules, coach };
 }
 
 /** @param {unknown} value @returns {value is Token} */
@@ -85,7 +94,7 @@ export async function resumeOrDeal(api, wanted, options) {
   if (start.puzzle) return ofPuzzle(api, wanted, options);
   if (!start.deal && !start.daily) return ofOpenKind(api, wanted, options);
   // A daily that was won stays on show, and is dealt again only on request.
-  const query = { daily: start.daily, limit: 1 };
+  const query = { variant: start.variant, daily: start.daily, limit: 1 };
   const [newest] = start.daily && !afresh ? await list(api, query, options) : [];
   if (newest?.status === "won" && !newest.imported) return api.game(newest.id, options);
   return dealOwn(api, claim, { ...start, resume: true }, options);
@@ -130,7 +139,7 @@ async function ofOpenKind(api, { start, afresh, claim }, options) {
     own?.close();
     const open = await list(
       api,
-      { variant: "seahaven", status: "playing", difficulty: start.difficulty },
+      { variant: start.variant, status: "playing", difficulty: start.difficulty },
       options,
     );
     const isFree = (/** @type {GameSummary} */ game) =>

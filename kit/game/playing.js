@@ -106,7 +106,7 @@ export class Playing {
     const why = coach.wordsOf(hint.explanation);
     view.board.highlight = move;
     if (move) {
-      const said = `${m.hintMove(moveInWords(m, move))} ${why}`;
+      const said = `${m.hintMove(moveInWords(m, move, game.position))} ${why}`;
       coach.tell(said, [[m.playIt, () => this.attempt(() => game.move(move))]]);
     } else if (verdict === "unknown") coach.tell(m.verdictUnknown);
     else if (!undos) coach.tell(`${coach.isHopeless ? m.neverWinnable : m.gameLost} ${why}`);
@@ -114,9 +114,9 @@ export class Playing {
       const goBack = () => {
         for (let left = undos; left; left--) game.undo();
       };
-      const losing = await this.#moveNumbered(hint.game.counts.moves - undos + 1).catch(() => null);
+      const losing = await this.#nameOfMove(hint.game.counts.moves - undos + 1).catch(() => null);
       if (signal.aborted) return;
-      const said = [m.noLongerWinnable(undos), losing && m.lostBy(moveInWords(m, losing)), why];
+      const said = [m.noLongerWinnable(undos), losing && m.lostBy(losing), why];
       coach.tell(said.filter(Boolean).join(" "), [[m.goBack, () => this.attempt(goBack)]]);
     }
   }
@@ -129,9 +129,12 @@ export class Playing {
     this.#awaitsHint = false;
   }
 
-  /** @param {number} wanted */
-  async #moveNumbered(wanted) {
-    for await (const { number, move } of this.game.line()) if (number === wanted) return move;
+  /** @param {number} wanted Its number on the current line. */
+  async #nameOfMove(wanted) {
+    for await (const { number, version, move } of this.game.line()) {
+      if (number !== wanted) continue;
+      return moveInWords(this.#host.view.messages, move, await this.game.positionAt(version - 1));
+    }
     return null;
   }
 

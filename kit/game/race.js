@@ -42,6 +42,7 @@ export async function playRace(race, view, report, signal) {
     tick();
   };
   view.race.replaceChildren(clock, rivals, start);
+  view.update({ awaited: race.confirmed });
   const timer = setInterval(tick, 100);
   race.addEventListener("change", show, { signal });
   signal.addEventListener("abort", () => {

@@ -97,6 +97,7 @@ export class Session {
     const { values, view } = this.#host;
     const { game: given, race, token } = values;
     const start = startOf({ ...values, puzzle: how.puzzle ?? values.puzzle }, view.messages);
+    view.update({ awaited: given || race ? {} : start });
     if (given && typeof given === "object") return given;
 
     const api = clientFor(values, view.messages);

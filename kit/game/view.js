@@ -2,10 +2,11 @@
 
 /** @import { BoardElement } from "../board/element.js" */
 /** @import { Game } from "../client.js" */
+/** @import { Terms } from "../words.js" */
 
 import { announce, attachShadow, el, svg } from "../dom.js";
 import { messages, messagesWith } from "../messages.js";
-import { gameInWords } from "../words.js";
+import { gameInWords, rulesInWords } from "../words.js";
 
 /** @typedef {[label: string, run: () => unknown]} Button */
 /** @typedef {keyof typeof ICONS} Control */
@@ -48,6 +49,8 @@ export class View {
 
   #shown = {
     /** @type {Game | null} */ game: null,
+    /** Those of the game that is still to be dealt, as in a race that has not started. @type {Terms} */
+    awaited: {},
     controls: true,
     /** @type {(game: Game | null) => boolean} */ canDeal: () => false,
     isOnTheClock: false,
@@ -124,7 +127,8 @@ export class View {
 
   /** @param {Control} name */
   press(name) {
-    if (name === "rules") this.ask(this.messages.rulesTitle, this.messages.rulesText);
+    const [m, { game, awaited }] = [this.messages, this.#shown];
+    if (name === "rules") this.ask(m.rulesTitle, rulesInWords(m, game?.confirmed ?? awaited));
     else if (this.#isEnabled(name)) this.#onControl(name);
   }
 
@@ -134,9 +138,9 @@ export class View {
     return enabled.map((name) => [this.messages[name], () => this.press(name)]);
   }
 
-  /** @param {{game?: Game | null, controls?: boolean, canDeal?: (game: Game | null) => boolean, isOnTheClock?: boolean, isConcealed?: boolean}} changes */
+  /** @param {{game?: Game | null, awaited?: Terms, controls?: boolean, canDeal?: (game: Game | null) => boolean, isOnTheClock?: boolean, isConcealed?: boolean}} changes */
   update(changes) {
-    const { controls, canDeal, isConcealed } = Object.assign(this.#shown, changes);
+    const { awaited, controls, canDeal, isConcealed } = Object.assign(this.#shown, changes);
     const game = isConcealed ? null : this.#shown.game;
     for (const part of [this.board, this.race, this.#notice, this.#result])
       part.hidden = isConcealed;
@@ -147,7 +151,10 @@ export class View {
     const m = this.messages;
     const score = game?.counts.moves ? m.score(game.counts.card_moves) : "";
     const withoutGame = isConcealed ? m.checkingPlayer : m.dealing;
-    this.#name.textContent = game ? gameInWords(m, game.confirmed) : withoutGame;
+    const name = game ? gameInWords(m, game.confirmed) : withoutGame;
+    const { variant = "seahaven" } = game?.confirmed ?? awaited;
+    this.#name.textContent =
+      variant === "seahaven" ? name : m.inVariant(m.variantName(variant), name);
     this.#score.textContent = score;
     this.#tools.hidden = !controls || Boolean(game?.readOnly);
     // Dimmed and not disabled, which would drop the focus.

@@ -19,6 +19,9 @@ export const problemMessages = {
 
   /** @type {AboutOne} */
   notACard: (text) => `${text} is not a card such as 7D, or a place such as column:0.`,
+  /** @type {(variants: string[]) => string} */
+  notAVariant: (variants) => `The variant must be one of ${variants.join(", ")}.`,
+  runsAlwaysMove: "In this variant sequence_moves cannot be off.",
   /** @type {AboutOne} */
   cardIsHome: (card) => `The ${card} is on its foundation.`,
   /** @type {AboutTwo} */
@@ -33,10 +36,15 @@ export const problemMessages = {
   /** @type {(count: number, limit: number) => string} */
   runTooLong: (count, limit) =>
     `That run has ${count} cards, and the empty cells allow ${limit} at a time.`,
+  /** For a variant whose runs can also wait in empty columns. @type {(count: number, limit: number, toEmptyColumn: boolean) => string} */
+  runTooLongForColumns: (count, limit, toEmptyColumn) =>
+    `That run has ${count} cards, and the empty cells and ${toEmptyColumn ? "the other empty " : ""}columns allow ${limit} at a time.`,
   /** @type {AboutOne} */
   nowhereToGo: (card) => `The ${card} has nowhere to go.`,
   /** @type {AboutOne} */
   noColumn: (card) => `No column takes the ${card}.`,
+  /** @type {AboutTwo} */
+  noSuchColumn: (place, last) => `This game has no ${place}. Its last is ${last}.`,
   cellsFull: "All four cells are full.",
   /** @type {AboutOne} */
   cellHolds: (card) => `That cell holds the ${card}.`,
@@ -53,6 +61,8 @@ export const problemMessages = {
   kingRequired: "Only a King can go in an empty column.",
   /** @type {AboutTwo} */
   takesOnly: (target, card) => `Only the ${card} can go on the ${target}.`,
+  /** @type {(target: string, one: string, other: string) => string} */
+  takesEither: (target, one, other) => `Only the ${one} or the ${other} can go on the ${target}.`,
   /** @type {AboutOne} */
   takesNothing: (target) => `Nothing can go on the ${target}.`,
 

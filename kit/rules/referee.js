@@ -2,7 +2,10 @@
 
 import { isUseless, kindOf, numberOf, RANKS, rankOf } from "../cards.js";
 import { Problem } from "../problem.js";
-import { goesOn, legalMoves, longestRun } from "./legal.js";
+import { goesOn, suitsFit, takes, traitsOf } from "./building.js";
+import { columnsFor, legalMoves } from "./legal.js";
+import { longestRun, movesRuns } from "./runs.js";
+import { tapMove } from "./taps.js";
 
 /**
  * `to` is a place, the card to go onto, "column" or "cell". Without it the move is a tap.
@@ -22,7 +25,7 @@ function readCard(text) {
 }
 
 /** @type {(position: Position, card: string) => string} */
-function placeOf({ columns, cells }, card) {
+export function placeOf({ columns, cells }, card) {
   const n = columns.findIndex((column) => column.includes(card));
   if (n >= 0) return `column:${n}`;
   return cells.includes(card) ? `cell:${cells.indexOf(card)}` : "foundation";
@@ -34,6 +37,7 @@ function placeOf({ columns, cells }, card) {
  */
 export function resolve(position, request, rules) {
   const { columns, cells } = position;
+  const takesRuns = movesRuns(position, rules);
   const card = readCard(request.card);
   const from = placeOf(position, card);
   let to = request.to?.toLowerCase();
@@ -47,10 +51,10 @@ export function resolve(position, request, rules) {
   const run = pile.slice(pile.indexOf(card));
   const count = run.length;
   if (count > 1) {
-    const isRun = run.slice(1).every((each, i) => goesOn(each, run[i]));
+    const isRun = run.slice(1).every((each, i) => goesOn(position, each, run[i]));
     if (!isRun || kindOf(to ?? "column") !== "column")
       refuse("card_covered", (m) => m.covered(m.card(card), m.card(run[1])));
-    if (!rules.sequence_moves) {
+    if (!takesRuns) {
       refuse("sequence_moves_off", (m) => m.coveredByRun(m.card(card), m.card(run[1])));
     }
   }
@@ -59,22 +63,28 @@ export function resolve(position, request, rules) {
   }
 
   const nowhere = () => refuse("no_destination", (m) => m.nowhereToGo(m.card(card)));
-  const isUseful = (/** @type {Move} */ move) => move.card === card && !isUseless(position, move);
-  if (!to && count === 1) return legalMoves(position, rules).find(isUseful) ?? nowhere();
+  if (!to && count === 1) return tapMove(position, legalMoves(position, rules), card) ?? nowhere();
   const move = { card, from, to: to ?? "column", count };
   if (to === "cell") {
     if (!cells.includes(null)) refuse("no_free_cell", (m) => m.cellsFull);
     move.to += `:${cells.indexOf(null)}`;
   } else if (move.to === "column") {
-    const n = columns.findIndex((column) => goesOn(card, column.at(-1)));
-    if (n < 0) refuse("no_destination", (m) => m.noColumn(m.card(card)));
-    move.to += `:${n}`;
-    if (!to && !isUseful(move)) nowhere();
+    move.to =
+      columnsFor(position, card)[0] ?? refuse("no_destination", (m) => m.noColumn(m.card(card)));
+    if (!to && isUseless(position, move)) nowhere();
   } else checkTarget(position, move);
 
-  const limit = longestRun(position, rules);
+  const limit = longestRun(position, move.to);
   if (count <= limit) return move;
-  return refuse("sequence_too_long", (m) => m.runTooLong(count, limit), limit);
+  const isEmpty = !columns[numberOf(move.to)][0];
+  return refuse(
+    "sequence_too_long",
+    (m) =>
+      traitsOf(position).kings_only
+        ? m.runTooLong(count, limit)
+        : m.runTooLongForColumns(count, limit, isEmpty),
+    limit,
+  );
 }
 
 /** @type {(position: Position, target: string, card: string) => string} */
@@ -92,7 +102,8 @@ function placeOn(position, target, card) {
 }
 
 /** @type {(position: Position, move: Move) => void} */
-function checkTarget({ columns, cells, foundations }, { card, from, to }) {
+function checkTarget(position, { card, from, to }) {
+  const { columns, cells, foundations } = position;
   if (to === from) refuse("same_place", (m) => m.alreadyThere(m.card(card)));
   if (to === "foundation") {
     const due = RANKS[foundations[card[1]]] + card[1];
@@ -104,12 +115,15 @@ function checkTarget({ columns, cells, foundations }, { card, from, to }) {
     if (held) refuse("cell_occupied", (m) => m.cellHolds(m.card(held)));
     return;
   }
-  const last = columns[numberOf(to)].at(-1);
-  if (goesOn(card, last)) return;
+  const column =
+    columns[numberOf(to)] ??
+    refuse("no_destination", (m) => m.noSuchColumn(to, `column:${columns.length - 1}`));
+  const last = column.at(-1);
+  if (goesOn(position, card, last)) return;
   if (!last) refuse("king_required", (m) => m.kingRequired);
-  const lower = RANKS[rankOf(last) - 2];
-  const reason = last[1] === card[1] ? "wrong_rank" : "wrong_suit";
-  refuse(reason, (m) =>
-    lower ? m.takesOnly(m.card(last), m.card(lower + last[1])) : m.takesNothing(m.card(last)),
-  );
+  refuse(suitsFit(position, card[1], last[1]) ? "wrong_rank" : "wrong_suit", (m) => {
+    const [target, one, other] = [last, ...takes(position, last)].map((it) => m.card(it));
+    if (other) return m.takesEither(target, one, other);
+    return one ? m.takesOnly(target, one) : m.takesNothing(target);
+  });
 }

@@ -2,12 +2,15 @@
 
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
+import { stepsBack } from "../../kit/rules/runs.js";
 import { legalMoves, play } from "../../kit/rules.js";
 
 function outcome(position, request, rules) {
   try {
     const played = play(position, request, rules);
-    return [played.position, played.steps.map(Object.values)];
+    const back = stepsBack(position, played.steps);
+    assert.deepEqual(stepsBack(position, back), played.steps);
+    return [played.position, played.steps.map(Object.values), back.map(Object.values)];
   } catch ({ reason, detail, limit = null }) {
     return [reason, detail, limit];
   }

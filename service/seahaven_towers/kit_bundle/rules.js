@@ -1,1 +1,1 @@
-import{l as a,n as b}from"./chunk-WX4LO2QI.js";export{a as legalMoves,b as play};
+import{k as a,p as b,r as c}from"./chunk-AD77LXPC.js";export{b as legalMoves,c as play,a as variants};
