@@ -45,7 +45,7 @@ _NOTE_REQUESTS = """{
 _SETTLED = """({current, game, shadowRoot}) => {
     if (unanswered) return false;
     if (document.body.matches(".closed")) return true;
-    if (!current || /[?&](deal|daily)=/.test(location.search)) return false;
+    if (!current || /[?&](variant|deal|daily)=/.test(location.search)) return false;
     if (game && typeof game === "object" && game !== current) return false;
     const animations = shadowRoot.querySelector("seahaven-board").shadowRoot.getAnimations();
     return current.pending === 0 && !animations.some(each => each.effect.target.closest(".pile"));
@@ -173,6 +173,24 @@ class Table:
     def drag(self, card, place):
         self.pick_up(card)
         self.drop_on(place)
+
+    def swipe(self, card, place):
+        """Drags with a finger."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        start, end = (
+            {"x": box["x"] + 15, "y": box["y"] + 8}
+            for box in (self.card(card).bounding_box(), self.pile(place).bounding_box())
+        )
+        # The finger rests before it lifts, since Chromium may swallow the tap that follows a fling.
+        lifted = time.time()
+        for kind, points, at in (
+            ("touchStart", [start], lifted - 0.2),
+            ("touchMove", [end], lifted - 0.2),
+            ("touchEnd", [], lifted),
+        ):
+            touch = {"type": kind, "touchPoints": points, "timestamp": at}
+            devtools.send("Input.dispatchTouchEvent", touch)
+        devtools.detach()
 
     def win(self, api):
         """Drags each card of a solution, with no wait for the server."""

@@ -9,6 +9,7 @@ import { watchForEchoes } from "./ui/echoes.js";
 import { watchConnection } from "./ui/notices.js";
 import { dailyView } from "./views/daily.js";
 import { devicesView, linkView } from "./views/devices.js";
+import { openHelp } from "./views/help.js";
 import { historyView } from "./views/history.js";
 import * as play from "./views/play.js";
 import { puzzlesView } from "./views/puzzles.js";
@@ -17,7 +18,7 @@ import { replayView } from "./views/replay.js";
 import { watchSignOut } from "./views/signed-out.js";
 import { statsView } from "./views/stats.js";
 
-// Each takes what follows the slash in "#name/argument", and a signal for when it is left.
+// Each takes the argument of "#name/argument/variant", a signal for when it is left, and the variant.
 // It resolves to an element. That may have an `onKey`, which says whether it took a key press.
 const VIEWS = new Map([
   ["history", historyView],
@@ -38,7 +39,7 @@ async function route() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [name, argument] = location.hash.slice(1).split("/");
+  const [name, argument, variant] = location.hash.slice(1).split("/");
   const view = VIEWS.get(name);
   const frame = byId("view");
   const back = shown === "replay" && name === "history" ? parked : null;
@@ -56,7 +57,7 @@ async function route() {
   frame.replaceChildren();
   if (!view) return;
 
-  const content = back?.content ?? (await view(argument, signal).catch(trouble));
+  const content = back?.content ?? (await view(argument, signal, variant).catch(trouble));
   if (signal.aborted) return;
   frame.replaceChildren(content);
   frame.scrollTop = back?.top ?? 0;
@@ -75,7 +76,7 @@ function onKey(event) {
   const isTyping = event.target.matches("input:not([type=range])");
   if (event.altKey || isTyping || document.querySelector("dialog[open]")) return;
   const view = byId("play").hidden ? byId("view").firstChild : play;
-  if (event.key === "?") byId("help").showModal();
+  if (event.key === "?") openHelp();
   else if (view?.onKey?.(event)) event.preventDefault();
 }
 
@@ -85,7 +86,7 @@ watchSignOut();
 watchRaces();
 play.wire();
 watchForEchoes();
-byId("open-help").onclick = () => byId("help").showModal();
+byId("open-help").onclick = openHelp;
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);
 route();

@@ -1,7 +1,7 @@
 // @ts-check
 // The routes that the page calls beside those of play. Each gives the JSON, or throws a `Problem`.
 
-/** @import { CreateRaceRequest, Position, Rules } from "../../kit/types/api.js" */
+/** @import { CreateRaceRequest, Position, Rules, Variant } from "../../kit/types/api.js" */
 
 import { client } from "./client.js";
 
@@ -16,8 +16,7 @@ const gamePath = (id) => `games/${encodeURIComponent(id)}`;
 /** @param {string} id */
 export const getGame = (id) => get(gamePath(id));
 /** @param {Record<string, unknown>} query @param {AbortSignal} [signal] */
-export const listGames = (query, signal) =>
-  get("games", { ...query, variant: "seahaven" }, { signal });
+export const listGames = (query, signal) => get("games", query, { signal });
 /** @param {string} id */
 export const getReview = (id) => get(`${gamePath(id)}/review`);
 /** @param {string} id */
@@ -35,19 +34,22 @@ export async function allEvents(id) {
   return events;
 }
 
-/** @param {string} deal */
-export const getDeal = (deal) => get(`deals/${encodeURIComponent(deal)}`);
-export const getDaily = (date = "today") => get(`daily/${encodeURIComponent(date)}`);
-/** @param {string} deal */
-export const getPar = (deal) => get(`deals/${deal}/par`, {}, ONCE);
+/** @param {Variant} variant @param {string} deal */
+export const getDeal = (variant, deal) => get(`deals/${encodeURIComponent(deal)}`, { variant });
+/** @param {Variant} variant */
+export const getDaily = (variant, date = "today") =>
+  get(`daily/${encodeURIComponent(date)}`, { variant });
+/** @param {Variant} variant @param {string} deal */
+export const getPar = (variant, deal) => get(`deals/${deal}/par`, { variant }, ONCE);
 /** @param {Position} position @param {Rules} rules */
 export const solveShortest = (position, rules) =>
   client.request("POST", "/v1/solve", { body: { position, rules, shortest: true }, ...ONCE });
-/** @param {string} deal @param {number} limit */
-export const getLeaderboard = (deal, limit) => get(`deals/${deal}/leaderboard`, { limit });
-/** @param {string} from @param {string} to @param {number} limit */
-export const getStandings = (from, to, limit) =>
-  get("standings", { from, to, limit, around: "me" }, ONCE);
+/** @param {Variant} variant @param {string} deal @param {number} limit */
+export const getLeaderboard = (variant, deal, limit) =>
+  get(`deals/${deal}/leaderboard`, { variant, limit });
+/** @param {Variant} variant @param {string} from @param {string} to @param {number} limit */
+export const getStandings = (variant, from, to, limit) =>
+  get("standings", { variant, from, to, limit, around: "me" }, ONCE);
 
 /** @param {CreateRaceRequest} body */
 export const createRace = (body) => client.request("POST", "/v1/races", { body });
@@ -64,5 +66,5 @@ export const leaveRace = (id, playerId) =>
 export const getMe = () => get("me");
 /** @param {string | null} name */
 export const rename = (name) => client.request("PATCH", "/v1/me", { body: { name } });
-/** @param {string} [tz] */
-export const getStats = (tz) => get("me/stats", { tz });
+/** @param {Variant} variant @param {string} [tz] */
+export const getStats = (variant, tz) => get("me/stats", { variant, tz });

@@ -2,7 +2,7 @@
 // Which game is on the table. Putting one there never ends another, which stays open in the history.
 
 /** @import { Game, GameElement } from "../../kit/seahaven.js" */
-/** @import { CreateGameRequest, GameSummary } from "../../kit/types/api.js" */
+/** @import { CreateGameRequest, GameSummary, Variant } from "../../kit/types/api.js" */
 
 import { messages } from "../../kit/seahaven.js";
 import { client } from "../api/client.js";
@@ -10,20 +10,21 @@ import * as api from "../api/routes.js";
 import { recall, remember } from "../api/storage.js";
 import { ask } from "../ui/dialogs.js";
 import { byId } from "../ui/dom.js";
+import { preferredRules } from "./preferences.js";
+
+/** A start always names its variant, since a number or a day is another deal in each. @typedef {CreateGameRequest & {variant: Variant}} Start */
 
 export const table = /** @type {GameElement} */ (byId("table"));
 
 /** @type {Game | null} */
 export let game = null;
 
-export const preferredRules = () => recall("rules") ?? { sequence_moves: true, autoplay: true };
-
 /** A daily is coached only after a warning, since it then cannot rank. @param {CreateGameRequest} start */
 const isCoached = (start) => start.coach ?? (!start.daily && Boolean(recall("coach")));
 
-/** What deals the same game again. @param {GameSummary} played @returns {CreateGameRequest} */
-export const startOf = ({ deal, daily, rules }) =>
-  daily ? { daily, rules } : { deal: `${deal}`, rules };
+/** What deals the same game again. @param {GameSummary} played @returns {Start} */
+export const startOf = ({ variant, deal, daily, rules }) =>
+  daily ? { variant, daily, rules } : { variant, deal: `${deal}`, rules };
 
 export const isUnderWay = () => game?.status === "playing" && game.counts.total_moves > 0;
 
@@ -52,13 +53,13 @@ export async function resumeNewest() {
   return open.length > 0 && resume(open[0].id);
 }
 
-/** @param {CreateGameRequest} start @param {{signal?: AbortSignal}} [options] */
+/** @param {Start} start @param {{signal?: AbortSignal}} [options] */
 export async function deal(start, { signal } = {}) {
-  const { deal, daily, rules = preferredRules() } = start;
+  const { variant, deal, daily, rules = preferredRules(variant) } = start;
   // A second game of the deal could not rank. For a daily, the server sees to this.
   const coach = isCoached(start);
   const rankedTry =
-    deal && !coach && (await openGames({ deal }, signal)).find(({ ranked }) => ranked);
+    deal && !coach && (await openGames({ variant, deal }, signal)).find(({ ranked }) => ranked);
   const next = rankedTry
     ? await client.game(rankedTry.id, { signal })
     : await client.deal({ ...start, rules, coach, resume: Boolean(deal || daily) }, { signal });

@@ -1,6 +1,7 @@
 // What a replay of a finished game can teach: where moves were wasted, and what was best.
 
 import * as api from "../api/routes.js";
+import { showsPar } from "../game/variants.js";
 import { el } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 
@@ -8,6 +9,7 @@ const key = (position) => JSON.stringify(position);
 
 export class Coach {
   #rules;
+  #variant;
   #wasted = new Map();
   #best = new Map();
   #better = new Map();
@@ -15,6 +17,7 @@ export class Coach {
   /** `line` is from the game's analysis, and `events` is its log. */
   constructor(game, events, line) {
     this.#rules = game.rules;
+    this.#variant = game.variant;
     for (const { version, wasted, best, verdict } of line) {
       if (wasted) this.#wasted.set(version, wasted);
       if (wasted) this.#better.set(version, best);
@@ -56,6 +59,8 @@ export class Coach {
 
   /** Resolves to null if none is known. The solver is asked about positions off the final line. */
   async bestMove(position) {
+    // Only a proof of par shows that a move is the best.
+    if (!showsPar(this.#variant)) return null;
     if (!this.knows(position)) {
       const found = await api.solveShortest(position, this.#rules).catch(() => null);
       if (!found) return null;

@@ -1,30 +1,49 @@
 // The player's races and games, newest first.
 
-import { gameName } from "../../kit/seahaven.js";
+import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { isOn, raceClock, unfinishedRaces } from "../game/races.js";
 import { showScore } from "../game/scores.js";
+import { fullGameName } from "../game/variants.js";
 import { button, el, empty, failureLine } from "../ui/dom.js";
 import { counted, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
+import { pickedContent, variantPicker } from "./variant-picker.js";
 
 const PAGE_SIZE = 30;
 const FEW = 5;
 const STATUS_NAMES = { playing: "In play", won: "Won", resigned: "Resigned" };
 
 export async function historyView() {
+  // The filter leaves the player's chosen game as it is.
+  const picker = variantPicker("", () => {}, [new Option("All games", "")]);
+  const header = el("header", {}, el("h2", {}, "History"), picker);
+  const lists = await pickedContent(picker, (variant) => historyOf(variant || null));
+  return el("div", { class: "sheet" }, header, lists);
+}
+
+/** Of all variants, if `variant` is null. */
+async function historyOf(variant) {
   // As in the statistics, a deal that was only looked at is no game.
-  const played = (filters) => (query) => api.listGames({ played: true, puzzle: false, ...filters, ...query });
+  const played = (filters) => (query) => api.listGames({ variant, played: true, puzzle: false, ...filters, ...query });
   const racesOn = new Set((await unfinishedRaces()).filter(isOn).map(({ id }) => id));
   const openRow = (game) => (racesOn.has(game.race) ? gameRow(game, raceLink(game.race)) : gameRow(game));
   const [races, open, finished] = await Promise.all([
-    pagedList("Races", api.listRaces, FEW, raceRow),
+    pagedList("Races", variant ? racesIn(variant) : api.listRaces, FEW, raceRow),
     pagedList("Open games", played({ status: "playing" }), FEW, openRow),
     pagedList("Finished games", played({ finished_since: new Date(0) }), PAGE_SIZE, (game) => gameRow(game)),
   ]);
   const none = open || finished ? null : empty("Games appear here once you have made a move in them.");
-  return el("div", { class: "sheet" }, el("h2", {}, "History"), races, open, finished, none);
+  return [races, open, finished, none];
 }
+
+/** The API has no such filter for races, so this reads on until a page holds one of the variant. */
+const racesIn = (variant) => async ({ cursor }) => {
+  const page = await api.listRaces({ limit: PAGE_SIZE, cursor });
+  const items = page.items.filter((race) => race.variant === variant);
+  if (items.length || !page.next_cursor) return { ...page, items };
+  return racesIn(variant)({ cursor: page.next_cursor });
+};
 
 export const section = (label, rows) => [
   el("h3", {}, label),
@@ -53,7 +72,7 @@ const raceLink = (id, label = "Continue", kind = "primary") =>
   el("a", { class: `button small ${kind}`, href: `#race/${id}` }, label);
 
 export function raceRow(race) {
-  const { id, name, status, me, entrant_count, created_at } = race;
+  const { id, name, variant, status, me, entrant_count, created_at } = race;
   const isFirst = me.rank === 1 && me.state === "won";
   const [kind, badge] =
     status !== "finished" ? ["playing", "Open"] : isFirst ? ["won", "Won"] : ["resigned", "Over"];
@@ -62,7 +81,7 @@ export function raceRow(race) {
     "li",
     {},
     el("span", { class: `badge ${kind}` }, badge),
-    el("strong", {}, name ?? "Race"),
+    el("strong", {}, `${variantName(variant)} · ${name ?? "Race"}`),
     el(
       "small",
       {},
@@ -84,7 +103,7 @@ export function gameRow(game, onward = button("Continue", () => takeUp(game.id),
     "li",
     {},
     el("span", { class: `badge ${game.status}` }, STATUS_NAMES[game.status]),
-    el("strong", {}, gameName(game)),
+    el("strong", {}, fullGameName(game)),
     el("small", {}, facts),
     el(
       "div",

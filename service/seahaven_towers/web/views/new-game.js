@@ -1,7 +1,16 @@
 // The new-game dialog.
 
+import { variants } from "../../kit/seahaven.js";
 import { recall, remember } from "../api/storage.js";
-import { agreesToCoachedDaily, deal, isUnderWay, preferredRules } from "../game/dealing.js";
+import { agreesToCoachedDaily, deal, isUnderWay } from "../game/dealing.js";
+import {
+  chooseVariant,
+  chosenVariant,
+  preferKind,
+  preferRules,
+  preferredKind,
+  preferredRules,
+} from "../game/preferences.js";
 import { byId } from "../ui/dom.js";
 
 const STARTS = {
@@ -13,18 +22,38 @@ const STARTS = {
   hard: { difficulty: "hard" },
 };
 
-/** More of what the player last chose in the dialog, if that was a kind and not a single deal. */
-export const usualStart = () => STARTS[recall("kind")] ?? STARTS.winnable;
+const isSingleDeal = (kind) => kind === "number" || kind === "daily";
+
+/** More of what the player last chose for a variant, if that was a kind and not a single deal. */
+export const usualStart = (variant) => ({
+  variant,
+  ...(STARTS[preferredKind(variant)] ?? STARTS.winnable),
+});
+
+/** Offers only what the form's variant has, set as the player last had it there. */
+function offerChoices({ variant, kind, number, sequence_moves, autoplay }) {
+  const { columns, is_graded, lifts_runs } = variants[variant.value];
+  for (const radio of kind) {
+    if (STARTS[radio.value]?.difficulty) radio.closest("label").hidden = !is_graded;
+  }
+  if (!isSingleDeal(kind.value)) kind.value = preferredKind(variant.value);
+  number.placeholder = columns === 8 ? "Microsoft's, as in 617" : "1 to 20 digits";
+  const rules = preferredRules(variant.value);
+  sequence_moves.checked = rules.sequence_moves;
+  sequence_moves.closest("label").hidden = lifts_runs;
+  autoplay.checked = rules.autoplay;
+}
 
 export function openNewGame() {
   const dialog = byId("new-game");
   const form = dialog.querySelector("form");
-  const { kind, number, sequence_moves, autoplay, coach, submit } = form.elements;
+  const { variant, kind, number, sequence_moves, autoplay, coach, submit } = form.elements;
   const error = byId("new-game-error");
 
-  kind.value = recall("kind") ?? "winnable";
-  sequence_moves.checked = preferredRules().sequence_moves;
-  autoplay.checked = preferredRules().autoplay;
+  variant.value = chosenVariant();
+  kind.value = preferredKind(variant.value);
+  offerChoices(form.elements);
+  for (const radio of variant) radio.onchange = () => offerChoices(form.elements);
   coach.checked = Boolean(recall("coach"));
   error.textContent = "";
   const chosen = () => STARTS[kind.value] ?? { deal: number.value.trim() };
@@ -44,11 +73,12 @@ export function openNewGame() {
     }
     if (coach.checked && chosen().daily && !(await agreesToCoachedDaily())) return;
     remember("coach", coach.checked);
-    remember("rules", { sequence_moves: sequence_moves.checked, autoplay: autoplay.checked });
-    if (kind.value !== "number" && kind.value !== "daily") remember("kind", kind.value);
+    chooseVariant(variant.value);
+    preferRules(variant.value, { sequence_moves: sequence_moves.checked, autoplay: autoplay.checked });
+    if (!isSingleDeal(kind.value)) preferKind(variant.value, kind.value);
     submit.disabled = true;
     try {
-      await deal({ ...chosen(), coach: coach.checked }, { signal });
+      await deal({ variant: variant.value, ...chosen(), coach: coach.checked }, { signal });
       dialog.close();
     } catch (problem) {
       if (!signal.aborted) error.textContent = problem.errors?.deal?.[0] ?? problem.message;

@@ -3,6 +3,7 @@
 import * as api from "../api/routes.js";
 import { startOf } from "../game/dealing.js";
 import { showScore } from "../game/scores.js";
+import { fullGameName } from "../game/variants.js";
 import { button, byId, el, figures } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { counted, duration } from "../ui/words.js";
@@ -21,7 +22,7 @@ export async function showOutcome(game, tools) {
     await tools.deal(start);
     panel.hidden = false; // A new game has removed it, unless the deal failed.
   };
-  const next = button("Next deal", dealing(usualStart()), "primary");
+  const next = button("Next deal", dealing(usualStart(game.variant)), "primary");
   const again = !won && game.deal ? button("Try again", dealing(startOf(game))) : null;
   const replay = el(
     "a",
@@ -35,6 +36,7 @@ export async function showOutcome(game, tools) {
     "section",
     { class: `panel ${game.status}`, "aria-label": "Result", tabindex: -1 },
     el("h2", {}, title),
+    el("p", { class: "aside" }, fullGameName(game)),
     won ? [score, figures({ Time: duration(seconds), Undos: game.counts.undos })] : null,
     remark,
     el("div", { class: "buttons" }, replay, again, next),
@@ -43,16 +45,20 @@ export async function showOutcome(game, tools) {
   // Not the button, which a key meant for one more card would press.
   if (!document.querySelector("dialog[open]")) panel.focus();
 
-  const review = () => api.getReview(game.id).catch(() => null);
-  remark.textContent = won ? await praise(game) : verdictOf(await review());
+  remark.textContent = won ? await praise(game) : await verdict(game).catch(() => verdictOf(null, []));
   if (remark.isConnected) announce(`${title} ${score.textContent}. ${remark.textContent}`);
 }
 
-async function praise({ deal, daily, ranked, counts, coach }) {
+async function verdict({ id }) {
+  const review = await api.getReview(id);
+  return verdictOf(review, review.losing_move ? await api.allEvents(id) : []);
+}
+
+async function praise({ variant, deal, daily, ranked, counts, coach }) {
   // The result stands without these.
   const [stats, leaders] = await Promise.all([
-    api.getStats(),
-    ranked ? api.getLeaderboard(deal, 1) : null,
+    api.getStats(variant),
+    ranked ? api.getLeaderboard(variant, deal, 1) : null,
   ]).catch(() => []);
   const hinted = counts.hints ? `With ${counted(counts.hints, "hint")}.` : "Without a hint.";
   const parts = [coach ? "With the coach, which counts as a hint." : hinted];

@@ -1,9 +1,9 @@
 // @ts-check
 // The playing view: the kit's element, with the page's caption, result and ways to another game.
 
-/** @import { CreateGameRequest } from "../../kit/types/api.js" */
+/** @import { Start } from "../game/dealing.js" */
 
-import { gameName, Problem } from "../../kit/seahaven.js";
+import { gameName, Problem, variantName } from "../../kit/seahaven.js";
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
 import { isForgetful, recall, remember } from "../api/storage.js";
@@ -17,7 +17,8 @@ import {
   table,
   takeCoach,
 } from "../game/dealing.js";
-import { isLink, startIn } from "../game/links.js";
+import { faultIn, isLink, startIn } from "../game/links.js";
+import { chosenVariant } from "../game/preferences.js";
 import { showScore } from "../game/scores.js";
 import { byId } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
@@ -25,7 +26,7 @@ import { openNewGame } from "./new-game.js";
 import { hideOutcome, showOutcome } from "./outcome.js";
 import { shareDeal } from "./share.js";
 
-const ANY_WINNABLE = { winnable: true };
+const anyWinnable = () => ({ variant: chosenVariant(), winnable: true });
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (byId(id));
 let guestLost = false;
@@ -59,7 +60,7 @@ export function wire() {
       startOver();
       begin();
     } else if (code === "not_found") {
-      dealAfresh(ANY_WINNABLE, "That game has been deleted, so here is a new one.").catch(failed);
+      dealAfresh(anyWinnable(), "That game has been deleted, so here is a new one.").catch(failed);
     }
   });
   client.addEventListener("guestlost", () => {
@@ -92,23 +93,21 @@ async function openFirstGame(query) {
   const linked = isLink(query) ? await startIn(query) : null;
   const resumed =
     (await resume()) || (!linked && ((await resumeDisplaced()) || (await resumeNewest())));
-  const won = linked?.daily && (await wonDaily(linked.daily));
+  const won = linked?.daily && (await wonDaily(linked));
   if (won) await resume(won);
-  else if (linked || !resumed) await dealAfresh(linked ?? ANY_WINNABLE);
-  if (isLink(query) && !linked) {
-    table.showMessage("That link does not hold a deal number, or a day that has begun.");
-  }
+  else if (linked || !resumed) await dealAfresh(linked ?? anyWinnable());
+  if (isLink(query) && !linked) table.showMessage(faultIn(query));
 }
 
 const resumeDisplaced = () => !guestLost && resume(recall("displacedGame"));
 
-/** The id of the player's newest game of that day, if they won it. @param {string} daily */
-async function wonDaily(daily) {
-  const [newest] = (await api.listGames({ daily, limit: 1 })).items;
+/** The id of the player's newest game of that day, if they won it. @param {Start} start */
+async function wonDaily({ variant, daily }) {
+  const [newest] = (await api.listGames({ variant, daily, limit: 1 })).items;
   return newest?.status === "won" ? newest.id : null;
 }
 
-/** Starts a game from another screen. @param {CreateGameRequest} start @param {string} [note] */
+/** Starts a game from another screen. @param {Start} start @param {string} [note] */
 export async function switchTo(start, note) {
   location.hash = "";
   await deal(start).then(() => note && table.showMessage(note), failed);
@@ -120,7 +119,7 @@ export function takeUp(id) {
   resume(id).catch(failed);
 }
 
-/** Deals, and says what a player who did not ask for it should know. @param {CreateGameRequest} start @param {string} [reason] */
+/** Deals, and says what a player who did not ask for it should know. @param {Start} start @param {string} [reason] */
 async function dealAfresh(start, reason) {
   const isNewcomer = !recall("game");
   await deal(start);
@@ -140,6 +139,8 @@ function changed() {
   const shown = table.current;
   if (!shown) return;
   const { confirmed, status, counts } = shown;
+  table.dataset.variant = confirmed.variant;
+  part("game-variant").textContent = variantName(confirmed.variant);
   part("game-name").textContent = gameName(confirmed);
   showScore(part("game-score"), { ...confirmed, status, counts });
   part("game-score").title = `${counted(counts.moves, "move")} by hand`;
@@ -149,7 +150,7 @@ function changed() {
   ended = confirmed.status === "playing" ? null : confirmed.id;
   if (!ended) hideOutcome();
   else if (ended !== endedBefore) {
-    showOutcome(confirmed, { deal: (/** @type {object} */ start) => deal(start).catch(failed) });
+    showOutcome(confirmed, { deal: (/** @type {Start} */ start) => deal(start).catch(failed) });
   }
 }
 

@@ -3,9 +3,12 @@
 
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
+import { dailyHash } from "../game/links.js";
 import { el } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { forwardKey } from "./play.js";
+
+const VARIANT = "seahaven";
 
 /** @param {string | undefined} which "daily" for the day's puzzle. */
 export async function puzzlesView(which) {
@@ -18,11 +21,15 @@ export async function puzzlesView(which) {
   trainer.token = () => client.guestToken;
 
   async function showFigures() {
-    const { puzzles, daily_streak } = await api.getStats();
+    const { puzzles, daily_streak } = await api.getStats(VARIANT);
     figures.replaceChildren(
       el("b", {}, `Rating ${puzzles.rating}`),
       ` · ${puzzles.solved} solved · `,
-      el("a", { href: "#daily" }, `Daily deal streak: ${counted(daily_streak.current, "day")}`),
+      el(
+        "a",
+        { href: dailyHash(VARIANT, "today") },
+        `Daily deal streak: ${counted(daily_streak.current, "day")}`,
+      ),
     );
   }
   await showFigures();
@@ -46,6 +53,7 @@ export async function puzzlesView(which) {
     : ["#puzzles/daily", "Today's puzzle"];
   const other = el("a", { class: "button small", href }, label);
   const view = el("div", { class: "room puzzles" }, el("header", {}, figures, other), trainer);
+  view.dataset.variant = VARIANT;
   view.onKey = (/** @type {KeyboardEvent} */ event) => forwardKey(trainer, event);
   return view;
 }

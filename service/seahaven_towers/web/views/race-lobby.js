@@ -2,11 +2,12 @@
 // A race before the player deals: making one, joining one, and waiting for the start.
 
 /** @import { Race } from "../../kit/seahaven.js" */
-/** @import { Race as ServerRace } from "../../kit/types/api.js" */
+/** @import { Race as ServerRace, Variant } from "../../kit/types/api.js" */
 
+import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
-import { preferredRules } from "../game/dealing.js";
 import { linkToScreen } from "../game/links.js";
+import { chooseVariant, chosenVariant, preferredRules } from "../game/preferences.js";
 import { unfinishedRaces } from "../game/races.js";
 import { ask } from "../ui/dialogs.js";
 import { button, el, failureLine } from "../ui/dom.js";
@@ -14,6 +15,7 @@ import { duration, timeName } from "../ui/words.js";
 import { raceRow, section } from "./history.js";
 import { nameForm } from "./name.js";
 import { linkField } from "./share.js";
+import { variantPicker } from "./variant-picker.js";
 
 // A time that has passed means now by the server's clock, whatever the device's says.
 export const AT_ONCE = new Date(0).toISOString();
@@ -30,16 +32,20 @@ const KINDS = [
 /** @param {string} [reason] Why the player is here and not in the race that they asked for. */
 export async function newRaceView(reason) {
   const { line, attempt } = failureLine(reason);
+  const picker = variantPicker(chosenVariant(), chooseVariant);
   const offer = (/** @type {(typeof KINDS)[0]} */ { label, text, race }) => {
     const create = async () => {
-      location.hash = `race/${(await api.createRace({ ...race, rules: preferredRules() })).id}`;
+      const variant = /** @type {Variant} */ (picker.value);
+      const { id } = await api.createRace({ ...race, variant, rules: preferredRules(variant) });
+      location.hash = `race/${id}`;
     };
     const choice = button(label, attempt(create), "primary");
     return el("div", { class: "invitation" }, el("p", {}, text), choice);
   };
   const terms = "You get the same winnable deal, which nobody has seen. The fastest win is first.";
   const own = el("div", { class: "link" });
-  const view = sheet("Race a friend", line, own, el("p", {}, terms), KINDS.map(offer));
+  const game = el("header", {}, el("p", {}, terms), picker);
+  const view = sheet("Race a friend", line, own, game, KINDS.map(offer));
   const races = await unfinishedRaces();
   if (races.length)
     own.append(...section("Your races", races.map(raceRow)), el("h3", {}, "A new race"));
@@ -146,10 +152,10 @@ export function lobby(race, play) {
 export const playerName = ({ name }) => el("bdi", {}, name ?? "Anonymous");
 
 /** @param {ServerRace} race */
-function termsOf({ time_limit, late_entry, ends_at, rank_by }) {
+function termsOf({ variant, time_limit, late_entry, ends_at, rank_by }) {
   const best = rank_by === "seconds" ? "The fastest win" : "The win in the fewest card moves";
   const until = late_entry && ends_at ? ` Play by ${timeName(ends_at)}.` : "";
-  return `Everyone has ${duration(time_limit)} for the same deal. ${best} is first.${until}`;
+  return `Everyone has ${duration(time_limit)} for the same deal of ${variantName(variant)}. ${best} is first.${until}`;
 }
 
 /** @param {string} title @param {...unknown} content */

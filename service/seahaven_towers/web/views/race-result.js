@@ -4,6 +4,7 @@
 /** @import { Race } from "../../kit/seahaven.js" */
 /** @import { Entrant, Race as ServerRace } from "../../kit/types/api.js" */
 
+import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { button, el, failureLine } from "../ui/dom.js";
 import { duration, overPar, timeName } from "../ui/words.js";
@@ -53,7 +54,8 @@ export function result(race) {
     api.getGame(game).then(show, () => {});
   }
 
-  const view = sheet("The race", summary, late, link, rows, line, buttons);
+  const title = `The race in ${variantName(race.confirmed.variant)}`;
+  const view = sheet(title, summary, late, link, rows, line, buttons);
   view.update = () => {
     const { leaders, me, par, status } = race.confirmed;
     const entrants = me && me.rank > leaders.length ? [...leaders, me] : leaders;

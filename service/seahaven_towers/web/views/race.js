@@ -25,7 +25,7 @@ export async function raceView(id, signal) {
   const { name } = await api.getMe();
   const table = /** @type {GameElement} */ (el("seahaven-game", { id: "race-table" }));
   table.race = race;
-  const view = el("div", { class: "room" });
+  const view = el("div", { class: "room", "data-variant": race.confirmed.variant });
   view.onKey = (/** @type {KeyboardEvent} */ event) =>
     table.isConnected && forwardKey(table, event);
 

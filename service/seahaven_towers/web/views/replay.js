@@ -1,9 +1,10 @@
 // Steps through a game's log. Each event has its position and its steps, so no rules are needed.
 
-import { gameName, moveName, Problem } from "../../kit/seahaven.js";
+import { moveName, Problem } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { startOf } from "../game/dealing.js";
 import { showScore } from "../game/scores.js";
+import { fullGameName, showsPar } from "../game/variants.js";
 import { byId } from "../ui/dom.js";
 import { capital } from "../ui/words.js";
 import { Coach } from "./coaching.js";
@@ -40,6 +41,7 @@ export async function replayView(id) {
   const losing = review?.losing_move;
 
   const view = document.importNode(byId("replay-template").content.firstElementChild, true);
+  view.dataset.variant = game.variant;
   const part = (name) => view.querySelector(`[data-part=${name}]`);
   const board = part("table");
   const slider = part("slider");
@@ -69,10 +71,10 @@ export async function replayView(id) {
     const isBefore = losing && version === losing.version - 1;
     board.frozen = isLost ? review.explanation.frozen : null;
     part("verdict").textContent = isLost
-      ? `${losing ? "That move lost the game." : verdictOf(review)} ${review.explanation.text}`
+      ? `${losing ? "That move lost the game." : verdictOf(review, events)} ${review.explanation.text}`
       : isBefore
         ? `The next move lost. This plan keeps the game winnable: ${review.better_plan.text}`
-        : verdictOf(review);
+        : verdictOf(review, events);
     part("blame").textContent = isLost ? "Better plan" : "Show me";
     part("retry").hidden = !losing || !(isLost || isBefore);
   }
@@ -80,7 +82,7 @@ export async function replayView(id) {
   function describe() {
     const { type, move } = events[version];
     const isLosing = version === losing?.version;
-    const words = move ? capital(moveName(move)) : (EVENT_NAMES[type] ?? type);
+    const words = move ? capital(moveName(move, events[version - 1].position)) : (EVENT_NAMES[type] ?? type);
     const cost = isLosing ? "the losing move" : coach?.costOf(version);
     const caption = cost ? `${words}: ${cost}` : words;
 
@@ -95,19 +97,19 @@ export async function replayView(id) {
     const better = asked === losing?.version ? review.better_move : coach?.betterThan(asked);
     board.classList.toggle("blaming", Boolean(better));
     board.highlight = better ? [move.card] : null;
-    part("best").textContent = better ? `Better: the ${moveName(better)}` : "";
+    part("best").textContent = better ? `Better: the ${moveName(better, events[asked - 1].position)}` : "";
     if (better) return;
     // A step that the slider only passes is not worth a search.
     if (coach && !coach.knows(position)) await pause(LINGER_MS);
     const best = asked === version && (await coach?.bestMove(position));
     if (!best || asked !== version) return;
-    part("best").textContent = `Best from here: the ${moveName(best)}`;
+    part("best").textContent = `Best from here: the ${moveName(best, position)}`;
     if (!film) board.highlight = best;
   }
 
   async function bringCoach() {
-    // The replay stands without the analysis.
-    const analysis = mine ? await api.getAnalysis(id).catch(() => null) : null;
+    // The replay stands without the analysis, which has nothing for it where there is no par.
+    const analysis = mine && showsPar(game.variant) ? await api.getAnalysis(id).catch(() => null) : null;
     coach = new Coach(game, events, analysis?.line ?? []);
     part("costs").replaceChildren(...coach.bars(last, losing, stepInto));
     describe();
@@ -146,8 +148,8 @@ export async function replayView(id) {
   }
 
   part("name").textContent = mine
-    ? `Replay: ${gameName(game)}`
-    : `${gameName(game)}, played by ${game.player.name ?? "a guest"}`;
+    ? `Replay: ${fullGameName(game)}`
+    : `${fullGameName(game)}, played by ${game.player.name ?? "a guest"}`;
   slider.max = last;
   slider.oninput = () => jump(slider.valueAsNumber);
   part("first").onclick = () => jump(0);
@@ -167,18 +169,25 @@ export async function replayView(id) {
   };
 
   const finished = game.status !== "playing";
-  part("review").hidden = part("best").hidden = part("costs").hidden = !finished;
-  if (resigned) part("verdict").textContent = verdictOf(review);
+  const hasAdvice = finished && (showsPar(game.variant) || Boolean(losing));
+  part("review").hidden = !finished;
+  part("best").hidden = part("costs").hidden = !hasAdvice;
+  if (resigned) part("verdict").textContent = verdictOf(review, events);
   else if (finished) showScore(part("verdict"), game);
   part("blame").hidden = !losing;
   part("blame").onclick = () =>
     version === losing.version ? jump(version - 1) : stepInto(losing.version);
   part("retry").onclick = () =>
     switchTo(
-      { position: events[losing.version - 1].position, rules: game.rules, coach: true },
+      {
+        variant: game.variant,
+        position: events[losing.version - 1].position,
+        rules: game.rules,
+        coach: true,
+      },
       "This is the position before the losing move. The coach is on, and it counts in no statistics.",
     );
   show(0);
-  if (finished) bringCoach();
+  if (hasAdvice) bringCoach();
   return view;
 }

@@ -1,21 +1,16 @@
 // The player's statistics, with a chart of the last two weeks.
 
+import { variants } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
+import { chooseVariant, chosenVariant } from "../game/preferences.js";
 import { dataRow, dataTable, el, figures } from "../ui/dom.js";
 import { addDays, capital, counted, dayName, duration, percent } from "../ui/words.js";
+import { pickedContent, variantPicker } from "./variant-picker.js";
 
 const DAYS = 14;
 
 export async function statsView() {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  // The server may not know the browser's zone.
-  const stats = await api.getStats(timeZone).catch(() => api.getStats());
-  const byDifficulty = Object.entries(stats.by_difficulty).map(([name, each]) =>
-    dataRow([capital(name), each.played, percent(each.win_rate), duration(each.seconds.best)]),
-  );
-  const rated = Object.values(stats.by_difficulty).reduce((sum, each) => sum + each.played, 0);
-  const hopeless = stats.played - rated;
-  if (hopeless) byDifficulty.push(dataRow(["Unwinnable", hopeless, "–", "–"]));
+  const picker = variantPicker(chosenVariant(), chooseVariant);
   return el(
     "div",
     { class: "sheet" },
@@ -24,7 +19,18 @@ export async function statsView() {
       {},
       el("h2", {}, "Statistics"),
       el("a", { class: "button small", href: "#devices" }, "Your devices"),
+      picker,
     ),
+    await pickedContent(picker, statsOf),
+  );
+}
+
+async function statsOf(variant) {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  // The server may not know the browser's zone.
+  const stats = await api.getStats(variant, timeZone).catch(() => api.getStats(variant));
+  const { is_graded } = variants[variant];
+  return [
     figures({
       Played: stats.played,
       Won: stats.won,
@@ -36,8 +42,10 @@ export async function statsView() {
       "Fewest card moves": stats.card_moves.best ?? "–",
       "Daily streak": stats.daily_streak.current,
       "Best daily streak": stats.daily_streak.best,
-      "Puzzle rating": stats.puzzles.rating,
-      "Puzzles solved": stats.puzzles.solved,
+      ...(is_graded && {
+        "Puzzle rating": stats.puzzles.rating,
+        "Puzzles solved": stats.puzzles.solved,
+      }),
     }),
     el(
       "p",
@@ -47,9 +55,18 @@ export async function statsView() {
     ),
     el("h3", {}, "The last two weeks"),
     chart(stats),
-    el("h3", {}, "By difficulty"),
-    dataTable(["Difficulty", "Played", "Win rate", "Best time"], byDifficulty),
+    is_graded ? [el("h3", {}, "By difficulty"), difficultyTable(stats)] : null,
+  ];
+}
+
+function difficultyTable(stats) {
+  const byDifficulty = Object.entries(stats.by_difficulty).map(([name, each]) =>
+    dataRow([capital(name), each.played, percent(each.win_rate), duration(each.seconds.best)]),
   );
+  const rated = Object.values(stats.by_difficulty).reduce((sum, each) => sum + each.played, 0);
+  const hopeless = stats.played - rated;
+  if (hopeless) byDifficulty.push(dataRow(["Unwinnable", hopeless, "–", "–"]));
+  return dataTable(["Difficulty", "Played", "Win rate", "Best time"], byDifficulty);
 }
 
 function chart({ by_day, tz }) {
