@@ -2,46 +2,16 @@
 
 import asyncio
 import re
-import sys
-from pathlib import Path
 
 import pytest
-from mcp import Client, StdioServerParameters
 
-from seahaven.mcp import words
+from seahaven.mcp import notation, words
 from seahaven_towers import solver
 from seahaven_towers.rules import deal
 from tests.support.callers import limit_searches
 from tests.support.services import free_port
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def session(server, tmp_path):
-    """Runs a coroutine function, which gets the client and a way to call a tool."""
-
-    def run(talk, *options, url=server.url, **variables):
-        command = StdioServerParameters(
-            command=str(Path(sys.executable).with_name("seahaven-mcp")),
-            args=["--url", url, *options],
-            env={"XDG_STATE_HOME": str(tmp_path), **variables},
-        )
-
-        async def connected():
-            async with Client(command) as client:
-
-                async def call(name, fails=False, **arguments):
-                    result = await client.call_tool(name, arguments)
-                    assert bool(result.is_error) == fails, result
-                    assert fails or result.structured_content["text"] == result.content[0].text
-                    return result.content[0].text, result.structured_content
-
-                return await talk(client, call)
-
-        return asyncio.run(connected())
-
-    return run
 
 
 def test_a_deal_is_won_in_the_words_that_the_tools_give(session):
@@ -64,10 +34,10 @@ def test_a_deal_is_won_in_the_words_that_the_tools_give(session):
 
 
 def test_a_puzzle_is_failed_resigned_and_reviewed_and_the_guest_is_kept(session, server, tmp_path):
-    following = server.api.post(
-        "/v1/analysis", {"position": server.api.get("/v1/puzzles/1")["position"]}
-    )["next"]
-    losing = words.move(next(it["move"] for it in following if it["verdict"] == "unwinnable"))
+    position = server.api.get("/v1/puzzles/1")["position"]
+    following = server.api.post("/v1/analysis", {"position": position})["next"]
+    blunder = next(it["move"] for it in following if it["verdict"] == "unwinnable")
+    losing = notation.move(blunder, position["columns"])
 
     async def fail(client, call):
         assert {"undo", "hint"}.isdisjoint(it.name for it in (await client.list_tools()).tools)
@@ -140,7 +110,7 @@ def test_moves_that_are_sent_together_are_made_in_order(session, server):
 
     async def talk(_, call):
         at = {"game_id": (await call("new_game", deal=1))[1]["game_id"]}
-        moves = [call("move", move=words.move(move), **at) for move in solution]
+        moves = [call("move", move=f"{it['card']} to {it['to']}", **at) for it in solution]
         return (await asyncio.gather(*moves, call("show_game", **at)))[-1][1]
 
     assert session(talk, SEAHAVEN_TOKEN=guest.secret)["status"] == "won"
@@ -164,6 +134,6 @@ def test_a_review_whose_budget_ran_out_says_so(guest, monkeypatch):
     guest.post(f"{game}/batch", {"actions": [{"card": "6D"}, {"card": "4D"}, {"type": "resign"}]})
     solver.judge(deal(1), budget=(for_the_start := solver.Budget()))
     limit_searches(monkeypatch, for_the_start.spent)
-    text = words.review(*(guest.get(game + part) for part in ("", "/review", "/analysis")))
+    text = words.review(*(guest.get(game + part) for part in ("", "/review", "/analysis")), None)
     assert "could not tell whether a move lost" in text
     assert ("could still be won" in text, text.count("budget ran out")) == (False, 3)

@@ -7,7 +7,8 @@ from importlib.util import find_spec
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description="An MCP server for Seahaven Towers. It plays as SEAHAVEN_TOKEN, or as a guest."
+        description="An MCP server for Seahaven Towers, FreeCell and the other variants."
+        " It plays as SEAHAVEN_TOKEN, or as a guest."
     )
     parser.add_argument("--url", default="http://127.0.0.1:8000", help="the game server's address")
     parser.add_argument("--no-help", action="store_true", help="leave out the tools undo and hint")
@@ -15,7 +16,7 @@ def main() -> None:
     if not find_spec("mcp"):
         parser.error("install the client with its extra, as in: pip install './client[mcp]'")
     from .player import Player
-    from .tools import server_for
+    from .server import server_for
 
     try:
         player = Player(options.url, os.environ.get("SEAHAVEN_TOKEN") or None)

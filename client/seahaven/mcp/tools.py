@@ -1,32 +1,20 @@
 """The tools. A docstring is all that the model is told of one."""
 
-from collections.abc import Collection, Set
-from difflib import get_close_matches
-from importlib.metadata import version
 from typing import Any, Literal
 
-import anyio
-from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, TextContent
 from pydantic import StrictInt
 
 from .. import api
-from . import words
+from ..blocking import Game
+from ..problem import Problem
+from . import notation, words
 from .player import Player
-
-_PLACEHOLDERS = ("", "null", "none", "false")
-_FIELDS_OF_THE_API = {
-    "move": {"card", "from", "to", "count"},
-    "new_game": {"position", "board", "rules", "coach", "race"},
-}
-
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-_PLAYS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
-_IS_FINAL = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+from .variants import VARIANTS, rules_of
 
 
-def _answer(text: str, content: dict[str, Any]) -> CallToolResult:
+def answer(text: str, content: dict[str, Any]) -> CallToolResult:
     """Some hosts show the model only the structured content, so that has the text too."""
     shown = TextContent(type="text", text=text)
     return CallToolResult(content=[shown], structured_content={"text": text, **content})
@@ -34,16 +22,29 @@ def _answer(text: str, content: dict[str, Any]) -> CallToolResult:
 
 def _named(game: api.Game | api.GameSummary) -> dict[str, Any]:
     start = {"deal": game["deal"], "daily": game["daily"], "puzzle": game["puzzle"]}
-    return {"game_id": game["id"], "status": game["status"], **start}
+    return {"game_id": game["id"], "variant": game["variant"], "status": game["status"], **start}
 
 
 def _about(game: api.Game, text: str, **more: object) -> CallToolResult:
     state = {"position": game["position"], "verdict": game["verdict"], "stuck": game["stuck"]}
-    return _answer(text, _named(game) | state | {"legal_moves": words.useful_moves(game)} | more)
+    return answer(text, _named(game) | state | {"legal_moves": notation.useful_moves(game)} | more)
 
 
 def _showing(game: api.Game, before: str = "", **more: object) -> CallToolResult:
     return _about(game, before + words.game(game), **more)
+
+
+def _introducing(game: api.Game) -> CallToolResult:
+    return _showing(game, f"{rules_of(game)}\n\n")
+
+
+def _make_all(game: Game, moves: list[str]) -> api.PlayedGame:
+    try:
+        return game.batch(moves)
+    except Problem as problem:
+        if "index" not in problem.fields:
+            raise
+        raise ToolError(words.refused(moves, problem)) from None
 
 
 class Tools:
@@ -52,63 +53,80 @@ class Tools:
 
     def new_game(
         self,
+        variant: api.Variant = "seahaven",
         deal: StrictInt | str | None = None,
         daily: bool | str | None = None,
         difficulty: Literal["easy", "medium", "hard"] | None = None,
         puzzle: StrictInt | str | None = None,
     ) -> CallToolResult:
-        """Start a game of Seahaven Towers, a solitaire in which all 52 cards lie face up.
+        """Start a game of solitaire. The result gives its rules, its board and its legal moves.
 
-        A card is its rank (A, 2 to 9, T, J, Q, K) and its suit (C, D, H, S), so TH is the ten of
-        hearts. You win by getting every card home: onto its suit's foundation, from Ace up to King.
-        A card goes home by itself as soon as it can.
-
-        There are ten columns and four cells. You move one card at a time: the last card of a
-        column, or a card in a cell. An empty cell takes any one card. A column takes only the next
-        lower card of the same suit, so 8C goes on 9C, and an empty column takes only a King.
-        Cells are scarce, and one careless move often loses the game, so plan before you fill one.
+        variant is the game to play: seahaven (Seahaven Towers, the default), relaxed_seahaven,
+        bakers_game or freecell. Their rules differ, so read those in the result.
 
         Give at most one of these. With none, you get a random deal that can be won.
-        - deal: a number from 1 up, which is always the same layout. One in nine cannot be won.
-        - daily: true for today's deal, or a date such as 2026-01-31.
-        - difficulty: a random deal that can be won, and is that hard.
-        - puzzle: "next" for one near your rating, "daily", or an id. Its goal is only to get one
-          more card home, with the whole game still winnable. One move after which it cannot be
-          won fails the puzzle, and so does resigning.
+        - deal: a number from 1 up, which is always the same layout in that variant. Not every
+          deal can be won. In freecell and bakers_game the numbers are Microsoft FreeCell's.
+        - daily: true for the variant's deal of today, or a date such as 2026-01-31. If you have
+          an unfinished game of it, you get that game back.
+        - difficulty, only in seahaven: a random deal that can be won, and is that hard.
+        - puzzle, only in seahaven: "next" for one near your rating, "daily", or an id. Its goal is
+          only to get one more card home, with the whole game still winnable. One move after which
+          it cannot be won fails the puzzle, and so does resigning.
         """
         daily = "today" if str(daily).lower() == "true" else daily
         given = {"deal": deal, "daily": daily, "difficulty": difficulty, "puzzle": puzzle}
         start: dict[str, Any] = {name: it for name, it in given.items() if it is not None}
         if len(start) > 1:
             raise ToolError("Give at most one of deal, daily, difficulty and puzzle.")
+        start = start or {"winnable": True}
         with self._calling() as client:
             # A second game of a daily could not rank.
-            game = client.deal(**(start or {"winnable": True}), resume=bool(daily))
-        return _showing(game.confirmed)
+            game = client.deal(variant=variant, resume=bool(daily), **start)
+        return _introducing(game.confirmed)
 
     def show_game(self, game_id: str) -> CallToolResult:
-        """Show a game's board and its legal moves."""
+        """Show a game's rules, its board and its legal moves."""
         with self._calling() as client:
-            return _showing(client.game(game_id).confirmed)
+            return _introducing(client.game(game_id).confirmed)
 
-    def move(self, game_id: str, move: str) -> CallToolResult:
-        """Make one of the legal moves, in the words that list it: "8C to 9C" or "6D to cell"."""
+    def move(self, game_id: str, move: str | list[str]) -> CallToolResult:
+        """Make a move, or a list of moves in order, in the words of the legal moves or of a hint.
+
+        A move is "CARD to PLACE". The place is the card to go on, "cell", "foundation", "empty
+        column", or a column by its number on the board, such as "column 3". A list is made whole
+        or not at all: if one of its moves is refused, none is made. Leave out of it the cards that
+        go home by themselves. show_game gives the game's rules.
+        """
+        if move == []:
+            raise ToolError("The list of moves is empty. Give at least one move.")
+        if isinstance(move, str) and move.count(" to ") > 1:
+            raise ToolError("No move was made. Give several moves as a list of strings.")
         with self._calling() as client:
-            played = (game := client.game(game_id)).move(move)
-        return _showing(game.confirmed, words.made(played["steps"]), steps=played["steps"])
+            before = (game := client.game(game_id)).position
+            if isinstance(move, str):
+                count, steps = 1, game.move(move)["steps"]
+            else:
+                count, steps = len(move), _make_all(game, move)["steps"]
+        return _showing(game.confirmed, words.made(count, steps, before), steps=steps)
 
     def undo(self, game_id: str) -> CallToolResult:
-        """Take the last move back, with the cards that then went home."""
+        """Take one move back, even after a list, with the cards that then went home."""
         with self._calling() as client:
             (game := client.game(game_id)).undo()
         return _showing(game.confirmed)
 
     def hint(self, game_id: str) -> CallToolResult:
-        """Ask an exact solver for a plan, or for why the game is lost. It fails an open puzzle."""
+        """Ask an exact solver for a plan, or for why the game is lost. It fails an open puzzle.
+
+        A plan gets one more card home on the way to a win. The tool move takes it as a list.
+        """
         with self._calling() as client:
             hint = client.game(game_id).hint()
         found = {"explanation": hint["explanation"], "undos_to_winnable": hint["undos_to_winnable"]}
-        return _about(hint["game"], words.hint(hint), verdict=hint["verdict"], **found)
+        plan = notation.plan(hint["explanation"]["plan"] or [], hint["game"]["position"])
+        text = words.hint(hint, plan)
+        return _about(hint["game"], text, verdict=hint["verdict"], plan=plan, **found)
 
     def resign(self, game_id: str) -> CallToolResult:
         """End a game for good, so that it can be reviewed."""
@@ -117,77 +135,36 @@ class Tools:
         return _showing(game.confirmed)
 
     def review(self, game_id: str) -> CallToolResult:
-        """For a game that was won or resigned: which move lost and why, par, and the blunders."""
+        """For a game that was won or resigned: which move lost and why, and how well it went."""
         with self._calling() as client:
             game = client.game(game_id)
             found = client.request("GET", f"/v1/games/{game.id}/review")
             analysis = client.request("GET", f"/v1/games/{game.id}/analysis")
+            before_loss = None
+            if losing := found["losing_move"]:
+                path = f"/v1/games/{game.id}/events/{losing['version'] - 1}"
+                before_loss = client.request("GET", path)
         figures = {name: analysis[name] for name in ("par", "decisions", "blunders")}
         figures["card_moves"] = game.confirmed["counts"]["card_moves"]
-        text = words.review(game.confirmed, found, analysis)
+        text = words.review(game.confirmed, found, analysis, before_loss)
         return _about(game.confirmed, text, **found, **figures)
 
     def history(self) -> CallToolResult:
-        """List your ten newest games, with your statistics and your puzzle rating."""
+        """List your ten newest games, with your wins in each variant and your puzzle rating."""
         with self._calling() as client:
-            newest = {"variant": "seahaven", "limit": 10}
-            games = client.request("GET", "/v1/games", query=newest)["items"]
-            stats = client.request("GET", "/v1/me/stats")
-        listed = list(map(_named, games))
-        totals = {name: it for name, it in stats.items() if name not in ("by_day", "by_week")}
-        return _answer(words.history(games, stats), {"games": listed, "stats": totals})
-
-
-class _Server(MCPServer):
-    _turn = anyio.Lock()
-
-    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        """A host may send several calls together. The lock is fair, so they keep their order."""
-        async with self._turn:
-            schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
-            schema = schemas.get(name, {"properties": arguments})
-            given = _without_placeholders(arguments, schema.get("required", ()))
-            ignored = _ignorable(name, given, schema["properties"].keys())
-            result = await super().call_tool(name, given, context)
-        if not (ignored and isinstance(result, CallToolResult) and result.structured_content):
-            return result
-        text = result.structured_content.pop("text")
-        return _answer(
-            f"{text}\nIgnored arguments: {', '.join(ignored)}", result.structured_content
-        )
-
-
-def _without_placeholders(arguments: dict[str, Any], required: Collection[str]) -> dict[str, Any]:
-    """Models put these in the arguments that they do not use."""
-    return {
-        key: value
-        for key, value in arguments.items()
-        if key in required or str(value).strip().lower() not in _PLACEHOLDERS
-    }
-
-
-def _ignorable(tool: str, arguments: dict[str, Any], known: Set[str]) -> list[str]:
-    """Hosts add keys of their own. One that the model must have meant something by is refused."""
-    unknown, unused = sorted(arguments.keys() - known), known - arguments.keys()
-    for key in map(str.lower, unknown):
-        is_misspelt = any(name in key for name in unused) or get_close_matches(key, unused)
-        if is_misspelt or key in _FIELDS_OF_THE_API.get(tool, ()):
-            raise ToolError(f"{tool} takes only these arguments: {', '.join(known)}.")
-    return unknown
-
-
-def server_for(player: Player, *, with_help: bool) -> MCPServer:
-    server = _Server(
-        "seahaven-towers",
-        instructions="Plays the solitaire Seahaven Towers. The tool new_game has the rules.",
-        version=version("seahaven-towers-client"),
-        log_level="WARNING",
-    )
-    tools = Tools(player)
-    kinds = {"new_game": _PLAYS, "show_game": _READS, "move": _PLAYS, "resign": _IS_FINAL}
-    kinds |= {"review": _READS, "history": _READS}
-    if with_help:
-        kinds |= {"undo": _PLAYS, "hint": _IS_FINAL}  # A hint fails a puzzle, or ends a ranking.
-    for name, annotations in kinds.items():
-        server.add_tool(getattr(tools, name), annotations=annotations)
-    return server
+            games = client.request("GET", "/v1/games", query={"limit": 10})["items"]
+            stats = {
+                variant: client.request("GET", "/v1/me/stats", query={"variant": variant})
+                for variant in VARIANTS
+            }
+        totals = {
+            name: it for name, it in stats["seahaven"].items() if name not in ("by_day", "by_week")
+        }
+        content = {
+            "games": list(map(_named, games)),
+            "stats": {"variant": "seahaven", **totals},
+            "by_variant": {
+                variant: {"played": it["played"], "won": it["won"]} for variant, it in stats.items()
+            },
+        }
+        return answer(words.history(games, stats), content)

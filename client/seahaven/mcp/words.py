@@ -1,37 +1,16 @@
 """Games, reviews and history as text for a model that has only read the rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from .. import api
-
-_RANKS = "A23456789TJQK"
-
-
-def move(made: api.Move | api.Step) -> str:
-    """As the tool `move` takes it."""
-    card, kind = made["card"], made["to"].partition(":")[0]
-    if kind == "column" and card[0] != "K":
-        return f"{card} to {_RANKS[_RANKS.index(card[0]) + 1]}{card[1]}"
-    return f"{card} to {'empty column' if kind == 'column' else kind}"
-
-
-def useful_moves(game: api.Game) -> list[str]:
-    """Less those that only swap one cell, or one empty column, for another."""
-    feet = {column[0] for column in game["position"]["columns"] if column}
-
-    def is_useful(legal: api.Move) -> bool:
-        if legal["to"].startswith("cell"):
-            return not legal["from"].startswith("cell")
-        return not (
-            legal["card"][0] == "K" and legal["card"] in feet and legal["to"] != "foundation"
-        )
-
-    return list(dict.fromkeys(map(move, filter(is_useful, game["legal_moves"]))))
+from ..problem import Problem
+from . import notation
+from .variants import VARIANTS
 
 
 def game(shown: api.Game) -> str:
     position = shown["position"]
-    tops = [_RANKS[top - 1] + suit for suit, top in position["foundations"].items() if top]
+    tops = [notation.RANKS[n - 1] + suit for suit, n in position["foundations"].items() if n]
     lines = [
         f"Game {shown['id']}, {_name(shown)}: {shown['status']}.",
         *_puzzle(shown),
@@ -44,27 +23,43 @@ def game(shown: api.Game) -> str:
         return "\n".join([*lines, "The game is over. Call review to see how well it was played."])
     if shown["verdict"] == "unwinnable":
         lines.append("This game can no longer be won.")
-    moves = ", ".join(useful_moves(shown)) or "none that helps, so the game is stuck. Resign it."
-    return "\n".join([*lines, f"Legal moves: {moves}"])
+    moves = notation.useful_moves(shown) or ["none that helps, so the game is stuck. Resign it."]
+    return "\n".join([*lines, f"Legal moves: {', '.join(moves)}"])
 
 
-def made(steps: Sequence[api.Step]) -> str:
+def made(count: int, steps: Sequence[api.Step], before: api.Position) -> str:
+    moved = f"Made all {count} moves" if count > 1 else f"Moved {notation.of_steps(steps, before)}"
     home = [step["card"] for step in steps if step["to"] == "foundation"]
-    return f"Moved {move(steps[0])}.\n" + (f"Went home: {' '.join(home)}.\n" if home else "")
+    return f"{moved}.\n" + (f"Went home: {' '.join(home)}.\n" if home else "")
 
 
-def hint(given: api.Hint) -> str:
-    text, plan = given["explanation"]["text"], given["explanation"]["plan"]
+def refused(moves: Sequence[str], problem: Problem) -> str:
+    """For a batch that was refused at one of its moves."""
+    index, fields = problem.fields["index"], problem.fields
+    why = problem.detail.removeprefix(f"actions.{index}.text: ")
+    return (
+        f'Move {index + 1} of {len(moves)}, "{moves[index]}", was refused: {why}'
+        f" ({fields.get('reason', problem.code)})\n"
+        "None of the moves was made, so the board is as it was before this call."
+    )
+
+
+def hint(given: api.Hint, plan: Sequence[str]) -> str:
+    text = given["explanation"]["text"]
     if plan:
-        return f"{text}\nPlan: {', '.join(map(move, plan))}"
+        return f"{text}\nPlan: {', '.join(plan)}"
     undos = given["undos_to_winnable"]
     return f"{text} Undos that reach a winnable position: {undos}." if undos else text
 
 
-def review(played: api.Game, found: api.Review, analysis: api.GameAnalysis) -> str:
+def review(
+    played: api.Game, found: api.Review, analysis: api.GameAnalysis, before_loss: api.Event | None
+) -> str:
+    """`before_loss` is the event before the losing move, if there is one."""
     lines = [f"Game {played['id']}, {_name(played)}: {played['status']}.", *_puzzle(played)]
-    if losing := found["losing_move"]:
-        lines.append(f"Move {losing['number']}, {move(losing['move'])}, lost the game.")
+    if before_loss and (losing := found["losing_move"]):
+        move = notation.move(losing["move"], before_loss["position"]["columns"])
+        lines.append(f"Move {losing['number']}, {move}, lost the game.")
     elif found["start_verdict"] == "unwinnable":
         lines.append("It could not be won from the start.")
     elif found["verdict"] == "unknown":
@@ -78,18 +73,21 @@ def review(played: api.Game, found: api.Review, analysis: api.GameAnalysis) -> s
     par = "none" if analysis["verdict"] == "unwinnable" else analysis["par"]
     figures = {
         "Card moves made, with each trip home": played["counts"]["card_moves"],
-        "Par, the fewest that win": par,
+        **({"Par, the fewest that win": par} if VARIANTS[played["variant"]].has_par else {}),
         "Decisions, which are moves made where some move loses": analysis["decisions"],
         "Blunders, which are those that lost": analysis["blunders"],
     }
     return "\n".join([*lines, *(f"{name}: {_or_unknown(it)}" for name, it in figures.items())])
 
 
-def history(games: Iterable[api.GameSummary], stats: api.Stats) -> str:
-    puzzles = stats["puzzles"]
+def history(games: Iterable[api.GameSummary], stats: Mapping[api.Variant, api.Stats]) -> str:
+    puzzles = stats["seahaven"]["puzzles"]
     return "\n".join(
         [
-            f"Deals: {stats['won']} won of {stats['played']} finished.",
+            *(
+                f"Deals of {VARIANTS[variant].title}: {it['won']} won of {it['played']} finished."
+                for variant, it in stats.items()
+            ),
             f"Puzzles: {puzzles['solved']} solved, {puzzles['failed']} failed,"
             f" rating {puzzles['rating']}.",
             "Newest games:",
@@ -99,6 +97,10 @@ def history(games: Iterable[api.GameSummary], stats: api.Stats) -> str:
 
 
 def _name(named: api.Game | api.GameSummary) -> str:
+    return f"{VARIANTS[named['variant']].title}, {_start(named)}"
+
+
+def _start(named: api.Game | api.GameSummary) -> str:
     if puzzle := named["puzzle"]:
         return f"puzzle {puzzle['id']} (rated {puzzle['rating']}, {puzzle['result'] or 'open'})"
     if named["daily"]:
