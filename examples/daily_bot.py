@@ -1,11 +1,12 @@
 """A chat bot for the daily deal, puzzles and races, with a terminal for its chat.
 
-Usage: APP_KEY=... python3 examples/daily_bot.py [URL]
+Usage: APP_KEY=... python3 examples/daily_bot.py [URL] [--variant VARIANT]
 
 Needs the Python client. Each line is a message, written `USER: TEXT`. To port the bot, replace
 `say` and `main`. It stores only the feed's cursor, and which game each user has in front of them.
 """
 
+import argparse
 import math
 import os
 import shelve
@@ -20,13 +21,26 @@ from urllib.parse import quote, unquote
 
 from seahaven import Game, Problem, Seahaven
 
-URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
+TITLES = {
+    "seahaven": "Seahaven Towers",
+    "relaxed_seahaven": "Relaxed Seahaven",
+    "bakers_game": "Baker's Game",
+    "freecell": "FreeCell",
+}
+parser = argparse.ArgumentParser(description="Run a channel's daily deal, puzzles and races.")
+parser.add_argument("url", nargs="?", default="http://127.0.0.1:8000")
+parser.add_argument("--variant", choices=TITLES, default="seahaven", help="the channel's game")
+options = parser.parse_args()
+
+URL, VARIANT = options.url, options.variant
 KEY = os.environ.get("APP_KEY") or sys.exit("Set APP_KEY to the application's key.")
 CHANNEL = {"channel": "general"}
-HELP = """Write `USER: TEXT`, where TEXT is one of:
-  daily, puzzle        deal today's game or your next puzzle, or go back to it
+HELP = f"""This channel plays {TITLES[VARIANT]}. Write `USER: TEXT`, where TEXT is one of:
+  daily                deal today's game, or go back to it
+  puzzle               deal your next puzzle of Seahaven Towers, or go back to it
   8C                   move a card to the best place
   8C 9C, 8C 3, 8C cell move it onto a card, to a column, to a cell
+  8C home              move it to its foundation
   undo, redo, restart, hint, resign
   race                 join the channel's race, or open one that lasts an hour
   results              how the channel's last race stands
@@ -60,7 +74,10 @@ def answer(user: str, text: str, message_id: str) -> None:
         case "results":
             show_race(last_race())
         case "daily":
-            show(user, player.deal(daily="today", resume=True, metadata=CHANNEL, key=message_id))
+            daily = player.deal(
+                variant=VARIANT, daily="today", resume=True, metadata=CHANNEL, key=message_id
+            )
+            show(user, daily)
         case "puzzle":
             show(user, player.deal(puzzle="next", resume=True, metadata=CHANNEL, key=message_id))
         case "race":
@@ -81,6 +98,8 @@ def show(user: str, game: Game) -> None:
     kept[f"game of {user}"], shown = game.id, game.confirmed
     state = "stuck" if shown["stuck"] else game.status
     text = f"{user}: {state}, {shown['counts']['card_moves']} card moves"
+    if game.variant != VARIANT:  # It is a puzzle, or from before the channel changed its game.
+        text += f". This game is {TITLES[game.variant]}"
     if puzzle := shown["puzzle"]:
         result = puzzle["result"] or "get one more card home without losing the game"
         text += f". Puzzle rated {puzzle['rating']}: {result}"
@@ -89,14 +108,16 @@ def show(user: str, game: Game) -> None:
 
 
 def last_race() -> Any:
-    return next((race for race in bot.list("/v1/races") if race["metadata"] == CHANNEL), None)
+    races = (race for race in bot.list("/v1/races") if race["variant"] == VARIANT)
+    return next((race for race in races if race["metadata"] == CHANNEL), None)
 
 
 def open_race(message_id: str) -> str:
     race = last_race()
     if race is None or race["status"] == "finished":
         hour = {"late_entry": True, "duration": 3600, "starts_at": datetime.now(UTC)}
-        race = bot.request("POST", "/v1/races", body=hour | {"metadata": CHANNEL}, key=message_id)
+        body = hour | {"variant": VARIANT, "metadata": CHANNEL}
+        race = bot.request("POST", "/v1/races", body=body, key=message_id)
         say("A race is open for an hour. Write `race` to start your ten minutes.")
     return str(race["id"])
 
@@ -111,10 +132,10 @@ def show_race(race: Any) -> None:
 
 
 def show_leaderboard(player: Seahaven, today: date) -> None:
-    deal = bot.request("GET", f"/v1/daily/{today}")["deal"]
-    query = {"metadata": CHANNEL, "around": "me", "limit": 15}
+    deal = bot.request("GET", f"/v1/daily/{today}", query={"variant": VARIANT})["deal"]
+    query = {"variant": VARIANT, "metadata": CHANNEL, "around": "me", "limit": 15}
     board = player.request("GET", f"/v1/deals/{deal}/leaderboard", query=query)
-    say(f"Leaderboard of {today}, par {board['par']}")
+    say(f"Leaderboard of {today}" + (f", par {board['par']}" if board["par"] else ""))
     show_ranks(board["items"], "{card_moves} card moves")
 
 
@@ -122,8 +143,10 @@ def show_standings(player: Seahaven, today: date) -> None:
     monday = today - timedelta(days=today.weekday())
     query = {"from": monday, "to": today, "metadata": CHANNEL, "around": "me", "limit": 15}
     say(f"Standings since {monday}")
-    rows = player.request("GET", "/v1/standings", query=query)["items"]
-    show_ranks(rows, "won {wins}, {over_par} over par")
+    rows = player.request("GET", "/v1/standings", query=query | {"variant": VARIANT})["items"]
+    has_par = all(row["over_par"] is not None for row in rows)
+    tie_break = "{over_par} over par" if has_par else "{card_moves} card moves"
+    show_ranks(rows, "won {wins}, " + tie_break)
 
 
 def show_ranks(rows: list[Any], figures: str) -> None:
@@ -140,7 +163,8 @@ def announce_wins() -> None:
     feed = bot.changes(kept.get("cursor", "now"), wait=0)
     for game in (change["game"] for change in feed if change["type"] == "game"):
         if (
-            is_news(game)
+            game["variant"] == VARIANT
+            and is_news(game)
             and not bot.request("GET", f"/v1/players/{game['player']['id']}")["hidden"]
         ):
             announced.add(game["id"])

@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from seahaven_towers.players import applications
 from tests.support.reference import ROOT
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("one_day")]
 
 USERS = [f"user-{number:02}" for number in range(1, 13)]
 
@@ -32,12 +33,20 @@ def key(server, open_database, sqlite_url):
 def chat(server, key, tmp_path):
     """Runs the bot over some messages, and gives what it said."""
 
-    def run(*messages, url=server.url):
+    def run(*messages, url=server.url, variant=None):
         command = [sys.executable, ROOT / "examples" / "daily_bot.py", url]
+        command += ["--variant", variant] if variant else []
         options = {"cwd": tmp_path, "env": os.environ | {"APP_KEY": key}, "text": True}
         return subprocess.check_output(command, input="\n".join(messages), **options)
 
     return run
+
+
+@pytest.fixture
+def one_day():
+    """Waits for midnight if it is near, since `today` must not change during the test."""
+    while (datetime.now(UTC) + timedelta(minutes=1)).date() != datetime.now(UTC).date():
+        time.sleep(1)
 
 
 def ranked(said):
@@ -112,6 +121,39 @@ def test_a_channel_shares_one_race_and_its_wins_are_not_announced(server, key, c
     bob.win(f"/v1/games/{bob.get('/v1/games')['items'][0]['id']}")
     said = chat("ann: results")
     assert (ranked(said), "won in" in said) == (["bob", "ann"], False)
+
+
+@pytest.mark.parametrize("variant", ["relaxed_seahaven", "bakers_game", "freecell"])
+def test_a_channel_plays_the_daily_of_its_variant(server, key, chat, variant):
+    chat("ann: daily", variant=variant)
+    ann, bob = (server.api.with_token(key, name) for name in ("ann", "bob"))
+    [game] = ann.every("/v1/games")
+    bob.win(bob.new_game(daily="today", metadata={"channel": "general"}))
+    moves = [f"ann: {it['card']} {it['to']}" for it in ann.solution(f"/v1/games/{game['id']}")]
+    said = chat("ann: daily", *moves, "ann: top", "ann: week", variant=variant)
+
+    [won] = ann.every("/v1/games")
+    count = won["counts"]["card_moves"]
+    assert (won["variant"], won["status"]) == (variant, "won")
+    assert re.findall(r"(\w+) won in", said) == ["ann"]
+    assert ranked(said) == ["ann", "ann"]
+    assert f"1. ann: won 1, {count} card moves" in said
+    assert "None" not in said
+    assert (", par " in said) == (variant != "freecell")
+
+    said = chat("bob: top", "bob: week")
+    assert ranked(said) == ["bob", "bob"]
+    assert re.search(r"1\. bob: won 1, \d+ over par", said)
+
+
+def test_races_are_of_the_channels_variant_and_puzzles_say_theirs(server, key, chat):
+    said = chat("ann: race", "bob: puzzle", variant="freecell")
+    assert "This channel plays FreeCell." in said
+    assert re.findall(r"(\w+): .* This game is (.*?)\.", said) == [("bob", "Seahaven Towers")]
+    said = chat("cy: results", "cy: race")
+    assert ("no race" in said, "A race is open" in said) == (True, True)
+    games = server.api.with_token(key).every("/v1/games", order="asc")
+    assert [it["variant"] for it in games if it["race"]] == ["freecell", "seahaven"]
 
 
 def test_twelve_users_play_and_everything_agrees_after_moderation(server, key, chat, tmp_path):
