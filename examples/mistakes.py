@@ -17,15 +17,16 @@ URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
 KEY = os.environ.get("APP_KEY") or sys.exit("Set APP_KEY to the application's key.")
 DIFFICULTIES = ["easy", "medium", "hard"]
 
+# Only the deals of Seahaven Towers have a difficulty.
 with Seahaven(URL, key=KEY) as api:
-    api.table("games", "games.csv", analysis=True, played=True)
-    api.table("moves", "moves.csv", analysis=True, played=True)
+    api.table("games", "games.csv", variant="seahaven", analysis=True, played=True)
+    api.table("moves", "moves.csv", variant="seahaven", analysis=True, played=True)
 games = pandas.read_csv("games.csv", dtype={"losing_move": "Int64"})
 moves = pandas.read_csv("moves.csv")
 # The games that statistics count, and those that people left unfinished.
 games = games[games.counted & games.difficulty.notna()]
 if games.empty:
-    sys.exit("Nobody has played a winnable deal yet.")
+    sys.exit("Nobody has played a winnable deal of Seahaven Towers yet.")
 day = pandas.to_datetime(games.created_at).dt.normalize()
 games = games.assign(
     week=(day - pandas.to_timedelta(day.dt.day_of_week, unit="D")).dt.date,

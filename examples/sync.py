@@ -42,6 +42,8 @@ def announce(mirror: sqlite3.Connection, game: GameSummary) -> None:
     """Only once, though a won game comes again whenever it changes."""
     if mirror.execute("INSERT OR IGNORE INTO announced VALUES (?)", [game["id"]]).rowcount:
         what = f"deal {game['deal']}" if game["deal"] else "a game"
+        if game["variant"] != "seahaven":  # The same number is another deal in each variant.
+            what += f" of {game['variant']}"
         moves = game["counts"]["card_moves"]
         print(f"{game['player']['external_id']} won {what} in {moves} card moves", flush=True)
 
