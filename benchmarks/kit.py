@@ -15,7 +15,12 @@ from tests.web.browser import Table, chromium, new_context
 from .setup import bench_on, report
 
 DEALS, TAPS, ADDED_MS = range(1, 5), 25, 150
-MOST = {"tap, 95th percentile, ms": 32, "the two lines, KB": 42, "rules and client, KB": 12}
+VARIANTS = ("seahaven", "freecell")
+MOST = {
+    **{f"tap in {variant}, 95th percentile, ms": 32 for variant in VARIANTS},
+    "the two lines, KB": 42,
+    "rules and client, KB": 12,
+}
 
 # A task that is queued in an animation frame runs once that frame has been drawn.
 TIME_TAPS = """window.times = [];
@@ -37,14 +42,14 @@ def kilobytes(server: Server, *names: str) -> float:
     return sum(response.num_bytes_downloaded for response in modules.values()) / 1000
 
 
-def tap_times(server: Server) -> list[float]:
+def tap_times(server: Server, variant: str) -> list[float]:
     times, chance = [], random.Random(1)
     with chromium() as browser:
         for deal in DEALS:
             context = new_context(browser, viewport={"width": 1280, "height": 720})
             context.add_init_script(TIME_TAPS)
             page = context.new_page()
-            page.goto(f"{server.url}/?deal={deal}")
+            page.goto(f"{server.url}/?variant={variant}&deal={deal}")
             table = Table(page).settle()
             slow = {"latency": ADDED_MS, "downloadThroughput": -1, "uploadThroughput": -1}
             network = context.new_cdp_session(page)
@@ -64,10 +69,12 @@ def tap_times(server: Server) -> list[float]:
 
 def main() -> int:
     with bench_on() as bench, bench.server(bench.new_database()) as server:
-        times = tap_times(server)
+        times = {variant: tap_times(server, variant) for variant in VARIANTS}
         sizes = kilobytes(server, "seahaven"), kilobytes(server, "rules", "client")
-    figures = dict(zip(MOST, (quantiles(times, n=20)[-1], *sizes), strict=True))
-    print(f"{len(times)} taps, with a median of {median(times):.1f} ms")
+    slowest = [quantiles(each, n=20)[-1] for each in times.values()]
+    figures = dict(zip(MOST, (*slowest, *sizes), strict=True))
+    for variant, each in times.items():
+        print(f"{len(each)} taps in {variant}, with a median of {median(each):.1f} ms")
     met = [report(name, figure, most=MOST[name]) for name, figure in figures.items()]
     return 0 if all(met) else 1
 

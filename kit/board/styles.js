@@ -13,7 +13,7 @@ export const STYLES = `
   --seahaven_fan: calc(var(--seahaven_width) * 0.42);
   --seahaven_index: calc(var(--seahaven_width) * 0.28);
   --seahaven_margin: calc(var(--seahaven_width) * 0.055);
-  --clubs: #0b7137; --diamonds: #1558c0;
+  --clubs: #0b7137; --diamonds: #1558c0; --tint: 11%;
   --glow: var(--seahaven-highlight, #ffbe2e);
   --target: var(--seahaven-target, #3df08f);
   position: relative; isolation: isolate; display: grid; justify-content: center;
@@ -52,7 +52,7 @@ export const STYLES = `
 [data-suit=S] { --ink: var(--seahaven-spades, #1b1d24); }
 .card {
   --paper: var(--seahaven-card, #fffdf7);
-  background: linear-gradient(color-mix(in srgb, var(--ink) var(--tint, 11%), var(--paper)), var(--paper) 60%);
+  background: linear-gradient(color-mix(in srgb, var(--ink) var(--tint), var(--paper)), var(--paper) 60%);
   box-shadow: 0 0 0 1px #0b2b2a59, 0 -1px 4px #0000002e;
   color: var(--ink); forced-color-adjust: none;
 }
@@ -90,34 +90,46 @@ export const STYLES = `
   .column .card:not(:last-child, .dragged) .plain-middle { opacity: 0; }
 }
 
-/* Eight columns grow long in most games. So the cards keep their size, and their corners shrink to fit. */
+/* Eight columns grow long in most games. So the corners shrink to fit first, and the cards only after that. */
 .table[data-columns="8"] {
   --columns: 8;
-  --seahaven_width: min(11.1cqw, 17.5cqh, 10em); --seahaven_height: calc(var(--seahaven_width) * 1.27);
+  --tallest: max(12cqh, (100cqh - 2.3em - (var(--longest) - 1) * 0.85em) / 2);
+  --seahaven_width: min(11.1cqw, 17.5cqh, 10em, var(--tallest) / 1.1);
+  --seahaven_height: min(var(--seahaven_width) * 1.27, var(--tallest));
+  --seahaven_fan: calc(var(--corner) * 1.3);
   --fanned: calc(100cqh - 1.2em - max(1.1em, var(--seahaven_width) * 0.24) - 2 * var(--seahaven_height));
   --strip: calc(var(--fanned) / (var(--longest) - 1));
-  --corner: calc(var(--seahaven_width) * 0.27);
-  --seahaven_index: min(var(--corner), var(--strip) * 0.9);
+  --corner: max(0.85em, var(--seahaven_width) * 0.27);
+  --seahaven_index: min(var(--corner), var(--strip) * 0.92);
   --seahaven_margin: min(var(--seahaven_width) * 0.05, (var(--strip) - var(--seahaven_index)) / 2);
+  /* Any width to spare sets the cells apart from the foundations. */
+  --apart: clamp(0px, (100cqw - var(--columns) * (var(--seahaven_width) + var(--gap))) / 2, var(--seahaven_width) * 0.2);
+  .cell { right: var(--apart); }
+  .foundation { left: var(--apart); }
   .card .rank { top: var(--seahaven_margin); left: calc(var(--seahaven_width) * 0.05); }
   .card .suit { top: calc(var(--seahaven_margin) + var(--seahaven_index) * 0.05); right: calc(var(--seahaven_width) * 0.07); }
-  @container (max-width: 34em) or (max-height: 20em) { --corner: calc(var(--seahaven_width) * 0.38); }
+  .column .card:not(:last-child, .dragged) .plain-middle { opacity: 0; }
+  @container (max-width: 34em) or (max-height: 20em) { --corner: calc(var(--seahaven_width) * 0.4); }
   @container (max-width: 34em) and (max-aspect-ratio: 4/3) {
-    --seahaven_width: min(11.7cqw, 17.5cqh); --seahaven_height: min(var(--seahaven_width) * 1.5, 17cqh);
+    --seahaven_width: min(11.7cqw, 17.5cqh); --seahaven_height: min(var(--seahaven_width) * 1.5, var(--tallest));
     --seahaven_fan: calc(var(--seahaven_width) * 0.9); --corner: calc(var(--seahaven_width) * 0.46);
   }
   /* On a low screen the cells and the foundations go beside the columns, which get the whole height. */
-  @container (max-height: 24em) and (min-aspect-ratio: 3/2) {
-    --columns: 12; --seahaven_width: min(7.6cqw, 22cqh); --gap: 0.5cqw; --corner: calc(var(--seahaven_width) * 0.42);
-    --seahaven_fan: calc(var(--seahaven_width) * 0.6); --fanned: calc(100cqh - 0.5em - var(--seahaven_height));
-    padding-bottom: 0.2em; padding-top: 0.3em;
+  @container (max-height: 22em) and (aspect-ratio > 4/3) {
+    --columns: 12; --gap: 0.5cqw;
+    --seahaven_width: min(7.65cqw, 22cqh); --seahaven_height: calc(var(--seahaven_width) * 1.2);
+    --seahaven_fan: calc(var(--seahaven_width) * 0.6); --corner: calc(var(--seahaven_width) * 0.4);
+    --fanned: calc(100cqh - 0.8em - var(--seahaven_height));
+    padding-block: 0.7em 0.1em;
     .column { grid-row: 1 / 3; }
     .pile:not(.column) { grid-row: 1; height: var(--seahaven_height); }
     .pile:not(.column):is(:nth-child(4n + 3), :nth-child(4n)) { grid-row: 2; }
-    .cell { grid-column: 1; left: -0.8cqw; }
+    .cell { grid-column: 1; }
     .cell:nth-child(even) { grid-column: 2; }
-    .foundation { grid-column: 11; left: 0.8cqw; }
+    .foundation { grid-column: 11; }
     .foundation:nth-child(even) { grid-column: 12; }
+    .card .middle { display: none; }
+    .card .plain-middle { display: block; }
   }
 }
 

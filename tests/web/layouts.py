@@ -1,21 +1,13 @@
 """Positions that put the page to a particular test."""
 
+from tests.support import reference
+
 RANKS = "A23456789TJQK"
 
 
-def layout(*columns, cells=""):
+def layout(*columns, **more):
     """Columns as text. The cards below each suit's lowest one are on the foundations."""
-    piles = [column.split() for column in columns]
-    held = cells.split()
-    cards = held + [card for pile in piles for card in pile]
-    return {
-        "columns": piles + [[]] * (10 - len(piles)),
-        "cells": held + [None] * (4 - len(held)),
-        "foundations": {
-            suit: min((RANKS.index(card[0]) for card in cards if card[1] == suit), default=13)
-            for suit in "CDHS"
-        },
-    }
+    return reference.layout(*columns, **more).to_dict()
 
 
 # The jack and 10 of hearts can go together onto the queen.
@@ -23,6 +15,13 @@ RUN = layout("9H KS JH TH", "QS KH QH")
 
 # Seventeen cards: no column of a dealt game gets longer.
 LONGEST = layout("JS KS QS KD " + " ".join(f"{rank}H" for rank in reversed(RANKS)), "QD")
+
+# Nineteen cards: no column of a dealt FreeCell game gets longer.
+LONGEST_OF_EIGHT = layout(
+    "AH AS 2H 3S 4H 5S 6H KH QS JH TS 9H 8S 7H 6S 5H 4S 3H 2S",
+    *("7S 9S JS KS", "8H TH QH"),
+    variant="freecell",
+)
 
 # Parking the jack of clubs fills the last cell, and leaves no move.
 NEARLY_STUCK = layout(

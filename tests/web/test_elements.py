@@ -16,18 +16,8 @@ pytestmark = pytest.mark.slow
 HOSTILE = """html { font-size: 4px; direction: rtl; }
 body { color: red; font: italic 60px/4 serif; letter-spacing: 1em; text-transform: uppercase; }
 div, p, button, svg, dialog, .card, .table { display: none; }
-seahaven-game { --width: 1px; --row: 9; --longest: 99; white-space: pre; text-indent: 9em; }
+seahaven-game { --width: 1px; --row: 9; --longest: 99; --tint: 9; white-space: pre; text-indent: 9em; }
 """
-
-
-def test_an_open_game_of_another_variant_is_not_resumed(embed, visitor):
-    page = embed("<seahaven-game></seahaven-game>")
-    first = Table(page, "seahaven-game").settle().element.evaluate("it => it.current.id")
-    visitor.api.post(f"/v1/games/{first}/resign")
-    other = visitor.api.post("/v1/games", {"variant": "relaxed_seahaven", "deal": 1})["id"]
-    page.reload()
-    shown = Table(page, "seahaven-game").settle().element.evaluate("it => it.current.id")
-    assert shown not in (first, other)
 
 
 def test_several_share_a_guest_and_each_resumes_its_own_kind(embed, visitor):
@@ -171,6 +161,11 @@ def test_a_bad_attribute_gets_a_message_and_an_event(embed, visitor):
         'token="wrong"': "unknown, expired or revoked",
         'token="ü"': "does not hold a token",
         'controls="few"': 'takes only "none"',
+        'variant="FreeCell"': "one of seahaven, relaxed_seahaven, bakers_game, freecell",
+        'variant=""': "variant must be one of",
+        'variant="freecell" difficulty="easy"': "difficulty is only for the variant seahaven",
+        'variant="freecell" puzzle="next"': "puzzle is only for the variant seahaven",
+        """variant="relaxed_seahaven" rules='{"sequence_moves": false}'""": "sequence_moves",
     }
     page = embed("".join(f"<seahaven-game {attributes}></seahaven-game>" for attributes in cases))
     for element, words in zip(page.locator("seahaven-game").all(), cases.values(), strict=True):

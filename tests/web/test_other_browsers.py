@@ -93,6 +93,25 @@ def test_a_game_is_won_through_a_reload_and_an_outage(open_browser, new_server, 
         assert guest.get(game)["version"] == 2 + len(moves)
 
 
+@pytest.mark.parametrize("open_browser", [firefox, webkit])
+def test_freecell_is_laid_out_and_played(open_browser, server):
+    boxes = f"[...{_BOARD}.querySelectorAll('.pile')].map(it => it.getBoundingClientRect())"
+    with open_browser() as driver:
+        until, tap = controls_of(driver)
+        driver.get(f"{server.url}/?variant=freecell&deal=617")
+        until(f"{_GAME}.current")
+        tap("QH")
+        until(f"{_GAME}.current.confirmed.position.columns[1].at(-1) === 'QH'")
+        corners = until(f"{boxes}.map(it => [it.x, it.y])")
+        assert [len({y for _, y in row}) for row in (corners[:8], corners[8:])] == [1, 1]
+        assert len(corners) == 16
+
+        # On a low screen the columns lie between the cells and the foundations.
+        driver.execute_script(f"{_GAME}.style = 'height: 320px; flex: none'")
+        lefts = until(f"{boxes}.map(it => it.x)")
+        assert max(lefts[:4]) < min(lefts[8:]) < max(lefts[8:]) < min(lefts[4:8])
+
+
 def test_back_shows_the_game_of_whoever_has_signed_in_since(server, site, tmp_path):
     """Of our three browsers, only WebKit keeps this page in its back/forward cache under test."""
     ann, bob = server.api.guest(), server.api.guest()
