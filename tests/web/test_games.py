@@ -404,7 +404,7 @@ def test_a_replay_charts_wasted_moves_and_has_the_best_move_at_any_step(visitor)
 
 def test_play_goes_on_in_silence_when_par_cannot_be_had(visitor):
     visitor.provokes(429)
-    visitor.context.route("**/par", lambda route: route.fulfill(status=429), times=1)
+    visitor.context.route("**/par?*", lambda route: route.fulfill(status=429), times=1)
     table = visitor.open()
     next_frame(table.page)
     expect(table.page.locator("#game-score")).to_be_empty()

@@ -230,9 +230,26 @@ def test_the_dialog_fits_a_phone_and_its_games_hold_still(new_visitor, screen):
     assert places == places[:1] * len(TITLES)
 
 
+@pytest.mark.parametrize("screen", [PHONE, LANDSCAPE], ids=["portrait", "landscape"])
+def test_a_refused_number_is_explained_above_the_buttons(new_visitor, screen):
+    visitor = new_visitor(**screen)
+    visitor.provokes(422)
+    table = visitor.open()
+    table.click("6D")
+    table.expect_moves(1)
+    table.press("New")
+    table.page.get_by_label("Deal number").fill("ms32000")
+    table.answer("Deal")
+    error = table.page.locator("#new-game-error")
+    expect(error).not_to_be_empty()
+    line, buttons = error.bounding_box(), table.page.locator("#new-game .buttons").bounding_box()
+    assert line["y"] + line["height"] <= buttons["y"] + 1
+
+
 def test_the_dailys_screen_switches_variant_and_ranks_without_par(
-    new_visitor, new_server, sqlite_url
+    new_visitor, new_server, sqlite_url, server_clock
 ):
+    server_clock.hold()  # A win counts in the standings only on its own day.
     visitor = new_visitor(new_server(database_url=sqlite_url).start())
     table = visitor.open()
     page, view = table.page, table.page.locator("#view")

@@ -49,6 +49,11 @@ export function openNewGame() {
   const form = dialog.querySelector("form");
   const { variant, kind, number, sequence_moves, autoplay, coach, submit } = form.elements;
   const error = byId("new-game-error");
+  const showError = (text) => {
+    error.textContent = text;
+    // On a small screen the line would lie behind the buttons.
+    error.scrollIntoView({ block: "nearest" });
+  };
 
   variant.value = chosenVariant();
   kind.value = preferredKind(variant.value);
@@ -68,7 +73,7 @@ export function openNewGame() {
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (chosen().deal === "") {
-      error.textContent = "Type the number of a deal, such as 32000.";
+      showError("Type the number of a deal, such as 32000.");
       return number.focus();
     }
     if (coach.checked && chosen().daily && !(await agreesToCoachedDaily())) return;
@@ -81,7 +86,7 @@ export function openNewGame() {
       await deal({ variant: variant.value, ...chosen(), coach: coach.checked }, { signal });
       dialog.close();
     } catch (problem) {
-      if (!signal.aborted) error.textContent = problem.errors?.deal?.[0] ?? problem.message;
+      if (!signal.aborted) showError(problem.errors?.deal?.[0] ?? problem.message);
     }
     if (!signal.aborted) submit.disabled = false;
   };
