@@ -39,7 +39,7 @@ HELP = f"""This channel plays {TITLES[VARIANT]}. Write `USER: TEXT`, where TEXT 
   daily                deal today's game, or go back to it
   puzzle               deal your next puzzle of Seahaven Towers, or go back to it
   8C                   move a card to the best place
-  8C 9C, 8C 3, 8C cell move it onto a card, to a column, to a cell
+  8C 9C, 8C 3, 8C cell move it onto a card, to a column (the first is 0), to a cell
   8C home              move it to its foundation
   undo, redo, restart, hint, resign
   race                 join the channel's race, or open one that lasts an hour
@@ -118,7 +118,7 @@ def open_race(message_id: str) -> str:
         hour = {"late_entry": True, "duration": 3600, "starts_at": datetime.now(UTC)}
         body = hour | {"variant": VARIANT, "metadata": CHANNEL}
         race = bot.request("POST", "/v1/races", body=body, key=message_id)
-        say("A race is open for an hour. Write `race` to start your ten minutes.")
+        say("A race is open for an hour. Others can write `race` to start their ten minutes.")
     return str(race["id"])
 
 

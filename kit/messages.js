@@ -54,7 +54,6 @@ export const messages = {
   /** @type {AboutOne} */ moveHome: (card) => `${card} to the foundation`,
   /** Takes a name such as "bakers_game". @type {(variant: Variant) => string} */
   variantName: (variant) => variants[variant].title,
-  /** @type {AboutTwo} */ inVariant: (variant, game) => `${variant} · ${game}`,
   /** @type {AboutOne} */ dealName: (number) => `Deal ${number}`,
   /** Takes a date such as 2026-01-31. @type {AboutOne} */
   dailyName: (date) =>
@@ -170,13 +169,15 @@ export const messages = {
   badControls: 'The attribute controls takes only "none".',
   rulesInRace: "A race has its own rules, so leave the attribute out.",
   coachInRace: "A race allows no coach, so leave the attribute out.",
+  /** @type {(variants: string[]) => string} */
+  badVariant: (variants) => `The attribute variant must be one of ${variants.join(", ")}.`,
   /** @type {AboutOne} */
   onlyInSeahaven: (name) => `The attribute ${name} is only for the variant seahaven.`,
   badRules: 'The attribute rules must be JSON, such as {"sequence_moves": true}.',
   badServer: "The attribute server must be an address, such as https://cards.example.",
   badToken: "The attribute token does not hold a token.",
   badPosition:
-    "The board's position must be its variant's ten or eight columns, four cells and the foundations, with each card once.",
+    "The board's position must be four cells, the foundations and ten columns, with each card once. It has eight columns if its field variant is bakers_game or freecell.",
   badLegalMoves: "The board's legalMoves must be a list of moves.",
   badFrozen: "The board's frozen must be a list of cards.",
   badHighlight: "The board's highlight must be a move, or a list of cards and places.",

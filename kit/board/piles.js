@@ -47,9 +47,11 @@ export function layOut({ cells, foundations, columns }) {
 export function isPosition(value) {
   try {
     const cards = layOut(value).flatMap(([, cards]) => cards);
-    const sizes = [value.columns.length, value.cells.length, cards.length];
-    const wanted = [traitsOf(value).columns, 4, 52];
-    return `${sizes}` === `${wanted}` && DECK.every((card) => cards.includes(card));
+    traitsOf(value); // Throws unless the variant has this many columns.
+    return (
+      `${[value.cells.length, cards.length]}` === "4,52" &&
+      DECK.every((card) => cards.includes(card))
+    );
   } catch {
     return false;
   }

@@ -103,7 +103,7 @@ export const STYLES = `
   --seahaven_index: min(var(--corner), var(--strip) * 0.92);
   --seahaven_margin: min(var(--seahaven_width) * 0.05, (var(--strip) - var(--seahaven_index)) / 2);
   /* Any width to spare sets the cells apart from the foundations. */
-  --apart: clamp(0px, (100cqw - var(--columns) * (var(--seahaven_width) + var(--gap))) / 2, var(--seahaven_width) * 0.2);
+  --apart: clamp(0px, (100cqw - var(--columns) * (var(--seahaven_width) + var(--gap))) / 2 - 0.15em, var(--seahaven_width) * 0.2);
   .cell { right: var(--apart); }
   .foundation { left: var(--apart); }
   .card .rank { top: var(--seahaven_margin); left: calc(var(--seahaven_width) * 0.05); }
@@ -114,10 +114,13 @@ export const STYLES = `
     --seahaven_width: min(11.7cqw, 17.5cqh); --seahaven_height: min(var(--seahaven_width) * 1.5, var(--tallest));
     --seahaven_fan: calc(var(--seahaven_width) * 0.9); --corner: calc(var(--seahaven_width) * 0.46);
   }
-  /* On a low screen the cells and the foundations go beside the columns, which get the whole height. */
-  @container (max-height: 22em) and (aspect-ratio > 4/3) {
+}
+/* On a low screen the cells and the foundations go beside the columns, which get the whole height.
+   The board's own height does not decide this, since a long message can change it. */
+@media (max-height: 30em) and (orientation: landscape) {
+  @container (min-width: 26em) { .table[data-columns="8"] {
     --columns: 12; --gap: 0.5cqw;
-    --seahaven_width: min(7.65cqw, 22cqh); --seahaven_height: calc(var(--seahaven_width) * 1.2);
+    --seahaven_width: min(7.55cqw, 22cqh); --seahaven_height: calc(var(--seahaven_width) * 1.2);
     --seahaven_fan: calc(var(--seahaven_width) * 0.6); --corner: calc(var(--seahaven_width) * 0.4);
     --fanned: calc(100cqh - 0.8em - var(--seahaven_height));
     padding-block: 0.7em 0.1em;
@@ -130,7 +133,7 @@ export const STYLES = `
     .foundation:nth-child(even) { grid-column: 12; }
     .card .middle { display: none; }
     .card .plain-middle { display: block; }
-  }
+  } }
 }
 
 /* Hatched, so that it does not rest on colour. */

@@ -40,7 +40,7 @@ export function startOf(values, m) {
   const coach = isOn(values.coach) || undefined;
   if (coach && values.race) throw invalid(m.coachInRace);
   const [variant, names] = [variantOf(values), Object.keys(variants)];
-  if (!names.includes(variant)) throw invalid(m.notAVariant(names));
+  if (!names.includes(variant)) throw invalid(m.badVariant(names));
   const needsGrades = given[0] === "difficulty" || given[0] === "puzzle";
   if (needsGrades && !variants[variant].is_graded) throw invalid(m.onlyInSeahaven(given[0]));
   const kind = given[0] ? { [given[0]]: values[given[0]] } : { winnable: true };

@@ -12,8 +12,19 @@ export const STYLES = `
   padding: 0.5em 0.5em 0; font-size: 0.85em; font-variant-numeric: tabular-nums; white-space: nowrap;
 }
 /* One line whatever it says, so that the table holds still. */
-.caption slot > *, .caption ::slotted(*) { min-width: 0; overflow: hidden; text-overflow: ellipsis; }
+.names > *, .caption ::slotted(*) { min-width: 0; overflow: hidden; text-overflow: ellipsis; }
 .caption b, .caption ::slotted(b) { flex-shrink: 0; max-width: 100%; }
+.names { display: contents; }
+.variant:empty { display: none; }
+/* With a variant's name, a narrow caption always takes two lines. */
+@container (max-width: 34em) or ((max-height: 27em) and (orientation: landscape)) {
+  .names:has(.variant:not(:empty)) {
+    display: grid; grid-template-columns: auto auto; justify-content: center; gap: 0 0.8em; line-height: 1.2;
+    b { grid-area: 1 / 1 / 2 / 3; text-align: center; }
+    .variant { text-align: end; }
+    :last-child { min-width: max-content; }
+  }
+}
 .felt { grid-area: felt; position: relative; }
 seahaven-board { --seahaven-felt: none; position: absolute; inset: 0; }
 .over { position: absolute; inset: 0; z-index: 1; display: flex; align-items: center; justify-content: center; padding: 0.3em; pointer-events: none; }

@@ -58,6 +58,7 @@ export class View {
     isConcealed: false,
   };
   #hasPassingNotice = false;
+  #variant = el("span", { class: "variant" });
   #name = el("b", {});
   #score = el("span", {});
   #notice = el("div", { id: "notice", role: "status" });
@@ -89,7 +90,8 @@ export class View {
       ...this.#buttons.slice(0, -2),
       el("slot", { name: "controls" }, ...this.#buttons.slice(-2)),
     );
-    const caption = el("slot", { name: "caption" }, this.#name, this.#score);
+    const names = el("div", { class: "names" }, this.#variant, this.#name, this.#score);
+    const caption = el("slot", { name: "caption" }, names);
     const room = el(
       "div",
       { class: "room" },
@@ -151,10 +153,9 @@ export class View {
     const m = this.messages;
     const score = game?.counts.moves ? m.score(game.counts.card_moves) : "";
     const withoutGame = isConcealed ? m.checkingPlayer : m.dealing;
-    const name = game ? gameInWords(m, game.confirmed) : withoutGame;
     const { variant = "seahaven" } = game?.confirmed ?? awaited;
-    this.#name.textContent =
-      variant === "seahaven" ? name : m.inVariant(m.variantName(variant), name);
+    this.#variant.textContent = variant === "seahaven" ? "" : m.variantName(variant);
+    this.#name.textContent = game ? gameInWords(m, game.confirmed) : withoutGame;
     this.#score.textContent = score;
     this.#tools.hidden = !controls || Boolean(game?.readOnly);
     // Dimmed and not disabled, which would drop the focus.

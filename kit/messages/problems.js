@@ -19,8 +19,8 @@ export const problemMessages = {
 
   /** @type {AboutOne} */
   notACard: (text) => `${text} is not a card such as 7D, or a place such as column:0.`,
-  /** @type {(variants: string[]) => string} */
-  notAVariant: (variants) => `The variant must be one of ${variants.join(", ")}.`,
+  /** @type {(columns: number) => string} */
+  wrongVariant: (columns) => `The position's field variant must name a game of ${columns} columns.`,
   runsAlwaysMove: "In this variant sequence_moves cannot be off.",
   /** @type {AboutOne} */
   cardIsHome: (card) => `The ${card} is on its foundation.`,

@@ -6,12 +6,13 @@ import { RANKS, rankOf, SUITS } from "../cards.js";
 import { Problem } from "../problem.js";
 import { variants } from "./variants.js";
 
-/** @param {Pick<Position, "variant">} position */
-export function traitsOf({ variant }) {
+/** @param {Position} position */
+export function traitsOf({ variant, columns }) {
   const traits = variants[variant ?? "seahaven"];
-  if (traits?.columns) return traits;
-  const names = Object.keys(variants);
-  throw new Problem({ status: 422, code: "invalid_request" }, (m) => m.notAVariant(names));
+  if (traits?.columns === columns.length) return traits;
+  throw new Problem({ status: 422, code: "invalid_request" }, (m) =>
+    m.wrongVariant(columns.length),
+  );
 }
 
 /** @param {string} suit */

@@ -157,11 +157,13 @@ def test_a_start_that_a_variant_lacks_is_refused_with_its_cause(session):
             assert "Only seahaven has difficulties and puzzles" in text
         text, _ = await call("new_game", fails=True, variant="spider")
         assert all(f"'{variant}'" in text for variant in Variant)
-        assert "takes only" in (await call("new_game", fails=True, varient="freecell"))[0]
+        for guess in ({"varient": "freecell"}, {"game": "FreeCell"}, {"seed": 617}):
+            assert "takes only" in (await call("new_game", fails=True, **guess))[0]
         assert (await call("history"))[1]["games"] == []
-        return [(await call("new_game", variant=it))[1]["variant"] for it in ("", "null", None)]
+        spellings = ("", "null", None, "FreeCell", "Baker's Game")
+        return [(await call("new_game", variant=it))[1]["variant"] for it in spellings]
 
-    assert session(talk) == ["seahaven"] * 3
+    assert session(talk) == ["seahaven"] * 3 + ["freecell", "bakers_game"]
 
 
 def test_a_review_names_the_card_that_the_losing_move_went_on(session, server):

@@ -160,9 +160,9 @@ def test_going_home_is_called_safe_only_if_autoplay_would_do_it():
         if found.plan[0].target == "foundation":
             is_automatic = found.plan[0].card in [step.card for step in begin(position).steps]
             reasons.add(reason := found.text.partition("can go home now, ")[2])
-            assert is_automatic or reason == "since no other card needs to lie on it."
+            assert is_automatic or reason == "since you can win without building on it."
         position = play(position, move, BY_HAND).position
-    assert reasons == {"which is always safe.", "since no other card needs to lie on it."}
+    assert reasons == {"which is always safe.", "since you can win without building on it."}
 
 
 @pytest.mark.parametrize("variant", [Variant.RELAXED_SEAHAVEN, Variant.BAKERS_GAME])

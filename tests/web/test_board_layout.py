@@ -42,6 +42,35 @@ def test_a_column_of_19_cards_can_be_read_and_played(new_visitor, width, height)
     assert table.position()["columns"][5] == column[column.index("JH") :]
 
 
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360), (1280, 720)])
+def test_a_long_message_does_not_rearrange_the_table(embed, new_visitor, width, height):
+    visitor = new_visitor(viewport={"width": width, "height": height})
+    markup = '<seahaven-game variant="freecell" deal="617"></seahaven-game>'
+    table = Table(embed(markup, css="body { max-width: 626px }", visitor=visitor)).settle()
+
+    def rows_of_cells():
+        return len({table.pile(f"cell:{n}").bounding_box()["y"] for n in range(4)})
+
+    before = rows_of_cells()
+    table.element.evaluate("it => it.showMessage('A long explanation. '.repeat(30))")
+    assert before == rows_of_cells() == (2 if height == 360 else 1)
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360)])
+def test_the_caption_shows_the_variant_the_day_and_the_whole_count(
+    embed, new_visitor, width, height
+):
+    visitor = new_visitor(viewport={"width": width, "height": height})
+    markup = '<seahaven-game variant="bakers_game" daily="2025-01-31"></seahaven-game>'
+    table = Table(embed(markup, visitor=visitor)).settle()
+    before = table.root.bounding_box()
+    table.element.evaluate("it => it.current.move(it.current.legalMoves[0])")
+    parts = table.settle().element.locator(".names > *")
+    expect(parts).to_contain_text(["Baker's Game", "Daily, 31 Jan 2025", "card move"])
+    assert parts.evaluate_all("all => all.every(it => it.scrollWidth <= it.clientWidth)")
+    assert table.root.bounding_box() == before
+
+
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (1280, 720)])
 def test_cards_are_larger_in_eight_columns_than_in_ten(new_visitor, width, height):
     visitor = new_visitor(viewport={"width": width, "height": height})
@@ -78,5 +107,5 @@ def test_only_a_column_that_needs_a_king_is_marked_with_one(embed):
 @pytest.mark.parametrize("variant", [None, "seahaven", "spider"])
 def test_eight_columns_need_a_variant_that_has_them(embed, variant):
     table = board_with(embed, deal(1, "freecell").to_dict() | {"variant": variant})
-    expect(table.page.get_by_role("alert")).to_contain_text("variant's ten or eight columns")
+    expect(table.page.get_by_role("alert")).to_contain_text("eight columns if its field variant")
     assert told(table.page, "error", ".code") == ["invalid_attribute"]

@@ -59,7 +59,7 @@ def test_a_freecell_daily_and_a_seahaven_daily_stand_side_by_side(embed, visitor
     for game, variant in zip(games, ("freecell", "seahaven"), strict=True):
         assert game["deal"] == visitor.api.get(f"/v1/daily/{DAY}?variant={variant}")["deal"]
     assert [len(columns(table)) for table in (freecell, seahaven)] == [8, 10]
-    expect(freecell.element).to_contain_text("FreeCell · Daily, 31 Jan 2025")
+    expect(freecell.element.locator(".variant")).to_have_text("FreeCell")
     widths = [table.card("KS").bounding_box()["width"] for table in (freecell, seahaven)]
     assert widths[0] > 1.2 * widths[1]
 
@@ -141,7 +141,7 @@ def test_the_new_words_can_be_replaced(table_with):
     table = table_with(position=TWO_PLACES, rules={"autoplay": False})
     words = {"variantName": "Libre", "freeCellRules": "Rouge sur noir.", "takesEither": "Non."}
     table.element.evaluate(f"it => it.messages = {json.dumps(words)}")
-    expect(table.element).to_contain_text("Libre · Custom layout")
+    expect(table.element.locator(".variant")).to_have_text("Libre")
     table.drag("TH", "column:4")
     expect(table.notice).to_have_text("Non.")
     table.press("Rules")

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.slow
 HOSTILE = """html { font-size: 4px; direction: rtl; }
 body { color: red; font: italic 60px/4 serif; letter-spacing: 1em; text-transform: uppercase; }
 div, p, button, svg, dialog, .card, .table { display: none; }
-seahaven-game { --width: 1px; --row: 9; --longest: 99; --tint: 9; white-space: pre; text-indent: 9em; }
+seahaven-game { --width: 1px; --row: 9; --longest: 99; --tint: 9; }
+seahaven-game { white-space: pre; text-indent: 9em; }
 """
 
 

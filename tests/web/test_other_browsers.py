@@ -107,7 +107,8 @@ def test_freecell_is_laid_out_and_played(open_browser, server):
         assert len(corners) == 16
 
         # On a low screen the columns lie between the cells and the foundations.
-        driver.execute_script(f"{_GAME}.style = 'height: 320px; flex: none'")
+        driver.set_window_size(900, 450)
+        until("innerHeight <= 450")
         lefts = until(f"{boxes}.map(it => it.x)")
         assert max(lefts[:4]) < min(lefts[8:]) < max(lefts[8:]) < min(lefts[4:8])
 

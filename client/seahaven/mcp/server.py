@@ -12,6 +12,7 @@ from mcp.types import CallToolResult, ToolAnnotations
 
 from .player import Player
 from .tools import Tools, answer
+from .variants import VARIANTS, variant_named
 
 _INSTRUCTIONS = (
     "Plays four solitaires: Seahaven Towers, Relaxed Seahaven, Baker's Game and FreeCell. Their"
@@ -19,9 +20,9 @@ _INSTRUCTIONS = (
     " show_game before you go on with a game whose rules you have not read."
 )
 _PLACEHOLDERS = ("", "null", "none", "false")
-_FIELDS_OF_THE_API = {
+_NEVER_IGNORED = {
     "move": {"card", "from", "to", "count"},
-    "new_game": {"position", "board", "rules", "coach", "race"},
+    "new_game": {"position", "board", "rules", "coach", "race", "seed"},
 }
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -58,9 +59,11 @@ def _without_placeholders(arguments: dict[str, Any], required: Collection[str]) 
 def _ignorable(tool: str, arguments: dict[str, Any], known: Set[str]) -> list[str]:
     """Hosts add keys of their own. One that the model must have meant something by is refused."""
     unknown, unused = sorted(arguments.keys() - known), known - arguments.keys()
-    for key in map(str.lower, unknown):
+    for given in unknown:
+        key = given.lower()
+        names_a_variant = "variant" in unused and str(variant_named(arguments[given])) in VARIANTS
         is_misspelt = any(name in key for name in unused) or get_close_matches(key, unused)
-        if is_misspelt or key in _FIELDS_OF_THE_API.get(tool, ()):
+        if is_misspelt or names_a_variant or key in _NEVER_IGNORED.get(tool, ()):
             raise ToolError(f"{tool} takes only these arguments: {', '.join(known)}.")
     return unknown
 

@@ -1,17 +1,17 @@
 """The tools. A docstring is all that the model is told of one."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent
-from pydantic import StrictInt
+from pydantic import BeforeValidator, StrictInt
 
 from .. import api
 from ..blocking import Game
 from ..problem import Problem
 from . import notation, words
 from .player import Player
-from .variants import VARIANTS, rules_of
+from .variants import VARIANTS, rules_of, variant_named
 
 
 def answer(text: str, content: dict[str, Any]) -> CallToolResult:
@@ -53,7 +53,7 @@ class Tools:
 
     def new_game(
         self,
-        variant: api.Variant = "seahaven",
+        variant: Annotated[api.Variant, BeforeValidator(variant_named)] = "seahaven",
         deal: StrictInt | str | None = None,
         daily: bool | str | None = None,
         difficulty: Literal["easy", "medium", "hard"] | None = None,

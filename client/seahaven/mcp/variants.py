@@ -65,6 +65,13 @@ VARIANTS: dict[api.Variant, Description] = {
 }
 
 
+def variant_named(given: object) -> object:
+    """The variant with this name or title, in any case. Anything else is given back."""
+    wanted = str(given).casefold()
+    found = (name for name, it in VARIANTS.items() if wanted in (name, it.title.casefold()))
+    return next(found, given)
+
+
 def rules_of(game: api.Game) -> str:
     """They follow the game's own options, since another program may have dealt it."""
     variant, options = VARIANTS[game["variant"]], game["rules"]

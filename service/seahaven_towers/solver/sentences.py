@@ -24,7 +24,7 @@ _OBSTACLES = {
 def of_digging(digging: Digging) -> str:
     needed, covering, moves, following, is_safe = digging
     if not moves:
-        why = "which is always safe" if is_safe else "since no other card needs to lie on it"
+        why = "which is always safe" if is_safe else "since you can win without building on it"
         return f"The {needed.name} can go home now, {why}."
     aim = f"The {needed.name} is the next card to send home, but other moves come first."
     if covering:
