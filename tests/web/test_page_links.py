@@ -54,6 +54,18 @@ def test_a_shared_link_carries_the_variant(visitor, new_visitor, server, start):
     expect(theirs.page.locator("#game-variant")).to_have_text("FreeCell")
 
 
+def test_a_link_chooses_the_game_of_a_newcomer_only(visitor, server):
+    table = visitor.open("/?variant=FreeCell&deal=617")
+    assert follow(table, server, "/?variant=bakers_game&deal=617")["variant"] == "bakers_game"
+    table.visit("Stats")
+    expect(table.page.get_by_role("combobox", name="Game")).to_have_value("freecell")
+
+    table.press("How to play")
+    expect(table.page.get_by_role("dialog")).to_contain_text("How to play FreeCell")
+    table.page.go_back()
+    expect(table.page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_one_number_is_another_deal_in_each_variant(visitor, server):
     table = visitor.open()
     games = {}
@@ -94,7 +106,7 @@ def test_a_link_may_name_only_a_variant_and_cannot_turn_lifted_runs_off(visitor)
 
 @pytest.mark.parametrize("variant", ["klondike", "constructor", ""])
 def test_an_unknown_variant_in_a_link_says_which_there_are(visitor, server, variant):
-    words = "unknown game. The games are Seahaven Towers, Relaxed Seahaven, Baker's Game and Free"
+    words = "unknown game. A link can name seahaven, relaxed_seahaven, bakers_game or freecell."
     visitor.store({"seahaven.variant": variant})
     table = visitor.open(f"/?variant={variant}&deal=617")
     expect(table.notice).to_contain_text(words)

@@ -332,7 +332,7 @@ def test_history_filters_games_and_races_and_keeps_that_through_a_replay(visitor
     table.visit("History")
     expect(names).to_have_count(4)
     picker(page).select_option(label="Relaxed Seahaven")
-    expect(page.locator("#view")).to_contain_text("Games appear here")
+    expect(page.locator("#view")).to_contain_text(" appear here once")
     picker(page).select_option(label="FreeCell")
     expect(names).to_have_text(["FreeCell · Race", "FreeCell · Deal 1"])
 

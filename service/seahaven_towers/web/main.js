@@ -46,6 +46,8 @@ async function route() {
   const leaving = { content: frame.firstChild, top: frame.scrollTop };
   parked = shown === "history" && name === "replay" && leaving.content ? leaving : null;
   shown = name;
+  // Its rules may not be those of the next screen's game.
+  byId("help").close();
   // A link from another device decides who is playing, so no game is dealt before it is answered.
   if (name !== "link") play.begin();
 

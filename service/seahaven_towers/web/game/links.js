@@ -4,13 +4,12 @@
 /** @import { Game, Variant } from "../../kit/types/api.js" */
 /** @import { Start } from "./dealing.js" */
 
-import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { preferredRules } from "./preferences.js";
 import { allowedRules, DEFAULT_VARIANT, isVariant, VARIANTS } from "./variants.js";
 
-const GAME_NAMES = new Intl.ListFormat("en-GB").format(VARIANTS.map(variantName));
-export const UNKNOWN_VARIANT = `That link names an unknown game. The games are ${GAME_NAMES}.`;
+const SPELLINGS = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(VARIANTS);
+export const UNKNOWN_VARIANT = `That link names an unknown game. A link can name ${SPELLINGS}.`;
 const UNKNOWN_DEAL = "That link does not hold a deal number, or a day that has begun.";
 
 /** @param {Game} game */
@@ -33,7 +32,7 @@ export const linkToScreen = (screen) =>
 export const isLink = (query) => ["variant", "deal", "daily"].some((name) => query.has(name));
 
 /** A link means the same to everyone, so the player's choice has no say. @param {URLSearchParams} query */
-const variantIn = (query) => query.get("variant") ?? DEFAULT_VARIANT;
+const variantIn = (query) => query.get("variant")?.toLowerCase() ?? DEFAULT_VARIANT;
 
 /** Why `startIn` found nothing in a link. @param {URLSearchParams} query */
 export const faultIn = (query) => (isVariant(variantIn(query)) ? UNKNOWN_DEAL : UNKNOWN_VARIANT);

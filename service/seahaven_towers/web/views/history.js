@@ -33,7 +33,8 @@ async function historyOf(variant) {
     pagedList("Open games", played({ status: "playing" }), FEW, openRow),
     pagedList("Finished games", played({ finished_since: new Date(0) }), PAGE_SIZE, (game) => gameRow(game)),
   ]);
-  const none = open || finished ? null : empty("Games appear here once you have made a move in them.");
+  const games = variant ? `Games of ${variantName(variant)}` : "Games";
+  const none = open || finished ? null : empty(`${games} appear here once you have made a move in them.`);
   return [races, open, finished, none];
 }
 

@@ -18,7 +18,7 @@ import {
   takeCoach,
 } from "../game/dealing.js";
 import { faultIn, isLink, startIn } from "../game/links.js";
-import { chosenVariant } from "../game/preferences.js";
+import { chooseVariant, chosenVariant } from "../game/preferences.js";
 import { showScore } from "../game/scores.js";
 import { byId } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
@@ -122,6 +122,8 @@ export function takeUp(id) {
 /** Deals, and says what a player who did not ask for it should know. @param {Start} start @param {string} [reason] */
 async function dealAfresh(start, reason) {
   const isNewcomer = !recall("game");
+  // Until a newcomer has chosen a game, it is the one of the link that brought them.
+  if (isNewcomer && !recall("variant")) chooseVariant(start.variant);
   await deal(start);
   const text = isForgetful()
     ? "This browser blocks storage, so a reload will lose your game."
