@@ -38,8 +38,8 @@ export function listenToPointer(table, hand, signal) {
   on("pointerdown", (down) => {
     const card = playable(down.composedPath()[0]);
     // The second half of a double click must not tap the card that the first half uncovered.
-    const uncovered = lastTap && (lastTap.card !== cardAt(lastTap.down) || lastTap.card === card);
-    const repeats = Boolean(uncovered && lastTap && isNear(down, lastTap.down, DOUBLE_CLICK_MS));
+    const first = lastTap && isNear(down, lastTap.down, DOUBLE_CLICK_MS) ? lastTap : null;
+    const repeats = Boolean(first && (first.card === card || first.card !== cardAt(first.down)));
     press = { down, card, repeats };
     if (!card || down.button !== 0 || (grip && !down.isPrimary)) return;
     letGo();
@@ -65,6 +65,7 @@ export function listenToPointer(table, hand, signal) {
     const { down, card, from, dragging, repeats } = grip;
     if (pileOf(card) === from) {
       const [pile] = dragging ? pilesUnder(card) : [];
+      hand.lift(null); // Before the move, so that the browser restyles the table once for both.
       if (pile) hand.drop(card, pile);
       else if (!repeats && (!dragging || isNear(up, down, SLIP_MS))) hand.tap(card);
     }

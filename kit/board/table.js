@@ -9,6 +9,7 @@ import { traitsOf } from "../rules/building.js";
 import { glide, ground, hurry, scaleOf } from "./motion.js";
 import {
   cardsIn,
+  codeOf,
   createCard,
   createPile,
   DECK,
@@ -150,6 +151,7 @@ export class Table {
     this.piles = all.slice(0, 8 + columns);
     for (const extra of all.slice(8 + columns)) extra.remove();
     this.root.append(...this.piles.filter((pile) => !pile.parentNode));
+    this.piles.forEach(tidy);
     Object.assign(this.root.dataset, { columns, building, kingsOnly: kings_only });
     if (position.variant) this.root.dataset.variant = position.variant;
     else delete this.root.dataset.variant;
@@ -176,7 +178,10 @@ export class Table {
   #arrange(layout) {
     const { focused } = this;
     const focusedPile = focused && focused !== this.root ? pileOf(focused) : null;
-    for (const [name, cards] of layout) {
+    const changed = layout.filter(
+      ([name, cards]) => `${cardsIn(this.pile(name)).map(codeOf)}` !== `${cards}`,
+    );
+    for (const [name, cards] of changed) {
       const pile = this.pile(name);
       for (const [row, card] of cards.entries()) {
         const present = pile.children[row + 1] ?? null;
@@ -184,7 +189,7 @@ export class Table {
       }
       for (const extra of cardsIn(pile).slice(cards.length)) extra.remove();
     }
-    this.piles.forEach(tidy);
+    for (const [name] of changed) tidy(this.pile(name));
     this.#showDrag();
     const longest = Math.max(10, ...layout.slice(8).map(([, cards]) => cards.length));
     this.root.style.setProperty("--longest", `${longest}`);

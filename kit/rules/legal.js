@@ -18,7 +18,8 @@ export function legalMoves(position, rules = {}) {
   const offer = (card, from, count) => {
     const add = (/** @type {string} */ to) => moves.push({ card, from, to, count });
     if (count === 1 && rankOf(card) === foundations[card[1]] + 1) add("foundation");
-    for (const to of columnsFor(position, card)) if (count <= longestRun(position, to)) add(to);
+    for (const to of columnsFor(position, card))
+      if (count === 1 || count <= longestRun(position, to)) add(to);
     for (const [n, held] of cells.entries()) if (count === 1 && !held) add(`cell:${n}`);
   };
 
