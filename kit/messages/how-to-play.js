@@ -1,9 +1,5 @@
 // The part of the catalogue that the Rules button shows, with a text for each variant.
 
-/** @import { RulesRequest } from "#api" */
-
-/** @typedef {(options: RulesRequest) => string} AboutRules */
-
 /** @type {(building: string, ...more: (string | false)[]) => string} */
 const rulesWith = (building, ...more) =>
   [
@@ -26,10 +22,10 @@ export const howToPlay = {
     `the same suit, ${KINGS_ONLY}`,
     `${RUN} A run of any length moves together, even when the cells are full.`,
   ),
-  /** @type {AboutRules} */
+  /** @type {(options: import("#api").RulesRequest) => string} */
   bakersGameRules: ({ sequence_moves = true }) =>
     rulesWith(`the same suit, ${ANY_CARD}`, sequence_moves && LONGEST_RUN),
-  /** @type {AboutRules} */
+  /** @type {(options: import("#api").RulesRequest) => string} */
   freeCellRules: ({ sequence_moves = true, autoplay = true }) =>
     rulesWith(
       `the other colour, ${ANY_CARD}`,
