@@ -3482,6 +3482,8 @@ paths:
                 frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H, 9H,
                   QH, KH, 3S, KS]
                 most_home: 3
+                needed: AH
+                blocker: 3S
         '400':
           description: '`malformed_json`'
           content:
@@ -3524,7 +3526,7 @@ paths:
       description: |-
         Gives the next move of a shortest solution, and explains the position. In FreeCell, and
         wherever the budget does not allow that proof, the move is from another solution that is short.
-        It fails a puzzle that has no result yet.
+        If a move has lost the game, it gives that move's lesson. It fails a puzzle that has no result.
 
         Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
         moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -3611,6 +3613,9 @@ paths:
                 - move: {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
                   verdict: winnable
                 undos_to_winnable: null
+                losing_move: null
+                better_move: null
+                lesson: null
                 explanation:
                   verdict: winnable
                   text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
@@ -3624,6 +3629,8 @@ paths:
                   - {card: 3S, from: 'column:2', to: 'cell:3', count: 1}
                   frozen: null
                   most_home: null
+                  needed: AH
+                  blocker: null
                 game:
                   id: k3VfN8sYp1HdQ6
                   deal: '1'
@@ -3766,10 +3773,11 @@ paths:
     get:
       operationId: reviewGame
       tags: [analysis]
-      summary: Review a finished game
+      summary: Review a game
       description: |-
-        Names the move that lost the game, if one did, explains why, and gives a better plan. A key
-        alone may also review a game in play.
+        Names the move that lost the game, if one did, and gives a lesson, the proof and a better plan.
+        A player may review a game that is over, or a coached game or a puzzle that is still in play.
+        If the game can still be won, the review says only that. A key alone may review any game.
       security:
       - bearer: []
       parameters:
@@ -3795,6 +3803,8 @@ paths:
                   at: '2026-01-31T09:30:10Z'
                   move: {card: 4D, from: 'column:0', to: 'cell:3', count: 1}
                 better_move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
+                lesson: Moving the 4 of diamonds lost the game. Now nothing can lift the 3 of spades off
+                  the Ace of hearts. Moving the 9 of clubs would have kept it winnable.
                 explanation:
                   verdict: unwinnable
                   text: 'The Ace of hearts must go home, but is stuck for good under the 3 of spades.
@@ -3805,6 +3815,8 @@ paths:
                   frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H,
                     9H, QH, KH, 3S, KS]
                   most_home: 3
+                  needed: AH
+                  blocker: 3S
                 better_plan:
                   verdict: winnable
                   text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
@@ -3818,6 +3830,8 @@ paths:
                   - {card: 3S, from: 'column:2', to: 'cell:3', count: 1}
                   frozen: null
                   most_home: null
+                  needed: AH
+                  blocker: null
         '401':
           description: '`unauthenticated`'
           content:
@@ -8541,7 +8555,14 @@ components:
           type: [integer, 'null']
           description: The most cards that any line gets home, with those that are there. Null if `frozen`
             is.
-      required: [frozen, most_home, plan, text, verdict]
+        needed:
+          type: [string, 'null']
+          description: The card that the text is about, which the plan digs for or which can never go
+            home. Null if there is none. Beside a `lesson`, it is the card that the lesson names.
+        blocker:
+          type: [string, 'null']
+          description: The frozen card that keeps `needed` in. Null if there is none.
+      required: [blocker, frozen, most_home, needed, plan, text, verdict]
     JudgedMove:
       description: A legal move, and the truth about it.
       type: object
@@ -8554,6 +8575,21 @@ components:
       description: The truth about a game's position.
       type: object
       properties:
+        losing_move:
+          oneOf:
+          - {$ref: '#/components/schemas/LineMove'}
+          - {type: 'null'}
+          description: The move on the game's line after which it could not be won. Null if `verdict`
+            is `winnable`, if the game never could be won, or if the budget ran out.
+        better_move:
+          oneOf:
+          - {$ref: '#/components/schemas/Move'}
+          - {type: 'null'}
+          description: A move in its place that kept the game winnable.
+        lesson:
+          type: [string, 'null']
+          description: At most three sentences of plain English, in 280 characters. They name `losing_move`,
+            say what it used up or shut in, and name `better_move`. Null if `losing_move` is.
         version: {type: integer, description: The version that the hint is for.}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won from
             here.}
@@ -8576,27 +8612,32 @@ components:
             of `explainPosition`.'}
         game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
             the hint has changed.'}
-      required: [explanation, game, move, moves, undos_to_winnable, verdict, version]
+      required: [better_move, explanation, game, lesson, losing_move, move, moves, undos_to_winnable,
+        verdict, version]
     Review:
       description: Whether the deal or a move was to blame.
       type: object
       properties:
-        start_verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won
-            from its start.}
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won from
-            the last position of its final line. It is `unknown` if the budget ran out before the losing
-            move was found.}
         losing_move:
           oneOf:
           - {$ref: '#/components/schemas/LineMove'}
           - {type: 'null'}
-          description: The move on the final line after which the game could not be won. Null if `verdict`
-            is `winnable` or `unknown`, or if the game never could be won.
+          description: The move on the game's line after which it could not be won. Null if `verdict`
+            is `winnable`, if the game never could be won, or if the budget ran out.
         better_move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
           description: A move in its place that kept the game winnable.
+        lesson:
+          type: [string, 'null']
+          description: At most three sentences of plain English, in 280 characters. They name `losing_move`,
+            say what it used up or shut in, and name `better_move`. Null if `losing_move` is.
+        start_verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won
+            from its start.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won from
+            the last position of its final line. It is `unknown` if the budget ran out before the losing
+            move was found.}
         explanation:
           oneOf:
           - {$ref: '#/components/schemas/Explanation'}
@@ -8608,7 +8649,7 @@ components:
           - {$ref: '#/components/schemas/Explanation'}
           - {type: 'null'}
           description: Of the position before `losing_move`.
-      required: [better_move, better_plan, explanation, losing_move, start_verdict, verdict]
+      required: [better_move, better_plan, explanation, lesson, losing_move, start_verdict, verdict]
     AnalysedGameMove:
       description: A move of a game's final line, and what it cost.
       type: object

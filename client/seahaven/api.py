@@ -443,6 +443,8 @@ class Explanation(TypedDict):
     plan: list[Move] | None
     frozen: list[str] | None
     most_home: int | None
+    needed: str | None
+    blocker: str | None
 
 
 class JudgedMove(TypedDict):
@@ -451,6 +453,9 @@ class JudgedMove(TypedDict):
 
 
 class Hint(TypedDict):
+    losing_move: LineMove | None
+    better_move: Move | None
+    lesson: str | None
     version: int
     verdict: Verdict
     move: Move | None
@@ -461,10 +466,11 @@ class Hint(TypedDict):
 
 
 class Review(TypedDict):
-    start_verdict: Verdict
-    verdict: Verdict
     losing_move: LineMove | None
     better_move: Move | None
+    lesson: str | None
+    start_verdict: Verdict
+    verdict: Verdict
     explanation: Explanation | None
     better_plan: Explanation | None
 

@@ -730,6 +730,10 @@ export interface components {
             frozen: string[] | null;
             /** @description The most cards that any line gets home, with those that are there. Null if `frozen` is. */
             most_home: number | null;
+            /** @description The card that the text is about, which the plan digs for or which can never go home. Null if there is none. Beside a `lesson`, it is the card that the lesson names. */
+            needed: string | null;
+            /** @description The frozen card that keeps `needed` in. Null if there is none. */
+            blocker: string | null;
         };
         /** @description A legal move, and the truth about it. */
         JudgedMove: {
@@ -739,6 +743,12 @@ export interface components {
         };
         /** @description The truth about a game's position. */
         Hint: {
+            /** @description The move on the game's line after which it could not be won. Null if `verdict` is `winnable`, if the game never could be won, or if the budget ran out. */
+            losing_move: components["schemas"]["LineMove"] | null;
+            /** @description A move in its place that kept the game winnable. */
+            better_move: components["schemas"]["Move"] | null;
+            /** @description At most three sentences of plain English, in 280 characters. They name `losing_move`, say what it used up or shut in, and name `better_move`. Null if `losing_move` is. */
+            lesson: string | null;
             /** @description The version that the hint is for. */
             version: number;
             /** @description Whether the game can be won from here. */
@@ -756,14 +766,16 @@ export interface components {
         };
         /** @description Whether the deal or a move was to blame. */
         Review: {
+            /** @description The move on the game's line after which it could not be won. Null if `verdict` is `winnable`, if the game never could be won, or if the budget ran out. */
+            losing_move: components["schemas"]["LineMove"] | null;
+            /** @description A move in its place that kept the game winnable. */
+            better_move: components["schemas"]["Move"] | null;
+            /** @description At most three sentences of plain English, in 280 characters. They name `losing_move`, say what it used up or shut in, and name `better_move`. Null if `losing_move` is. */
+            lesson: string | null;
             /** @description Whether the game could be won from its start. */
             start_verdict: components["schemas"]["Verdict"];
             /** @description Whether the game could be won from the last position of its final line. It is `unknown` if the budget ran out before the losing move was found. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The move on the final line after which the game could not be won. Null if `verdict` is `winnable` or `unknown`, or if the game never could be won. */
-            losing_move: components["schemas"]["LineMove"] | null;
-            /** @description A move in its place that kept the game winnable. */
-            better_move: components["schemas"]["Move"] | null;
             /** @description Of the position after `losing_move`, or of a start that could not be won. Otherwise null. */
             explanation: components["schemas"]["Explanation"] | null;
             /** @description Of the position before `losing_move`. */

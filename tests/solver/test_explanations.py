@@ -46,7 +46,7 @@ def test_frozen_cards_and_the_most_home_agree_with_a_plain_search(rules):
     known = {each: found for each in positions if (found := frozen_and_most_home(each, rules, 300))}
     assert len(known) > 40
     for position, found in known.items():
-        assert explain(position, rules)[3:] == found
+        assert explain(position, rules)[3:5] == found
 
 
 def test_the_uncompiled_search_gives_the_same(compiled, request):
@@ -74,11 +74,11 @@ def test_a_plan_is_the_start_of_a_shortest_win_up_to_the_next_card_home(rules):
 
 
 def test_a_budget_that_runs_out_costs_the_figures_and_then_the_verdict():
-    assert explain(deal(21), budget=Budget(2))[::2] == ("unknown", None, None)
+    assert explain(deal(21), budget=Budget(2))[::2] == ("unknown", None, None, None)
     needed = Budget()
     judge(deal(21), budget=needed)
     budget = Budget(needed.spent + 2)
-    assert explain(deal(21), budget=budget)[::2] == ("unwinnable", None, None)
+    assert explain(deal(21), budget=budget)[::2] == ("unwinnable", None, None, None)
     assert budget.ran_out
 
 
@@ -140,4 +140,4 @@ def test_the_sentences():
         " to a cell. The Queen of spades then goes home, and so does the King of spades."
     )
     assert explain(layout("KS"), BY_HAND).text.startswith("The King of spades can go home now")
-    assert explain(layout()) == ("winnable", "The game is won: all 52 cards are home.", *[None] * 3)
+    assert explain(layout()) == ("winnable", "The game is won: all 52 cards are home.", *[None] * 5)

@@ -108,7 +108,7 @@ def test_lost_positions_against_a_plain_search(variant, autoplay):
     for _, position in careless_losses(variant, 30):
         if found := frozen_and_most_home(position, rules, 200):
             assert found[1] < 52
-            assert explain(position, rules)[3:] == found, position
+            assert explain(position, rules)[3:5] == found, position
             checked += 1
     assert checked >= 10
 

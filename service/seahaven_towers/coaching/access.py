@@ -19,7 +19,18 @@ def require_help_allowed(database: Database, game: Game) -> None:
 
 
 def reviewable(caller: Caller, game: Game) -> Game:
-    """For its player, the review of a game in play would be a hint that is not counted."""
-    if game.playing and not caller.is_whole_application:
-        raise Refusal(Code.GAME_NOT_FINISHED, "A game can be reviewed or analysed once it is over.")
+    """A review of a game in play gives its verdict, which only the coach may tell its player."""
+    if not game.coach:
+        _require_over(caller, game, "A game without the coach can be reviewed once it is over.")
     return game
+
+
+def analysable(caller: Caller, game: Game) -> Game:
+    """For its player, the analysis of a game in play would be a hint that is not counted."""
+    _require_over(caller, game, "A game can be analysed once it is over.")
+    return game
+
+
+def _require_over(caller: Caller, game: Game, detail: str) -> None:
+    if game.playing and not caller.is_whole_application:
+        raise Refusal(Code.GAME_NOT_FINISHED, detail)

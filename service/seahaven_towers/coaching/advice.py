@@ -10,15 +10,16 @@ from ..solver.explanations import explanation_from
 from ..solver.hints import hint_from
 from ..solver.plans import find_plan
 from ..store import Database, hinted_solutions
-from . import lines
+from . import lessons, lines
+from .lessons import Lesson
 
 
 class Advice(NamedTuple):
     hint: Hint
-    undos_to_winnable: int | None
     explanation: Explanation
     solution: tuple[Move, ...] = ()
     """What the game has to store, so that its next hints go on along the same solution."""
+    lesson: Lesson | None = None
 
 
 def advise(database: Database, game: Game, budget: Budget) -> Advice:
@@ -27,9 +28,11 @@ def advise(database: Database, game: Game, budget: Budget) -> Advice:
         rest = hinted_solutions.rest_of(connection, game)
     plan = find_plan(position, rules, share, rest)
     explanation = explanation_from(plan, position, rules, share)
-    hint, undos = hint_from(plan, position, rules, share), None
+    hint, lesson = hint_from(plan, position, rules, share), None
     if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
-        verdicts = lines.verdicts(lines.of_game(database, game), budget)
-        if Verdict.WINNABLE in verdicts and Verdict.UNKNOWN not in verdicts:
-            undos = verdicts.count(Verdict.UNWINNABLE)
-    return Advice(hint, undos, explanation, plan.solution)
+        line = lines.of_game(database, game)
+        lesson = lessons.of_line(line, lines.verdicts(line, budget), rules, budget)
+    if lesson:
+        taught = lesson.explanation
+        explanation = explanation._replace(needed=taught.needed, blocker=taught.blocker)
+    return Advice(hint, explanation, plan.solution, lesson)

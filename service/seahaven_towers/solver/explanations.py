@@ -20,6 +20,10 @@ class Explanation(NamedTuple):
     """For a lost one: the cards that no line of play ever moves."""
     most_home: int | None = None
     """For a lost one: the most cards that any line gets home. Both need the budget to last."""
+    needed: Card | None = None
+    """The card that the text is about, which the plan digs for or which can never go home."""
+    blocker: Card | None = None
+    """For a lost one: the frozen card that keeps `needed` in."""
 
 
 def explain(
@@ -31,8 +35,9 @@ def explain(
 
 def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Explanation:
     if plan.moves:
-        text = sentences.of_digging(facts.of_plan(position, rules, plan.moves))
-        return Explanation(plan.verdict, text, plan.moves)
+        digging = facts.of_plan(position, rules, plan.moves)
+        text = sentences.of_digging(digging)
+        return Explanation(plan.verdict, text, plan.moves, needed=digging.needed)
     if plan.verdict is Verdict.UNWINNABLE:
         return _explain_loss(position, budget.for_proof())
     return Explanation(plan.verdict, sentences.WON if position.won else sentences.UNKNOWN)
@@ -47,5 +52,6 @@ def _explain_loss(position: Position, budget: Budget) -> Explanation:
         for cards in (layouts.in_play(position) & ~search.board.moved, search.never_home)
     )
     most_home = len(DECK) - search.fewest_left
-    text = sentences.of_loss(facts.of_loss(position, frozen, never_home, most_home))
-    return Explanation(Verdict.UNWINNABLE, text, None, frozen, most_home)
+    loss = facts.of_loss(position, frozen, never_home, most_home)
+    text, blocker = sentences.of_loss(loss), loss.blocker and loss.blocker.card
+    return Explanation(Verdict.UNWINNABLE, text, None, frozen, most_home, loss.needed, blocker)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...coaching.advice import Advice
 from ...coaching.blunders import Choices
+from ...coaching.lessons import Lesson
 from ...coaching.reviews import Review
 from ...model import DealId, Event, Game
 from ...rules import Position, Rules
@@ -53,6 +54,7 @@ def explanation(value: Explanation) -> Json:
 
 
 def hint(advice: Advice, hinted: Game) -> Json:
+    lesson = advice.lesson
     return {
         "version": hinted.head.version,
         "verdict": advice.hint.verdict,
@@ -60,7 +62,8 @@ def hint(advice: Advice, hinted: Game) -> Json:
         "moves": [
             {"move": each.to_dict(), "verdict": verdict} for each, verdict in advice.hint.moves
         ],
-        "undos_to_winnable": advice.undos_to_winnable,
+        "undos_to_winnable": lesson and hinted.head.moves - lesson.losing_move.moves + 1,
+        **_lesson(lesson),
         "explanation": explanation(advice.explanation),
         "game": game(hinted),
     }
@@ -70,8 +73,15 @@ def review(value: Review) -> Json:
     return {
         "start_verdict": value.start_verdict,
         "verdict": value.verdict,
-        "losing_move": value.losing_move and line_move(value.losing_move),
-        "better_move": value.better_move and value.better_move.to_dict(),
+        **_lesson(value.lesson),
         "explanation": value.explanation and explanation(value.explanation),
-        "better_plan": value.better_plan and explanation(value.better_plan),
+        "better_plan": value.lesson and explanation(value.lesson.better_plan),
+    }
+
+
+def _lesson(value: Lesson | None) -> Json:
+    return {
+        "losing_move": value and line_move(value.losing_move),
+        "better_move": value and value.better_move and value.better_move.to_dict(),
+        "lesson": value and value.text,
     }

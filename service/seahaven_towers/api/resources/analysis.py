@@ -139,7 +139,7 @@ def take_hint(call: Call) -> Response:
 
     Gives the next move of a shortest solution, and explains the position. In FreeCell, and
     wherever the budget does not allow that proof, the move is from another solution that is short.
-    It fails a puzzle that has no result yet.
+    If a move has lost the game, it gives that move's lesson. It fails a puzzle that has no result.
 
     Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
     moves on during the search, the hint is for its new position, or with `version` is refused.
@@ -165,10 +165,11 @@ def take_hint(call: Call) -> Response:
     errors=[Code.GAME_NOT_FINISHED],
 )
 def review_game(call: Call) -> Response:
-    """Review a finished game
+    """Review a game
 
-    Names the move that lost the game, if one did, explains why, and gives a better plan. A key
-    alone may also review a game in play.
+    Names the move that lost the game, if one did, and gives a lesson, the proof and a better plan.
+    A player may review a game that is over, or a coached game or a puzzle that is still in play.
+    If the game can still be won, the review says only that. A key alone may review any game.
     """
     game = access.reviewable(call.caller, call.game)
     return respond(
@@ -189,6 +190,6 @@ def analyse_game(call: Call) -> Response:
     Gives what each move of the final line wasted, and the best move in its place. Moves that were
     undone are not on that line. A key alone may also analyse a game in play.
     """
-    game = access.reviewable(call.caller, call.game)
+    game = access.analysable(call.caller, call.game)
     found = call.usage.search(partial(analysis.of_game, call.database, game))
     return respond(coaching.game_analysis(*found))

@@ -42,9 +42,39 @@ class ExplanationSchema(ResponseSchema):
         "The most cards that any line gets home, with those that are there. Null if `frozen` is.",
         allow_none=True,
     )
+    needed = CardField(
+        allow_none=True,
+        metadata=about(
+            "The card that the text is about, which the plan digs for or which can never go home."
+            " Null if there is none. Beside a `lesson`, it is the card that the lesson names."
+        ),
+    )
+    blocker = CardField(
+        allow_none=True,
+        metadata=about("The frozen card that keeps `needed` in. Null if there is none."),
+    )
 
 
-class HintSchema(ResponseSchema):
+class LessonFields(ResponseSchema):
+    """What a hint and a review both say of the move that lost a game."""
+
+    losing_move = nested(
+        LineMoveSchema,
+        "The move on the game's line after which it could not be won. Null if `verdict` is"
+        " `winnable`, if the game never could be won, or if the budget ran out.",
+        allow_none=True,
+    )
+    better_move = nested(
+        MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
+    )
+    lesson = Text(
+        "At most three sentences of plain English, in 280 characters. They name `losing_move`, say"
+        " what it used up or shut in, and name `better_move`. Null if `losing_move` is.",
+        allow_none=True,
+    )
+
+
+class HintSchema(LessonFields):
     """The truth about a game's position."""
 
     version = Whole("The version that the hint is for.")
@@ -69,7 +99,7 @@ class HintSchema(ResponseSchema):
     game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
 
 
-class ReviewSchema(ResponseSchema):
+class ReviewSchema(LessonFields):
     """Whether the deal or a move was to blame."""
 
     start_verdict = Choice(Verdict, "Whether the game could be won from its start.")
@@ -77,15 +107,6 @@ class ReviewSchema(ResponseSchema):
         Verdict,
         "Whether the game could be won from the last position of its final line. It is `unknown`"
         " if the budget ran out before the losing move was found.",
-    )
-    losing_move = nested(
-        LineMoveSchema,
-        "The move on the final line after which the game could not be won. Null if `verdict` is"
-        " `winnable` or `unknown`, or if the game never could be won.",
-        allow_none=True,
-    )
-    better_move = nested(
-        MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
     )
     explanation = nested(
         ExplanationSchema,

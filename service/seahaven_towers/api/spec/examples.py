@@ -197,7 +197,7 @@ def _of_the_solver() -> dict[str, Example]:
     start = dealt.start.position
     solution = solver.solve(start, shortest=True)
     opening = dealt.game.head.position
-    advice = Advice(solver.hint(opening), None, solver.explain(opening))
+    advice = Advice(solver.hint(opening), solver.explain(opening))
     hinted = dealt.game._replace(hints=1)
     lost = _Played(*(MoveRequest(card, "cell") for card in ("6D", "4D")))
     won = _Played(*solution.moves or ()).game
