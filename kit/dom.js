@@ -33,9 +33,10 @@ const COMMON = `
 .height { container-type: inline-size; }
 :host([hidden]), [hidden] { display: none !important; }
 * { box-sizing: border-box; }
-p { margin: 0; }
+/* Text follows the page's direction, but a sentence that was not translated keeps its own. */
+p { margin: 0; unicode-bidi: plaintext; }
 .root {
-  all: initial; position: absolute; inset: 0; container-type: size; contain: strict; direction: ltr; visibility: inherit;
+  all: initial; position: absolute; inset: 0; container-type: size; contain: strict; visibility: inherit;
   background: var(--seahaven-felt, #14504f); color: var(--seahaven-text, #eef8f5);
   font: medium / 1.4 var(--seahaven-font, system-ui, sans-serif);
   -webkit-tap-highlight-color: transparent;

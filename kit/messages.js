@@ -1,7 +1,7 @@
 // Every word that the kit shows or speaks, in English. An element's `messages` replaces any of them.
 // An entry is a string, or a function that is given numbers and words that are already made.
 
-/** @import { Explanation, Variant } from "#api" */
+/** @import { Explanation, Hint, Review, Variant } from "#api" */
 /** @import { AboutOne, AboutTwo } from "./messages/problems.js" */
 
 import { howToPlay } from "./messages/how-to-play.js";
@@ -23,10 +23,25 @@ export const messages = {
   ...problemMessages,
   ...howToPlay,
 
+  /**
+   * A refusal that came from the server. Its `detail` is kept unless it speaks of tokens or fields.
+   * @type {(problem: {code: string, detail: string, errors?: Record<string, string[]>}) => string}
+   */
+  problem: ({ code, detail, errors }) => {
+    if (code === "unauthenticated") return "You have been signed out. Sign in again to go on.";
+    if (errors?.deal) return "There is no deal with that number.";
+    return errors?.daily ? "There is no daily deal for that date." : detail;
+  },
+
+  /** The letter in a card's corner. Takes A, 2 to 9, T, J, Q or K. @type {AboutOne} */
+  rankLetter: (rank) => (rank === "T" ? "10" : rank),
+
   // The table, for screen readers. Places are numbered from 1.
   table: "Table",
   /** @type {AboutOne} */ cardLabel: (card) => card.toLowerCase(),
   /** @type {AboutOne} */ frozenCard: (label) => `${label}, frozen`,
+  /** @type {AboutOne} */ neededCard: (label) => `${label}, needed`,
+  /** @type {AboutOne} */ blockingCard: (label) => `${label}, in the way`,
   /** @type {AboutOne} */ pileLabel: (place) => capital(place),
   /** @type {AboutOne} */ emptyPile: (place) => `Empty ${place}`,
   /** @type {AboutNumber} */ column: (number) => `column ${number}`,
@@ -101,18 +116,20 @@ export const messages = {
   playIt: "Play it",
   verdictUnknown: "The solver could not tell whether this can be won.",
   neverWinnable: "This deal cannot be won, however it is played.",
-  /** @type {AboutNumber} */
-  noLongerWinnable: (undos) => `This can no longer be won: go back ${spelled(undos, "move")}.`,
-  /** @type {AboutOne} */ lostBy: (move) => `It was lost by moving the ${move}.`,
-  goBack: "Go back",
   /** The server's own words are English. @type {(explanation: Explanation) => string} */
   explanation: ({ text }) => text,
+  /** Takes a review, or a hint on a lost game, in which a move lost. @type {(review: Review | Hint) => string} */
+  lesson: ({ lesson }) => `${lesson}`,
 
   // The coach, and puzzles.
-  moveLost: "That move lost the game.",
+  coachIsOn: "The coach is on, and will say when a move loses.",
   gameLost: "This game can no longer be won.",
+  showProof: "Why?",
+  hideProof: "Lesson",
   frozenKey: "The hatched cards can never move.",
   takeBack: "Take it back",
+  /** @type {AboutOne} */
+  betterMove: (move) => `The game can be won from here. Move the ${move}.`,
   puzzleGoal: "Get one more card home without losing the game.",
   puzzleSolved: "Solved!",
   puzzleFailed: "Not solved.",
@@ -123,8 +140,15 @@ export const messages = {
   /** @type {AboutNumber} */
   ratingChange: (points) => `Rating ${points < 0 ? "−" : "+"}${Math.abs(points)}.`,
   notRated: "Only your first try is rated.",
+  playsOnSolved: "You solved this puzzle, and are playing on.",
+  playsOnFailed: "You are playing on, but this try no longer counts.",
+  /** @type {(moves: string[]) => string} */
+  solution: (moves) => `The solution is to move the ${moves.join(", then the ")}.`,
   nextPuzzle: "Next",
   puzzleHintText: "With a hint, this puzzle counts as not solved.",
+  puzzleResignText:
+    "The puzzle then counts as not solved, which costs rating on a first try. You will see the solution.",
+  noSuchPuzzle: "There is no such puzzle.",
 
   // Waits. The next five follow the sentence that names the cause.
   movesWait: "Your moves are kept.",
@@ -179,6 +203,7 @@ export const messages = {
   badPosition:
     "The board's position must be four cells, the foundations and ten columns, with each card once. It has eight columns if its field variant is bakers_game or freecell.",
   badLegalMoves: "The board's legalMoves must be a list of moves.",
+  badCard: "The board's needed and blocker must each be a card.",
   badFrozen: "The board's frozen must be a list of cards.",
   badHighlight: "The board's highlight must be a move, or a list of cards and places.",
 };

@@ -40,13 +40,16 @@ export function stepsInWords(m, steps) {
 }
 
 /** @type {(m: Messages, terms: Terms) => string} */
-export const rulesInWords = (m, { variant = "seahaven", rules = {} }) =>
-  ({
+export function rulesInWords(m, { variant = "seahaven", rules = {} }) {
+  const text = {
     seahaven: m.rulesText,
     relaxed_seahaven: m.relaxedSeahavenRules,
     bakers_game: m.bakersGameRules(rules),
     freecell: m.freeCellRules(rules),
-  })[variant];
+  }[variant];
+  const sendsAllHome = variant !== "freecell" && rules.autoplay !== false;
+  return sendsAllHome ? `${text}\n\n${m.autoplayRule}` : text;
+}
 
 /** @type {(m: Messages, game: NamedGame) => string} */
 export function gameInWords(m, { deal, daily, race, puzzle, ranked = true, status }) {

@@ -1,4 +1,4 @@
-// The card faces. Every mark is a path, so they are the same whatever fonts a device has.
+// The card faces. Every English mark is a path, so they are the same whatever fonts a device has.
 
 import { svg } from "../dom.js";
 
@@ -10,8 +10,8 @@ const PIPS = {
   S: "M10 0C13 4.5 19 7.5 19 12.2C19 17 13 17.8 11 14.2Q11.2 18 13.8 20H6.2Q8.8 18 9 14.2C7 17.8 1 17 1 12.2C1 7.5 7 4.5 10 0Z",
 };
 
-/** Stroked, in a box 13 high. @type {Record<string, string>} */
-const RANKS = {
+/** By their letters. Stroked, in a box 13 high. @type {Record<string, string>} */
+const LETTERS = {
   A: "M-.3 13 4.5 0 9.3 13M1.4 9H7.6",
   2: "M.6 3.2C.8-1 8.3-1.2 8.3 3.5C8.3 6.5 3 9.5 .5 13H8.7",
   3: "M.8 2C2.5-1.2 8 -.4 8 3.1Q8 6 4 6.1Q8.5 6.1 8.5 9.5C8.5 13.6 2 14.2 .4 10.8",
@@ -21,7 +21,7 @@ const RANKS = {
   7: "M.4 0H8.6Q4 6.5 3.2 13",
   8: "M4.5 6A3.4 3 0 0 1 4.5 0A3.4 3 0 0 1 4.5 6A4 3.5 0 0 0 4.5 13A4 3.5 0 0 0 4.5 6",
   9: "M1.6 12.6C6 14 8.5 10.5 8.5 4.2A4 4.2 0 0 0 .5 4.2A4 3.9 0 0 0 8.5 4.2",
-  T: "M-1.2 1.8 1.1 0V13M8.4 0C3.8 0 3.8 13 8.4 13S13 0 8.4 0Z",
+  10: "M-1.2 1.8 1.1 0V13M8.4 0C3.8 0 3.8 13 8.4 13S13 0 8.4 0Z",
   J: "M3.5 0H7.5V9C7.5 14.2 .7 14.2 .5 9.6",
   Q: "M4.7 0C-1.8 0-1.8 13 4.7 13S11.2 0 4.7 0ZM5.3 9 9.9 14",
   K: "M.7 0V13M8.5 0 .7 8.2M3.6 5.4 9 13",
@@ -63,11 +63,20 @@ const PATTERNS = {
 export function face(card) {
   const [rank, suit] = card;
   return [
-    picture("rank", "-2.5 -1.5 16 17", svg("path", { d: RANKS[rank] })),
+    picture("rank", "-2.5 -1.5 16 17"),
     suitMark(suit, "suit"),
     picture("middle", "0 0 80 88", ...middle(rank, suit)),
     suitMark(suit, "plain-middle"),
   ];
+}
+
+/** Another language's letter is set in the device's font. @type {(card: Element, letter: string) => void} */
+export function drawLetter(card, letter) {
+  const narrowed = { textLength: letter.length > 1 ? 15 : null, lengthAdjust: "spacingAndGlyphs" };
+  const mark = Object.hasOwn(LETTERS, letter)
+    ? svg("path", { d: LETTERS[letter] })
+    : svg("text", { x: 5, y: 13.5, ...narrowed }, letter);
+  card.querySelector(".rank")?.replaceChildren(mark);
 }
 
 /** @type {(suit: string, name: string) => SVGElement} */

@@ -23,7 +23,7 @@ import { listenToPointer } from "./pointer.js";
 import { registerLengths, STYLES } from "./styles.js";
 import { Table } from "./table.js";
 
-/** @typedef {"badPosition" | "badLegalMoves" | "badHighlight" | "badFrozen"} Fault */
+/** @typedef {"badPosition" | "badLegalMoves" | "badHighlight" | "badFrozen" | "badCard"} Fault */
 
 /**
  * `<seahaven-board>`: the cards alone, with no rules and no network.
@@ -31,17 +31,29 @@ import { Table } from "./table.js";
  * `{card, to}` of any other try, and "seahaven-error" with a `Problem`.
  */
 export class BoardElement extends Base {
-  static observedAttributes = ["position", "legal-moves", "highlight", "frozen"];
+  static observedAttributes = [
+    "position",
+    "legal-moves",
+    "highlight",
+    "frozen",
+    "needed",
+    "blocker",
+  ];
 
   /** @type {Position | null} */ #position = null;
   /** @type {Move[] | null} */ #legalMoves = null;
   /** @type {{card: string, to?: string} | string[] | null} */ #highlight = null;
   /** @type {string[] | null} */ #frozen = null;
+  /** @type {Record<"needed" | "blocker", string | null>} */ #marked = {
+    needed: null,
+    blocker: null,
+  };
   /** @type {Partial<Messages> | null | undefined} */ #messages;
   /** One for each property that was given a bad value. @type {Set<Fault>} */
   #faults = new Set();
   #table = new Table();
   #hand = new Hand(this.#table, (name, detail) => emit(this, name, detail));
+  #keyboard = keyboardFor(this.#table, this.#hand, (text) => announce(this.#announcer, text));
   #announcer = el("div", { id: "steps", class: "unseen", "aria-live": "polite" });
   #failure = el("p", { class: "failure", part: "message", role: "alert" });
   #connection = new AbortController();
@@ -50,8 +62,10 @@ export class BoardElement extends Base {
     super();
     attachShadow(this, this.#failure, this.#table.root, this.#announcer);
     this.#table.setRoles(false);
-    const onKey = keyboardFor(this.#table, this.#hand, (text) => announce(this.#announcer, text));
-    this.addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
+    this.addEventListener(
+      "keydown",
+      (event) => this.#keyboard.onKey(event) && event.preventDefault(),
+    );
     // `:has(:focus-visible)` would restyle every pile at each tap.
     const { root } = this.#table;
     const showKeys = () =>
@@ -73,6 +87,7 @@ export class BoardElement extends Base {
   set messages(given) {
     this.#messages = given;
     this.#table.translate(messagesWith(given));
+    this.#announcer.replaceChildren();
     this.#showFaults();
   }
 
@@ -115,9 +130,29 @@ export class BoardElement extends Base {
   set frozen(value) {
     const given = parsed(value) ?? null;
     const good = !given || (Array.isArray(given) && given.every((it) => this.#table.card(it)));
-    const frozen = this.#check("badFrozen", good) ? given : null;
-    if (frozen || this.#frozen) this.#table.freeze(frozen ?? []);
-    this.#frozen = frozen;
+    this.#frozen = this.#check("badFrozen", good) ? given : null;
+    this.#table.mark("frozen", this.#frozen ?? []);
+  }
+
+  /** The card that an explanation is about. */
+  get needed() {
+    return this.#marked.needed;
+  }
+  set needed(card) {
+    this.#markCard("needed", card);
+  }
+
+  /** The card that keeps the needed one in. */
+  get blocker() {
+    return this.#marked.blocker;
+  }
+  set blocker(card) {
+    this.#markCard("blocker", card);
+  }
+
+  /** Gives the keyboard to the table. */
+  focus() {
+    this.#keyboard.focusTable();
   }
 
   /**
@@ -160,6 +195,13 @@ export class BoardElement extends Base {
     const flights = this.#table.show(this.#position, steps);
     this.#hand.update(this.#position, this.#legalMoves);
     return flights;
+  }
+
+  /** @param {"needed" | "blocker"} name @param {string | null} card */
+  #markCard(name, card) {
+    const good = this.#check("badCard", !card || Boolean(this.#table.card(card)));
+    this.#marked[name] = (good && card) || null;
+    this.#table.mark(name, card ? [card] : []);
   }
 
   /** @param {Fault} fault @param {boolean} good */

@@ -3,7 +3,7 @@
 /** @import { Hand } from "./hand.js" */
 /** @import { Table } from "./table.js" */
 
-import { cardsIn, codeOf, isPlayable, pileOf, topOf } from "./piles.js";
+import { cardsIn, codeOf, pileOf, topOf } from "./piles.js";
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -15,14 +15,14 @@ const cycle = (items, item, by) => items[(items.indexOf(item) + by + items.lengt
 const focus = (element) => element.focus({ preventScroll: true });
 
 /**
- * Gives a function that takes a key press, and says whether it meant anything to the table.
- * @type {(table: Table, hand: Hand, say: (text: string) => void) => (event: KeyboardEvent) => boolean}
+ * `onKey` takes a key press, and says whether it meant anything to the table.
+ * @type {(table: Table, hand: Hand, say: (text: string) => void) => {onKey: (event: KeyboardEvent) => boolean, focusTable: () => void}}
  */
 export function keyboardFor(table, hand, say) {
   const { root } = table;
   const topRow = table.piles.slice(0, 8);
   let lastPile = table.pile("column:0");
-  let clicking = false;
+  let wantsCursor = true;
   // The last game may have had more columns than this one.
   const focusLastPile = () =>
     focus(topOf(table.piles.includes(lastPile) ? lastPile : table.pile("column:0")));
@@ -32,17 +32,21 @@ export function keyboardFor(table, hand, say) {
     const { focused } = table;
     root.tabIndex = -1;
     if (focused && focused !== root) lastPile = pileOf(focused);
-    else if (!clicking) focusLastPile();
+    else if (wantsCursor) focusLastPile();
   });
   root.addEventListener("focusout", () => hand.enabled && root.setAttribute("tabindex", "0"));
-  // A click brings the keys to the table, but does not move the cursor.
   root.addEventListener("mousedown", (event) => {
     if (!hand.enabled) return;
     event.preventDefault();
-    clicking = true;
-    if (!table.focused) focus(root);
-    clicking = false;
+    focusTable();
   });
+
+  /** It shows no cursor, so that an Enter that was meant for a button plays no card. */
+  function focusTable() {
+    wantsCursor = false;
+    if (!table.focused) focus(root);
+    wantsCursor = true;
+  }
 
   /** @type {(cursor: HTMLElement, key: string) => HTMLElement} */
   function browse(cursor, key) {
@@ -74,7 +78,8 @@ export function keyboardFor(table, hand, say) {
     else say(table.messages.putBack);
   }
 
-  return ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+  /** @param {KeyboardEvent} event */
+  function onKey({ key, repeat, ctrlKey, metaKey, altKey }) {
     if (!hand.enabled || ctrlKey || metaKey || altKey) return false;
     const cursor = table.focused === root ? null : table.focused;
     const named = table.piles.find((pile) => pile.dataset.key === key.toLowerCase());
@@ -92,8 +97,10 @@ export function keyboardFor(table, hand, say) {
     else if (held) putDown(held, named ?? (cursor && chooses ? pileOf(cursor) : null));
     else {
       const card = named ? topOf(named) : cursor;
-      if (card && isPlayable(card)) key === " " ? pickUp(card) : hand.tap(card);
+      if (card?.matches(".card")) key === " " ? pickUp(card) : hand.tap(card);
     }
     return true;
-  };
+  }
+
+  return { onKey, focusTable };
 }

@@ -63,6 +63,15 @@ export function createCard(card) {
   return el("div", { class: "card", part: "card", ...data }, ...face(card));
 }
 
+/** @type {(card: HTMLElement, m: Messages) => void} */
+export function labelCard(card, m) {
+  let label = m.cardLabel(m.card(codeOf(card)));
+  if (card.matches(".frozen")) label = m.frozenCard(label);
+  if (card.matches(".needed")) label = m.neededCard(label);
+  if (card.matches(".blocker")) label = m.blockingCard(label);
+  card.setAttribute("aria-label", label);
+}
+
 /** @param {string} name */
 const suitOfPile = (name) => (kindOf(name) === "foundation" ? name.slice(-1) : null);
 
@@ -85,6 +94,7 @@ export function labelPile(pile, name, m) {
   const suit = suitOfPile(name);
   const place = suit ? m.foundationOf(suit) : placeInWords(m, name);
   pile.setAttribute("aria-label", m.pileLabel(place));
+  pile.children[0].setAttribute("data-king", m.rankLetter("K"));
   pile.children[0].setAttribute("aria-label", m.emptyPile(place));
 }
 

@@ -36,13 +36,15 @@ export function listenToPointer(table, hand, signal) {
     );
 
   on("pointerdown", (down) => {
-    const card = playable(down.composedPath()[0]);
+    const card = cardOf(down.composedPath()[0]);
     // The second half of a double click must not tap the card that the first half uncovered.
     const first = lastTap && isNear(down, lastTap.down, DOUBLE_CLICK_MS) ? lastTap : null;
     const repeats = Boolean(first && (first.card === card || first.card !== cardAt(first.down)));
     press = { down, card, repeats };
     if (!card || down.button !== 0 || (grip && !down.isPrimary)) return;
     letGo();
+    // A card that is home cannot be picked up, and the tap says so.
+    if (!isPlayable(card)) return hand.tap(card);
     grip = { ...press, card, from: pileOf(card) };
     hand.lift(card);
   });
@@ -81,7 +83,7 @@ export function listenToPointer(table, hand, signal) {
 
   // Screen readers and voice control can click without a pointer.
   on("click", (click) => {
-    const card = playable(click.composedPath()[0]);
+    const card = cardOf(click.composedPath()[0]);
     if (card && click.timeStamp - releasedAt > DOUBLE_CLICK_MS) hand.tap(card);
   });
   signal.addEventListener("abort", letGo);
@@ -94,10 +96,10 @@ export function listenToPointer(table, hand, signal) {
   }
 
   /** @param {unknown} target */
-  function playable(target) {
+  function cardOf(target) {
     // Not `instanceof`, which fails for an element of another frame.
     const card = /** @type {HTMLElement} */ (target);
-    return hand.enabled && card?.nodeType && table.root.contains(card) && isPlayable(card)
+    return hand.enabled && card?.nodeType && table.root.contains(card) && card.matches(".card")
       ? card
       : null;
   }
@@ -105,7 +107,7 @@ export function listenToPointer(table, hand, signal) {
   /** @param {MouseEvent} event */
   function cardAt({ clientX, clientY }) {
     const shadow = /** @type {ShadowRoot} */ (table.root.getRootNode());
-    return playable(shadow.elementFromPoint(clientX, clientY));
+    return cardOf(shadow.elementFromPoint(clientX, clientY));
   }
 
   /** None while the card is mostly over its own pile. Else one: a legal pile beats a nearer one. @param {HTMLElement} card */

@@ -16,7 +16,7 @@ export const STYLES = `
   --clubs: #0b7137; --diamonds: #1558c0; --tint: 11%;
   --glow: var(--seahaven-highlight, #ffbe2e);
   --target: var(--seahaven-target, #3df08f);
-  position: relative; isolation: isolate; display: grid; justify-content: center;
+  position: relative; isolation: isolate; direction: ltr; display: grid; justify-content: center;
   grid-template: var(--seahaven_height) minmax(0, 1fr) / repeat(var(--columns), var(--seahaven_width));
   gap: max(1.1em, var(--seahaven_width) * 0.24) var(--gap);
   height: 100%; padding: 0.8em 0 0.4em; outline: none;
@@ -36,7 +36,7 @@ export const STYLES = `
 }
 .slot svg { width: 46%; fill: currentColor; }
 .column .slot { opacity: 0.6; }
-[data-kings-only=true] .column .slot::after { content: "K" / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
+[data-kings-only=true] .column .slot::after { content: attr(data-king) / ""; font: 600 calc(var(--seahaven_width) * 0.42) / 1 system-ui, sans-serif; }
 /* A finger on any other card may scroll the page. */
 .card { touch-action: pan-y pinch-zoom; }
 .card.movable { cursor: grab; touch-action: none; }
@@ -62,6 +62,7 @@ export const STYLES = `
 .card .suit { top: calc(var(--seahaven_margin) + var(--seahaven_index) * 0.03); right: calc(var(--seahaven_margin) * 1.3); width: calc(var(--seahaven_index) * 0.88); }
 .card .middle { bottom: 5%; left: 9%; width: 82%; max-height: 67%; }
 .card .plain-middle { display: none; bottom: 10%; left: 17%; width: 66%; max-height: 50%; }
+.card text { fill: currentColor; stroke: none; font: 700 18px var(--seahaven-font, system-ui, sans-serif); text-anchor: middle; }
 .card .sky { opacity: 0.1; }
 .card :is(.rank, .waves) { fill: none; stroke: currentColor; stroke-width: 2.2; stroke-linecap: round; stroke-linejoin: round; }
 /* Where red goes on black there are two colours, and red suits are hollow for those who cannot see them. */
@@ -82,8 +83,10 @@ export const STYLES = `
 /* On a phone the cards are narrow, so they grow taller and spread out to make room for a finger. */
 @container (max-width: 34em) and (max-aspect-ratio: 4/3) {
   .table {
-    --seahaven_width: min(9.3cqw, 16cqh); --seahaven_height: calc(var(--seahaven_width) * 1.7); --gap: 0.6cqw; --seahaven_radius: 4px;
-    --seahaven_fan: calc(var(--seahaven_width) * 1.1); --seahaven_index: calc(var(--seahaven_width) * 0.49);
+    --seahaven_width: min(9.3cqw, 16cqh); --gap: 0.6cqw; --seahaven_radius: 4px;
+    --seahaven_height: clamp(var(--seahaven_width) * 1.1, (100cqh - 2.3em - (var(--longest) - 1) * var(--seahaven_width) * 0.5) / 2, var(--seahaven_width) * 1.7);
+    --seahaven_fan: calc(var(--seahaven_width) * 1.1);
+    --seahaven_index: min(var(--seahaven_width) * 0.49, (100cqh - 2.3em - 2 * var(--seahaven_height)) / (var(--longest) - 1));
   }
   .card .rank { top: 2px; }
   .card .suit { top: 3px; width: calc(var(--seahaven_index) * 0.82); }
@@ -115,8 +118,7 @@ export const STYLES = `
     --seahaven_fan: calc(var(--seahaven_width) * 0.9); --corner: calc(var(--seahaven_width) * 0.46);
   }
 }
-/* On a low screen the cells and the foundations go beside the columns, which get the whole height.
-   The board's own height does not decide this, since a long message can change it. */
+/* On a low screen the cells and the foundations go beside the columns, which get the whole height. */
 @media (max-height: 30em) and (orientation: landscape) {
   @container (min-width: 26em) { .table[data-columns="8"] {
     --columns: 12; --gap: 0.5cqw;
@@ -138,6 +140,12 @@ export const STYLES = `
 
 /* Hatched, so that it does not rest on colour. */
 .card.frozen { background: repeating-linear-gradient(135deg, #35607a55 0 1.5px, #0000 1.5px 6px) var(--seahaven-frozen, #c5dbe8); }
+/* The two cards that a lesson names. Their borders differ in shape as well as in colour. */
+.card:is(.needed, .blocker) {
+  --mark: var(--seahaven-needed, #00b3ff);
+  background: color-mix(in srgb, var(--mark) 22%, var(--paper)); box-shadow: 0 0 0 3px var(--mark), 0 0 0.8em 2px var(--mark);
+}
+.card.blocker { --mark: var(--seahaven-blocker, #ff3d2e); outline: 3px dashed var(--paper); }
 .card.lifted { translate: 0 -3px; }
 .card.dragged { z-index: 1000000; }
 .card:is(.lifted, .dragged) { box-shadow: 0 0 0 1px #0b2b2a59, 0 0.3em 0.9em #0007; }
@@ -147,7 +155,8 @@ export const STYLES = `
   background: color-mix(in srgb, var(--glow) 30%, var(--paper));
   box-shadow: 0 0 0 3px var(--glow), 0 0 1.1em 1px var(--glow);
 }
-:is(.card, .slot):focus-visible { outline: 3px solid var(--seahaven-focus, #ff9d1e); opacity: 1; }
+.table:focus-visible { outline: 2px solid color-mix(in srgb, currentColor 30%, transparent); outline-offset: -2px; }
+.table :is(.card, .slot):focus-visible { outline: 3px solid var(--seahaven-focus, #ff9d1e); opacity: 1; }
 
 .celebration { position: absolute; inset: 0; z-index: 2000000; pointer-events: none; }
 .celebration > * { position: absolute; opacity: 0; }

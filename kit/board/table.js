@@ -6,6 +6,7 @@
 import { el } from "../dom.js";
 import { messages } from "../messages.js";
 import { traitsOf } from "../rules/building.js";
+import { drawLetter } from "./art.js";
 import { glide, ground, hurry, scaleOf } from "./motion.js";
 import {
   cardsIn,
@@ -13,6 +14,7 @@ import {
   createCard,
   createPile,
   DECK,
+  labelCard,
   labelPile,
   layOut,
   pileOf,
@@ -49,16 +51,19 @@ export class Table {
     this.messages = m;
     this.root.setAttribute("aria-label", m.table);
     for (const [code, card] of this.#cards) {
-      const label = m.cardLabel(m.card(code));
-      card.setAttribute("aria-label", card.matches(".frozen") ? m.frozenCard(label) : label);
+      labelCard(card, m);
+      drawLetter(card, m.rankLetter(code[0]));
     }
     for (const [name, pile] of this.#piles) labelPile(pile, name, m);
   }
 
-  /** @param {string[]} cards */
-  freeze(cards) {
-    for (const [code, card] of this.#cards) card.classList.toggle("frozen", cards.includes(code));
-    this.translate(this.messages);
+  /** Marks these cards, and no others. @param {"frozen" | "needed" | "blocker"} name @param {string[]} cards */
+  mark(name, cards) {
+    for (const [code, card] of this.#cards) {
+      if (card.classList.contains(name) === cards.includes(code)) continue;
+      card.classList.toggle(name);
+      labelCard(card, this.messages);
+    }
   }
 
   /** @param {string} card */
@@ -82,8 +87,12 @@ export class Table {
     this.root.toggleAttribute("data-playable", playable);
     const slots = [...this.#piles.values()].map((pile) => pile.children[0]);
     for (const each of [...this.#cards.values(), ...slots]) each.role = playable ? "button" : "img";
-    for (const each of [this.root, ...this.#cards.values(), ...slots]) {
-      if (playable) each.setAttribute("tabindex", each === this.root && !this.focused ? "0" : "-1");
+    const { focused, root } = this;
+    // The table itself can always hold the focus, so that the keys outlast a game.
+    root.tabIndex = playable && !focused ? 0 : -1;
+    if (focused && !playable) root.focus({ preventScroll: true });
+    for (const each of [...this.#cards.values(), ...slots]) {
+      if (playable) each.setAttribute("tabindex", "-1");
       else each.removeAttribute("tabindex");
     }
   }
@@ -153,8 +162,6 @@ export class Table {
     this.root.append(...this.piles.filter((pile) => !pile.parentNode));
     this.piles.forEach(tidy);
     Object.assign(this.root.dataset, { columns, building, kingsOnly: kings_only });
-    if (position.variant) this.root.dataset.variant = position.variant;
-    else delete this.root.dataset.variant;
   }
 
   /** The cards of a move go together, however long its run, and automatic ones one by one. @param {HTMLElement[]} strays @param {Step[]} steps */

@@ -1,4 +1,4 @@
-/** @import { Explanation, Event as LoggedEvent, Game as ServerGame, Hint, LineMove, Position } from "#api" */
+/** @import { Explanation, Event as LoggedEvent, Game as ServerGame, Hint, LineMove, Position, Review } from "#api" */
 /** @import { Options, Seahaven } from "../client.js" */
 /** @import { MoveRequest } from "../rules/referee.js" */
 /** @import { Action } from "./prediction.js" */
@@ -168,6 +168,11 @@ export class Game extends EventTarget {
     const body = { position: this.position, rules: this.confirmed.rules };
     const options = { body, retries: 2, silent: true, signal: this.#closed.signal };
     return this.#client.api.request("POST", "/v1/explain", options);
+  }
+
+  /** Of a game that is over, or of a coached one in play. It waits out an outage. @returns {Promise<Review>} */
+  review() {
+    return this.#request("GET", "/review", { retries: Infinity, silent: true });
   }
 
   /** The moves of the current line, as the server has it. @returns {AsyncIterable<LineMove>} */

@@ -1,115 +1,122 @@
-// What a coached game tells its player unasked: that a move has lost and why, and a puzzle's result.
+// The solver's advice on the game as it stands: a hint that was taken, or the lesson of a loss.
 
-/** @import { Explanation } from "#api" */
-/** @import { Game } from "../client.js" */
-/** @import { Host } from "./session.js" */
-/** @import { Button } from "./view.js" */
+/** @import { Explanation, Hint, Move } from "#api" */
+/** @import { Messages } from "../messages.js" */
+/** @import { Button, Message } from "./message-box.js" */
+/** @import { Playing } from "./playing.js" */
 
-import { emit } from "../dom.js";
+import { moveInWords } from "../words.js";
+import { Lesson } from "./lesson.js";
+
+/** @typedef {Message & {move?: Move, explanation?: Explanation | null}} Advice With the cards to mark. */
 
 export class Coach {
-  #game;
-  #host;
-  #attempt;
-  /** The answer of the server's that was last spoken of. */
-  #spokenOf = "";
-  #hadResult;
-  #wasWinnable = false;
+  #playing;
+  /** For the position on show, unless that is lost. @type {Hint | null} */ #hint = null;
+  /** @type {Lesson | null} */ #lesson = null;
+  #reviewedVersion = -1;
 
-  /** @param {Game} game @param {Host} host @param {(act: () => unknown) => unknown} attempt */
-  constructor(game, host, attempt) {
-    this.#game = game;
-    this.#host = host;
-    this.#attempt = attempt;
-    this.#hadResult = Boolean(game.confirmed.puzzle?.result);
+  /** @param {Playing} playing */
+  constructor(playing) {
+    this.#playing = playing;
   }
 
-  /** After each change. `wasCleared` says that the view has dropped what it showed. @param {boolean} wasCleared */
-  speak(wasCleared) {
-    const { verdict, confirmed, status } = this.#game;
-    const { view, element } = this.#host;
-    const answer = verdict ? `${confirmed.version} ${confirmed.puzzle?.result}` : "";
-    if (answer === this.#spokenOf && !wasCleared) return;
-    this.#spokenOf = answer;
-    if (!this.#hadResult && confirmed.puzzle?.result) {
-      this.#hadResult = true;
-      emit(element, "puzzle", this.#game);
-    }
-    if (!verdict) return confirmed.puzzle?.result === null ? this.#remind() : undefined;
-    const [wasWinnable, m] = [this.#wasWinnable, view.messages];
-    this.#wasWinnable = verdict === "winnable";
-    if (verdict === "unwinnable" && status === "playing") {
-      this.#explainLoss(wasWinnable ? m.moveLost : m.gameLost, answer);
-    } else if (confirmed.puzzle) this.#remind();
+  /** After each change of the game. @param {boolean} hasMoved */
+  follow(hasMoved) {
+    const { counts, verdict, confirmed } = this.#playing.game;
+    if (hasMoved) this.#hint = null;
+    this.#lesson?.follow(counts);
+    const isTaught = this.#lesson?.stands || confirmed.version === this.#reviewedVersion;
+    if (verdict === "unwinnable" && !isTaught && this.#teaches) this.#review();
   }
 
-  /** Of a puzzle's goal, or of its result. */
-  #remind() {
-    const { view } = this.#host;
-    if (view.hasLastingNotice) return;
-    this.tell(this.#game.confirmed.puzzle?.result ? "" : view.messages.puzzleGoal);
+  /** @param {Hint} hint */
+  take(hint) {
+    if (hint.verdict !== "unwinnable") this.#hint = hint;
+    else this.#lesson = Object.assign(new Lesson(hint.game.counts), { review: hint });
   }
 
-  /** Says something, after a puzzle's result if there is one. @param {string} text @param {Button[]} [buttons] */
-  tell(text, buttons = []) {
-    const { view, reopen } = this.#host;
-    const { puzzle } = this.#game.confirmed;
-    const m = view.messages;
-    if (!puzzle?.result) return view.notify(text, { buttons });
-    const change = puzzle.rating_change;
-    const said = [
-      puzzle.result === "solved" ? m.puzzleSolved : m.puzzleFailed,
-      change === null ? m.notRated : m.ratingChange(change),
-      text || (puzzle.result === "solved" ? m.whySolved : this.#whyFailed),
-    ];
-    /** @type {(label: string, which: string) => Button} */
-    const dealing = (label, which) => [label, () => reopen({ afresh: true, puzzle: which })];
-    const own = !this.#host.values.game;
-    const onward = own ? [dealing(m.tryAgain, puzzle.id), dealing(m.nextPuzzle, "next")] : buttons;
-    view.notify(said.filter(Boolean).join(" "), { buttons: onward });
+  /** @param {Messages} m @returns {Advice | null} */
+  advice(m) {
+    const { game } = this.#playing;
+    const lesson = this.#lesson;
+    if (!this.#teaches) return null;
+    if (lesson?.stands) return this.#ofLesson(lesson, m);
+    if (game.status !== "playing" || game.awaitsPosition) return null;
+    if (this.#hint) return this.#ofHint(this.#hint, m);
+    const move = lesson?.betterMove;
+    return move ? this.#offer(move, m.betterMove(moveInWords(m, move, game.position)), m) : null;
   }
 
-  /** @param {Explanation} explanation */
-  wordsOf(explanation) {
-    const { view } = this.#host;
-    view.board.frozen = explanation.frozen;
-    const said = view.messages.explanation(explanation);
-    return explanation.frozen?.length ? `${said} ${view.messages.frozenKey}` : said;
+  /** A game that is over has a panel with its result, but a puzzle has only its message. */
+  get #teaches() {
+    const { status, confirmed } = this.#playing.game;
+    return status === "playing" || Boolean(confirmed.puzzle);
   }
 
-  /** Whether a game that is lost is known to have been so from its start. */
-  get isHopeless() {
-    return this.#game.confirmed.winnable === false || !this.#game.canUndo;
+  /** Only the server can say which move lost, since later ones may have gone in the same request. */
+  async #review() {
+    const { game } = this.#playing;
+    const lesson = new Lesson(game.counts);
+    this.#lesson = lesson;
+    this.#reviewedVersion = game.confirmed.version;
+    // The news that the game is lost stands without its lesson.
+    lesson.review = await game.review().catch(() => null);
+    this.#playing.showAdvice();
   }
 
-  /** The coach itself is the first hint. */
-  get #whyFailed() {
-    const { status, counts } = this.#game.confirmed;
-    const m = this.#host.view.messages;
-    if (counts.hints > 1) return m.failedByHint;
-    return status === "resigned" ? m.failedByResigning : m.failedEarlier;
+  /** @param {Hint} hint @param {Messages} m @returns {Advice} */
+  #ofHint({ move, explanation }, m) {
+    if (!move) return { text: m.verdictUnknown };
+    const why = m.explanation(explanation);
+    // The server's text names the first move. A translator's may not.
+    const named = m.hintMove(moveInWords(m, move, this.#playing.game.position));
+    const text = why === explanation.text ? why : `${named} ${why}`;
+    return { ...this.#offer(move, text, m), explanation };
   }
 
-  /** @param {string} news @param {string} answer */
-  async #explainLoss(news, answer) {
-    const game = this.#game;
-    const { view } = this.#host;
-    const m = view.messages;
-    const { isHopeless } = this;
-    const first = isHopeless ? m.neverWinnable : news;
+  /** @param {Move} move @param {string} text @param {Messages} m @returns {Advice} */
+  #offer(move, text, m) {
+    return { text, move, buttons: [[m.playIt, () => this.#playing.move(move)]] };
+  }
+
+  /** @param {Lesson} lesson @param {Messages} m @returns {Advice} */
+  #ofLesson(lesson, m) {
+    const playing = this.#playing;
+    const { confirmed, counts } = playing.game;
+    const { review, showsProof } = lesson;
+    const explanation = review?.explanation;
+    const wasLost = review && "start_verdict" in review && review.start_verdict === "unwinnable";
+    const isHopeless = wasLost || confirmed.winnable === false || !counts.moves;
+    let text = review?.lesson ? m.lesson(review) : isHopeless ? m.neverWinnable : m.gameLost;
+
     /** @type {Button[]} */
-    const buttons = isHopeless ? [] : [[m.takeBack, () => this.#attempt(() => this.#takeBack())]];
-    this.tell(first, buttons);
-    // The news stands without its reason.
-    const explanation = await game.explain().catch(() => null);
-    if (!explanation || answer !== this.#spokenOf || game.state === "closed") return;
-    if (view.hasLastingNotice) return; // Later news, such as why an undo was refused.
-    this.tell(`${first} ${this.wordsOf(explanation)}`, buttons);
+    const buttons = [];
+    if (explanation) {
+      const key = explanation.frozen?.length ? ` ${m.frozenKey}` : "";
+      if (showsProof) text = m.explanation(explanation) + key;
+      const turn = () => {
+        lesson.showsProof = !showsProof;
+        playing.showAdvice();
+      };
+      buttons.push([showsProof ? m.hideProof : m.showProof, turn, "proof"]);
+    }
+    // A puzzle offers another try instead.
+    if (!isHopeless && !confirmed.puzzle && (review?.losing_move || confirmed.coach)) {
+      buttons.push([m.takeBack, () => playing.attempt(() => this.#takeBack(lesson))]);
+    }
+    return { text, buttons, explanation };
   }
 
-  /** Each answer has its verdict, so this needs no hint, however long ago the game was lost. */
-  async #takeBack() {
-    const game = this.#game;
+  /** Until the losing move is known, each answer's verdict says whether to go on. @param {Lesson} lesson */
+  async #takeBack({ review }) {
+    const { game } = this.#playing;
+    const losing = review?.losing_move?.number;
+    if (losing) {
+      while (game.counts.moves >= losing) game.undo();
+      return;
+    }
+    await game.settled();
     while (game.verdict === "unwinnable" && game.canUndo) {
       const { version } = game.confirmed;
       game.undo();

@@ -1,6 +1,7 @@
 // What the controls do, and their keys.
 
 /** @import { Game } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
 /** @import { Playing } from "./playing.js" */
 /** @import { Control, View } from "./view.js" */
 
@@ -18,9 +19,12 @@ export function controlFor({ key, ctrlKey, metaKey, altKey, shiftKey, repeat }) 
 /** @param {Game} game */
 const isRankedDaily = ({ confirmed }) => confirmed.daily && confirmed.ranked;
 
-/** @type {(game: Game, view: View) => string} */
-const stakeIn = (game, view) =>
-  isRankedDaily(game) && game.counts.total_moves ? ` ${view.messages.rankedTry}` : "";
+/** @param {Game} game */
+const isOpenPuzzle = ({ confirmed }) => confirmed.puzzle?.result === null;
+
+/** @type {(game: Game, m: Messages) => string} */
+const stakeIn = (game, m) =>
+  isRankedDaily(game) && game.counts.total_moves ? ` ${m.rankedTry}` : "";
 
 /**
  * The view runs one only while it is enabled.
@@ -31,28 +35,29 @@ export const CONTROLS = {
   redo: ({ game }) => game.redo(),
 
   async hint(playing, view) {
-    const m = view.messages;
     const { game } = playing;
-    const cost = isRankedDaily(game)
-      ? `${m.rankedTry} ${m.hintText}`
-      : game.confirmed.puzzle?.result === null && m.puzzleHintText;
-    if (!cost || (await view.ask(m.hintTitle, cost, m.takeHint))) await playing.showHint();
+    const cost = (/** @type {Messages} */ m) =>
+      game.confirmed.puzzle ? m.puzzleHintText : `${m.rankedTry} ${m.hintText}`;
+    const isFree = !isRankedDaily(game) && !isOpenPuzzle(game);
+    if (isFree || (await view.ask((m) => [m.hintTitle, cost(m), m.takeHint])))
+      await playing.showHint();
   },
 
-  async restart({ game }, view) {
-    const m = view.messages;
-    if (await view.ask(m.restartTitle, m.restartText, m.restart)) game.restart();
+  async restart({ game, puzzle }, view) {
+    if (puzzle?.hasResult) puzzle.tryAgain();
+    else if (await view.ask((m) => [m.restartTitle, m.restartText, m.restart])) game.restart();
   },
 
   async resign({ game }, view) {
-    const m = view.messages;
-    if (await view.ask(m.resignTitle, m.resignText + stakeIn(game, view), m.resign)) game.resign();
+    const cost = (/** @type {Messages} */ m) =>
+      isOpenPuzzle(game) ? m.puzzleResignText : m.resignText + stakeIn(game, m);
+    if (await view.ask((m) => [m.resignTitle, cost(m), m.resign])) game.resign();
   },
 
   async new({ game }, view, dealAnother) {
-    const m = view.messages;
     if (game.status === "playing" && game.counts.total_moves) {
-      if (!(await view.ask(m.newTitle, m.newText + stakeIn(game, view), m.resignAndDeal))) return;
+      if (!(await view.ask((m) => [m.newTitle, m.newText + stakeIn(game, m), m.resignAndDeal])))
+        return;
       game.resign();
     }
     await game.settled();

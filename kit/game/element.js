@@ -67,7 +67,6 @@ export class GameElement extends Base {
   set messages(value) {
     this.#values.messages = value;
     this.#view.translate(value);
-    this.#session?.reporter.showWait();
   }
   /** @returns {string | null | undefined} */
   get server() {
@@ -155,12 +154,20 @@ export class GameElement extends Base {
   }
 
   /**
-   * Shows a line of your own until the next move.
+   * Shows a line of your own until the player's next action. A standing one stays until you
+   * replace it, and shows whenever the game has nothing to say. An empty text takes either away.
    * @param {string} text
    * @param {Record<string, () => unknown>} [buttons] By their labels.
+   * @param {{standing?: boolean}} [options]
    */
-  showMessage(text, buttons = {}) {
-    this.#view.notify(text, { buttons: Object.entries(buttons), lasting: Boolean(text) });
+  showMessage(text, buttons = {}, { standing = false } = {}) {
+    const worded = text ? () => ({ text, buttons: Object.entries(buttons) }) : null;
+    this.#view.area.update(standing ? { ofThePage: worded } : { note: worded, passing: null });
+  }
+
+  /** Gives the keyboard to the table. */
+  focus() {
+    this.#view.board.focus();
   }
 
   connectedCallback() {
@@ -231,9 +238,10 @@ export class GameElement extends Base {
     this.#needsNewClient = false;
     const view = this.#view;
     view.answer?.(false);
-    Object.assign(view.board, { legalMoves: null, highlight: null, frozen: null, position: null });
-    view.showFailure("");
-    view.showWait("");
+    view.mark({ highlight: null, frozen: null, needed: null, blocker: null });
+    Object.assign(view.board, { legalMoves: null, position: null });
+    view.showFailure(null);
+    view.area.update({ wait: null, passing: null, standing: null });
     view.update({ game: null, isConcealed: false });
   }
 
@@ -242,7 +250,7 @@ export class GameElement extends Base {
     this.#close();
     const { game } = this.#values;
     // A page that gives a game may have given a message with it.
-    if (!game || typeof game !== "object") this.#view.notify("");
+    if (!game || typeof game !== "object") this.showMessage("");
     const session = new Session({
       element: this,
       view: this.#view,

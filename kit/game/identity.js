@@ -91,10 +91,11 @@ export class Identity {
 
   /** Has the element open a new session, and say why unless the page gave the token just now. */
   changePlayer() {
-    const { view, reopen } = this.#host;
-    const m = view.messages;
-    const unasked = this.hasToken ? m.playerChanged : m.guestChanged;
-    reopen({ lastId: this.#session.playing?.game.id, note: this.isChecking ? undefined : unasked });
+    const { hasToken, isChecking } = this;
+    this.#host.reopen({
+      lastId: this.#session.playing?.game.id,
+      note: isChecking ? undefined : (m) => (hasToken ? m.playerChanged : m.guestChanged),
+    });
   }
 
   /** @param {IdentityState} state */

@@ -9,6 +9,7 @@ import { isPassing } from "../client/http.js";
 import { Storage } from "../client/storage.js";
 import { Problem, Seahaven } from "../client.js";
 import { parsed } from "../dom.js";
+import { messages } from "../messages.js";
 import { variants } from "../rules/variants.js";
 
 export const KINDS = ["game", "deal", "daily", "difficulty", "race", "puzzle"];
@@ -22,27 +23,31 @@ export const variantOf = ({ variant }) => variant ?? "seahaven";
 /** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
 const guests = new Map();
 
-/** @param {string} detail */
-const invalid = (detail) => new Problem({ code: "invalid_attribute" }, () => detail);
+/** A problem whose words are in the elements' part of the catalogue. @type {(code: string, words: (m: Messages) => string) => Problem} */
+export const problemIn = (code, words) =>
+  new Problem({ code }, (m) => words({ ...messages, ...m }));
+
+/** @param {(m: Messages) => string} words */
+const invalid = (words) => problemIn("invalid_attribute", words);
 
 /** As for any boolean attribute, an empty one is on. @param {unknown} value */
 export const isOn = (value) => value === "" || (Boolean(value) && value !== "false");
 
-/** The body that would deal the game that is asked for. @type {(values: Record<string, any>, m: Messages) => CreateGameRequest} */
-export function startOf(values, m) {
+/** The body that would deal the game that is asked for. @type {(values: Record<string, any>) => CreateGameRequest} */
+export function startOf(values) {
   const given = kindsGiven(values);
   const rules = parsed(values.rules) ?? undefined;
-  if (given.length > 1) throw invalid(m.tooManyKinds(given));
-  if (values[given[0]] === "") throw invalid(m.emptyAttribute(given[0]));
-  if ((values.controls ?? "none") !== "none") throw invalid(m.badControls);
-  if (rules && values.race) throw invalid(m.rulesInRace);
-  if (rules !== undefined && typeof rules !== "object") throw invalid(m.badRules);
+  if (given.length > 1) throw invalid((m) => m.tooManyKinds(given));
+  if (values[given[0]] === "") throw invalid((m) => m.emptyAttribute(given[0]));
+  if ((values.controls ?? "none") !== "none") throw invalid((m) => m.badControls);
+  if (rules && values.race) throw invalid((m) => m.rulesInRace);
+  if (rules !== undefined && typeof rules !== "object") throw invalid((m) => m.badRules);
   const coach = isOn(values.coach) || undefined;
-  if (coach && values.race) throw invalid(m.coachInRace);
+  if (coach && values.race) throw invalid((m) => m.coachInRace);
   const [variant, names] = [variantOf(values), Object.keys(variants)];
-  if (!names.includes(variant)) throw invalid(m.badVariant(names));
+  if (!names.includes(variant)) throw invalid((m) => m.badVariant(names));
   const needsGrades = given[0] === "difficulty" || given[0] === "puzzle";
-  if (needsGrades && !variants[variant].is_graded) throw invalid(m.onlyInSeahaven(given[0]));
+  if (needsGrades && !variants[variant].is_graded) throw invalid((m) => m.onlyInSeahaven(given[0]));
   const kind = given[0] ? { [given[0]]: values[given[0]] } : { winnable: true };
   return { ...kind, variant, rules, coach };
 }
@@ -51,14 +56,14 @@ export function startOf(values, m) {
 export const isToken = (value) =>
   typeof value === "function" || (typeof value === "string" && /^[!-~]+$/.test(value));
 
-/** @type {(values: Record<string, any>, m: Messages) => Seahaven} */
-export function clientFor({ server, token }, m) {
+/** @type {(values: Record<string, any>) => Seahaven} */
+export function clientFor({ server, token }) {
   // A bundler's copy is on no server of ours, so it asks the page's own origin.
   const url = server ?? import.meta.url.match(/^(.*)\/kit\/[\da-f]{12}\//)?.[1] ?? "/";
   if (!/^(https?:\/\/[^/]|\/|\.)/.test(url) || !URL.canParse(url, location.href)) {
-    throw invalid(m.badServer);
+    throw invalid((m) => m.badServer);
   }
-  if (token != null && !isToken(token)) throw invalid(m.badToken);
+  if (token != null && !isToken(token)) throw invalid((m) => m.badToken);
   const made = new Seahaven({ url, token, retries: Infinity });
   if (token != null) return made;
   guests.set(made.url, guests.get(made.url) ?? made);
@@ -125,9 +130,23 @@ async function ofPuzzle(api, { start, afresh, claim }, options) {
   const own = await ownGame(api, claim, id, options);
   if (own?.confirmed.puzzle?.result === null) return own;
   own?.close();
-  const game = await dealOwn(api, claim, { ...start, resume: true }, options);
+  const done = !afresh && start.puzzle === "daily" ? await todaysResult(api, options) : null;
+  if (done) return api.game(done.id, options);
+  const game = await dealOwn(api, claim, { ...start, resume: true }, options).catch((problem) => {
+    throw problem.code === "not_found" ? problemIn(problem.code, (m) => m.noSuchPuzzle) : problem;
+  });
   remember(game.id);
   return game;
+}
+
+/** The player's newest try at today's puzzle, if that has a result. @type {(api: Seahaven, options: Options) => Promise<GameSummary | null>} */
+async function todaysResult(api, options) {
+  const [today, tries] = await Promise.all([
+    api.request("GET", "/v1/daily/today/puzzle", options),
+    list(api, { puzzle: true, limit: 100 }, options),
+  ]);
+  const newest = tries.find(({ puzzle }) => puzzle?.id === today.id);
+  return newest?.puzzle?.result ? newest : null;
 }
 
 /** Many games would do, so each element remembers its own. @type {typeof resumeOrDeal} */

@@ -2,12 +2,14 @@
 
 /** @import { Hint, Move, Step } from "#api" */
 /** @import { Game } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
+/** @import { Advice } from "./coach.js" */
 /** @import { Host } from "./session.js" */
 
 import { emit, on, watchWidth } from "../dom.js";
 import { Problem } from "../problem.js";
-import { moveInWords } from "../words.js";
 import { Coach } from "./coach.js";
+import { Puzzle } from "./puzzle.js";
 
 const ACTIONS = ["move", "undo", "redo", "restart", "resign"];
 
@@ -16,7 +18,7 @@ export class Playing {
   #report;
   #signal;
   #isFinished;
-  #coach;
+  #coach = new Coach(this);
   /** Each hint is counted, so one that was taken is shown again for free. @type {Promise<Hint> | null} */
   #hint = null;
   #hintWanted = new AbortController();
@@ -28,7 +30,7 @@ export class Playing {
     this.#host = host;
     this.#report = report;
     this.#signal = signal;
-    this.#coach = new Coach(game, host, (act) => this.attempt(act));
+    this.puzzle = game.confirmed.puzzle && !game.readOnly ? new Puzzle(this, host) : null;
     this.#isFinished = game.confirmed.status !== "playing";
   }
 
@@ -43,9 +45,8 @@ export class Playing {
     this.game.follow({ signal: this.#signal, wait: this.#host.mayLongPoll() ? undefined : 0 });
   }
 
-  /** What a wait is holding up, as a sentence. */
-  get whatWaits() {
-    const m = this.#host.view.messages;
+  /** What a wait is holding up, as a sentence. @param {Messages} m */
+  whatWaits(m) {
     const { awaitsPosition, pending, status } = this.game;
     if (awaitsPosition) return m.positionWaits;
     if (this.#awaitsHint) return m.hintWaits;
@@ -58,7 +59,7 @@ export class Playing {
     const { game } = this;
     const { view } = this.#host;
     if (game.awaitsPosition) {
-      if (!game.waitingFor) view.notify(view.messages.positionWaits, { passing: true });
+      if (!game.waitingFor) view.area.update({ passing: (m) => m.positionWaits });
       return;
     }
     // If another device fills the first free cell meanwhile, the next one will do as well.
@@ -75,15 +76,15 @@ export class Playing {
       if (this.#signal.aborted || this.game.state === "closed" || this.game.isPaused) return;
       if (!(problem instanceof Problem)) throw problem;
       if (problem.code !== "illegal_move") this.#report(problem);
-      else view.notify(problem.describe(view.messages), { passing: true });
+      else view.area.update({ passing: (m) => problem.describe(m) });
     }
   }
 
   async showHint() {
     const { game } = this;
     const { view } = this.#host;
-    const m = view.messages;
     const signal = AbortSignal.any([this.#signal, this.#hintWanted.signal]);
+    if (!this.#hint) this.puzzle?.goOn();
     this.#hint ??= game.hint({ signal });
     this.#awaitsHint = true;
     this.#host.showWait();
@@ -100,25 +101,33 @@ export class Playing {
         if (!signal.aborted) this.#awaitsHint = false;
       });
     if (!hint || signal.aborted) return; // The game has moved on.
+    this.#coach.take(hint);
+    view.area.update({ note: null, passing: null });
+    this.showAdvice();
+  }
 
-    const { move, verdict, undos_to_winnable: undos } = hint;
-    const coach = this.#coach;
-    const why = coach.wordsOf(hint.explanation);
-    view.board.highlight = move;
-    if (move) {
-      const said = `${m.hintMove(moveInWords(m, move, game.position))} ${why}`;
-      coach.tell(said, [[m.playIt, () => this.attempt(() => game.move(move))]]);
-    } else if (verdict === "unknown") coach.tell(m.verdictUnknown);
-    else if (!undos) coach.tell(`${coach.isHopeless ? m.neverWinnable : m.gameLost} ${why}`);
-    else {
-      const goBack = () => {
-        for (let left = undos; left; left--) game.undo();
-      };
-      const losing = await this.#nameOfMove(hint.game.counts.moves - undos + 1).catch(() => null);
-      if (signal.aborted) return;
-      const said = [m.noLongerWinnable(undos), losing && m.lostBy(losing), why];
-      coach.tell(said.filter(Boolean).join(" "), [[m.goBack, () => this.attempt(goBack)]]);
+  /** Works out the standing message, and the marks that go with it, from the state of the game. */
+  showAdvice() {
+    if (this.#signal.aborted) return;
+    const { view } = this.#host;
+    const { move = null, explanation } = this.#advice(view.messages) ?? {};
+    const { frozen = null, needed = null, blocker = null } = explanation ?? {};
+    view.mark({ highlight: move, frozen, needed, blocker });
+    view.area.update({ standing: (m) => this.#advice(m) });
+  }
+
+  /** @param {Messages} m @returns {Advice | null} */
+  #advice(m) {
+    const { game, puzzle } = this;
+    const { view } = this.#host;
+    if (game.readOnly) return null;
+    let advice = this.#coach.advice(m);
+    if (!advice && game.stuck) {
+      advice = { text: m.stuck, buttons: view.hasControls ? view.offers("undo", "hint") : [] };
     }
+    if (puzzle) return puzzle.advice(advice, m);
+    const isCoached = game.confirmed.coach && game.status === "playing";
+    return advice ?? (isCoached ? { text: m.coachIsOn, isQuiet: true } : null);
   }
 
   /** A hint that is still waiting is not sent, since it would count and never be shown. */
@@ -129,33 +138,26 @@ export class Playing {
     this.#awaitsHint = false;
   }
 
-  /** @param {number} wanted Its number on the current line. */
-  async #nameOfMove(wanted) {
-    for await (const { number, version, move } of this.game.line()) {
-      if (number !== wanted) continue;
-      return moveInWords(this.#host.view.messages, move, await this.game.positionAt(version - 1));
-    }
-    return null;
-  }
-
   /** @param {string} cause @param {Step[]} steps */
   #changed(cause, steps) {
     const { game } = this;
     const { element } = this.#host;
-    this.#coach.speak(this.#show(cause, steps));
+    this.#coach.follow(this.#show(cause, steps));
+    this.puzzle?.follow();
+    this.showAdvice();
     emit(element, "change", game);
     if (this.#isFinished || game.confirmed.status === "playing") return;
     this.#isFinished = true;
     emit(element, "finish", game);
   }
 
-  /** Says whether it has cleared the advice on show. @param {string} cause @param {Step[]} steps */
+  /** Says whether the game has moved on. @param {string} cause @param {Step[]} steps */
   #show(cause, steps) {
     const { game } = this;
     const { view } = this.#host;
     const m = view.messages;
     const moved = JSON.stringify(view.board.position) !== JSON.stringify(game.position);
-    view.showFailure("");
+    view.showFailure(null);
     view.board.legalMoves = game.readOnly ? null : game.legalMoves;
     if (cause === "open") view.board.position = game.position;
     else view.board.play(steps, game.position);
@@ -164,15 +166,14 @@ export class Playing {
 
     // A hint waits for the answers to the actions before it.
     if (cause !== "confirmed") this.#forgetHint();
-    view.board.highlight = view.board.frozen = null;
     view.answer?.(false);
     view.announce({ deal: m.dealt, undo: m.undone, redo: m.redone, restart: m.restarted }[cause]);
+    view.area.update({ passing: null });
     // News of dropped moves stays until the player acts, whatever else arrives.
-    if (view.hasLastingNotice && !ACTIONS.includes(cause)) return true;
-    if (game.stuck && !game.readOnly) {
-      const offered = view.hasControls ? view.offers("undo", "hint") : [];
-      view.notify(m.stuck, { buttons: offered });
-    } else if (cause !== "deal" && cause !== "open") view.notify("");
+    if (ACTIONS.includes(cause)) {
+      view.area.update({ note: null });
+      this.puzzle?.goOn();
+    }
     return true;
   }
 }

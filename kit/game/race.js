@@ -8,7 +8,7 @@
 import { sleep } from "../client/http.js";
 import { byVisibility } from "../client/polling.js";
 import { el } from "../dom.js";
-import { button } from "./view.js";
+import { button, setText } from "./message-box.js";
 
 const MOST_RIVALS = 4;
 
@@ -23,13 +23,14 @@ export async function playRace(race, view, report, signal) {
   if (!race.confirmed.me) await race.enter();
   signal.throwIfAborted();
   const clock = el("b", { role: "timer" });
-  const rivals = el("ol", { "aria-label": view.messages.rivals });
-  const start = button([view.messages.startRace, () => race.start().catch(report)]);
+  const rivals = el("ol", {});
+  const start = button(["", () => race.start().catch(report)]);
   let wasOnTheClock = false;
+  /** @type {Messages | undefined} */ let shownIn;
   const tick = () => {
+    if (shownIn !== view.messages) return show();
     const { me, host, starts_at, status } = race.confirmed;
-    const text = clockText(race, view.messages);
-    if (clock.textContent !== text) clock.textContent = text;
+    setText(clock, clockText(race, view.messages));
     start.hidden = Boolean(starts_at) || !view.hasControls || host?.id !== me?.player.id;
     view.race.classList.toggle("waiting", status === "waiting" && !view.board.position);
     const isOnTheClock = me?.state === "ready" || me?.state === "playing";
@@ -37,6 +38,9 @@ export async function playRace(race, view, report, signal) {
     wasOnTheClock = isOnTheClock;
   };
   const show = () => {
+    shownIn = view.messages;
+    rivals.ariaLabel = shownIn.rivals;
+    setText(start, shownIn.startRace);
     const others = race.confirmed.leaders.filter(({ rank }) => rank !== race.confirmed.me?.rank);
     rivals.replaceChildren(...others.slice(0, MOST_RIVALS).map((it) => rival(it, view.messages)));
     tick();

@@ -1,11 +1,13 @@
 // Tells the player and the page of a session's problems, and of what it is waiting for.
 
 /** @import { Game, Seahaven } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
+/** @import { Problem } from "../problem.js" */
+/** @import { Worded } from "./message-area.js" */
 /** @import { Host, Session } from "./session.js" */
 
 import { emit, on } from "../dom.js";
-import { Problem } from "../problem.js";
-import { refusesThisOrigin } from "./opening.js";
+import { problemIn, refusesThisOrigin } from "./opening.js";
 
 export class Reporter {
   #host;
@@ -20,19 +22,24 @@ export class Reporter {
     this.#session = session;
   }
 
-  /** @param {Problem} problem @param {string} [text] */
-  report(problem, text) {
+  /** @param {Problem} problem @param {(m: Messages) => string} [words] In place of its own. */
+  report(problem, words) {
     const { view, element, values, reopen } = this.#host;
     const { state, api, identity } = this.#session;
-    const m = view.messages;
     if (state.name === "ended") return;
     emit(element, "error", problem);
     if (problem.code === "wrong_player") {
-      return api ? identity.changePlayer() : view.showFailure(problem.describe(m));
+      return api
+        ? identity.changePlayer()
+        : view.showFailure((m) => ({ text: problem.describe(m) }));
     }
-    const isGone = !text && problem.code === "not_found" && !values.game && !values.race;
-    const said = text ?? (problem.code === "stale_version" ? m.movedOn : problem.describe(m));
-    view.notify(said, { lasting: true, buttons: isGone ? [[m.newGame, () => reopen()]] : [] });
+    const isGone = !words && problem.code === "not_found" && !values.game && !values.race;
+    /** @type {Worded} */
+    const note = (m) => ({
+      text: words?.(m) ?? (problem.code === "stale_version" ? m.movedOn : problem.describe(m)),
+      buttons: isGone ? [[m.newGame, () => reopen()]] : [],
+    });
+    view.area.update({ note, passing: null });
   }
 
   /** @param {Seahaven | Game} source */
@@ -44,17 +51,25 @@ export class Reporter {
 
   /** Says what is being waited for, if anything, and what that means for the player. */
   showWait() {
-    const { view, element } = this.#host;
+    const { view, element, values } = this.#host;
     const { state, api, playing } = this.#session;
-    const m = view.messages;
     if (state.name === "ended") return;
     const game = playing?.game;
-    let problem = game?.waitingFor ?? api?.waitingFor;
-    if (problem && !game && this.#isOriginRefused) {
-      problem = new Problem({ code: "origin_refused" }, () => m.originRefused(location.origin));
-    }
-    const text = problem ? `${problem.describe(m)} ${playing?.whatWaits ?? ""}`.trim() : "";
-    view.showWait(text, () => (game ?? api)?.retryNow());
+    const cause = game?.waitingFor ?? api?.waitingFor;
+    const problem =
+      cause && !game && this.#isOriginRefused
+        ? problemIn("origin_refused", (m) => m.originRefused(location.origin))
+        : cause;
+    // A token that is a string would only be refused again.
+    const isStranded = problem?.status === 401 && typeof values.token === "string";
+    /** @type {Worded | null} */
+    const wait = problem
+      ? (m) => ({
+          text: `${problem.describe(m)} ${playing?.whatWaits(m) ?? ""}`.trim(),
+          buttons: isStranded ? [] : [[m.tryNow, () => (game ?? api)?.retryNow()]],
+        })
+      : null;
+    view.area.update({ wait });
     const [before, now] = [this.#lastWaitCode, problem?.code ?? ""];
     this.#lastWaitCode = now;
     if (now && now !== before) emit(element, "error", problem);

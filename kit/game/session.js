@@ -1,6 +1,7 @@
 // An element's time with one game and one player, from opening the game to closing it.
 
 /** @import { Game, Seahaven } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
 /** @import { View } from "./view.js" */
 
 import { emit, on } from "../dom.js";
@@ -11,6 +12,8 @@ import { clientFor, isWorthWaitingFor, ownGame, resumeOrDeal, startOf } from "./
 import { Playing } from "./playing.js";
 import { openRace } from "./race-opening.js";
 import { Reporter } from "./reporter.js";
+
+const WRONG_REQUESTS = ["invalid_attribute", "invalid_request", "not_found", "race_closed"];
 
 /**
  * @typedef {object} Host What a session needs of its element.
@@ -25,7 +28,7 @@ import { Reporter } from "./reporter.js";
  * @property {boolean} [afresh]
  * @property {string} [lastId] The game to go back to, if it is still the player's.
  * @property {string} [puzzle] In place of the one that the element names.
- * @property {string} [note] Says why.
+ * @property {(m: Messages) => string} [note] Says why.
  */
 
 /**
@@ -79,8 +82,12 @@ export class Session {
       if (this.state.name === "ended") return;
       if (!(problem instanceof Problem)) throw problem;
       this.state = { name: "failed" };
-      const retry = problem.code === "invalid_attribute" ? undefined : () => reopen(how);
-      view.showFailure(problem.describe(view.messages), retry);
+      // The same attributes would only be refused again.
+      const isFinal = WRONG_REQUESTS.includes(problem.code);
+      view.showFailure((m) => ({
+        text: problem.describe(m),
+        buttons: isFinal ? [] : [[m.tryAgain, () => reopen(how)]],
+      }));
       emit(element, "error", problem);
     }
   }
@@ -96,11 +103,11 @@ export class Session {
   async #find(how) {
     const { values, view } = this.#host;
     const { game: given, race, token } = values;
-    const start = startOf({ ...values, puzzle: how.puzzle ?? values.puzzle }, view.messages);
+    const start = startOf({ ...values, puzzle: how.puzzle ?? values.puzzle });
     view.update({ awaited: given || race ? {} : start });
     if (given && typeof given === "object") return given;
 
-    const api = clientFor(values, view.messages);
+    const api = clientFor(values);
     const { signal } = this;
     this.api = api;
     this.reporter.watchWaits(api);
@@ -114,7 +121,7 @@ export class Session {
     return last ?? resumeOrDeal(api, { start, afresh: Boolean(how.afresh), claim }, options);
   }
 
-  /** @param {Game} game @param {string} [note] */
+  /** @param {Game} game @param {Reopening["note"]} [note] */
   #present(game, note) {
     const { view } = this.#host;
     const { signal, identity, reporter } = this;
@@ -128,12 +135,11 @@ export class Session {
     on(game, "problem", report, signal);
     on(game, "change", () => reporter.showWait(), signal);
     playing.begin();
-    if (note) view.notify(note, { lasting: true });
+    if (note) view.area.update({ note: (m) => ({ text: note(m) }) });
 
     const sendLeft = async () => {
       const problems = await this.api?.sendLeftActions({ signal }).catch(() => []);
-      for (const problem of problems ?? [])
-        reporter.report(problem, view.messages.leftMovesDropped);
+      for (const problem of problems ?? []) reporter.report(problem, (m) => m.leftMovesDropped);
     };
     document.addEventListener("visibilitychange", () => document.hidden || sendLeft(), { signal });
     sendLeft();

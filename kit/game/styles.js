@@ -3,7 +3,7 @@ export const STYLES = `
 .height div { height: min(100dvh, max(70cqw, 520px)); }
 .root { --panel: var(--seahaven-panel, #0b3332); --accent: var(--seahaven-accent, #ffd479); }
 .room {
-  display: grid; grid-template: "caption caption" auto "race race" auto "felt felt" minmax(0, 1fr) "messages tools" auto / minmax(0, 1fr) auto;
+  display: grid; grid-template: "caption caption" auto "race race" auto "felt felt" minmax(0, 1fr) "messages tools" 4.2em / minmax(0, 1fr) auto;
   height: 100%;
 }
 .failure:not(:empty) + .room { visibility: hidden; }
@@ -46,21 +46,33 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
 .button { padding: 0.45em 0.9em; box-shadow: inset 0 0 0 1px #8888; font-weight: 600; white-space: nowrap; }
 .button:last-child { background: var(--accent); color: var(--panel); box-shadow: none; }
 
-/* Messages have a row of their own, so they cover no card. */
-.messages { grid-area: messages; display: flex; flex-flow: column; justify-content: center; min-height: 3em; padding: 0 0.6em; background: var(--panel); }
+/* Messages have a space of their own, of one size whatever they say. A long one scrolls. */
+.messages {
+  grid-area: messages; contain: size; display: flex; flex-flow: column; justify-content: center; gap: 0.2em;
+  padding: 0.2em 0.6em; background: var(--panel); --paper: var(--seahaven-text, #eef8f5);
+  > * { display: flex; min-height: 0; }
+  /* A live region must stay on the page, so an empty one only gives up its gap. */
+  > :empty { margin-top: -0.2em; }
+}
 .message {
-  display: flex; align-items: center; gap: 0.5em; width: fit-content; min-height: 2.75em; margin: 0.15em 0; padding: 0.25em 0.4em 0.25em 0.8em;
-  border-radius: 0.6em; background: var(--seahaven-text, #eef8f5); color: var(--panel); font-size: 0.9em; line-height: 1.25;
+  display: flex; align-items: center; gap: 0.2em 0.6em; min-width: 0; padding-block: 0.25em; padding-inline: 0.7em 0.35em;
+  border-radius: 0.6em; background: var(--paper); color: var(--panel); font-size: 0.9em; line-height: 1.2;
 }
-.message p { flex: 1; padding-right: 0.4em; }
-/* An explanation takes the whole width, with its buttons below, and scrolls sooner than crowd the table out. */
-.message.long { flex-wrap: wrap; justify-content: end; gap: 0.2em 0.5em; }
-.message.long p {
-  flex-basis: 22em; max-height: 33cqh; overflow: auto;
+.message.quiet { background: none; color: inherit; opacity: 0.75; --paper: #0000; }
+.words {
+  flex: 1; display: grid; align-items: center; min-height: min(2.1em, 100%); max-height: 100%; padding-inline-end: 0.35em; overflow: auto; overflow-wrap: anywhere;
+  p { grid-area: 1 / 1; }
+  p:has(+ .passing:not(:empty)) { opacity: 0; }
+  .passing:empty { display: none; }
+}
+.long .words {
   /* A shadow says that there is more, until the text's own end covers it. */
-  background: linear-gradient(var(--seahaven-text, #eef8f5) 0 0) bottom / 100% 0.8em no-repeat local, linear-gradient(#0000, #0006) bottom / 100% 0.7em no-repeat;
+  background: linear-gradient(var(--paper) 0 0) bottom / 100% 0.8em no-repeat local, linear-gradient(#0000, #0006) bottom / 100% 0.7em no-repeat;
+  .passing { align-self: start; }
 }
-.message .button { background: var(--panel); color: var(--seahaven-text, #eef8f5); }
+.message .buttons { gap: 0.3em; max-width: 60%; &:empty { display: none; } }
+.message .button { padding-inline: 0.7em; }
+.message .button:last-child { background: var(--panel); color: var(--paper); }
 
 .tools { grid-area: tools; display: flex; background: var(--panel); user-select: none; }
 .tools button, .tools ::slotted(button) {
@@ -83,17 +95,30 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
 .race.waiting ol { flex: none; flex-direction: column; }
 @container (width < 32em) { .race:not(.waiting) li:nth-child(n + 3) { display: none; } }
 
-@container (max-width: 52em) {
-  .room { grid-template: "caption" auto "race" auto "felt" minmax(0, 1fr) "messages" minmax(3.6em, auto) "tools" auto / minmax(0, 1fr); }
-  .messages { justify-content: end; padding: 0.15em 0.3em; background: none; }
-  .message { width: auto; }
+@container (max-width: 68em) {
+  .room { grid-template: "caption" auto "race" auto "felt" minmax(0, 1fr) "messages" 5em "tools" auto / minmax(0, 1fr); }
+  .messages { justify-content: end; padding: 0.2em 0.3em; background: none; }
+  .message { flex: 1; font-size: 0.85em; }
+}
+/* On a phone a lesson takes the whole width, with its buttons below. */
+@container (max-width: 34em) and (orientation: portrait) {
+  .room { grid-template-rows: auto auto minmax(0, 1fr) min(25cqh, 10em) auto; }
+  .message.long { flex-direction: column; align-items: stretch; }
+  .long .words { flex: 0 1 auto; min-height: 0; }
+  .long .buttons { max-width: none; }
 }
 /* With no height to spare, the controls go beside the table, and the caption beside the messages. */
 @container (max-height: 27em) and (orientation: landscape) {
-  .room { grid-template: "race race tools" auto "felt felt tools" minmax(0, 1fr) "caption messages tools" minmax(2.6em, auto) / fit-content(30%) minmax(0, 1fr) auto; }
+  .room { grid-template: "race race tools" auto "felt felt tools" minmax(0, 1fr) "caption messages tools" 4.1em / fit-content(30%) minmax(0, 1fr) auto; }
   .caption { flex-direction: column; min-width: 0; padding: 0 0.6em; font-size: 0.75em; }
-  .messages { min-height: 0; padding: 0 0.3em; background: none; }
-  .message { min-height: 0; font-size: 0.8em; line-height: 1.15; }
+  .messages { padding: 0.15em 0.3em; background: none; }
+  .message { padding-block: 0.15em; font-size: 0.78em; line-height: 1.13; }
+  /* A long message borrows the caption's place, and its buttons stand in two rows. */
+  @container (aspect-ratio < 5/2) {
+    .messages:has(.long) { grid-column: 1 / 3; }
+    .caption:has(~ .messages .long) { visibility: hidden; }
+    #outage:empty + * .long .buttons { display: grid; grid-auto-flow: column; grid-template-rows: auto auto; gap: 0.2em; }
+  }
   .tools { flex-direction: column; }
   .tools button, .tools ::slotted(button) { display: flex; gap: 0.5em; padding: 0 0.9em; }
 }
@@ -104,9 +129,8 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
   .race:not(.waiting), .race:not(.waiting) ol { flex: none; flex-direction: column; gap: 0; max-width: 100%; }
   .race:not(.waiting) li { width: 11em; }
   .race:not(.waiting) li:nth-child(n + 3) { display: none; }
-  .messages { justify-content: safe end; overflow: auto; }
-  .message.long { flex-wrap: nowrap; }
-  .message.long p { flex-basis: auto; max-height: calc(100cqh - 11em); }
-  .message { flex-flow: column; flex: none; align-items: stretch; gap: 0.3em; width: auto; padding: 0.3em 0.4em; }
+  .message, .message.long { flex-direction: column; align-items: stretch; padding: 0.3em 0.4em; }
+  .words { flex: 0 1 auto; min-height: 0; }
+  .message .buttons { max-width: none; > * { flex: 1; } }
 }
 `;

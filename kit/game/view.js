@@ -2,13 +2,18 @@
 
 /** @import { BoardElement } from "../board/element.js" */
 /** @import { Game } from "../client.js" */
+/** @import { Messages } from "../messages.js" */
 /** @import { Terms } from "../words.js" */
+/** @import { Worded } from "./message-area.js" */
+/** @import { Button } from "./message-box.js" */
 
 import { announce, attachShadow, el, svg } from "../dom.js";
 import { messages, messagesWith } from "../messages.js";
 import { gameInWords, rulesInWords } from "../words.js";
+import { MessageArea } from "./message-area.js";
+import { button, setText } from "./message-box.js";
 
-/** @typedef {[label: string, run: () => unknown]} Button */
+/** @typedef {(m: Messages) => [title: string, text: string, yes?: string]} Question */
 /** @typedef {keyof typeof ICONS} Control */
 
 const ICONS = {
@@ -20,32 +25,17 @@ const ICONS = {
   rules: "M8 8a4 4 0 1 1 6 3.5c-2 1-2 2-2 4m0 4v.5",
   new: "M7 3h10a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zm5 6v6m-3-3h6",
 };
-const LETTERS_A_ROW = 100;
-const LETTERS_A_BUTTON = 30;
 const NAMES = /** @type {Control[]} */ (Object.keys(ICONS));
 
-/** The second half of a double click was meant for whatever lay here before. @param {Button} button */
-export function button([label, run]) {
-  const click = (/** @type {MouseEvent} */ { detail }) => detail < 2 && run();
-  return el("button", { class: "button", part: "button", click }, label);
-}
-
-/** @type {(text: string, buttons: Button[]) => HTMLElement[]} */
-function message(text, buttons) {
-  const isLong = text.length + LETTERS_A_BUTTON * buttons.length > LETTERS_A_ROW;
-  const named = { class: isLong ? "message long" : "message", part: "message" };
-  return text ? [el("div", named, el("p", {}, text), ...buttons.map(button))] : [];
-}
-
 export class View {
-  /** @type {import("../messages.js").Messages} */ messages = messages;
+  /** @type {Messages} */ messages = messages;
   board = /** @type {BoardElement} */ (
     el("seahaven-board", { part: "board", exportparts: "card, slot" })
   );
   race = el("div", { class: "race", part: "race" });
   /** Answers the question that is open, if any. @type {((yes: boolean) => void) | null} */
   answer = null;
-  hasLastingNotice = false;
+  area = new MessageArea(this);
 
   #shown = {
     /** @type {Game | null} */ game: null,
@@ -57,12 +47,12 @@ export class View {
     /** It is not known whether the game is this player's. */
     isConcealed: false,
   };
-  #hasPassingNotice = false;
+  /** @type {Worded | null} */ #failed = null;
+  /** Puts the open question into the catalogue's words again. */
+  #wordQuestion = () => {};
   #variant = el("span", { class: "variant" });
   #name = el("b", {});
   #score = el("span", {});
-  #notice = el("div", { id: "notice", role: "status" });
-  #wait = el("div", { id: "outage", role: "alert" });
   #failure = el("div", { class: "failure", part: "message", role: "alert" });
   #announcer = el("div", { class: "unseen", "aria-live": "polite" });
   #result = el("slot", { name: "result", class: "over", role: "status" });
@@ -98,12 +88,11 @@ export class View {
       el("div", { class: "caption", part: "caption" }, caption),
       this.race,
       el("div", { class: "felt" }, this.board, this.#result),
-      el("div", { class: "messages" }, this.#wait, this.#notice),
+      this.area.root,
       this.#tools,
       this.#question,
     );
     attachShadow(host, this.#failure, room, this.#announcer);
-    this.board.addEventListener("pointerdown", () => this.#hasPassingNotice && this.notify(""));
     this.translate();
   }
 
@@ -125,12 +114,16 @@ export class View {
     this.#result.replaceChildren();
     this.announce();
     this.update({});
+    this.area.update();
+    this.showFailure(this.#failed);
+    this.#wordQuestion();
   }
 
   /** @param {Control} name */
   press(name) {
-    const [m, { game, awaited }] = [this.messages, this.#shown];
-    if (name === "rules") this.ask(m.rulesTitle, rulesInWords(m, game?.confirmed ?? awaited));
+    const { game, awaited } = this.#shown;
+    const terms = game?.confirmed ?? awaited;
+    if (name === "rules") this.ask((m) => [m.rulesTitle, rulesInWords(m, terms)]);
     else if (this.#isEnabled(name)) this.#onControl(name);
   }
 
@@ -144,7 +137,7 @@ export class View {
   update(changes) {
     const { awaited, controls, canDeal, isConcealed } = Object.assign(this.#shown, changes);
     const game = isConcealed ? null : this.#shown.game;
-    for (const part of [this.board, this.race, this.#notice, this.#result])
+    for (const part of [this.board, this.race, this.area.notice, this.#result])
       part.hidden = isConcealed;
     if (changes.isConcealed) {
       this.answer?.(false);
@@ -163,7 +156,10 @@ export class View {
       this.#buttons[i].ariaDisabled = `${!this.#isEnabled(name)}`;
     this.#buttons[NAMES.indexOf("new")].hidden = !canDeal(game);
 
-    if (!game || game.status === "playing") this.#result.replaceChildren();
+    // A panel would hide the cards of a puzzle's solution.
+    const hasPanel =
+      game?.status === "won" || (game?.status === "resigned" && !game.confirmed.puzzle);
+    if (!game || !hasPanel) this.#result.replaceChildren();
     else if (!this.#result.firstChild) {
       const title = game.status !== "won" ? m.resigned : game.readOnly ? m.won : m.youWon;
       const again =
@@ -173,28 +169,18 @@ export class View {
     }
   }
 
-  /**
-   * A notice stays until the game changes. A passing one goes at the next touch of the table, and a
-   * lasting one only when the player acts.
-   * @param {string} text
-   * @param {{buttons?: Button[], passing?: boolean, lasting?: boolean}} [options]
-   */
-  notify(text, { buttons = [], passing = false, lasting = false } = {}) {
-    [this.#hasPassingNotice, this.hasLastingNotice] = [passing, lasting];
-    this.#keepingFocus(() => this.#notice.replaceChildren(...message(text, buttons)));
+  /** Setting a mark restyles the cards, so a tap leaves alone those that are as they were. @param {Partial<BoardElement>} marks */
+  mark(marks) {
+    const board = /** @type {Record<string, any>} */ (this.board);
+    for (const [name, value] of Object.entries(marks))
+      if (board[name] !== value) board[name] = value;
   }
 
-  /** @param {string} text @param {() => unknown} [retry] */
-  showWait(text, retry) {
-    if ((this.#wait.querySelector("p")?.textContent ?? "") === text) return;
-    const shown = message(text, retry ? [[this.messages.tryNow, retry]] : []);
-    this.#keepingFocus(() => this.#wait.replaceChildren(...shown));
-  }
-
-  /** Stands in the whole game's place. @param {string} text @param {() => unknown} [retry] */
-  showFailure(text, retry) {
-    const again = retry ? [button([this.messages.tryAgain, retry])] : [];
-    this.#failure.replaceChildren(...(text ? [el("p", {}, text), ...again] : []));
+  /** Stands in the whole game's place. @param {Worded | null} worded */
+  showFailure(worded) {
+    this.#failed = worded;
+    const { text, buttons = [] } = worded?.(this.messages) ?? {};
+    this.#failure.replaceChildren(...(text ? [el("p", {}, text), ...buttons.map(button)] : []));
   }
 
   announce(text = "") {
@@ -203,34 +189,44 @@ export class View {
 
   /**
    * Not a modal dialog, which would stop the host page. Without `yes` it only tells.
-   * @param {string} title @param {string} text @param {string} [yes]
+   * @param {Question} question
    * @returns {Promise<boolean>}
    */
-  ask(title, text, yes) {
+  ask(question) {
     this.answer?.(false);
     return new Promise((resolve) => {
       /** @param {boolean} agreed */
       const answer = (agreed) => {
         this.answer = null;
         this.board.inert = false;
-        this.#keepingFocus(() => this.#question.replaceChildren());
+        this.keepingFocus(() => this.#question.replaceChildren());
         resolve(agreed);
       };
-      const no = button([yes ? this.messages.cancel : this.messages.close, () => answer(false)]);
+      const [title, text] = [el("h2", { id: "title" }), el("p", { id: "text" })];
+      const [no, yes] = [false, true].map((agreed) => button(["", () => answer(agreed)]));
+      this.#wordQuestion = () => {
+        const m = this.messages;
+        const words = question(m);
+        for (const [i, part] of [title, text, yes].entries()) setText(part, words[i] ?? "");
+        setText(no, words[2] ? m.cancel : m.close);
+      };
+      this.#wordQuestion();
       const named = { "aria-labelledby": "title", "aria-describedby": "text" };
+      const buttons = el("div", { class: "buttons" }, no, yes.textContent ? yes : null);
       this.#question.append(
-        el(
-          "dialog",
-          { class: "panel", part: "dialog", open: "", ...named },
-          el("h2", { id: "title" }, title),
-          el("p", { id: "text" }, text),
-          el("div", { class: "buttons" }, no, yes ? button([yes, () => answer(true)]) : null),
-        ),
+        el("dialog", { class: "panel", part: "dialog", open: "", ...named }, title, text, buttons),
       );
       this.answer = answer;
       no.focus({ preventScroll: true });
       this.board.inert = true;
     });
+  }
+
+  /** If a change removes the button that has the focus, the keys go to the table. @param {() => void} change */
+  keepingFocus(change) {
+    const focused = /** @type {ShadowRoot} */ (this.board.getRootNode()).activeElement;
+    change();
+    if (focused && !focused.isConnected) this.board.focus();
   }
 
   /** @param {Control} name */
@@ -242,12 +238,5 @@ export class View {
     return Boolean(
       { undo, redo, hint, restart: playing, resign: playing, rules: true, new: game }[name],
     );
-  }
-
-  /** If a change removes the button that has the focus, the keys stay with the game. @param {() => void} change */
-  #keepingFocus(change) {
-    const focused = /** @type {ShadowRoot} */ (this.board.getRootNode()).activeElement;
-    change();
-    if (focused && !focused.isConnected) this.#buttons[0].focus({ preventScroll: true });
   }
 }

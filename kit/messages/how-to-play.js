@@ -3,7 +3,7 @@
 /** @type {(building: string, ...more: (string | false)[]) => string} */
 const rulesWith = (building, ...more) =>
   [
-    "Build each suit from Ace to King on the foundations, at the top right.",
+    "Build each suit from Ace to King on the foundations, at the top right. A card there is home, and never comes back.",
     `You may move the last card of a column, or a card in a cell. A column takes the next lower card of ${building}. Each of the four cells holds one card.`,
     ...more.filter(Boolean),
     "Tap a card to send it to the best place, or drag it. With a keyboard, choose a card with the arrows, and press Enter to play it or Space to pick it up.",
@@ -16,6 +16,8 @@ const LONGEST_RUN = `${RUN} A run moves together if there is room: one card, and
 
 export const howToPlay = {
   rulesTitle: "How to play",
+  /** Follows the rules of a game in which every card that can go home is sent there. */
+  autoplayRule: "A card that can go home goes by itself.",
   /** For Seahaven Towers. */
   rulesText: rulesWith(`the same suit, ${KINGS_ONLY}`),
   relaxedSeahavenRules: rulesWith(
@@ -31,6 +33,6 @@ export const howToPlay = {
       `the other colour, ${ANY_CARD}`,
       sequence_moves && LONGEST_RUN,
       autoplay &&
-        "A card goes to its foundation by itself only when no other card could need to lie on it. You may send it sooner, but it never comes back.",
+        "A card goes to its foundation by itself only when no other card could need to lie on it. You may send it sooner.",
     ),
 };

@@ -23,7 +23,7 @@ export const problemMessages = {
   wrongVariant: (columns) => `The position's field variant must name a game of ${columns} columns.`,
   runsAlwaysMove: "In this variant sequence_moves cannot be off.",
   /** @type {AboutOne} */
-  cardIsHome: (card) => `The ${card} is on its foundation.`,
+  cardIsHome: (card) => `The ${card} is home, and cannot leave its foundation.`,
   /** @type {AboutTwo} */
   cardIsIn: (card, place) => `The ${card} is in ${place}.`,
   /** @type {AboutTwo} */

@@ -1,1 +1,1 @@
-import{e as b,f as c,g as d}from"./chunk-2JCRIGAO.js";import{l as a}from"./chunk-WGDR66TT.js";export{b as Game,a as Problem,c as Race,d as Seahaven};
+import{e as b,f as c,g as d}from"./chunk-4EWXNRS2.js";import{l as a}from"./chunk-LF4DBW3N.js";export{b as Game,a as Problem,c as Race,d as Seahaven};
