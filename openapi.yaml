@@ -5028,7 +5028,10 @@ paths:
       operationId: listRaces
       tags: [races]
       summary: List races
-      description: Those that the player has entered, or for a key alone all its application's.
+      description: |-
+        Those that the player has entered, or for a key alone all its application's. To keep up with
+        several races and hold no connection, ask every so often with the last `ETag` as
+        `If-None-Match`.
       security:
       - bearer: []
       parameters:
@@ -5043,6 +5046,7 @@ paths:
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
+      - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
           description: OK
@@ -5082,6 +5086,22 @@ paths:
                     deadline: null
                     game: null
                 next_cursor: null
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+            Seahaven-Time:
+              description: The server's clock, in milliseconds since 1970.
+              schema: {type: integer}
+        '304':
+          description: Not Modified
+          headers:
+            ETag:
+              description: Opaque. Changes whenever the body does, not only with `version`.
+              schema: {type: string}
+            Seahaven-Time:
+              description: The server's clock, in milliseconds since 1970.
+              schema: {type: integer}
         '401':
           description: '`unauthenticated`'
           content:
@@ -5713,9 +5733,11 @@ paths:
       tags: [races]
       summary: Leave a race, or remove an entrant
       description: |-
-        Before the start, an entrant may leave, and the host may remove anyone. A key alone may remove
-        anyone at any time. Whoever is removed cannot enter again. If the host goes before the start,
-        the earliest entrant becomes host, and with none left the race is cancelled.
+        Before the start, an entrant may leave, and the host may remove anyone. An entrant who has not
+        dealt may also leave a running race that has `late_entry`. A key alone may remove anyone at any
+        time. Whoever leaves frees their place and may enter again, but whoever is removed may not. If
+        the host goes before the start, the earliest entrant becomes host, and with none left the race
+        is cancelled.
       security:
       - bearer: []
       parameters:

@@ -115,6 +115,44 @@ def test_whoever_left_may_come_back_and_whoever_was_removed_may_not(ann, bob, ca
     assert (cat.get(race)["me"], cat.every("/v1/races")) == (None, [])
 
 
+def test_whoever_has_not_dealt_may_leave_a_challenge_and_free_their_place(ann, bob, cat):
+    race = new_race(ann, bob, **OPEN, max_entrants=2)
+    ann.win(deal(ann, race))
+    assert code_of(ann, "DELETE", row_path(race, bob)) == "race_closed"
+    for friend in (bob, cat):
+        friend.post(f"{race}/entrants")
+        friend.delete(row_path(race, friend))
+        assert (rows(ann, race), ann.get(race)["status"]) == ([("Ann",)], "running")
+    deal(bob, race)
+    for player in (ann, bob):
+        assert code_of(player, "DELETE", row_path(race, player)) == "race_closed"
+
+
+def test_nobody_leaves_a_finished_challenge(ann, bob, clock):
+    race = new_race(ann, bob, **OPEN, duration=60)
+    clock.advance(60)
+    assert code_of(bob, "DELETE", row_path(race, bob)) == "race_closed"
+
+
+def test_a_challenge_goes_on_without_a_host_who_leaves(ann, bob, cat):
+    race = new_race(ann, bob, **OPEN, max_entrants=2)
+    ann.delete(row_path(race, ann))
+    for player in (bob, cat):
+        player.win(deal(player, race))
+    assert (bob.get(race)["host"], bob.get(race)["status"]) == (None, "finished")
+
+
+def test_the_list_of_races_is_sent_again_only_when_it_has_changed(ann, bob, clock):
+    race = new_race(ann, bob)
+    known = {"If-None-Match": bob.send("GET", "/v1/races").headers["ETag"]}
+    clock.advance(1)
+    same = bob.send("GET", "/v1/races", headers=known)
+    assert same.status_code == 304
+    assert int(same.headers["Seahaven-Time"]) == round(clock.time.timestamp() * 1000)
+    ann.post(f"{race}/start")
+    assert bob.send("GET", "/v1/races", headers=known).json()["items"][0]["starts_at"]
+
+
 def test_a_key_removes_an_entrant_at_any_time(bot):
     race, cheat = new_race(bot, **OPEN), bot.acting_as("cheat")
     game = deal(cheat, race)

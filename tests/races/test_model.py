@@ -39,6 +39,10 @@ class Reference:
         has_room = self.takes_more() and not self.finished
         return name in self.entered or (has_room and name not in self.removed)
 
+    def lets_go(self, name):
+        is_open = self.settings["late_entry"] and not self.finished
+        return not self.started() or (is_open and name not in self.histories)
+
     def note(self, name, game, status=None):
         figures = status or game["status"], cards_home(game), game["counts"]["card_moves"]
         self.histories.setdefault(name, []).append((self.clock.time, *figures))
@@ -79,7 +83,7 @@ def act(action, name, bot, race, games, reference, chance):
             reference.entered.setdefault(name, clock.time)
     elif action in ("leave", "remove") and name in reference.entered:
         answer = (player if action == "leave" else bot).send("DELETE", row_path(race, player))
-        assert answer.is_success == (action == "remove" or not reference.started())
+        assert answer.is_success == (action == "remove" or reference.lets_go(name))
         if answer.is_success:
             del reference.entered[name]
             reference.removed |= {name} if action == "remove" else set()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from ..model import Caller, Player, Result, Written
-from ..model.races import Race
+from ..model.races import Entrant, EntrantState, Race
 from ..model.refusals import Code, Refusal, no_such_race
 from ..store import Connection, Database, entrants, races
 from ..writes.transactions import commit_as_either
@@ -39,7 +39,7 @@ def remove_entrant(database: Database, caller: Caller, race_id: str, player_id: 
         entrant = entrants.find_by_public_id(connection, race, player_id)
         if entrant is None or entrant.removed:
             raise Refusal(Code.NOT_FOUND, "That player is not in this race.")
-        if player and race.has_started(at):
+        if player and race.has_started(at) and not (is_leaving and _can_back_out(race, entrant)):
             raise Refusal(Code.RACE_CLOSED, "This race has started, so its entrants stay in it.")
         changes = entering.withdraw(connection, race, entrant, at, for_good=not is_leaving)
         return Written(None, changes)
@@ -89,6 +89,11 @@ def _commit(
         return write(connection, player, *found)
 
     return commit_as_either(database, caller, with_race)
+
+
+def _can_back_out(race: Race, entrant: Entrant) -> bool:
+    """They have not seen the deal, and someone else can still take their place."""
+    return entrant.state is EntrantState.READY and race.settings.late_entry and not race.finished
 
 
 def _require_host(race: Race, player: Player | None, action: str) -> None:

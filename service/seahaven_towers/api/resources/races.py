@@ -76,16 +76,27 @@ def create_race(call: Call) -> Response:
     return respond_with(call, reply, {"Location": url_for("getRace", id=race_id)})
 
 
-@_route("GET", "/v1/races", query=RacesQuery, returns=RacePageSchema)
+@_route(
+    "GET",
+    "/v1/races",
+    query=RacesQuery,
+    takes_if_none_match=True,
+    tells_time=True,
+    returns=RacePageSchema,
+)
 def list_races(call: Call) -> Response:
     """List races
 
-    Those that the player has entered, or for a key alone all its application's.
+    Those that the player has entered, or for a key alone all its application's. To keep up with
+    several races and hold no connection, ask every so often with the last `ETag` as
+    `If-None-Match`.
     """
     limit, (before,) = call.query["limit"], call.query.get("cursor", (None,))
     found = reading.races_page(call.database, call.caller, before, limit + 1)
     show = partial(races.race_summary, call.caller)
-    return respond(paging.RACES.page(found, limit, show, lambda view: (view.overview.race.id,)))
+    return _timed_answer(
+        paging.RACES.page(found, limit, show, lambda view: (view.overview.race.id,))
+    )
 
 
 @_route(
@@ -107,14 +118,12 @@ def get_race(call: Call, race_id: str) -> Response:
     poll = call.long_poll
     read = reading.recent_view if poll and poll.debounce else reading.view
     view = read(call.database, call.caller, race_id)
-    body = to_json(races.race(call.caller, view))
-    response = respond_if_changed(body, {"Cache-Control": WHILE_UNCHANGED})
+    response = _timed_answer(races.race(call.caller, view))
     if response.status_code == 304:
         due = deadlines.next_change(view.overview.race, view.overview.progress, view.at)
         seconds = (due - now()).total_seconds() if due else math.inf
         subscription = Subscription(race_topic(race_id), view.last_change, seconds)
         call.wait_for(subscription)
-    response.headers[TIME_HEADER] = str(round(now().timestamp() * 1000))
     return response
 
 
@@ -177,12 +186,20 @@ def list_entrants(call: Call, race_id: str) -> Response:
 def remove_entrant(call: Call, race_id: str, player_id: str) -> Response:
     """Leave a race, or remove an entrant
 
-    Before the start, an entrant may leave, and the host may remove anyone. A key alone may remove
-    anyone at any time. Whoever is removed cannot enter again. If the host goes before the start,
-    the earliest entrant becomes host, and with none left the race is cancelled.
+    Before the start, an entrant may leave, and the host may remove anyone. An entrant who has not
+    dealt may also leave a running race that has `late_entry`. A key alone may remove anyone at any
+    time. Whoever leaves frees their place and may enter again, but whoever is removed may not. If
+    the host goes before the start, the earliest entrant becomes host, and with none left the race
+    is cancelled.
     """
     commands.remove_entrant(call.database, call.caller, race_id, player_id)
     return no_content()
+
+
+def _timed_answer(shown: Json) -> Response:
+    """It is 304 if the caller has it already, and tells the server's time either way."""
+    time = str(round(now().timestamp() * 1000))
+    return respond_if_changed(to_json(shown), {"Cache-Control": WHILE_UNCHANGED, TIME_HEADER: time})
 
 
 def _race(call: Call, race_id: str) -> Json:
