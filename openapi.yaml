@@ -3474,10 +3474,9 @@ paths:
               schema: {$ref: '#/components/schemas/Explanation'}
               example:
                 verdict: unwinnable
-                text: 'The Ace of hearts must go home, but is stuck for good under the 3 of spades. The
-                  3 of spades can never move: uncovering it always leaves the cells full, and the 4 of
-                  spades, which it could go on, is not free. However you play, at most 3 of the 52 cards
-                  can get home.'
+                text: The Ace of hearts is stuck for good under the 3 of spades. Once you uncover the
+                  3 of spades, no cell is free for it. It can only go on the 4 of spades, but there is
+                  no room to uncover that card as well.
                 plan: null
                 frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H, 9H,
                   QH, KH, 3S, KS]
@@ -3618,10 +3617,9 @@ paths:
                 lesson: null
                 explanation:
                   verdict: winnable
-                  text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
-                    Move the 9 of clubs onto the 10 of clubs, then the 6 of diamonds onto the 7 of diamonds,
-                    then the 8 of diamonds and the 3 of spades to cells. The Ace of hearts then goes home,
-                    and so do the Ace of diamonds and the 2 of hearts.
+                  text: Dig for the Ace of hearts. Move the 9 of clubs onto the 10 of clubs, then the
+                    6 of diamonds onto the 7 of diamonds, then the 8 of diamonds and the 3 of spades to
+                    cells.
                   plan:
                   - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
                   - {card: 6D, from: 'column:0', to: 'column:9', count: 1}
@@ -3803,14 +3801,14 @@ paths:
                   at: '2026-01-31T09:30:10Z'
                   move: {card: 4D, from: 'column:0', to: 'cell:3', count: 1}
                 better_move: {card: 9C, from: 'column:9', to: 'column:7', count: 1}
-                lesson: Moving the 4 of diamonds lost the game. Now nothing can lift the 3 of spades off
-                  the Ace of hearts. Moving the 9 of clubs would have kept it winnable.
+                lesson: Putting the 4 of diamonds in the last free cell lost the game. Now nothing can
+                  lift the 3 of spades off the Ace of hearts. Moving the 9 of clubs onto the 10 of clubs
+                  would have kept it winnable.
                 explanation:
                   verdict: unwinnable
-                  text: 'The Ace of hearts must go home, but is stuck for good under the 3 of spades.
-                    The 3 of spades can never move: uncovering it always leaves the cells full, and the
-                    4 of spades, which it could go on, is not free. However you play, at most 3 of the
-                    52 cards can get home.'
+                  text: The Ace of hearts is stuck for good under the 3 of spades. Once you uncover the
+                    3 of spades, no cell is free for it. It can only go on the 4 of spades, but there
+                    is no room to uncover that card as well.
                   plan: null
                   frozen: [2C, 3C, 4C, TC, JC, QC, KC, AD, 4D, 5D, 9D, TD, KD, AH, 3H, 4H, 5H, 6H, 7H,
                     9H, QH, KH, 3S, KS]
@@ -3819,10 +3817,9 @@ paths:
                   blocker: 3S
                 better_plan:
                   verdict: winnable
-                  text: Dig for the Ace of hearts, which lies under the 3 of spades and the 8 of diamonds.
-                    Move the 9 of clubs onto the 10 of clubs, then the 6 of diamonds onto the 7 of diamonds,
-                    then the 8 of diamonds and the 3 of spades to cells. The Ace of hearts then goes home,
-                    and so do the Ace of diamonds and the 2 of hearts.
+                  text: Dig for the Ace of hearts. Move the 9 of clubs onto the 10 of clubs, then the
+                    6 of diamonds onto the 7 of diamonds, then the 8 of diamonds and the 3 of spades to
+                    cells.
                   plan:
                   - {card: 9C, from: 'column:9', to: 'column:7', count: 1}
                   - {card: 6D, from: 'cell:2', to: 'column:9', count: 1}
@@ -8561,7 +8558,7 @@ components:
       properties:
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether it can be won.}
         text: {type: string, description: 'One to three sentences of plain English, which a beginner can
-            check on the board.'}
+            check on the board. They name the plan''s first move, or say why a card can never go home.'}
         plan:
           type: [array, 'null']
           description: A shortest win, up to the first move after which more cards are home. In FreeCell,
@@ -8580,7 +8577,9 @@ components:
         needed:
           type: [string, 'null']
           description: The card that the text is about, which the plan digs for or which can never go
-            home. Null if there is none. Beside a `lesson`, it is the card that the lesson names.
+            home. In the rare lost position where each card goes home in some line, it is one that is
+            due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and `blocker`
+            are the cards that the lesson names.
         blocker:
           type: [string, 'null']
           description: The frozen card that keeps `needed` in. Null if there is none.

@@ -722,7 +722,7 @@ export interface components {
         Explanation: {
             /** @description Whether it can be won. */
             verdict: components["schemas"]["Verdict"];
-            /** @description One to three sentences of plain English, which a beginner can check on the board. */
+            /** @description One to three sentences of plain English, which a beginner can check on the board. They name the plan's first move, or say why a card can never go home. */
             text: string;
             /** @description A shortest win, up to the first move after which more cards are home. In FreeCell, or if the budget does not allow that proof, it is another win's. Following one plan after another, each to its end, wins. Null unless it can be won, and is not yet. */
             plan: components["schemas"]["Move"][] | null;
@@ -730,7 +730,7 @@ export interface components {
             frozen: string[] | null;
             /** @description The most cards that any line gets home, with those that are there. Null if `frozen` is. */
             most_home: number | null;
-            /** @description The card that the text is about, which the plan digs for or which can never go home. Null if there is none. Beside a `lesson`, it is the card that the lesson names. */
+            /** @description The card that the text is about, which the plan digs for or which can never go home. In the rare lost position where each card goes home in some line, it is one that is due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and `blocker` are the cards that the lesson names. */
             needed: string | null;
             /** @description The frozen card that keeps `needed` in. Null if there is none. */
             blocker: string | null;

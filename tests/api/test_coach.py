@@ -97,6 +97,58 @@ def test_a_review_explains_the_loss_and_gives_a_better_plan(api, guest):
     assert (given_up["explanation"], given_up["better_plan"]) == (None, None)
 
 
+def test_the_lesson_stays_the_same_while_the_lost_game_goes_on(guest):
+    game = guest.new_game(deal=1, coach=True)
+    guest.post(f"{game}/batch", {"actions": LOSING})
+    review = guest.get(f"{game}/review")
+    assert review["lesson"] == (
+        "Putting the 4 of diamonds in the last free cell lost the game. Now nothing can lift the 3"
+        " of spades off the Ace of hearts. Moving the 9 of clubs onto the 10 of clubs would have"
+        " kept it winnable."
+    )
+    assert guest.get(game)["counts"]["hints"] == 1
+    guest.post(f"{game}/batch", {"actions": [{"card": "9C"}, {"card": "8C"}]})
+    assert guest.get(f"{game}/review") == review
+    hint = guest.post(f"{game}/hint")
+    for name in "lesson", "losing_move", "better_move":
+        assert hint[name] == review[name]
+    assert (hint["losing_move"]["number"], hint["undos_to_winnable"]) == (2, 3)
+
+
+def test_a_hint_marks_the_cards_of_its_lesson_although_others_are_stuck_by_now(api, guest):
+    game = guest.new_game(deal=1, variant="freecell")
+    actions = [{"card": card, "to": "cell"} for card in ("9C", "8S", "TD", "8C")]
+    position = guest.post(f"{game}/batch", {"actions": actions})["position"]
+    hint, plain = guest.post(f"{game}/hint"), api.post("/v1/explain", {"position": position})
+    assert "nothing can lift the Jack of hearts off the Ace of hearts" in hint["lesson"]
+    marked = hint["explanation"]["needed"], hint["explanation"]["blocker"]
+    assert marked == ("AH", "JH") != (plain["needed"], plain["blocker"])
+    assert hint["explanation"]["frozen"] == plain["frozen"]
+
+
+@pytest.mark.parametrize("start", [{"deal": 1, "coach": True}, {"puzzle": "next"}], ids=str)
+def test_the_review_of_a_coached_game_that_can_be_won_gives_nothing_away(guest, start):
+    game = guest.new_game(**start)
+    before = guest.get(game)
+    told = {name: value for name, value in guest.get(f"{game}/review").items() if value}
+    assert told == {"start_verdict": "winnable", "verdict": "winnable"}
+    assert guest.get(game) == before
+    assert guest.refused("GET", f"{game}/analysis")["code"] == "game_not_finished"
+
+
+def test_only_its_player_may_review_a_coached_game_in_play(guest):
+    game = guest.new_game(deal=1, coach=True, public=True)
+    assert guest.guest().refused("GET", f"{game}/review")["code"] == "not_found"
+
+
+@pytest.mark.parametrize("deal", [1, 21], ids=["winnable", "lost from the start"])
+def test_there_is_no_lesson_unless_a_move_lost(guest, deal):
+    game = guest.new_game(deal=deal, coach=True)
+    guest.post(f"{game}/moves", guest.get(game)["legal_moves"][0])
+    for answer in guest.post(f"{game}/hint"), guest.get(f"{game}/review"):
+        assert [answer[name] for name in ("lesson", "losing_move", "better_move")] == [None] * 3
+
+
 def test_an_undo_hides_no_blunder(api, guest):
     game = guest.new_game(deal=1)
     undo, redo = {"type": "undo"}, {"type": "redo"}

@@ -51,7 +51,8 @@ def test_a_puzzle_is_failed_resigned_and_reviewed_and_the_guest_is_kept(session,
         return await call("review", **at)
 
     text, review = session(fail, "--no-help")
-    assert f"Move 1, {losing}, lost the game.\n{review['explanation']['text']}" in text
+    proof = review["explanation"]["text"]
+    assert f"Move 1, {losing}, lost the game.\n{review['lesson']}\n{proof}" in text
     assert (review["decisions"], review["blunders"], review["status"]) == (1, 1, "resigned")
     text, _ = session(lambda _, call: call("history"))
     assert re.search(rf"1 failed.*\n.*\n{review['game_id']}", text)
@@ -66,6 +67,18 @@ def test_a_puzzle_is_failed_resigned_and_reviewed_and_the_guest_is_kept(session,
 
     session(after_erasure)
     assert len(kept.read_text().split()) == 2
+
+
+def test_a_hint_on_a_lost_game_gives_the_lesson(session):
+    async def lose(_, call):
+        at = {"game_id": (await call("new_game", deal="1"))[1]["game_id"]}
+        await call("move", move=["6D to cell", "4D to cell"], **at)
+        return await call("hint", **at)
+
+    text, hint = session(lose)
+    assert hint["lesson"].startswith("Putting the 4 of diamonds in the last free cell lost")
+    proof = hint["explanation"]["text"]
+    assert f"{hint['lesson']}\n{proof}\nUndos that reach a winnable position: 1." in text
 
 
 def test_it_plays_as_a_given_token(session, server):

@@ -24,8 +24,8 @@ def _last_of(position, place):
     return position.columns[place.number][-1:] if place.kind == "column" else None
 
 
-def frozen_and_most_home(start, rules, most):
-    """None if play can reach more than so many positions."""
+def every_line(start, rules, most):
+    """The positions that play can reach and the cards that it moves, or None past so many."""
     opening = begin(start, rules)
     moved = {step.card for step in opening.steps}
     seen, queue = {shape(opening.position)}, [opening.position]
@@ -37,6 +37,14 @@ def frozen_and_most_home(start, rules, most):
                 queue.append(outcome.position)
         if len(queue) > most:
             return None
+    return queue, moved
+
+
+def frozen_and_most_home(start, rules, most):
+    """None if play can reach more than so many positions."""
+    if not (found := every_line(start, rules, most)):
+        return None
+    queue, moved = found
     in_play = (card for card in DECK if start.place_of(card) != "foundation")
     frozen = tuple(card for card in in_play if card not in moved)
     return frozen, max(sum(each.foundations) for each in queue)

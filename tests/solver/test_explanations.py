@@ -1,7 +1,6 @@
 import random
-import re
 from functools import reduce
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
 import pytest
 
@@ -112,32 +111,34 @@ def test_without_room_for_a_proof_the_plan_follows_the_hints(compiled):
     assert (judge(position), sum(position.foundations) > home) == ("winnable", True)
 
 
-def test_a_loss_names_a_buried_card_and_the_frozen_one_on_it():
-    named = 0
-    for _, position in LOSSES:
-        found = explain(position)
-        assert 2 <= len(re.findall(r"\. |\.$", found.text)) <= 3
-        pairs = [pair for it in position.columns for pair in pairwise(it)]
-        if buried := [pair for pair in pairs if set(pair) <= set(found.frozen)]:
-            named += 1
-            needed, over = next(it for it in buried if found.text.startswith(f"The {it[0].name} "))
-            assert over.name in found.text
-            assert needed.rank == min(card.rank for card, _ in buried)
-    assert named > 50
+def after_taps(number, cards):
+    rules = Rules(sequence_moves=True)
+    start = begin(deal(number)).position
+    return reduce(lambda it, card: play(it, card, rules).position, cards.split(), start)
 
 
-def test_the_sentences():
+def test_the_sentences_of_losses():
     start = begin(deal(1)).position
     lost = play(play(start, MoveRequest("6D", "cell")).position, MoveRequest("4D", "cell")).position
     assert explain(lost).text == (
-        "The Ace of hearts must go home, but is stuck for good under the 3 of spades. The 3 of"
-        " spades can never move: uncovering it always leaves the cells full, and the 4 of spades,"
-        " which it could go on, is not free. However you play, at most 3 of the 52 cards can get"
-        " home."
+        "The Ace of hearts is stuck for good under the 3 of spades. Once you uncover the 3 of"
+        " spades, no cell is free for it. It can only go on the 4 of spades, but there is no room"
+        " to uncover that card as well."
     )
-    assert explain(layout("QS KS")).text == (
-        "Dig for the Queen of spades, which lies under the King of spades. Move the King of spades"
-        " to a cell. The Queen of spades then goes home, and so does the King of spades."
+    crowded = explain(after_taps(283, "5D 7D 6D"))
+    assert (crowded.needed, crowded.blocker) == ("3D", None)
+    assert crowded.text == (
+        "The 3 of diamonds can never go home. The 2 of diamonds has to go first, and that leaves no"
+        " room to dig out the 3 of diamonds."
     )
+    far_off = explain(after_taps(11, "6S 5S 4S 7D 8H"))
+    assert (far_off.needed, far_off.blocker, far_off.frozen) == ("AD", None, ())
+    assert far_off.text.startswith("The Ace of diamonds can still go home, but the game is lost")
+
+
+def test_the_sentences_of_plans():
+    found = explain(layout("QS KS"))
+    assert found.text == "Dig for the Queen of spades. Move the King of spades to a cell."
+    assert (found.needed, found.blocker) == ("QS", None)
     assert explain(layout("KS"), BY_HAND).text.startswith("The King of spades can go home now")
     assert explain(layout()) == ("winnable", "The game is won: all 52 cards are home.", *[None] * 5)

@@ -139,17 +139,14 @@ def test_a_plan_names_the_card_that_each_move_goes_onto(variant):
 
 def test_a_loss_names_what_its_variant_would_let_the_card_go_on(compiled):
     assert explain(deal(11982, Variant.FREECELL)).text == (
-        "The Ace of clubs must go home, but is stuck for good under the Queen of clubs. The Queen"
-        " of clubs can never move: uncovering it always leaves the cells full, no column is empty"
-        " for it, and neither the King of diamonds nor the King of hearts, which it could go on, is"
-        " free. However you play, at most 2 of the 52 cards can get home."
+        "The Ace of clubs is stuck for good under the Queen of clubs. Once you uncover the Queen of"
+        " clubs, no cell or column is free for it. It can only go on a red King, but there is no"
+        " room to uncover either as well."
     )
-    assert (
-        "The 3 of spades can never move: uncovering it always leaves the cells full, no column is"
-        " empty for it, and the 4 of spades, which it could go on, is not free."
-    ) in explain(deal(10, Variant.BAKERS_GAME)).text
-    texts = (explain(lost).text for _, lost in careless_losses(Variant.FREECELL, 40))
-    assert any(" and the " in it and "which it could go on, are buried too" in it for it in texts)
+    assert explain(deal(10, Variant.BAKERS_GAME)).text.endswith(
+        "no cell or column is free for it. It can only go on the 4 of spades, but by then that"
+        " card is covered or gone."
+    )
     assert "column" not in explain(deal(21, Variant.RELAXED_SEAHAVEN)).text
 
 

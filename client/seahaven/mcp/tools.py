@@ -117,13 +117,13 @@ class Tools:
         return _showing(game.confirmed)
 
     def hint(self, game_id: str) -> CallToolResult:
-        """Ask an exact solver for a plan, or for why the game is lost. It fails an open puzzle.
+        """Ask an exact solver for a plan, or for which move lost and why. It fails an open puzzle.
 
         A plan gets one more card home on the way to a win. The tool move takes it as a list.
         """
         with self._calling() as client:
             hint = client.game(game_id).hint()
-        found = {"explanation": hint["explanation"], "undos_to_winnable": hint["undos_to_winnable"]}
+        found = {name: hint[name] for name in ("lesson", "explanation", "undos_to_winnable")}
         plan = notation.plan(hint["explanation"]["plan"] or [], hint["game"]["position"])
         text = words.hint(hint, plan)
         return _about(hint["game"], text, verdict=hint["verdict"], plan=plan, **found)

@@ -48,8 +48,10 @@ def hint(given: api.Hint, plan: Sequence[str]) -> str:
     text = given["explanation"]["text"]
     if plan:
         return f"{text}\nPlan: {', '.join(plan)}"
-    undos = given["undos_to_winnable"]
-    return f"{text} Undos that reach a winnable position: {undos}." if undos else text
+    if not given["lesson"]:
+        return text
+    undos = f"Undos that reach a winnable position: {given['undos_to_winnable']}."
+    return "\n".join([given["lesson"], text, undos])
 
 
 def review(
@@ -66,6 +68,8 @@ def review(
         lines.append("The solver could not tell whether a move lost the game.")
     elif played["status"] == "resigned":
         lines.append("It could still be won when it was resigned.")
+    if found["lesson"]:
+        lines.append(found["lesson"])
     if found["explanation"]:
         lines.append(found["explanation"]["text"])
     if found["better_plan"]:

@@ -1,1 +1,1 @@
-"""What the solver can tell a player: hints, reviews and analyses."""
+"""What the solver can tell a player: hints, lessons, reviews and analyses."""

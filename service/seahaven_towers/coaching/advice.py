@@ -11,7 +11,7 @@ from ..solver.hints import hint_from
 from ..solver.plans import find_plan
 from ..store import Database, hinted_solutions
 from . import lessons, lines
-from .lessons import Lesson
+from .lessons import LostLine
 
 
 class Advice(NamedTuple):
@@ -19,7 +19,7 @@ class Advice(NamedTuple):
     explanation: Explanation
     solution: tuple[Move, ...] = ()
     """What the game has to store, so that its next hints go on along the same solution."""
-    lesson: Lesson | None = None
+    lost: LostLine | None = None
 
 
 def advise(database: Database, game: Game, budget: Budget) -> Advice:
@@ -27,12 +27,13 @@ def advise(database: Database, game: Game, budget: Budget) -> Advice:
     with database.read() as connection:
         rest = hinted_solutions.rest_of(connection, game)
     plan = find_plan(position, rules, share, rest)
-    explanation = explanation_from(plan, position, rules, share)
-    hint, lesson = hint_from(plan, position, rules, share), None
+    hint, lost = hint_from(plan, position, rules, share), None
     if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
         line = lines.of_game(database, game)
-        lesson = lessons.of_line(line, lines.verdicts(line, budget), rules, budget)
-    if lesson:
-        taught = lesson.explanation
-        explanation = explanation._replace(needed=taught.needed, blocker=taught.blocker)
-    return Advice(hint, explanation, plan.solution, lesson)
+        lost = lessons.of_line(line, lines.verdicts(line, budget), rules, budget)
+    if not lost:
+        return Advice(hint, explanation_from(plan, position, rules, share), plan.solution)
+    # The lesson's cards stay the ones to mark, although later moves may have frozen others.
+    needed, blocker = lost.lesson.explanation.needed, lost.lesson.explanation.blocker
+    explanation = explanation_from(plan, position, rules, share, [needed] if needed else [])
+    return Advice(hint, explanation._replace(needed=needed, blocker=blocker), lost=lost)

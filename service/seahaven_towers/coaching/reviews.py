@@ -9,7 +9,7 @@ from ..solver import Budget, Explanation, Verdict, explain
 from ..solver.budgets import PAR_STATES
 from ..store import Database
 from . import lessons, lines
-from .lessons import Lesson
+from .lessons import LostLine
 
 
 class Review(NamedTuple):
@@ -18,7 +18,7 @@ class Review(NamedTuple):
     """Of the last position, but unknown if a move lost the game and was not found."""
     explanation: Explanation | None = None
     """Of the first position that could not be won."""
-    lesson: Lesson | None = None
+    lost: LostLine | None = None
 
 
 def of_game(database: Database, game: Game, budget: Budget) -> Review:
@@ -32,8 +32,9 @@ def of_line(line: Sequence[Event], rules: Rules, budget: Budget) -> Review:
     start, last = verdicts[0], Verdict.UNKNOWN if Verdict.UNKNOWN in verdicts else verdicts[-1]
     if start is Verdict.UNWINNABLE:
         return Review(start, last, explanation_of(line[0].position, rules, budget))
-    lesson = lessons.of_line(line, verdicts, rules, budget)
-    return Review(start, last, lesson and lesson.explanation, lesson)
+    if lost := lessons.of_line(line, verdicts, rules, budget):
+        return Review(start, last, lost.lesson.explanation, lost)
+    return Review(start, last if last is Verdict.WINNABLE else Verdict.UNKNOWN)
 
 
 def explanation_of(position: Position, rules: Rules, budget: Budget) -> Explanation:

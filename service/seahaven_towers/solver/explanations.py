@@ -1,5 +1,6 @@
 """Why a position is won or lost: the plan up to the next card home, or the proof that none wins."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..rules import Card, Move, Position, Rules
@@ -26,6 +27,12 @@ class Explanation(NamedTuple):
     """For a lost one: the frozen card that keeps `needed` in."""
 
 
+class Proof(NamedTuple):
+    frozen: tuple[Card, ...]
+    most_home: int
+    loss: facts.Loss
+
+
 def explain(
     position: Position, rules: Rules = DEFAULT_RULES, *, budget: Budget | None = None
 ) -> Explanation:
@@ -33,25 +40,35 @@ def explain(
     return explanation_from(find_plan(position, rules, budget), position, rules, budget)
 
 
-def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Explanation:
+def explanation_from(
+    plan: Plan, position: Position, rules: Rules, budget: Budget, about: Sequence[Card] = ()
+) -> Explanation:
+    """A loss is explained by a card that has to do with those of `about`, if there is one."""
     if plan.moves:
         digging = facts.of_plan(position, rules, plan.moves)
         text = sentences.of_digging(digging)
         return Explanation(plan.verdict, text, plan.moves, needed=digging.needed)
     if plan.verdict is Verdict.UNWINNABLE:
-        return _explain_loss(position, budget.for_proof())
+        return explanation_of_proof(prove_loss(position, budget, about))
     return Explanation(plan.verdict, sentences.WON if position.won else sentences.UNKNOWN)
 
 
-def _explain_loss(position: Position, budget: Budget) -> Explanation:
+def prove_loss(position: Position, budget: Budget, about: Sequence[Card]) -> Proof | None:
+    """Try every line of a lost position. None if the budget runs out first."""
     search = searches.for_every_state(position)
-    if searches.run(search, budget) is None:
-        return Explanation(Verdict.UNWINNABLE, sentences.LOST)
+    if searches.run(search, budget.for_proof()) is None:
+        return None
     frozen, never_home = (
         tuple(card for card in DECK if cards >> layouts.BIT_OF[card] & 1)
         for cards in (layouts.in_play(position) & ~search.board.moved, search.never_home)
     )
-    most_home = len(DECK) - search.fewest_left
-    loss = facts.of_loss(position, frozen, never_home, most_home)
+    loss = facts.of_loss(position, frozen, never_home, about)
+    return Proof(frozen, len(DECK) - search.fewest_left, loss)
+
+
+def explanation_of_proof(proof: Proof | None) -> Explanation:
+    if proof is None:
+        return Explanation(Verdict.UNWINNABLE, sentences.LOST)
+    frozen, most_home, loss = proof
     text, blocker = sentences.of_loss(loss), loss.blocker and loss.blocker.card
     return Explanation(Verdict.UNWINNABLE, text, None, frozen, most_home, loss.needed, blocker)

@@ -4,100 +4,116 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from ..rules import Card
-from ..rules.cards import DECK
-from .facts import Blocker, Digging, Loss, Obstacle, PlannedMove
+from ..rules.cards import NEXT_LOWER
+from .facts import Blocker, Destination, Digging, Loss, Obstacle, SeenMove
 
 WON = "The game is won: all 52 cards are home."
 LOST = "This game cannot be won, however it is played."
 UNKNOWN = "The solver could not tell whether this game can be won."
+WITH_ITS_RUN = " with its run"
 
-_MOST_MOVES_NAMED = 5
+_MOST_MOVES_NAMED = 4
 _OBSTACLES = {
-    Obstacle.BURIED: "is buried too",
-    Obstacle.NOT_FREE: "is not free",
-    Obstacle.UNDER_IT: "lies under it",
-    Obstacle.IN_A_CELL: "is stuck in a cell",
-    Obstacle.HOME: "has gone home",
+    Obstacle.HOME: ("{card} has gone home", "both have gone home"),
+    Obstacle.UNDER_IT: ("{card} is already under it", "both are already under it"),
+    Obstacle.BURIED: ("{card} is stuck under the {under}", "both are stuck under the {under}"),
+    Obstacle.STUCK_IN_A_CELL: ("{card} is stuck in a cell", "both are stuck in cells"),
+    Obstacle.COVERED: (
+        "there is no room to uncover {card} as well",
+        "there is no room to uncover either as well",
+    ),
+    Obstacle.IN_A_CELL: (
+        "there is no room to bring {card} out of its cell as well",
+        "there is no room to bring either out of its cell as well",
+    ),
+    Obstacle.USED_UP: ("by then {card} is covered or gone", "by then both are covered or gone"),
 }
+"""What to say of one card, and of two that have the same obstacle."""
 
 
 def of_digging(digging: Digging) -> str:
-    needed, covering, moves, following, is_safe = digging
+    needed, is_covered, moves, is_safe = digging
     if not moves:
         why = "which is always safe" if is_safe else "since you can win without building on it"
         return f"The {needed.name} can go home now, {why}."
-    aim = f"The {needed.name} is the next card to send home, but other moves come first."
-    if covering:
-        under = _the(covering) if len(covering) < 3 else f"{len(covering)} cards"
-        aim = f"Dig for the {needed.name}, which lies under {under}."
-
-    way, end = f"Move {_in_words(moves)}.", f"The {needed.name} then goes home"
-    if len(moves) > _MOST_MOVES_NAMED:
-        elsewhere = covering and any(move.card not in covering for move in moves)
-        aside = ", some of them elsewhere to make room" if elsewhere else ""
-        way = f"That takes {len(moves)} moves{aside}: begin by moving {_in_words(moves[:3])}."
-        end = f"In the end the {needed.name} goes home"
-    if following:
-        end += f", and so {'do' if following[1:] else 'does'} {_cards(following)}"
-    return f"{aim} {way} {end}."
+    name = needed.name
+    aim = f"Dig for the {name}" if is_covered else f"Get ready to send the {name} home"
+    if len(moves) <= _MOST_MOVES_NAMED:
+        return f"{aim}. Move {_in_words(moves)}."
+    return f"{aim}, which takes {len(moves)} moves. Begin by moving {_in_words(moves[:2])}."
 
 
 def of_loss(loss: Loss) -> str:
-    home, most_home, needed, over, blocker = loss
-    limit = f"However you play, at most {most_home} of the {len(DECK)} cards can get home."
-    if most_home == home:
-        limit = f"However you play, no {'other ' if home else ''}card can get home."
-    if needed is None:
-        return f"Any one suit could be finished, but there are too few cells for all four. {limit}"
-    if blocker is None:
-        suit = needed.name.rpartition(" ")[2]
-        aim = f"all the {suit} up to the {needed.name}"
-        return f"There are too few cells to dig out {aim}. {limit}"
-    pile = f"the cards from the {over[0].name} to the {over[-1].name}"
-    under, why = _the(over) if len(over) < 3 else pile, _why_frozen(blocker)
-    return f"The {needed.name} must go home, but is stuck for good under {under}. {why} {limit}"
+    needed, never_goes_home, blocker = loss
+    if blocker:
+        waits = ", which cannot go home before its Ace" if blocker.waits_for_its_ace else ""
+        proof = [
+            f"The {needed.name} is stuck for good under the {blocker.card.name}{waits}.",
+            _why_no_room(blocker),
+        ]
+        if blocker.destinations:
+            proof.append(_why_none_takes_it(blocker.destinations))
+        return " ".join(proof)
+    if never_goes_home:
+        return (
+            f"The {needed.name} can never go home. The {NEXT_LOWER[needed].name} has to go first,"
+            f" and that leaves no room to dig out the {needed.name}."
+        )
+    return (
+        f"The {needed.name} can still go home, but the game is lost further on. There is room to"
+        " finish any one suit, but never all four."
+    )
 
 
-def _why_frozen(blocker: Blocker) -> str:
-    card, is_covered, obstacles, fills_empty_column = blocker
-    reasons = [
-        "uncovering it always leaves the cells full" if is_covered else "it never gets a free cell"
-    ]
-    if fills_empty_column:
-        reasons.append("no column is empty for it")
-    if obstacles:
-        reasons.append(_why_none_takes_it(obstacles))
-    return f"The {card.name} can never move: {', '.join(reasons[:-1])}, and {reasons[-1]}."
+def of_move(move: SeenMove) -> str:
+    """The words that follow "move", for a move to a cell or a column."""
+    if move.onto:
+        return f"{of_cards_in(move)} onto the {move.onto.name}"
+    return f"{of_cards_in(move)} to {'a cell' if move.to == 'cell' else 'an empty column'}"
 
 
-def _why_none_takes_it(obstacles: Mapping[Card, Obstacle]) -> str:
-    (first, obstacle), *others = obstacles.items()
+def of_cards_in(move: SeenMove) -> str:
+    return f"the {move.card.name}{WITH_ITS_RUN if move.is_run else ''}"
+
+
+def rank_of(card: Card) -> str:
+    return card.name.partition(" ")[0]
+
+
+def _why_no_room(blocker: Blocker) -> str:
+    room = "cell or column" if blocker.fills_empty_column else "cell"
+    if blocker.is_covered:
+        return f"Once you uncover the {blocker.card.name}, no {room} is free for it."
+    return f"No {room} ever comes free for the {blocker.card.name}."
+
+
+def _why_none_takes_it(destinations: Mapping[Card, Destination]) -> str:
+    (first, destination), *others = destinations.items()
     if not others:
-        return f"the {first.name}, which it could go on, {_OBSTACLES[obstacle]}"
-    if set(obstacles.values()) == {Obstacle.NOT_FREE}:
-        names = " nor ".join(f"the {card.name}" for card in obstacles)
-        return f"neither {names}, which it could go on, is free"
-    if set(obstacles.values()) == {Obstacle.BURIED}:
-        return f"{_the(list(obstacles))}, which it could go on, are buried too"
-    each = (f"the {card.name} {_OBSTACLES[it]}" for card, it in obstacles.items())
-    return f"of the cards that it could go on, {' and '.join(each)}"
+        return f"It can only go on the {first.name}, but {_obstacle(destination, 'that card')}."
+    reasons = [_obstacle(it, f"the {card.name}") for card, it in destinations.items()]
+    if len(set(destinations.values())) == 1:
+        reasons = [_obstacle(destination, None)]
+    kind = f"{'red' if first.is_red else 'black'} {rank_of(first)}"
+    return f"It can only go on a {kind}, but {', and '.join(reasons)}."
 
 
-def _in_words(moves: Iterable[PlannedMove]) -> str:
+def _obstacle(destination: Destination, card: str | None) -> str:
+    """Without the words for one card, this speaks of both."""
+    of_one, of_both = _OBSTACLES[destination.obstacle]
+    under = destination.under and destination.under.name
+    return (of_one if card else of_both).format(card=card, under=under)
+
+
+def _in_words(moves: Iterable[SeenMove]) -> str:
     parts = []
-    for to_cells, group in groupby(moves, lambda move: move.to_cell):
-        if to_cells:
+    for to, group in groupby(moves, lambda move: move.to):
+        if to == "cell":
             cards = [move.card for move in group]
             parts.append(f"{_the(cards)} to {'cells' if cards[1:] else 'a cell'}")
-            continue
-        for card, _, onto, count in group:
-            place = f"onto the {onto.name}" if onto else "to an empty column"
-            parts.append(f"the {card.name}{' with its run' if count > 1 else ''} {place}")
+        else:
+            parts += map(of_move, group)
     return ", then ".join(parts)
-
-
-def _cards(cards: Sequence[Card]) -> str:
-    return _the(cards) if len(cards) < 3 else f"{len(cards)} more cards"
 
 
 def _the(cards: Sequence[Card]) -> str:

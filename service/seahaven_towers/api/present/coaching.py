@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...coaching.advice import Advice
 from ...coaching.blunders import Choices
-from ...coaching.lessons import Lesson
+from ...coaching.lessons import LostLine
 from ...coaching.reviews import Review
 from ...model import DealId, Event, Game
 from ...rules import Position, Rules
@@ -54,7 +54,7 @@ def explanation(value: Explanation) -> Json:
 
 
 def hint(advice: Advice, hinted: Game) -> Json:
-    lesson = advice.lesson
+    lost = advice.lost
     return {
         "version": hinted.head.version,
         "verdict": advice.hint.verdict,
@@ -62,8 +62,8 @@ def hint(advice: Advice, hinted: Game) -> Json:
         "moves": [
             {"move": each.to_dict(), "verdict": verdict} for each, verdict in advice.hint.moves
         ],
-        "undos_to_winnable": lesson and hinted.head.moves - lesson.losing_move.moves + 1,
-        **_lesson(lesson),
+        "undos_to_winnable": lost and hinted.head.moves - lost.losing_move.moves + 1,
+        **_lesson(lost),
         "explanation": explanation(advice.explanation),
         "game": game(hinted),
     }
@@ -73,15 +73,15 @@ def review(value: Review) -> Json:
     return {
         "start_verdict": value.start_verdict,
         "verdict": value.verdict,
-        **_lesson(value.lesson),
+        **_lesson(value.lost),
         "explanation": value.explanation and explanation(value.explanation),
-        "better_plan": value.lesson and explanation(value.lesson.better_plan),
+        "better_plan": value.lost and explanation(value.lost.lesson.better_plan),
     }
 
 
-def _lesson(value: Lesson | None) -> Json:
+def _lesson(value: LostLine | None) -> Json:
     return {
         "losing_move": value and line_move(value.losing_move),
-        "better_move": value and value.better_move and value.better_move.to_dict(),
-        "lesson": value and value.text,
+        "better_move": value and value.lesson.better_move.to_dict(),
+        "lesson": value and value.lesson.text,
     }

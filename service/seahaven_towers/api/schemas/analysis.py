@@ -22,7 +22,10 @@ class ExplanationSchema(ResponseSchema):
     """Why a position can be won, or cannot."""
 
     verdict = Choice(Verdict, "Whether it can be won.")
-    text = Text("One to three sentences of plain English, which a beginner can check on the board.")
+    text = Text(
+        "One to three sentences of plain English, which a beginner can check on the board. They"
+        " name the plan's first move, or say why a card can never go home."
+    )
     plan = list_of(
         MoveSchema,
         "A shortest win, up to the first move after which more cards are home. In FreeCell, or if"
@@ -46,7 +49,9 @@ class ExplanationSchema(ResponseSchema):
         allow_none=True,
         metadata=about(
             "The card that the text is about, which the plan digs for or which can never go home."
-            " Null if there is none. Beside a `lesson`, it is the card that the lesson names."
+            " In the rare lost position where each card goes home in some line, it is one that is"
+            " due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and"
+            " `blocker` are the cards that the lesson names."
         ),
     )
     blocker = CardField(
