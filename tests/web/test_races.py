@@ -268,6 +268,10 @@ def test_at_the_time_limit_the_game_can_be_played_out(
     visitor = new_visitor(server)
     server_clock.hold()
     race = new_race(server.api.guest(), **OPEN, time_limit=TIME_LIMIT, duration=600)
+    first = visitor.open()
+    first.click("8C")
+    first.expect_moves(1)
+    first.page.close()
     join(visitor, f"{server.url}/#race/{id_of(race)}", "Bob")
     Table(visitor.page).press("Play now")
     table = race_table(visitor)
@@ -279,6 +283,7 @@ def test_at_the_time_limit_the_game_can_be_played_out(
     table.settle().press("See the result")
     table.press("Play it out")
     own = Table(visitor.page, "#table")
+    expect(own.element).to_contain_text("Your own game is still open, under History.")
     own.expect_moves(1)
     own.press("Share")
     expect(visitor.page.get_by_role("dialog")).to_contain_text("when the race is over")
@@ -311,10 +316,10 @@ def test_hidden_tabs_and_finished_races_hold_no_connection(visitor, server):
     for player in (host, visitor.api):
         player.post(f"{deal(player, race)}/resign")
     expect(page.get_by_text("This race is over.")).to_be_visible()
+    page.wait_for_function("() => held === 1")
     host.post("/v1/races", {"rematch_of": id_of(race)})
     page.clock.fast_forward(POLL_INTERVAL_MS)
     expect(page.get_by_role("button", name="Join the rematch")).to_be_visible()
-    assert page.evaluate("held") == 1
 
 
 def test_sharing_a_races_replay_says_when_it_opens(visitor, server):

@@ -2,7 +2,6 @@
 
 import { Problem } from "../kit/seahaven.js";
 import { client } from "./api/client.js";
-import { watchRaces } from "./game/races.js";
 import { wireDialogs } from "./ui/dialogs.js";
 import { button, byId, el, empty } from "./ui/dom.js";
 import { watchForEchoes } from "./ui/echoes.js";
@@ -14,6 +13,7 @@ import { historyView } from "./views/history.js";
 import * as play from "./views/play.js";
 import { puzzlesView } from "./views/puzzles.js";
 import { raceView } from "./views/race.js";
+import { announceRaces } from "./views/race-banner.js";
 import { replayView } from "./views/replay.js";
 import { watchSignOut } from "./views/signed-out.js";
 import { statsView } from "./views/stats.js";
@@ -85,7 +85,7 @@ function onKey(event) {
 wireDialogs();
 watchConnection(client);
 watchSignOut();
-watchRaces();
+announceRaces();
 play.wire();
 watchForEchoes();
 byId("open-help").onclick = openHelp;

@@ -58,6 +58,8 @@ export const listRaces = (query) => get("races", query);
 /** @param {string} id */
 export const getRace = (id) => get(`races/${id}`);
 /** @param {string} id */
+export const peekAtRace = (id) => get(`races/${id}`, {}, ONCE);
+/** @param {string} id */
 export const cancelRace = (id) => client.request("DELETE", `/v1/races/${id}`);
 /** @param {string} id @param {string} playerId */
 export const leaveRace = (id, playerId) =>

@@ -2,12 +2,13 @@
 
 import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
-import { isOn, raceClock, unfinishedRaces } from "../game/races.js";
+import { isOn, unfinishedRaces } from "../game/races.js";
 import { showScore } from "../game/scores.js";
 import { fullGameName } from "../game/variants.js";
 import { button, el, empty, failureLine } from "../ui/dom.js";
 import { counted, timeName } from "../ui/words.js";
 import { takeUp } from "./play.js";
+import { raceLink, raceRow } from "./race-row.js";
 import { pickedContent, variantPicker } from "./variant-picker.js";
 
 const PAGE_SIZE = 30;
@@ -69,36 +70,12 @@ async function pagedList(label, getPage, limit, rowOf) {
   return list.children.length ? [heading, list, line, more] : null;
 }
 
-const raceLink = (id, label = "Continue", kind = "primary") =>
-  el("a", { class: `button small ${kind}`, href: `#race/${id}` }, label);
-
-export function raceRow(race) {
-  const { id, name, variant, status, me, entrant_count, created_at } = race;
-  const isFirst = me.rank === 1 && me.state === "won";
-  const [kind, badge] =
-    status !== "finished" ? ["playing", "Open"] : isFirst ? ["won", "Won"] : ["resigned", "Over"];
-  const place = status === "finished" ? `number ${me.rank} of ` : "";
-  return el(
-    "li",
-    {},
-    el("span", { class: `badge ${kind}` }, badge),
-    el("strong", {}, `${variantName(variant)} · ${name ?? "Race"}`),
-    el(
-      "small",
-      {},
-      status === "finished" ? timeName(created_at) : raceClock(() => race),
-      ` · ${place}${counted(entrant_count, "player")}`,
-    ),
-    el("div", { class: "buttons" }, isOn(race) ? raceLink(id) : raceLink(id, "Open", "")),
-  );
-}
-
 export function gameRow(game, onward = button("Continue", () => takeUp(game.id), "small primary")) {
   const { hints, moves, total_moves } = game.counts;
   const score = el("span", {});
   if (moves) showScore(score, game);
   else score.textContent = `${counted(total_moves, "move")}, all taken back`;
-  const facts = [timeName(game.created_at), " · ", score];
+  const facts = [timeName(game.finished_at ?? game.created_at), " · ", score];
   if (hints) facts.push(" · ", counted(hints, "hint"));
   return el(
     "li",

@@ -8,12 +8,14 @@ import { variantName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { linkToScreen } from "../game/links.js";
 import { chooseVariant, chosenVariant, preferredRules } from "../game/preferences.js";
-import { unfinishedRaces } from "../game/races.js";
+import { hasRoom, isHost, unfinishedRaces } from "../game/races.js";
 import { ask } from "../ui/dialogs.js";
 import { button, el, failureLine } from "../ui/dom.js";
 import { duration, timeName } from "../ui/words.js";
-import { raceRow, section } from "./history.js";
+import { section } from "./history.js";
 import { nameForm } from "./name.js";
+import { secondsUntil, ticking } from "./race-clock.js";
+import { playerName, raceRow } from "./race-row.js";
 import { linkField } from "./share.js";
 import { variantPicker } from "./variant-picker.js";
 
@@ -42,9 +44,10 @@ export async function newRaceView(reason) {
     const choice = button(label, attempt(create), "primary");
     return el("div", { class: "invitation" }, el("p", {}, text), choice);
   };
-  const terms = "You get the same winnable deal, which nobody has seen. The fastest win is first.";
+  const promise =
+    "You get the same winnable deal, which nobody has seen. The fastest win is first.";
   const own = el("div", { class: "link" });
-  const game = el("header", {}, el("p", {}, terms), picker);
+  const game = el("header", {}, el("p", {}, promise), picker);
   const view = sheet("Race a friend", line, own, game, KINDS.map(offer));
   const races = await unfinishedRaces();
   if (races.length)
@@ -55,8 +58,9 @@ export async function newRaceView(reason) {
 /** @param {Race} race @param {string | null} name */
 export function invitation(race, name) {
   const title = `${race.confirmed.host?.name ?? "A friend"} invites you to a race`;
-  const form = nameForm({ name }, null, "Join", () => race.enter());
-  return sheet(title, el("p", {}, termsOf(race.confirmed)), form);
+  const join = () =>
+    inRaceWords(race.enter(), { race_closed: "This race cannot take you any more." });
+  return sheet(title, terms(race), nameForm({ name }, null, "Join", join));
 }
 
 /** The link to a race, for as long as someone can still enter. @param {Race} race */
@@ -74,7 +78,9 @@ export function cancelButton(race, attempt) {
   const cancel = async () => {
     const question = { title: "Cancel this race?", text: "Its link stops working.", no: "Keep it" };
     if (!(await ask({ ...question, yes: "Cancel the race" }))) return;
-    await api.cancelRace(race.confirmed.id);
+    await inRaceWords(api.cancelRace(race.confirmed.id), {
+      race_closed: "Someone else is in the race by now, so it cannot be cancelled.",
+    });
     location.hash = "race";
   };
   const shown = button("Cancel the race", attempt(cancel));
@@ -87,12 +93,16 @@ export function cancelButton(race, attempt) {
   return shown;
 }
 
-/** @param {ServerRace} race */
-export const hasRoom = ({ status, late_entry, entrant_count, max_entrants }) =>
-  entrant_count < max_entrants && (status === "waiting" || (late_entry && status === "running"));
-
-/** @param {ServerRace} race */
-const isHost = ({ host, me }) => Boolean(me) && host?.id === me?.player.id;
+/**
+ * Words a refusal for the button that met it. The race has changed since the button was shown.
+ * @template T
+ * @param {Promise<T>} request
+ * @param {Record<string, string>} words For each code of a problem.
+ */
+export const inRaceWords = (request, words) =>
+  request.catch((problem) => {
+    throw words[problem.code] ? new Error(words[problem.code]) : problem;
+  });
 
 /** @param {Race} race @param {() => void} play */
 export function lobby(race, play) {
@@ -109,7 +119,9 @@ export function lobby(race, play) {
   const start = button("Start", attempt(starting), "primary");
   const begin = button("Play now", play, "primary");
   const leaving = async () => {
-    await api.leaveRace(id, `${me?.player.id}`);
+    await inRaceWords(api.leaveRace(id, `${me?.player.id}`), {
+      race_closed: "The race has begun, so it is too late to leave.",
+    });
     location.hash = "";
   };
   const leave = button("Leave", attempt(leaving));
@@ -118,7 +130,7 @@ export function lobby(race, play) {
 
   const view = sheet(
     "The lobby",
-    el("p", {}, termsOf(race.confirmed)),
+    terms(race),
     link,
     el("div", { class: "invitation" }, next, buttons),
     players,
@@ -136,7 +148,7 @@ export function lobby(race, play) {
     players.replaceChildren(...leaders.map(row));
     link.update();
     cancel.update();
-    leave.hidden = Boolean(starts_at) || entrant_count === 1;
+    leave.hidden = entrant_count === 1 && isHost(race.confirmed);
     begin.hidden = !starts_at;
     start.hidden = Boolean(starts_at) || !isHost(race.confirmed);
     next.textContent = starts_at
@@ -148,14 +160,23 @@ export function lobby(race, play) {
   return view;
 }
 
-/** <bdi> keeps a right-to-left name from reordering its line. @param {{name?: string | null}} player */
-export const playerName = ({ name }) => el("bdi", {}, name ?? "Anonymous");
+/** @param {Race} race */
+const terms = (race) =>
+  el(
+    "p",
+    {},
+    ticking(() => termsOf(race)),
+  );
 
-/** @param {ServerRace} race */
-function termsOf({ variant, time_limit, late_entry, ends_at, rank_by }) {
+/** @param {Race} race */
+function termsOf({ confirmed: { variant, time_limit, late_entry, ends_at, rank_by }, now }) {
   const best = rank_by === "seconds" ? "The fastest win" : "The win in the fewest card moves";
   const until = late_entry && ends_at ? ` Play by ${timeName(ends_at)}.` : "";
-  return `Everyone has ${duration(time_limit)} for the same deal of ${variantName(variant)}. ${best} is first.${until}`;
+  const deal = `the same deal of ${variantName(variant)}`;
+  const left = ends_at ? secondsUntil(ends_at, now) : Infinity;
+  return left < time_limit
+    ? `The race ends soon, so you have only ${duration(left)} for ${deal}, and not the full ${duration(time_limit)}. ${best} is first.`
+    : `Everyone has ${duration(time_limit)} for ${deal}. ${best} is first.${until}`;
 }
 
 /** @param {string} title @param {...unknown} content */

@@ -6,10 +6,12 @@
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
 import { sendLeftActions } from "../game/dealing.js";
-import { showingRace } from "../game/races.js";
+import { markSeen } from "../game/race-news.js";
+import { hasRoom } from "../game/races.js";
 import { el } from "../ui/dom.js";
 import { forwardKey } from "./play.js";
-import { hasRoom, invitation, lobby, newRaceView } from "./race-lobby.js";
+import { showingRace } from "./race-banner.js";
+import { invitation, lobby, newRaceView } from "./race-lobby.js";
 import { result } from "./race-result.js";
 
 // The last cards of a win are still flying home.
@@ -38,7 +40,7 @@ export async function raceView(id, signal) {
     invitation: () => invitation(race, name),
     lobby: () => lobby(race, play),
     table: () => table,
-    result: () => result(race),
+    result: () => result(race, signal),
   };
   let shown = "";
   let wantsResult = false;
@@ -67,12 +69,14 @@ export async function raceView(id, signal) {
     if (wanted !== shown) view.replaceChildren(screens[wanted]());
     shown = wanted;
     view.firstChild.update?.();
+    if (!document.hidden) markSeen(/** @type {Race} */ (race).confirmed);
   }
   const changed = () => {
     const hasJustWon = shown === "table" && race.confirmed.me?.state === "won";
     setTimeout(show, hasJustWon ? WIN_SHOWN_MS : 0);
   };
   race.addEventListener("change", changed, { signal });
+  document.addEventListener("visibilitychange", changed, { signal });
   race.addEventListener("problem", async () => view.replaceChildren(await cancelled()), { signal });
   signal.throwIfAborted();
   signal.addEventListener("abort", () => {
