@@ -122,7 +122,7 @@ export const messages = {
   lesson: ({ lesson }) => `${lesson}`,
 
   // The coach, and puzzles.
-  coachIsOn: "The coach is on, and will say when a move loses.",
+  coachIsOn: "The coach will say when a move loses.",
   gameLost: "This game can no longer be won.",
   showProof: "Why?",
   hideProof: "Lesson",

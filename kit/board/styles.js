@@ -140,12 +140,12 @@ export const STYLES = `
 
 /* Hatched, so that it does not rest on colour. */
 .card.frozen { background: repeating-linear-gradient(135deg, #35607a55 0 1.5px, #0000 1.5px 6px) var(--seahaven-frozen, #c5dbe8); }
-/* The two cards that a lesson names. Their borders differ in shape as well as in colour. */
+/* The two cards that a lesson names. A border outside would seem to mark the cards on them too. */
 .card:is(.needed, .blocker) {
-  --mark: var(--seahaven-needed, #00b3ff);
-  background: color-mix(in srgb, var(--mark) 22%, var(--paper)); box-shadow: 0 0 0 3px var(--mark), 0 0 0.8em 2px var(--mark);
+  --mark: var(--seahaven-needed, #9b30ff);
+  background: color-mix(in srgb, var(--mark) 35%, var(--paper)); outline: 2px solid var(--mark); outline-offset: -1px;
 }
-.card.blocker { --mark: var(--seahaven-blocker, #ff3d2e); outline: 3px dashed var(--paper); }
+.card.blocker { --mark: var(--seahaven-blocker, #ff5a00); outline-style: dashed; }
 .card.lifted { translate: 0 -3px; }
 .card.dragged { z-index: 1000000; }
 .card:is(.lifted, .dragged) { box-shadow: 0 0 0 1px #0b2b2a59, 0 0.3em 0.9em #0007; }
@@ -156,7 +156,7 @@ export const STYLES = `
   box-shadow: 0 0 0 3px var(--glow), 0 0 1.1em 1px var(--glow);
 }
 .table:focus-visible { outline: 2px solid color-mix(in srgb, currentColor 30%, transparent); outline-offset: -2px; }
-.table :is(.card, .slot):focus-visible { outline: 3px solid var(--seahaven-focus, #ff9d1e); opacity: 1; }
+.table :is(.card, .slot):focus-visible { outline: 3px solid var(--seahaven-focus, #ff9d1e); outline-offset: 0; opacity: 1; }
 
 .celebration { position: absolute; inset: 0; z-index: 2000000; pointer-events: none; }
 .celebration > * { position: absolute; opacity: 0; }

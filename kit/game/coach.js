@@ -8,7 +8,7 @@
 import { moveInWords } from "../words.js";
 import { Lesson } from "./lesson.js";
 
-/** @typedef {Message & {move?: Move, explanation?: Explanation | null}} Advice With the cards to mark. */
+/** @typedef {Message & {move?: Move, explanation?: Explanation | null, isProof?: boolean}} Advice With the cards to mark. */
 
 export class Coach {
   #playing;
@@ -105,7 +105,7 @@ export class Coach {
     if (!isHopeless && !confirmed.puzzle && (review?.losing_move || confirmed.coach)) {
       buttons.push([m.takeBack, () => playing.attempt(() => this.#takeBack(lesson))]);
     }
-    return { text, buttons, explanation };
+    return { text, buttons, explanation, isProof: showsProof };
   }
 
   /** Until the losing move is known, each answer's verdict says whether to go on. @param {Lesson} lesson */

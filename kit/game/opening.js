@@ -23,12 +23,12 @@ export const variantOf = ({ variant }) => variant ?? "seahaven";
 /** Elements without a token share a client, and so a guest. @type {Map<string, Seahaven>} */
 const guests = new Map();
 
-/** A problem whose words are in the elements' part of the catalogue. @type {(code: string, words: (m: Messages) => string) => Problem} */
-export const problemIn = (code, words) =>
-  new Problem({ code }, (m) => words({ ...messages, ...m }));
+/** A problem whose words are in the elements' part of the catalogue. @type {(fields: Partial<Problem>, words: (m: Messages) => string) => Problem} */
+export const problemIn = (fields, words) =>
+  new Problem(fields, (m) => words({ ...messages, ...m }));
 
 /** @param {(m: Messages) => string} words */
-const invalid = (words) => problemIn("invalid_attribute", words);
+const invalid = (words) => problemIn({ code: "invalid_attribute" }, words);
 
 /** As for any boolean attribute, an empty one is on. @param {unknown} value */
 export const isOn = (value) => value === "" || (Boolean(value) && value !== "false");
@@ -133,7 +133,7 @@ async function ofPuzzle(api, { start, afresh, claim }, options) {
   const done = !afresh && start.puzzle === "daily" ? await todaysResult(api, options) : null;
   if (done) return api.game(done.id, options);
   const game = await dealOwn(api, claim, { ...start, resume: true }, options).catch((problem) => {
-    throw problem.code === "not_found" ? problemIn(problem.code, (m) => m.noSuchPuzzle) : problem;
+    throw problem.code === "not_found" ? problemIn(problem, (m) => m.noSuchPuzzle) : problem;
   });
   remember(game.id);
   return game;

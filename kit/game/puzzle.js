@@ -63,7 +63,7 @@ export class Puzzle {
     const isSolved = result === "solved";
     const advice = ofTheGame ?? this.#ofSolution(m);
     let text = advice?.text ?? (isSolved ? m.playsOnSolved : m.playsOnFailed);
-    if (this.#isResultNews || (!advice && status !== "playing")) {
+    if ((this.#isResultNews && !advice?.isProof) || (!advice && status !== "playing")) {
       text = [
         isSolved ? m.puzzleSolved : m.puzzleFailed,
         change === null ? m.notRated : m.ratingChange(change),

@@ -58,7 +58,7 @@ export class Reporter {
     const cause = game?.waitingFor ?? api?.waitingFor;
     const problem =
       cause && !game && this.#isOriginRefused
-        ? problemIn("origin_refused", (m) => m.originRefused(location.origin))
+        ? problemIn({ code: "origin_refused" }, (m) => m.originRefused(location.origin))
         : cause;
     // A token that is a string would only be refused again.
     const isStranded = problem?.status === 401 && typeof values.token === "string";
