@@ -14,7 +14,6 @@ export class Coach {
   #playing;
   /** For the position on show, unless that is lost. @type {Hint | null} */ #hint = null;
   /** @type {Lesson | null} */ #lesson = null;
-  #reviewedVersion = -1;
 
   /** @param {Playing} playing */
   constructor(playing) {
@@ -23,11 +22,10 @@ export class Coach {
 
   /** After each change of the game. @param {boolean} hasMoved */
   follow(hasMoved) {
-    const { counts, verdict, confirmed } = this.#playing.game;
+    const { counts, verdict } = this.#playing.game;
     if (hasMoved) this.#hint = null;
     this.#lesson?.follow(counts);
-    const isTaught = this.#lesson?.stands || confirmed.version === this.#reviewedVersion;
-    if (verdict === "unwinnable" && !isTaught && this.#teaches) this.#review();
+    if (verdict === "unwinnable" && !this.#lesson?.stands && this.#teaches) this.#review();
   }
 
   /** @param {Hint} hint */
@@ -59,7 +57,6 @@ export class Coach {
     const { game } = this.#playing;
     const lesson = new Lesson(game.counts);
     this.#lesson = lesson;
-    this.#reviewedVersion = game.confirmed.version;
     // The news that the game is lost stands without its lesson.
     lesson.review = await game.review().catch(() => null);
     this.#playing.showAdvice();

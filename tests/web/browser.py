@@ -126,6 +126,8 @@ class Table:
         self.page, self.element = page, page.locator(selector)
         self.root = self.element.locator(".table")
         self.notice = self.element.locator("#notice")
+        self.standing = self.notice.locator("p:not(.passing)")
+        self.passing = self.notice.locator(".passing")
         self.wait = self.element.locator("#outage")
 
     def settle(self):
@@ -153,6 +155,10 @@ class Table:
 
     def card(self, card):
         return self.root.locator(f".pile [data-card='{card}']")
+
+    def marked(self, mark):
+        cards = self.root.locator(f".card.{mark}")
+        return cards.evaluate_all("all => all.map(it => it.dataset.card)")
 
     def pile(self, place):
         return self.root.locator(f"[data-place='{place}']").first

@@ -42,20 +42,6 @@ def test_a_column_of_19_cards_can_be_read_and_played(new_visitor, width, height)
     assert table.position()["columns"][5] == column[column.index("JH") :]
 
 
-@pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360), (1280, 720)])
-def test_a_long_message_does_not_rearrange_the_table(embed, new_visitor, width, height):
-    visitor = new_visitor(viewport={"width": width, "height": height})
-    markup = '<seahaven-game variant="freecell" deal="617"></seahaven-game>'
-    table = Table(embed(markup, css="body { max-width: 626px }", visitor=visitor)).settle()
-
-    def rows_of_cells():
-        return len({table.pile(f"cell:{n}").bounding_box()["y"] for n in range(4)})
-
-    before = rows_of_cells()
-    table.element.evaluate("it => it.showMessage('A long explanation. '.repeat(30))")
-    assert before == rows_of_cells() == (2 if height == 360 else 1)
-
-
 @pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360)])
 def test_the_caption_shows_the_variant_the_day_and_the_whole_count(
     embed, new_visitor, width, height

@@ -1,4 +1,4 @@
-"""The coach and puzzles, on the page and in an element."""
+"""The coach, on the page and in an element."""
 
 import re
 
@@ -17,34 +17,128 @@ def lose(table):
     table.drag("4D", "cell:3")
 
 
-def solve_puzzle(table, api):
-    for move in api.post("/v1/explain", {"position": shown(table)["position"]})["plan"]:
-        table.drag(move["card"], move["to"])
+def lesson_of(visitor):
+    return visitor.api.get(f"{visitor.path}/review")["lesson"]
 
 
-def fail_puzzle(table, api):
-    following = api.post("/v1/analysis", {"position": shown(table)["position"]})["next"]
-    move = next(each["move"] for each in following if each["verdict"] == "unwinnable")
-    table.drag(move["card"], move["to"])
+def hold(page, pattern):
+    """Gives the list of the requests that are kept from the server."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+    return held
 
 
-def test_a_newcomer_takes_the_coach_loses_reads_why_takes_it_back_and_wins(new_visitor):
+def release(page, pattern, held):
+    eventually(page, lambda: bool(held), True)
+    for route in held:
+        route.continue_()
+    page.unroute(pattern)
+
+
+@pytest.mark.parametrize("variant", ["seahaven", "freecell"])
+def test_a_newcomer_takes_the_coach_loses_reads_why_takes_it_back_and_wins(new_visitor, variant):
     visitor = new_visitor(**PHONE)
-    table = visitor.open()
+    table = visitor.open(f"/?variant={variant}&deal=1")
     table.press("Coach me")
     eventually(table.page, lambda: shown(table)["coach"], True)
-    lose(table)
-    expect(table.notice).to_contain_text("That move lost the game. The Ace of hearts must go home")
-    expect(table.root.locator(".frozen")).to_have_count(24)
-    expect(table.card("3S")).to_have_attribute("aria-label", "3 of spades, frozen")
-    table.drag("8C", "column:9")
+    while (game := shown(table))["verdict"] == "winnable":
+        moves = visitor.game()["legal_moves"]
+        move = next((it for it in moves if it["to"].startswith("cell")), moves[0])
+        table.drag(move["card"], move["to"])
+        table.expect_moves(game["counts"]["moves"] + 1)
+    review = visitor.api.get(f"{visitor.path}/review")
+    needed, blocker, proof = map(review["explanation"].get, ("needed", "blocker", "text"))
+    expect(table.standing).to_have_text(review["lesson"])
+    assert table.notice.locator(".words").evaluate("it => it.scrollHeight <= it.clientHeight + 1")
+    assert (table.marked("needed"), table.marked("blocker")) == ([needed], [blocker])
+    assert sorted(table.marked("frozen")) == sorted(review["explanation"]["frozen"])
+    expect(table.card(blocker)).to_have_attribute("aria-label", re.compile("frozen, in the way$"))
+
+    for card in (needed, blocker):
+        table.tap_aside()
+        table.card(card).tap(position={"x": 15, "y": 8})
+        expect(table.passing).not_to_be_empty()
+    expect(table.passing).to_be_empty()
+    expect(table.standing).to_have_text(review["lesson"])
+    table.press("Why?")
+    expect(table.standing).to_have_text(f"{proof} The hatched cards can never move.")
+    table.press("Lesson")
+    expect(table.standing).to_have_text(review["lesson"])
+
     table.page.reload()
-    expect(table.notice).to_contain_text("This game can no longer be won. The Ace of hearts")
+    expect(table.standing).to_have_text(review["lesson"])
     table.press("Take it back")
-    table.expect_moves(1)
-    expect(table.root.locator(".frozen")).to_have_count(0)
+    table.expect_moves(review["losing_move"]["number"] - 1)
+    assert table.marked("frozen") == table.marked("needed") == table.marked("blocker") == []
+    assert table.marked("hinted") == [review["better_move"]["card"]]
+    table.press("Play it")
+    expect(table.standing).to_have_text("The coach will say when a move loses.")
+    assert shown(table)["verdict"] == "winnable"
     won = table.win(visitor.api)
     assert (won["coach"], won["counts"]["hints"]) == (True, 1)
+
+
+def test_a_late_verdict_blames_the_move_that_lost_and_not_a_later_one(visitor):
+    table = visitor.open_game(deal=124, coach=True)
+    moves, reviews = hold(table.page, "**/moves"), hold(table.page, "**/review")
+    for card in ("TC", "QD"):
+        table.click(card)
+    release(table.page, "**/moves", moves)
+    expect(table.standing).to_have_text("This game can no longer be won.")
+    take_back = table.page.get_by_role("button", name="Take it back").element_handle()
+    release(table.page, "**/review", reviews)
+    expect(table.standing).to_have_text(lesson_of(visitor))
+    assert "10 of clubs" in lesson_of(visitor).partition(". ")[0]
+    take_back.click()
+    table.expect_moves(0)
+
+
+def test_a_late_lesson_is_not_shown_for_a_move_that_was_taken_back(visitor):
+    table, answers = visitor.open_game(deal=1, coach=True), []
+    table.page.route("**/review", lambda route: answers.append((route, route.fetch())), times=1)
+    lose(table)
+    eventually(table.page, lambda: len(answers), 1)
+    table.press("Take it back")
+    expect(table.page.locator("#game-score")).to_have_attribute("title", "1 move by hand")
+    table.drag("8S", "cell:3")
+    eventually(table.page, lambda: visitor.game()["verdict"], "unwinnable")
+    expect(table.standing).to_have_text(lesson_of(visitor))
+    [(route, answer)] = answers
+    assert answer.json()["lesson"] != lesson_of(visitor)
+    route.fulfill(response=answer)
+    expect(table.settle().standing).to_have_text(lesson_of(visitor))
+
+
+def test_a_lesson_outlasts_later_moves_and_follows_another_device(visitor):
+    table = visitor.open_game(deal=1, coach=True)
+    lose(table)
+    table.expect_moves(2)
+    first = lesson_of(visitor)
+    table.drag("8C", "column:9")
+    table.press("Undo")
+    expect(table.settle().standing).to_have_text(first)
+    actions = [{"type": "undo"}, {"card": "8S", "to": "cell"}]
+    visitor.api.post(f"{visitor.path}/batch", {"actions": actions})
+    assert lesson_of(visitor) != first
+    expect(table.standing).to_have_text(lesson_of(visitor))
+
+
+def test_a_deal_that_was_lost_from_the_start_has_nothing_to_take_back(visitor):
+    table = visitor.open_game(variant="bakers_game", deal=10, coach=True)
+    table.page.keyboard.press("1")
+    table.expect_moves(1)
+    expect(table.standing).to_have_text("This deal cannot be won, however it is played.")
+    expect(table.notice.get_by_role("button")).to_have_text(["Why?"])
+
+
+def test_a_hint_says_its_first_move_once_and_marks_the_card_that_it_digs_for(visitor):
+    table = visitor.open("/?deal=2")
+    table.press("Hint")
+    expect(table.standing).to_contain_text("Ace of hearts")
+    assert table.standing.inner_text().count("8 of hearts onto the 9 of hearts") == 1
+    assert (table.marked("hinted"), table.marked("needed")) == (["8H"], ["AH"])
+    table.element.evaluate("it => it.messages = {explanation: ({needed}) => `But: ${needed}.`}")
+    expect(table.standing).to_have_text("Move the 8 of hearts onto the 9 of hearts. But: AH.")
 
 
 def test_a_daily_is_coached_only_after_a_warning(visitor):
@@ -71,63 +165,19 @@ def test_without_the_coach_a_hint_explains_and_a_replay_plays_on(visitor):
     lose(table)
     table.drag("8C", "column:9")
     table.press("Hint")
-    expect(table.notice).to_contain_text("lost by moving the 4 of diamonds to a cell. The Ace")
+    expect(table.standing).to_contain_text(re.compile("4 of diamonds.* lost the game"))
+    assert (table.marked("needed"), table.marked("blocker")) == (["AH"], ["3S"])
     expect(table.root.locator(".frozen").first).to_be_visible()
     visitor.api.post(f"{visitor.path}/resign")
     table.page.get_by_role("link", name="Review").click()
     table.press("Show me")
+    table.press("Why?")
     expect(table.page.locator(".replay .frozen")).to_have_count(24)
     table.press("Better plan")
     expect(table.page.locator(".replay .notice")).to_contain_text("Dig for the Ace of hearts")
     table.press("Play on with the coach")
     expect(table.page.locator("#game-name")).to_have_text("Custom layout")
     assert (visitor.game()["verdict"], table.position()["cells"][2:]) == ("winnable", ["6D", None])
-
-
-def test_the_page_keeps_a_rating_and_keeps_puzzles_out_of_history(new_visitor):
-    visitor = new_visitor(**PHONE)
-    visitor.open().visit("Puzzles")
-    page, table = visitor.page, Table(visitor.page, ".puzzles seahaven-game")
-    expect(table.notice).to_contain_text("Get one more card home")
-    solve_puzzle(table, visitor.api)
-    expect(table.notice).to_contain_text(re.compile(r"Solved! Rating \+\d+"))
-    table.press("Next")
-    expect(table.notice).to_contain_text("Get one more card home")
-    failed = shown(table)["puzzle"]["id"]
-    fail_puzzle(table, visitor.api)
-    # The reason comes later, and replaces the buttons.
-    with_reason = re.compile(r"Not solved\. Rating .\d+\. That move lost the game\. \w")
-    expect(table.notice).to_contain_text(with_reason)
-    table.press("Try again")
-    expect(table.notice).to_contain_text("Get one more card home")
-    page.reload()
-    expect(table.notice).to_contain_text("Get one more card home")
-    assert shown(table)["puzzle"]["id"] == failed
-    solve_puzzle(table, visitor.api)
-    expect(table.notice).to_contain_text("Solved! Only your first try is rated.")
-    page.reload()
-    rating = visitor.api.get("/v1/me/stats")["puzzles"]["rating"]
-    expect(page.locator(".puzzles header")).to_contain_text(f"Rating {rating} · 1 solved")
-    page.get_by_role("link", name="Today's puzzle").click()
-    daily = visitor.api.get("/v1/daily/today/puzzle")["id"]
-    expect(table.element).to_contain_text(f"Puzzle {daily},")
-    table.visit("History")
-    expect(page.get_by_text("Games appear here")).to_be_visible()
-
-
-def test_an_element_fires_a_puzzles_result_once_and_words_its_explanations(embed, server):
-    script = """window.results = [];
-        const note = ({detail}) => results.push(detail.confirmed.puzzle.result);
-        addEventListener("seahaven-puzzle", note);
-        const explanation = ({frozen}) => `Gelées: ${frozen.length}`;
-        document.querySelector("seahaven-game").messages = {explanation};"""
-    page = embed('<seahaven-game puzzle="7"></seahaven-game>', script)
-    table = Table(page)
-    fail_puzzle(table, server.api)
-    expect(table.notice).to_contain_text(re.compile(r"Gelées: \d+"))
-    table.press("Undo")
-    expect(table.notice).to_contain_text("An earlier move lost the game.")
-    assert page.evaluate("results") == ["failed"]
 
 
 def test_the_attribute_never_coaches_a_resumed_game(embed, server):
@@ -148,14 +198,13 @@ def test_take_it_back_stops_and_says_why_when_the_undo_is_refused(embed, visitor
     for done in range(0, len(actions), 1000):
         ann.post(f"{game}/batch", {"actions": actions[done : done + 1000]})
     table = Table(embed(f'<seahaven-game deal="1" coach token="{ann.secret}"></seahaven-game>'))
-    expect(table.notice).to_contain_text("The Ace of hearts must go home")
+    expect(table.notice).to_contain_text("lost the game")
     undos = []
     table.page.on("request", lambda it: it.url.endswith("/undo") and undos.append(it))
     table.press("Take it back")
     expect(table.notice).to_contain_text("has reached its limit")
-    # By the time of this answer the coach has had its own, which must not replace the notice.
-    table.settle().element.evaluate("it => it.current.explain()")
-    expect(table.notice).to_contain_text("has reached its limit")
+    table.settle().press("Close")
+    expect(table.notice).to_contain_text("lost the game")
     assert len(undos) == 1
 
 
@@ -164,8 +213,8 @@ def test_a_budget_that_ran_out_is_not_told_as_a_verdict(visitor):
         return lambda route: route.fulfill(json=route.fetch().json() | fields)
 
     table = visitor.open()
-    table.page.route("**/hint", with_fields(undos_to_winnable=None))
-    table.page.route("**/review", with_fields(verdict="unknown", losing_move=None))
+    table.page.route("**/hint", with_fields(lesson=None, losing_move=None))
+    table.page.route("**/review", with_fields(verdict="unknown", losing_move=None, lesson=None))
     lose(table)
     table.press("Hint")
     expect(table.notice).to_contain_text("This game can no longer be won.")
