@@ -199,12 +199,10 @@ def test_a_link_takes_a_number_as_it_is_typed_and_the_rule_options(visitor):
     assert (game["deal"], game["rules"]) == ("32000", {"sequence_moves": False, "autoplay": False})
 
 
-def test_only_a_first_visit_offers_the_rules(visitor):
+def test_a_first_visit_offers_the_rules(visitor):
     table = visitor.open()
     table.notice.get_by_role("button", name="How to play").click()
     expect(table.page.get_by_role("dialog")).to_contain_text("Par is the fewest")
-    table.page.reload()
-    expect(table.settle().notice).to_be_empty()
 
 
 def test_the_dailys_screen_and_name_say_how_it_stands(visitor):
@@ -218,8 +216,7 @@ def test_the_dailys_screen_and_name_say_how_it_stands(visitor):
 
     table.visit("Daily")
     expect(page.locator(".invitation")).to_contain_text("Your game is under way.")
-    with table.opening_a_game():
-        table.press("Continue")
+    table.press("Continue")
     table.press("Undo")
     table.expect_moves(0)
     made = visitor.api.win(visitor.path)["counts"]["card_moves"]
@@ -330,7 +327,8 @@ def test_a_hint_says_when_the_deal_was_never_winnable(visitor):
 
 def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
     table = visitor.open()
-    page, losing = table.page, lose(visitor)
+    page = table.page
+    lose(visitor)
     visitor.api.post(f"{visitor.path}/resign")
     events = visitor.api.every(f"{visitor.path}/events")
     table.visit("History")
@@ -347,7 +345,7 @@ def test_a_replay_steps_through_the_log_and_marks_the_losing_move(visitor):
 
     expect(page.get_by_title("The losing move")).to_be_visible()
     table.press("Show me")
-    expect(replay.locator(".hinted")).to_have_attribute("data-card", losing["card"])
+    expect(page.locator(".timeline .losing")).to_contain_text("the losing move")
     expect(page.get_by_role("slider")).to_have_value(str(len(events) - 2))
 
 
@@ -390,7 +388,7 @@ def test_a_replay_charts_wasted_moves_and_has_the_best_move_at_any_step(visitor)
     bars.click()
     expect(page.locator(".timeline")).to_contain_text("2 of hearts to a cell: wasted 1 card move")
     expect(page.locator(".best")).to_contain_text("Better: the 6 of diamonds")
-    expect(page.locator(".replay .hinted")).to_have_attribute("data-card", "2H")
+    expect(page.locator(".replay .hinted")).to_have_attribute("data-card", "6D")
 
     # Step 1 was undone, so it is not in the analysis.
     replay = page.get_by_label("Replayed table")

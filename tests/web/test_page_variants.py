@@ -372,22 +372,21 @@ def test_a_lost_freecell_game_is_reviewed_and_played_on_without_par(visitor):
     proofs = watch_for_proofs(visitor)
     table = visitor.open("/?variant=freecell&deal=1941")
     page, path = table.page, visitor.path
-    losing = lose(visitor)
+    lose(visitor)
     visitor.api.post(f"{path}/resign")
     before = visitor.api.every(f"{path}/events")[-3]["position"]
-    better = visitor.api.get(f"{path}/review")["better_move"]
-    result = page.get_by_role("region", name="Result")
-    expect(result).to_contain_text(f"{target_in_words(losing, before)}. Moving")
-    expect(result).to_contain_text(f"{target_in_words(better, before)} would have saved it.")
+    review = visitor.api.get(f"{path}/review")
+    expect(page.get_by_role("region", name="Result")).to_contain_text(review["lesson"])
     with table.opening_a_game():
         table.press("Try again")
     assert (visitor.game()["variant"], visitor.game()["deal"]) == ("freecell", "1941")
 
     page.goto(f"{page.url}#replay/{path.rpartition('/')[2]}")
     expect(page.get_by_title("The losing move")).to_be_visible()
+    table.press("End")
     expect(page.locator(".best")).to_be_empty()
     table.press("Show me")
-    expect(page.locator(".best")).to_contain_text(target_in_words(better, before))
+    expect(page.locator(".best")).to_contain_text(target_in_words(review["better_move"], before))
     with table.opening_a_game():
         table.press("Play on with the coach")
     assert (visitor.game()["position"], proofs) == (before, [])

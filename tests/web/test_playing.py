@@ -52,7 +52,7 @@ def test_a_refused_drop_is_explained_and_taken_back(visitor):
     table.pick_up("6D")
     table.page.mouse.move(610, 50, steps=3)  # Between the cells and the foundations.
     table.page.mouse.up()
-    expect(table.notice).to_be_empty()
+    expect(table.notice).not_to_contain_text("can go on the")
 
 
 def test_the_keyboard_plays(visitor):

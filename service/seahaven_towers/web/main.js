@@ -6,6 +6,7 @@ import { wireDialogs } from "./ui/dialogs.js";
 import { button, byId, el, empty } from "./ui/dom.js";
 import { watchForEchoes } from "./ui/echoes.js";
 import { watchConnection } from "./ui/notices.js";
+import { BadLink, inPlayersWords, isWorthRetrying } from "./ui/problems.js";
 import { dailyView } from "./views/daily.js";
 import { devicesView, linkView } from "./views/devices.js";
 import { openHelp } from "./views/help.js";
@@ -30,6 +31,7 @@ const VIEWS = new Map([
   ["devices", devicesView],
   ["link", linkView],
 ]);
+const BACK_TO_THE_GAME = { label: "Back to the game", href: "#" };
 let visit = new AbortController();
 // The history as it was left for a replay, to come back to.
 let parked = null;
@@ -69,9 +71,13 @@ async function route() {
 
 function trouble(error) {
   if (error.name === "AbortError") return null;
-  if (!(error instanceof Problem)) throw error;
-  const again = error.code === "not_found" ? null : button("Try again", route);
-  return el("div", { class: "sheet" }, empty(error.detail, { role: "alert" }), again);
+  if (!(error instanceof Problem || error instanceof BadLink)) throw error;
+  const { label, href } = error.wayOut ?? BACK_TO_THE_GAME;
+  const onward =
+    error instanceof Problem && isWorthRetrying(error)
+      ? button("Try again", route)
+      : el("a", { class: "button", href }, label);
+  return el("div", { class: "sheet trouble" }, empty(inPlayersWords(error), { role: "alert" }), onward);
 }
 
 function onKey(event) {

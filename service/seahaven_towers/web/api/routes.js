@@ -36,9 +36,11 @@ export async function allEvents(id) {
 
 /** @param {Variant} variant @param {string} deal */
 export const getDeal = (variant, deal) => get(`deals/${encodeURIComponent(deal)}`, { variant });
-/** @param {Variant} variant */
-export const getDaily = (variant, date = "today") =>
-  get(`daily/${encodeURIComponent(date)}`, { variant });
+/** @param {Variant} variant @param {string} date @param {object} [options] */
+export const getDaily = (variant, date, options) =>
+  get(`daily/${encodeURIComponent(date)}`, { variant }, options);
+/** @param {string} date */
+export const getDailyPuzzle = (date) => get(`daily/${date}/puzzle`);
 /** @param {Variant} variant @param {string} deal */
 export const getPar = (variant, deal) => get(`deals/${deal}/par`, { variant }, ONCE);
 /** @param {Position} position @param {Rules} rules */

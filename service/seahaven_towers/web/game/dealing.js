@@ -87,7 +87,7 @@ export async function takeCoach() {
   table.showMessage(
     "The coach will say at once if a move loses. Coached games do not rank, so untick it under New when you are ready.",
   );
-  await shown?.coach();
+  if (shown?.status === "playing") await shown.coach();
 }
 
 /** Sends the moves of games that are on no table any more. */

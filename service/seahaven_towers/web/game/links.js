@@ -5,12 +5,15 @@
 /** @import { Start } from "./dealing.js" */
 
 import * as api from "../api/routes.js";
+import { nullIfMissing } from "../ui/problems.js";
 import { preferredRules } from "./preferences.js";
 import { allowedRules, DEFAULT_VARIANT, isVariant, VARIANTS } from "./variants.js";
 
 const SPELLINGS = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(VARIANTS);
 export const UNKNOWN_VARIANT = `That link names an unknown game. A link can name ${SPELLINGS}.`;
-const UNKNOWN_DEAL = "That link does not hold a deal number, or a day that has begun.";
+export const UNKNOWN_DAY =
+  "That link does not hold the date of a daily deal. The day may be mistyped, or still to come.";
+const UNKNOWN_DEAL = "That link does not hold a deal number. It may be mistyped.";
 
 /** @param {Game} game */
 export function linkTo({ variant, deal, daily, rules }) {
@@ -35,7 +38,10 @@ export const isLink = (query) => ["variant", "deal", "daily"].some((name) => que
 const variantIn = (query) => query.get("variant")?.toLowerCase() ?? DEFAULT_VARIANT;
 
 /** Why `startIn` found nothing in a link. @param {URLSearchParams} query */
-export const faultIn = (query) => (isVariant(variantIn(query)) ? UNKNOWN_DEAL : UNKNOWN_VARIANT);
+export function faultIn(query) {
+  if (!isVariant(variantIn(query))) return UNKNOWN_VARIANT;
+  return query.has("daily") ? UNKNOWN_DAY : UNKNOWN_DEAL;
+}
 
 /**
  * The server reads the number or the date, so a link takes all that the API does. Null if it is bad.
@@ -53,8 +59,6 @@ export async function startIn(query) {
   const [deal, daily] = [query.get("deal"), query.get("daily")];
   if (deal === null && daily === null) return { ...common, winnable: true };
   const asking = daily ? api.getDaily(variant, daily) : deal ? api.getDeal(variant, deal) : null;
-  const found = await asking?.catch((problem) => {
-    if (problem.code !== "not_found" && problem.code !== "invalid_request") throw problem;
-  });
+  const found = await asking?.catch(nullIfMissing);
   return found ? { ...common, ...(daily ? { daily: found.date } : { deal: found.deal }) } : null;
 }

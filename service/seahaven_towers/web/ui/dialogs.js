@@ -8,7 +8,14 @@ export function wireDialogs() {
       const closer = target.closest("[data-close]");
       if (closer) dialog.close(closer.dataset.close);
     });
+    dialog.addEventListener("close", focusTable);
   }
+}
+
+/** A browser gives the focus back to the dialog's opener, which the next Enter would press again. */
+function focusTable() {
+  if (document.querySelector("dialog[open]")) return;
+  document.querySelector("main > :not([hidden]) :is(seahaven-game, seahaven-board)")?.focus();
 }
 
 /** Resolves to whether the player agreed. */

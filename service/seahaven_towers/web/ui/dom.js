@@ -1,5 +1,7 @@
 // Builds elements. Strings become text nodes, never markup, so a player's name is safe anywhere.
 
+import { inPlayersWords } from "./problems.js";
+
 export const byId = (id) => document.getElementById(id);
 
 /** `el("a", {href, onclick}, "text", child)`. Attributes and children that are null are left out. */
@@ -50,7 +52,7 @@ export function failureLine(text = "") {
     const pressed = event.currentTarget;
     pressed.disabled = true;
     line.textContent = "";
-    await action().catch((problem) => (line.textContent = problem.message));
+    await action().catch((problem) => (line.textContent = inPlayersWords(problem)));
     pressed.disabled = false;
   };
   return { line, attempt };

@@ -1,52 +1,73 @@
 // A day's deal and its leaderboard, its week's standings, and the name that the player goes by there.
 
-import { gameName, Problem, variantName, variants } from "../../kit/seahaven.js";
+import { gameName, variantName, variants } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
-import { dailyHash, UNKNOWN_VARIANT } from "../game/links.js";
+import { dailyHash, UNKNOWN_DAY, UNKNOWN_VARIANT } from "../game/links.js";
 import { chooseVariant, chosenVariant } from "../game/preferences.js";
+import { followDays, todaysDaily } from "../game/today.js";
 import { DEFAULT_VARIANT, isVariant } from "../game/variants.js";
 import { button, dataRow, dataTable, el, empty } from "../ui/dom.js";
+import { BadLink, inPlayersWords, nullIfMissing } from "../ui/problems.js";
 import { addDays, counted, dayName, duration, overPar } from "../ui/words.js";
 import { gameRow, section } from "./history.js";
 import { nameForm } from "./name.js";
-import { switchTo } from "./play.js";
+import { switchTo, takeUp } from "./play.js";
+import { nextDailyInWords, streakInWords } from "./streak.js";
 import { pickedContent, variantPicker } from "./variant-picker.js";
 
 const LEADERS = 25;
 const NEIGHBOURS = 11;
 const RECENT_GAMES = 200;
+const TO_TODAY = { label: "Today's daily", href: "#daily" };
 
-export async function dailyView(date, _signal, named) {
+export async function dailyView(date, signal, named) {
+  if (isVariant(date)) return dailyView("today", signal, date);
   // An address with a date is a link, which means the same to everyone.
-  const variant = named ?? (date ? DEFAULT_VARIANT : chosenVariant());
-  if (!isVariant(variant)) throw new Problem({ code: "not_found", detail: UNKNOWN_VARIANT });
-  const showAddress = (shown) => history.replaceState(null, "", dailyHash(shown, date || "today"));
-  showAddress(variant);
-  const today = await api.getDaily(variant);
-  const { date: day } = date && date !== "today" ? await api.getDaily(variant, date) : today;
+  let variant = named ?? (date ? DEFAULT_VARIANT : chosenVariant());
+  if (!isVariant(variant)) throw new BadLink(UNKNOWN_VARIANT, TO_TODAY);
+  const showAddress = () => history.replaceState(null, "", dailyHash(variant, date || "today"));
+  showAddress();
 
-  const days = el("div", { class: "buttons" });
-  function showDays(shown) {
-    const dayLink = (by, label) =>
-      el("a", { class: "button small", href: dailyHash(shown, addDays(day, by)) }, label);
-    days.replaceChildren(dayLink(-1, "Earlier"), day < today.date ? dayLink(1, "Later") : "");
+  async function contentOn(today) {
+    const isToday = !date || date === "today" || date === today.date;
+    const daily = isToday ? today : await api.getDaily(variant, date).catch(nullIfMissing);
+    if (!daily) throw new BadLink(UNKNOWN_DAY, TO_TODAY);
+
+    const days = el("div", { class: "buttons" });
+    const showDays = () => days.replaceChildren(...dayLinks(variant, daily.date, today.date));
+    showDays();
+    const picker = variantPicker(variant, (picked) => {
+      variant = picked;
+      chooseVariant(picked);
+      showAddress();
+      showDays();
+    });
+    const contentOf = async (picked) =>
+      dailyOf(picked === daily.variant ? daily : await api.getDaily(picked, daily.date), today.date);
+    return [
+      el("header", {}, el("h2", {}, gameName({ daily: daily.date })), days, picker),
+      await pickedContent(picker, contentOf),
+    ];
   }
-  showDays(variant);
-  const picker = variantPicker(variant, (picked) => {
-    chooseVariant(picked);
-    showAddress(picked);
-    showDays(picked);
-  });
-  return el(
-    "div",
-    { class: "sheet wide" },
-    el("header", {}, el("h2", {}, gameName({ daily: day })), days, picker),
-    await pickedContent(picker, (picked) => dailyOf(picked, day)),
-  );
+
+  const today = await todaysDaily(variant);
+  const sheet = el("div", { class: "sheet wide" }, await contentOn(today));
+  const failure = (problem) => [empty(inPlayersWords(problem), { role: "alert" })];
+  followDays(today, async (next) => sheet.replaceChildren(...(await contentOn(next).catch(failure))), signal);
+  return sheet;
 }
 
-async function dailyOf(variant, date) {
-  const [daily, me] = await Promise.all([api.getDaily(variant, date), api.getMe()]);
+function dayLinks(variant, shown, today) {
+  // Today goes by that name, so that its screen moves on at midnight.
+  const link = (label, day) =>
+    el("a", { class: "button small", href: dailyHash(variant, day === today ? "today" : day) }, label);
+  const earlier = link("Earlier", addDays(shown, -1));
+  return shown < today ? [earlier, link("Later", addDays(shown, 1))] : [earlier];
+}
+
+async function dailyOf(daily, today) {
+  const { variant } = daily;
+  const me = await api.getMe();
   const { is_graded } = variants[variant];
   const leaders = el("div", {});
   const week = el("div", {});
@@ -60,25 +81,28 @@ async function dailyOf(variant, date) {
       .then((shown) => week.replaceChildren(shown));
     leaders.replaceChildren(leaderboard(await api.getLeaderboard(variant, daily.deal, LEADERS)));
   }
-  const [{ items: tries }, { items: inPlay }] = await Promise.all([
+  const [{ items: tries }, { items: inPlay }, { daily_streak }] = await Promise.all([
     api.listGames({ variant, deal: daily.deal }),
     api.listGames({ variant, status: "playing", played: true, puzzle: false, limit: RECENT_GAMES }),
+    api.getStats(variant),
     refresh(),
   ]);
   const otherDays = inPlay.filter((game) => game.daily && game.daily !== daily.date);
   const begun = tries.filter(({ counts }) => counts.total_moves || counts.hints);
   const spent = begun.length && !begun.some(({ status, ranked }) => ranked && status === "playing");
   const won = begun.findLast(({ status }) => status === "won");
-  const open = begun.some((game) => game.status === "playing" && (game.ranked || game.daily));
+  // A game's clock runs from its deal, so it is under way before its first move.
+  const underWay = [...begun, ...tries].filter((game) => game.status === "playing");
+  const open = underWay.find((game) => game.ranked) ?? underWay.find((game) => game.daily);
   const terms = [
     won ? `You won it in ${counted(won.counts.card_moves, "card move")}.` : "",
-    open ? "Your game is under way." : "",
+    open ? "Your game is under way. Its clock is running." : "",
     spent ? "You have had your ranked try, so another is for practice." : "You get one ranked try.",
   ].join(" ");
 
   const prospects = is_graded ? `It is ${daily.difficulty}, and can be won.` : "It can be won.";
   const tieBreak = is_graded ? "least over par" : "fewest card moves";
-  const play = () => switchTo({ variant, daily: daily.date });
+  const play = () => (open ? takeUp(open.id) : switchTo({ variant, daily: daily.date }));
   return [
     el(
       "div",
@@ -86,6 +110,7 @@ async function dailyOf(variant, date) {
       el("p", {}, `Everyone gets this deal of ${variantName(variant)}. ${prospects} ${terms}`),
       button(open ? "Continue" : spent ? "Practise" : "Play this deal", play, "primary"),
     ),
+    el("p", { class: "streak" }, `${streakInWords(daily_streak)} ${nextDailyInWords(today)}`),
     otherDays.length ? section("Other days that you have begun", otherDays.map((game) => gameRow(game))) : null,
     el(
       "div",

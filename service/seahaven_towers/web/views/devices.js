@@ -81,7 +81,7 @@ export async function linkView(token = "") {
   const agree = async () => {
     // With a token of its own, this device can sign the others out and end this link.
     await client.continueAs(await mint(linked));
-    for (const name of ["game", "displacedGame"]) remember(name, null);
+    for (const name of ["game", "displacedGame", "coachOffered"]) remember(name, null);
     startOver();
     leave();
   };

@@ -4,7 +4,8 @@
 import { variantName, variants } from "../../kit/seahaven.js";
 import { chosenVariant } from "../game/preferences.js";
 import { isVariant, showsPar } from "../game/variants.js";
-import { byId } from "../ui/dom.js";
+import { byId, el } from "../ui/dom.js";
+import { STRATEGY } from "./strategy.js";
 
 const BUILDING = { same_suit: "of the same suit", other_colour: "of the other colour" };
 const RUNS = {
@@ -25,6 +26,7 @@ export function openHelp() {
   part("runs").textContent =
     RUNS[lifts_runs ? "lifted" : kings_only ? "throughCells" : "throughColumns"];
   part("safe").hidden = building === "same_suit";
+  part("strategy").replaceChildren(...STRATEGY[variant].map((line) => el("li", {}, line)));
   part("par").hidden = !showsPar(variant);
   part("last-column").textContent = `${columns % 10}`;
   /** @type {HTMLDialogElement} */ (byId("help")).showModal();

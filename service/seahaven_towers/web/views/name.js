@@ -2,6 +2,7 @@
 
 import * as api from "../api/routes.js";
 import { el } from "../ui/dom.js";
+import { inPlayersWords } from "../ui/problems.js";
 
 const TYPING_MS = 400;
 
@@ -35,7 +36,7 @@ export function nameForm(me, renamed, label, submitted) {
     saving = saving
       .then(rename)
       .then(then)
-      .catch((problem) => (status.textContent = problem.message));
+      .catch((problem) => (status.textContent = inPlayersWords(problem)));
   }
   function onsubmit(event) {
     event.preventDefault();

@@ -12,6 +12,7 @@ import {
   preferredRules,
 } from "../game/preferences.js";
 import { byId } from "../ui/dom.js";
+import { inPlayersWords } from "../ui/problems.js";
 
 const STARTS = {
   winnable: { winnable: true },
@@ -86,7 +87,7 @@ export function openNewGame() {
       await deal({ variant: variant.value, ...chosen(), coach: coach.checked }, { signal });
       dialog.close();
     } catch (problem) {
-      if (!signal.aborted) showError(problem.errors?.deal?.[0] ?? problem.message);
+      if (!signal.aborted) showError(problem.errors?.deal?.[0] ?? inPlayersWords(problem));
     }
     if (!signal.aborted) submit.disabled = false;
   };

@@ -2,17 +2,27 @@
 
 import * as api from "../api/routes.js";
 import { startOf } from "../game/dealing.js";
+import { dailyHash } from "../game/links.js";
 import { showScore } from "../game/scores.js";
+import { followDays, todaysDaily } from "../game/today.js";
 import { fullGameName } from "../game/variants.js";
 import { button, byId, el, figures } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { counted, duration } from "../ui/words.js";
 import { usualStart } from "./new-game.js";
+import { nextDailyInWords, streakInWords } from "./streak.js";
 import { verdictOf } from "./verdict.js";
 
-export const hideOutcome = () => byId("outcome").replaceChildren();
+let showing = new AbortController();
+
+export function hideOutcome() {
+  showing.abort();
+  showing = new AbortController();
+  byId("outcome").replaceChildren();
+}
 
 export async function showOutcome(game, tools) {
+  hideOutcome();
   const won = game.status === "won";
   const title = won ? "You won!" : "Resigned";
   const seconds = (Date.parse(game.finished_at) - Date.parse(game.created_at)) / 1000;
@@ -39,19 +49,30 @@ export async function showOutcome(game, tools) {
     el("p", { class: "aside" }, fullGameName(game)),
     won ? [score, figures({ Time: duration(seconds), Undos: game.counts.undos })] : null,
     remark,
+    game.daily ? streakLine(game, showing.signal) : null,
     el("div", { class: "buttons" }, replay, again, next),
   );
   byId("outcome").replaceChildren(panel);
   // Not the button, which a key meant for one more card would press.
   if (!document.querySelector("dialog[open]")) panel.focus();
 
-  remark.textContent = won ? await praise(game) : await verdict(game).catch(() => verdictOf(null, []));
+  remark.textContent = won ? await praise(game) : verdictOf(await api.getReview(game.id).catch(() => null));
   if (remark.isConnected) announce(`${title} ${score.textContent}. ${remark.textContent}`);
 }
 
-async function verdict({ id }) {
-  const review = await api.getReview(id);
-  return verdictOf(review, review.losing_move ? await api.allEvents(id) : []);
+function streakLine({ variant, daily }, signal) {
+  const line = el("p", { class: "streak" });
+  async function fill() {
+    const [{ daily_streak }, today] = await Promise.all([api.getStats(variant), todaysDaily(variant)]);
+    const newer = el("a", { href: dailyHash(variant, "today") }, "A newer daily is out.");
+    const show = ({ date }) =>
+      line.replaceChildren(`${streakInWords(daily_streak)} `, date > daily ? newer : nextDailyInWords(date));
+    show(today);
+    followDays(today, show, signal);
+  }
+  // The result stands without this.
+  fill().catch(() => {});
+  return line;
 }
 
 async function praise({ variant, deal, daily, ranked, counts, coach }) {

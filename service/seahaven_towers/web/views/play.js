@@ -3,7 +3,7 @@
 
 /** @import { Start } from "../game/dealing.js" */
 
-import { gameName, Problem, variantName } from "../../kit/seahaven.js";
+import { gameName, Problem, variantName, variants } from "../../kit/seahaven.js";
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
 import { isForgetful, recall, remember } from "../api/storage.js";
@@ -15,13 +15,14 @@ import {
   resumeNewest,
   sendLeftActions,
   table,
-  takeCoach,
 } from "../game/dealing.js";
 import { faultIn, isLink, startIn } from "../game/links.js";
 import { chooseVariant, chosenVariant } from "../game/preferences.js";
 import { showScore } from "../game/scores.js";
 import { byId } from "../ui/dom.js";
+import { inPlayersWords } from "../ui/problems.js";
 import { counted } from "../ui/words.js";
+import { offerCoach, watchCoachOffer } from "./coach-offer.js";
 import { openNewGame } from "./new-game.js";
 import { hideOutcome, showOutcome } from "./outcome.js";
 import { shareDeal } from "./share.js";
@@ -54,6 +55,7 @@ export function wire() {
   part("open-new-game").onclick = openNewGame;
   part("open-share").onclick = () => game?.confirmed.deal && shareDeal(game.confirmed);
   table.addEventListener("seahaven-change", changed);
+  watchCoachOffer(failed);
   table.addEventListener("seahaven-error", (event) => {
     const { code } = /** @type {CustomEvent} */ (event).detail;
     if (code === "wrong_player" && game) {
@@ -121,20 +123,27 @@ export function takeUp(id) {
 
 /** Deals, and says what a player who did not ask for it should know. @param {Start} start @param {string} [reason] */
 async function dealAfresh(start, reason) {
-  const isNewcomer = !recall("game");
+  const isFirstGame = !recall("game");
   // Until a newcomer has chosen a game, it is the one of the link that brought them.
-  if (isNewcomer && !recall("variant")) chooseVariant(start.variant);
-  await deal(start);
+  if (isFirstGame && !recall("variant")) chooseVariant(start.variant);
+  const isNewcomer = isFirstGame && !(await hasPlayedElsewhere());
+  if (isNewcomer) offerCoach();
+  await deal(isNewcomer ? easiest(start) : start);
   const text = isForgetful()
     ? "This browser blocks storage, so a reload will lose your game."
     : reason;
   guestLost = false;
-  const help = {
-    "How to play": () => part("open-help").click(),
-    "Coach me": () => takeCoach().catch(failed),
-  };
   if (text) table.showMessage(text);
-  else if (isNewcomer) table.showMessage("New here? Try the coach.", help);
+}
+
+/** As on another device, or in a race. */
+const hasPlayedElsewhere = async () =>
+  Boolean(client.guestToken) && (await api.listGames({ played: true, limit: 1 })).items.length > 0;
+
+/** Only a deal that is left to chance can be made easy, in a variant with difficulties. @type {(start: Start) => Start} */
+function easiest(start) {
+  const { variant, rules, winnable } = start;
+  return winnable && variants[variant].is_graded ? { variant, rules, difficulty: "easy" } : start;
 }
 
 function changed() {
@@ -160,6 +169,5 @@ function changed() {
 function failed(error) {
   if (!(error instanceof Problem)) return reportError(error);
   if (error.code === "forbidden") document.body.classList.add("closed");
-  else
-    table.showMessage(error.detail, game?.status === "playing" ? {} : { "New game": openNewGame });
+  else table.showMessage(inPlayersWords(error), game ? {} : { "New game": openNewGame });
 }

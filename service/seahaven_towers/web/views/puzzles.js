@@ -1,17 +1,20 @@
 // @ts-check
-// The puzzle trainer: the kit's element, under the player's rating and daily streak.
+// The puzzle trainer: the kit's element, under the player's rating and their daily results.
+
+/** @import { GameSummary } from "../../kit/types/api.js" */
 
 import { client } from "../api/client.js";
 import * as api from "../api/routes.js";
 import { dailyHash } from "../game/links.js";
+import { followDays, todaysDaily } from "../game/today.js";
 import { el } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 import { forwardKey } from "./play.js";
 
 const VARIANT = "seahaven";
 
-/** @param {string | undefined} which "daily" for the day's puzzle. */
-export async function puzzlesView(which) {
+/** @param {string | undefined} which "daily" for the day's puzzle. @param {AbortSignal} signal */
+export async function puzzlesView(which, signal) {
   const isDaily = which === "daily";
   const figures = el("p", { role: "status" });
   const trainer = el("seahaven-game", {
@@ -20,24 +23,37 @@ export async function puzzlesView(which) {
   });
   trainer.token = () => client.guestToken;
 
+  let today = await todaysDaily(VARIANT);
   async function showFigures() {
-    const { puzzles, daily_streak } = await api.getStats(VARIANT);
+    const [{ puzzles, daily_streak }, results] = await Promise.all([
+      api.getStats(VARIANT),
+      resultsOn(today.date),
+    ]);
     figures.replaceChildren(
-      el("b", {}, `Rating ${puzzles.rating}`),
-      ` · ${puzzles.solved} solved · `,
+      el("span", {}, el("b", {}, `Rating ${puzzles.rating}`), ` · ${puzzles.solved} solved`),
       el(
         "a",
         { href: dailyHash(VARIANT, "today") },
         `Daily deal streak: ${counted(daily_streak.current, "day")}`,
       ),
+      resultBadge(results),
     );
   }
   await showFigures();
   // The figures stay as they were if they cannot be had.
-  trainer.addEventListener("seahaven-puzzle", () => showFigures().catch(() => {}));
+  const refresh = () => showFigures().catch(() => {});
+  trainer.addEventListener("seahaven-puzzle", refresh);
+  followDays(
+    today,
+    (next) => {
+      today = next;
+      refresh();
+    },
+    signal,
+  );
   // The page's client replaces a guest whom the server no longer knows, at its next request.
   trainer.addEventListener("seahaven-error", (/** @type {CustomEvent} */ { detail }) => {
-    if (detail.status === 401) showFigures().catch(() => {});
+    if (detail.status === 401) refresh();
   });
   /** @type {string | undefined} */
   let first;
@@ -56,4 +72,22 @@ export async function puzzlesView(which) {
   view.dataset.variant = VARIANT;
   view.onKey = (/** @type {KeyboardEvent} */ event) => forwardKey(trainer, event);
   return view;
+}
+
+/** Of the player's tries at that day's puzzle, oldest first. @param {string} date */
+async function resultsOn(date) {
+  const { id } = await api.getDailyPuzzle(date);
+  const query = { puzzle: true, since: `${date}T00:00:00Z`, order: "asc", limit: 1000 };
+  /** @type {{items: GameSummary[]}} */
+  const { items } = await api.listGames(query);
+  return items.flatMap(({ puzzle }) => (puzzle?.id === id && puzzle?.result) || []);
+}
+
+/** @param {string[]} results */
+function resultBadge(results) {
+  const badge = (/** @type {string} */ kind, /** @type {string} */ words) =>
+    el("span", { class: `badge ${kind}` }, `Today's puzzle: ${words}`);
+  if (!results.length) return badge("playing", "still to solve");
+  if (!results.includes("solved")) return badge("resigned", "failed");
+  return badge("won", results[0] === "solved" ? "solved" : "solved on a retry");
 }

@@ -1,16 +1,17 @@
 // Steps through a game's log. Each event has its position and its steps, so no rules are needed.
 
-import { moveName, Problem } from "../../kit/seahaven.js";
+import { messages, moveName } from "../../kit/seahaven.js";
 import * as api from "../api/routes.js";
 import { startOf } from "../game/dealing.js";
 import { showScore } from "../game/scores.js";
 import { fullGameName, showsPar } from "../game/variants.js";
 import { byId } from "../ui/dom.js";
+import { BadLink, nullIfMissing } from "../ui/problems.js";
 import { capital } from "../ui/words.js";
 import { Coach } from "./coaching.js";
-import { switchTo } from "./play.js";
+import { switchTo, takeUp } from "./play.js";
+import { teachingAt } from "./replay-lesson.js";
 import { shareReplay } from "./share.js";
-import { verdictOf } from "./verdict.js";
 
 const EVENT_NAMES = {
   deal: "The deal",
@@ -30,14 +31,14 @@ const NOT_SHARED =
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export async function replayView(id) {
-  const game = await api.getGame(id).catch((problem) => {
-    throw problem.code === "not_found" ? new Problem({ ...problem, detail: NOT_SHARED }) : problem;
-  });
+  const game = id && (await api.getGame(id).catch(nullIfMissing));
+  if (!game) throw new BadLink(NOT_SHARED);
   const events = await api.allEvents(id);
   // Only its own player is sent a game's metadata, its review and its analysis.
   const mine = "metadata" in game;
-  const resigned = mine && game.status === "resigned";
-  const review = resigned ? await api.getReview(id).catch(() => null) : null;
+  const finished = game.status !== "playing";
+  const isReviewed = mine && (finished ? game.status === "resigned" : game.verdict === "unwinnable");
+  const review = isReviewed ? await api.getReview(id).catch(() => null) : null;
   const losing = review?.losing_move;
 
   const view = document.importNode(byId("replay-template").content.firstElementChild, true);
@@ -64,19 +65,19 @@ export async function replayView(id) {
     advise();
   }
 
-  // The losing step shows why it lost, and the step before it what would have won.
-  function explain() {
-    if (!review?.explanation) return;
-    const isLost = version === (losing?.version ?? 0);
-    const isBefore = losing && version === losing.version - 1;
-    board.frozen = isLost ? review.explanation.frozen : null;
-    part("verdict").textContent = isLost
-      ? `${losing ? "That move lost the game." : verdictOf(review, events)} ${review.explanation.text}`
-      : isBefore
-        ? `The next move lost. This plan keeps the game winnable: ${review.better_plan.text}`
-        : verdictOf(review, events);
-    part("blame").textContent = isLost ? "Better plan" : "Show me";
-    part("retry").hidden = !losing || !(isLost || isBefore);
+  function explain(showsProof = false) {
+    if (!isReviewed) return;
+    const { text, marked, proof, advice } = teachingAt(review, events, version);
+    board.needed = marked?.needed ?? null;
+    board.blocker = marked?.blocker ?? null;
+    board.frozen = showsProof ? marked.frozen : null;
+    part("verdict").textContent = showsProof ? proof : text;
+    part("verdict").scrollTop = 0;
+    part("proof").hidden = !proof;
+    part("proof").textContent = showsProof ? messages.hideProof : messages.showProof;
+    part("proof").onclick = () => explain(!showsProof);
+    part("blame").textContent = version === losing?.version ? "Better plan" : "Show me";
+    part("retry").hidden = !advice;
   }
 
   function describe() {
@@ -91,25 +92,31 @@ export async function replayView(id) {
     part("caption").className = isLosing ? "losing" : cost ? "wasteful" : "";
   }
 
+  function recommend(label, move, position) {
+    part("best").textContent = move ? `${label}: the ${moveName(move, position)}` : "";
+    // A move that was better one step ago may have nowhere to go now, so only its card is marked.
+    board.highlight = move && position !== events[version].position ? [move.card] : move;
+  }
+
+  // The review's move comes first, since the analysis may know another that is as good.
   async function advise() {
     const asked = version;
-    const { position, move } = events[asked];
-    const better = asked === losing?.version ? review.better_move : coach?.betterThan(asked);
-    board.classList.toggle("blaming", Boolean(better));
-    board.highlight = better ? [move.card] : null;
-    part("best").textContent = better ? `Better: the ${moveName(better, events[asked - 1].position)}` : "";
-    if (better) return;
+    const { position } = events[asked];
+    const { advice } = teachingAt(review, events, asked);
+    if (advice) return recommend(asked === losing.version ? "Better" : "Safe from here", advice.move, advice.position);
+    const better = coach?.betterThan(asked) ?? null;
+    recommend("Better", better, events[asked - 1]?.position);
+    if (better || !finished) return;
     // A step that the slider only passes is not worth a search.
     if (coach && !coach.knows(position)) await pause(LINGER_MS);
     const best = asked === version && (await coach?.bestMove(position));
-    if (!best || asked !== version) return;
-    part("best").textContent = `Best from here: the ${moveName(best, position)}`;
-    if (!film) board.highlight = best;
+    if (best && asked === version) recommend("Best from here", best, position);
   }
 
   async function bringCoach() {
     // The replay stands without the analysis, which has nothing for it where there is no par.
-    const analysis = mine && showsPar(game.variant) ? await api.getAnalysis(id).catch(() => null) : null;
+    const isAnalysed = mine && finished && showsPar(game.variant);
+    const analysis = isAnalysed ? await api.getAnalysis(id).catch(() => null) : null;
     coach = new Coach(game, events, analysis?.line ?? []);
     part("costs").replaceChildren(...coach.bars(last, losing, stepInto));
     describe();
@@ -150,6 +157,8 @@ export async function replayView(id) {
   part("name").textContent = mine
     ? `Replay: ${fullGameName(game)}`
     : `${fullGameName(game)}, played by ${game.player.name ?? "a guest"}`;
+  // The name must not wrap anew when the count gains a digit.
+  part("count").style.minWidth = `${`${last} / ${last}`.length}ch`;
   slider.max = last;
   slider.oninput = () => jump(slider.valueAsNumber);
   part("first").onclick = () => jump(0);
@@ -168,16 +177,15 @@ export async function replayView(id) {
     return Boolean(name);
   };
 
-  const finished = game.status !== "playing";
-  const hasAdvice = finished && (showsPar(game.variant) || Boolean(losing));
-  part("review").hidden = !finished;
+  const hasAdvice = (finished && showsPar(game.variant)) || Boolean(losing);
+  part("review").hidden = !finished && !isReviewed;
+  part("review").classList.toggle("teaching", Boolean(review?.explanation));
   part("best").hidden = part("costs").hidden = !hasAdvice;
-  if (resigned) part("verdict").textContent = verdictOf(review, events);
-  else if (finished) showScore(part("verdict"), game);
+  if (finished && !isReviewed) showScore(part("verdict"), game);
   part("blame").hidden = !losing;
   part("blame").onclick = () =>
     version === losing.version ? jump(version - 1) : stepInto(losing.version);
-  part("retry").onclick = () =>
+  const playOn = () =>
     switchTo(
       {
         variant: game.variant,
@@ -187,6 +195,9 @@ export async function replayView(id) {
       },
       "This is the position before the losing move. The coach is on, and it counts in no statistics.",
     );
+  // A game that is still in play can take the losing move back at its own table.
+  part("retry").textContent = finished ? "Play on with the coach" : "Back to the game";
+  part("retry").onclick = finished ? playOn : () => takeUp(id);
   show(0);
   if (hasAdvice) bringCoach();
   return view;

@@ -6,6 +6,7 @@
 import * as api from "../api/routes.js";
 import { linkTo, linkToScreen } from "../game/links.js";
 import { button, byId, el } from "../ui/dom.js";
+import { inPlayersWords } from "../ui/problems.js";
 
 const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(`share-${name}`));
 
@@ -52,8 +53,8 @@ export function shareReplay(id) {
 }
 
 /** @param {Error} problem */
-function failed({ message }) {
-  part("error").textContent = message;
+function failed(problem) {
+  part("error").textContent = inPlayersWords(problem);
 }
 
 /** @param {string} title */

@@ -6,6 +6,7 @@
 import { variantName } from "../../kit/seahaven.js";
 import { VARIANTS } from "../game/variants.js";
 import { el, empty } from "../ui/dom.js";
+import { inPlayersWords } from "../ui/problems.js";
 
 /**
  * @param {Variant | ""} selected
@@ -40,7 +41,9 @@ export async function pickedContent(picker, contentOf) {
     const next = container([]);
     shown.replaceWith(next);
     shown = next;
-    const content = await load().catch(({ message }) => [empty(message, { role: "alert" })]);
+    const content = await load().catch((problem) => [
+      empty(inPlayersWords(problem), { role: "alert" }),
+    ]);
     next.append(...container(content).childNodes);
   });
   return shown;
