@@ -96,7 +96,7 @@ export const STYLES = `
 /* Eight columns grow long in most games. So the corners shrink to fit first, and the cards only after that. */
 .table[data-columns="8"] {
   --columns: 8;
-  --tallest: max(12cqh, (100cqh - 2.3em - (var(--longest) - 1) * 0.85em) / 2);
+  --tallest: max(10cqh, (100cqh - 2.3em - (var(--longest) - 1) * 0.85em) / 2);
   --seahaven_width: min(11.1cqw, 17.5cqh, 10em, var(--tallest) / 1.1);
   --seahaven_height: min(var(--seahaven_width) * 1.27, var(--tallest));
   --seahaven_fan: calc(var(--corner) * 1.3);
@@ -122,7 +122,8 @@ export const STYLES = `
 @media (max-height: 30em) and (orientation: landscape) {
   @container (min-width: 26em) { .table[data-columns="8"] {
     --columns: 12; --gap: 0.5cqw;
-    --seahaven_width: min(7.55cqw, 22cqh); --seahaven_height: calc(var(--seahaven_width) * 1.2);
+    --seahaven_width: min(7.55cqw, 22cqh);
+    --seahaven_height: clamp(var(--seahaven_width) * 0.7, 100cqh - 0.8em - (var(--longest) - 1) * 0.73em, var(--seahaven_width) * 1.2);
     --seahaven_fan: calc(var(--seahaven_width) * 0.6); --corner: calc(var(--seahaven_width) * 0.4);
     --fanned: calc(100cqh - 0.8em - var(--seahaven_height));
     padding-block: 0.7em 0.1em;

@@ -63,6 +63,7 @@ export class Game extends EventTarget {
   get id() {
     return this.confirmed.id;
   }
+  /** @returns {ServerGame} */
   get confirmed() {
     return this.#outbox.confirmed;
   }

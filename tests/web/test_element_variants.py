@@ -192,10 +192,12 @@ def test_a_tap_on_a_hinted_card_makes_the_hinted_move(table_with, player):
         under = kind == "column" and position["columns"][int(number)][-1:]
         if under:
             name = table.card(under[0]).get_attribute("aria-label")
-            expect(table.notice).to_contain_text(f"onto the {name}.", ignore_case=True)
+            expect(table.notice).to_contain_text(
+                f"onto the {name.partition(',')[0]}", ignore_case=True
+            )
         else:
-            place = {"cell": "a cell", "column": "an empty column"}.get(kind, "the foundation")
-            expect(table.notice).to_contain_text(f" to {place}.")
+            place = {"cell": "cell", "column": "to an empty column"}.get(kind, "can go home")
+            expect(table.notice).to_contain_text(place)
         table.click(move["card"])
         tapped, wanted = (
             player.post("/v1/validate", {"position": position, "moves": [request]})["position"]

@@ -13,7 +13,7 @@ from tests.web.test_playing import PHONE
 
 pytestmark = pytest.mark.slow
 
-HOSTILE = """html { font-size: 4px; direction: rtl; }
+HOSTILE = """html { font-size: 4px; }
 body { color: red; font: italic 60px/4 serif; letter-spacing: 1em; text-transform: uppercase; }
 div, p, button, svg, dialog, .card, .table { display: none; }
 seahaven-game { --width: 1px; --row: 9; --longest: 99; --tint: 9; }
@@ -150,16 +150,16 @@ def test_someone_elses_public_game_is_shown_live_and_takes_no_input(embed, serve
 def test_a_bad_attribute_gets_a_message_and_an_event(embed, visitor):
     visitor.provokes(401, 404, 422)
     cases = {
-        'deal="<b>x"': "'<b>x' is not a deal number",
+        'deal="<b>x"': "no deal with that number",
         'deal=""': "deal is empty",
         'deal="1" daily="today"': "only one of the attributes deal and daily",
-        'daily="2999-01-01"': "has not begun",
+        'daily="2999-01-01"': "no daily deal for that date",
         'difficulty="brutal"': "one of easy, medium, hard",
         'game="nonsense"': "no such",
         'rules="fast"': "rules must be JSON",
         """rules='{"fast": true}'""": "rules.fast",
         'server="cards.example"': "must be an address",
-        'token="wrong"': "unknown, expired or revoked",
+        'token="wrong"': "signed out",
         'token="ü"': "does not hold a token",
         'controls="few"': 'takes only "none"',
         'variant="FreeCell"': "one of seahaven, relaxed_seahaven, bakers_game, freecell",

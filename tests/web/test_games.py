@@ -295,7 +295,7 @@ def test_hints_show_the_way_and_the_way_back(visitor):
     table = visitor.open()
     table.press("Hint")
     expect(table.root.locator(".hinted")).to_have_count(2)
-    expect(table.notice).to_contain_text("Move the 9 of clubs onto the 10 of clubs.")
+    expect(table.notice).to_contain_text("Move the 9 of clubs onto the 10 of clubs")
     table.press("Hint")
     table.settle()
     assert visitor.game()["counts"]["hints"] == 1
@@ -306,8 +306,8 @@ def test_hints_show_the_way_and_the_way_back(visitor):
     moves = visitor.game()["counts"]["moves"]
     table.page.reload()
     table.settle().press("Hint")
-    expect(table.notice).to_contain_text("This can no longer be won: go back one move.")
-    table.press("Go back")
+    expect(table.notice).to_contain_text("lost the game")
+    table.press("Take it back")
     table.expect_moves(moves - 1)
 
 
@@ -316,7 +316,7 @@ def test_being_stuck_is_noticed(visitor):
     table.click("JC")
     expect(table.notice).to_contain_text("You are stuck")
     table.press("Hint")
-    expect(table.notice).to_contain_text("go back one move")
+    expect(table.notice).to_contain_text("lost the game")
 
 
 def test_a_hint_says_when_the_deal_was_never_winnable(visitor):

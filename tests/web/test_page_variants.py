@@ -77,6 +77,7 @@ def win_by_touch(table, visitor):
         )
         position = wanted["position"]
         if tapped["position"] == position:
+            table.tap_aside()
             table.card(move["card"]).tap(position={"x": 15, "y": 8})
             gestures.add("tap")
         else:

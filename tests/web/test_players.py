@@ -166,7 +166,7 @@ def test_moves_made_offline_outlast_their_token(embed, visitor, server, as_funct
         table.click(card)
     ann.delete("/v1/me/tokens")
     visitor.context.set_offline(False)
-    expect(table.wait).to_contain_text("expired or revoked. Your moves are kept.")
+    expect(table.wait).to_contain_text("Sign in again to go on. Your moves are kept.")
     table.page.evaluate(f"{'signedIn' if as_function else 'game.token'} = {ann.secret!r}")
     if as_function:
         skip_backoff(table.page)

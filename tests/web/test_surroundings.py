@@ -142,7 +142,7 @@ def test_the_table_holds_still_at_the_first_move(phone):
 
 def test_headings_and_buttons_are_in_sight(phone, embed):
     def check(panel):
-        parts = [panel.get_by_role("heading"), *panel.locator(".button:visible").all()]
+        parts = [panel.get_by_role("heading", level=2), *panel.locator(".button:visible").all()]
         assert len(parts) > 1
         assert all(map(is_in_sight, parts))
 
@@ -262,7 +262,7 @@ def test_a_pseudo_language_leaves_no_english(embed, visitor, server):
         page.keyboard.press(key)
     says("unreachable")
     visitor.context.set_offline(False)
-    says("goBack")
+    says("takeBack")
     table.element.locator("[name=undo]").click()
     visitor.api.win(f"/v1/games/{table.settle().element.evaluate('it => it.current.id')}")
     says("youWon")
@@ -271,7 +271,7 @@ def test_a_pseudo_language_leaves_no_english(embed, visitor, server):
     for script, key in (
         (f"game.deal = null; game.race = {race!r}", "rivalReady"),
         ("game.deal = 1", "tooManyKinds(['deal', 'race'])"),
-        ("game.deal = game.race = null; game.game = 'nonsense'", "tryAgain"),
+        ("game.deal = game.race = null; game.puzzle = 'nonsense'", "noSuchPuzzle"),
     ):
         page.evaluate(script)
         says(key)

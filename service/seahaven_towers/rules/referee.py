@@ -17,7 +17,9 @@ def resolve(position: Position, request: Move | MoveRequest, rules: Rules) -> Mo
     target = None if request.target is None else read_target(request.target)
     source = position.place_of(card)
     if source == FOUNDATION:
-        raise IllegalMove(Reason.CARD_ON_FOUNDATION, f"The {card.name} is on its foundation.")
+        raise IllegalMove(
+            Reason.CARD_ON_FOUNDATION, f"The {card.name} is home, and cannot leave its foundation."
+        )
     if request.source is not None and Place(request.source) != source:
         raise IllegalMove(Reason.WRONG_SOURCE, f"The {card.name} is in {source}.")
 

@@ -17,7 +17,7 @@ export function watchConnection(client) {
     const isTold = !dialog && tables.some((table) => table.offsetParent && table.current?.waitingFor);
     if (!client.waitingFor || isTold) return notice.remove();
     const kept = tables.some((table) => table.current?.pending) ? ` ${messages.movesWait}` : "";
-    const text = client.waitingFor.detail + kept;
+    const text = client.waitingFor.describe(messages) + kept;
     if (words.textContent !== text) words.textContent = text;
     const place = dialog ?? byId("connection");
     if (notice.parentNode !== place) place.append(notice);
