@@ -146,8 +146,8 @@ export const messages = {
   solution: (moves) => `The solution is to move the ${moves.join(", then the ")}.`,
   nextPuzzle: "Next",
   puzzleHintText: "With a hint, this puzzle counts as not solved.",
-  puzzleResignText:
-    "The puzzle then counts as not solved, which costs rating on a first try. You will see the solution.",
+  puzzleResignText: "The puzzle then counts as not solved, which costs rating on a first try.",
+  solutionFollows: "You will see the solution.",
   noSuchPuzzle: "There is no such puzzle.",
 
   // Waits. The next five follow the sentence that names the cause.

@@ -22,9 +22,10 @@ export class Coach {
 
   /** After each change of the game. @param {boolean} hasMoved */
   follow(hasMoved) {
-    const { counts, verdict } = this.#playing.game;
+    const { counts, verdict, awaitsPosition } = this.#playing.game;
     if (hasMoved) this.#hint = null;
-    this.#lesson?.follow(counts);
+    // The lesson belongs to the cards on show, which have not gone back yet.
+    if (!awaitsPosition) this.#lesson?.follow(counts);
     if (verdict === "unwinnable" && !this.#lesson?.stands && this.#teaches) this.#review();
   }
 
@@ -94,7 +95,7 @@ export class Coach {
       if (showsProof) text = m.explanation(explanation) + key;
       const turn = () => {
         lesson.showsProof = !showsProof;
-        playing.showAdvice();
+        playing.showAdvice({ passing: null });
       };
       buttons.push([showsProof ? m.hideProof : m.showProof, turn, "proof"]);
     }

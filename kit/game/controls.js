@@ -19,9 +19,6 @@ export function controlFor({ key, ctrlKey, metaKey, altKey, shiftKey, repeat }) 
 /** @param {Game} game */
 const isRankedDaily = ({ confirmed }) => confirmed.daily && confirmed.ranked;
 
-/** @param {Game} game */
-const isOpenPuzzle = ({ confirmed }) => confirmed.puzzle?.result === null;
-
 /** @type {(game: Game, m: Messages) => string} */
 const stakeIn = (game, m) =>
   isRankedDaily(game) && game.counts.total_moves ? ` ${m.rankedTry}` : "";
@@ -38,7 +35,7 @@ export const CONTROLS = {
     const { game } = playing;
     const cost = (/** @type {Messages} */ m) =>
       game.confirmed.puzzle ? m.puzzleHintText : `${m.rankedTry} ${m.hintText}`;
-    const isFree = !isRankedDaily(game) && !isOpenPuzzle(game);
+    const isFree = !isRankedDaily(game) && game.confirmed.puzzle?.result !== null;
     if (isFree || (await view.ask((m) => [m.hintTitle, cost(m), m.takeHint])))
       await playing.showHint();
   },
@@ -49,9 +46,16 @@ export const CONTROLS = {
   },
 
   async resign({ game }, view) {
-    const cost = (/** @type {Messages} */ m) =>
-      isOpenPuzzle(game) ? m.puzzleResignText : m.resignText + stakeIn(game, m);
-    if (await view.ask((m) => [m.resignTitle, cost(m), m.resign])) game.resign();
+    const { puzzle } = game.confirmed;
+    const showsSolution = puzzle && puzzle.result !== "solved";
+    const text = (/** @type {Messages} */ m) =>
+      showsSolution
+        ? `${puzzle.result ? m.resignText : m.puzzleResignText} ${m.solutionFollows}`
+        : m.resignText + stakeIn(game, m);
+    if (!(await view.ask((m) => [m.resignTitle, text(m), m.resign]))) return;
+    // The solution is of the puzzle's own position, and the player may have lost since.
+    if (showsSolution && game.canUndo) game.restart();
+    game.resign();
   },
 
   async new({ game }, view, dealAnother) {

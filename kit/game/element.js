@@ -42,7 +42,9 @@ export class GameElement extends Base {
   /** @type {View} */
   #view = new View(this, (name) => {
     const playing = this.#session?.playing;
-    playing?.attempt(() => CONTROLS[name](playing, this.#view, () => this.#open({ afresh: true })));
+    playing?.attempt(() =>
+      CONTROLS[name](playing, this.#view, () => this.#reopen({ afresh: true })),
+    );
   });
 
   constructor() {
@@ -190,7 +192,9 @@ export class GameElement extends Base {
 
   /** Later, so that several changes, or a move within the page, make one. @param {string} name @param {unknown} value */
   #set(name, value) {
-    if (name === "game" && value !== this.game) this.showMessage("");
+    // At once, so that the page can give a message for the next game before that is open.
+    if (KINDS.includes(name) && (value ?? null) !== (this.#values[name] ?? null))
+      this.showMessage("");
     this.#values[name] = value ?? null;
     if (name === "token") this.#askForToken();
     setTimeout(() => this.#sync());
@@ -228,8 +232,8 @@ export class GameElement extends Base {
     });
 
     if (!this.isConnected) this.#close();
-    else if (!this.#session || changed || this.#needsNewClient)
-      this.#open({ lastId: this.#lastId });
+    else if (this.#needsNewClient) this.#reopen({ lastId: this.#lastId });
+    else if (!this.#session || changed) this.#open({ lastId: this.#lastId });
   }
 
   #close() {
@@ -245,17 +249,20 @@ export class GameElement extends Base {
     view.update({ game: null, isConcealed: false });
   }
 
+  /** The last game's news does not belong to the next. @param {Reopening} [how] */
+  #reopen(how) {
+    this.showMessage("");
+    this.#open(how);
+  }
+
   /** @param {Reopening} [how] */
   #open(how = {}) {
     this.#close();
-    const { game } = this.#values;
-    // A page that gives a game may have given a message with it.
-    if (!game || typeof game !== "object") this.showMessage("");
     const session = new Session({
       element: this,
       view: this.#view,
       values: this.#values,
-      reopen: (again) => this.#open(again),
+      reopen: (again) => this.#reopen(again),
       mayLongPoll: () => [...onPage].indexOf(this) < MOST_LONG_POLLS,
       showWait: () => session.reporter.showWait(),
     });

@@ -2,7 +2,7 @@
 // and is worded afresh whenever anything changes. So no message can destroy another.
 
 /** @import { Messages } from "../messages.js" */
-/** @import { Button, Message } from "./message-box.js" */
+/** @import { Message } from "./message-box.js" */
 
 import { el } from "../dom.js";
 import { MessageBox } from "./message-box.js";
@@ -13,12 +13,12 @@ const PASSING_MS = 1500;
 const PASSING_MS_A_LETTER = 35;
 
 /**
- * @typedef {object} Sources From the highest priority to the lowest.
+ * @typedef {object} Sources
  * @property {Worded | null} wait What the game is waiting for. It has a box of its own.
  * @property {((m: Messages) => string) | null} passing Covers the others for a moment.
- * @property {Worded | null} note News that lasts until the player acts, or closes it.
+ * @property {Worded | null} note News that comes before the standing message, until the player acts.
  * @property {Worded | null} standing Follows from the state of the game.
- * @property {Worded | null} ofThePage Shows whenever the game has nothing to say.
+ * @property {Worded | null} ofThePage Shows whenever there is nothing else to say.
  */
 
 export class MessageArea {
@@ -49,13 +49,13 @@ export class MessageArea {
     }
 
     const own = standing?.(m) ?? null;
-    const hasNews = own && !own.isQuiet;
-    const noted = note?.(m);
-    /** @type {Button[]} */
-    const close = hasNews ? [[m.close, () => this.update({ note: null })]] : [];
-    const shown = noted
-      ? { ...noted, buttons: [...close, ...(noted.buttons ?? [])] }
-      : (!hasNews && ofThePage?.(m)) || own;
+    const news = [note?.(m), own].flatMap((it) => (it && !it.isQuiet ? [it] : []));
+    const shown = news.length
+      ? {
+          text: news.map((it) => it.text).join(" "),
+          buttons: news.flatMap((it) => it.buttons ?? []),
+        }
+      : (ofThePage?.(m) ?? own);
     this.#view.keepingFocus(() => {
       this.#wait.show(wait?.(m) ?? null);
       this.#notice.show(shown, passingText);

@@ -102,18 +102,20 @@ export class Playing {
       });
     if (!hint || signal.aborted) return; // The game has moved on.
     this.#coach.take(hint);
-    view.area.update({ note: null, passing: null });
-    this.showAdvice();
+    this.showAdvice({ note: null, passing: null });
   }
 
-  /** Works out the standing message, and the marks that go with it, from the state of the game. */
-  showAdvice() {
+  /**
+   * Works out the standing message, and the marks that go with it, from the state of the game.
+   * @param {{note?: null, passing?: null}} [outdated] The other messages to take away.
+   */
+  showAdvice(outdated) {
     if (this.#signal.aborted) return;
     const { view } = this.#host;
     const { move = null, explanation } = this.#advice(view.messages) ?? {};
     const { frozen = null, needed = null, blocker = null } = explanation ?? {};
     view.mark({ highlight: move, frozen, needed, blocker });
-    view.area.update({ standing: (m) => this.#advice(m) });
+    view.area.update({ ...outdated, standing: (m) => this.#advice(m) });
   }
 
   /** @param {Messages} m @returns {Advice | null} */
@@ -142,9 +144,13 @@ export class Playing {
   #changed(cause, steps) {
     const { game } = this;
     const { element } = this.#host;
-    this.#coach.follow(this.#show(cause, steps));
+    const hasMoved = this.#show(cause, steps);
+    const hasActed = ACTIONS.includes(cause);
+    if (hasActed) this.puzzle?.goOn();
+    this.#coach.follow(hasMoved);
     this.puzzle?.follow();
-    this.showAdvice();
+    // News of dropped moves stays until the player acts, whatever else arrives.
+    this.showAdvice({ ...(hasMoved && { passing: null }), ...(hasActed && { note: null }) });
     emit(element, "change", game);
     if (this.#isFinished || game.confirmed.status === "playing") return;
     this.#isFinished = true;
@@ -168,12 +174,6 @@ export class Playing {
     if (cause !== "confirmed") this.#forgetHint();
     view.answer?.(false);
     view.announce({ deal: m.dealt, undo: m.undone, redo: m.redone, restart: m.restarted }[cause]);
-    view.area.update({ passing: null });
-    // News of dropped moves stays until the player acts, whatever else arrives.
-    if (ACTIONS.includes(cause)) {
-      view.area.update({ note: null });
-      this.puzzle?.goOn();
-    }
     return true;
   }
 }

@@ -18,7 +18,8 @@ export class Puzzle {
   /** The result is on show until the player goes on. */
   #isResultNews;
   #wantsSolution = false;
-  /** @type {Move[] | null} */ #solution = null;
+  /** What is left of it, as the player steps through it. @type {{position: Position, moves: Move[]} | null} */
+  #solution = null;
 
   /** @param {Playing} playing @param {Host} host */
   constructor(playing, host) {
@@ -94,21 +95,31 @@ export class Puzzle {
     const { game } = this.#playing;
     if (game.confirmed.puzzle?.result !== "failed") return;
     // The result stands without the solution.
-    this.#solution = (await game.explain().catch(() => null))?.plan ?? null;
+    const moves = (await game.explain().catch(() => null))?.plan;
+    if (moves) this.#solution = { position: game.position, moves };
     this.#playing.showAdvice();
   }
 
   /** @param {Messages} m @returns {Advice | null} */
   #ofSolution(m) {
     if (!this.#solution) return null;
-    const { game } = this.#playing;
-    /** @type {Position} */
-    let position = game.position;
-    const moves = this.#solution.map((move) => {
+    const { rules } = this.#playing.game.confirmed;
+    const { moves } = this.#solution;
+    if (!moves.length) return { text: m.whySolved };
+    let { position } = this.#solution;
+    const first = play(position, moves[0], rules);
+    const named = moves.map((move) => {
       const words = moveInWords(m, move, position);
-      position = play(position, move, game.confirmed.rules).position;
+      position = play(position, move, rules).position;
       return words;
     });
-    return { text: m.solution(moves), move: this.#solution[0] };
+    // The game is over, so only the board moves.
+    const step = () => {
+      this.#solution = { position: first.position, moves: moves.slice(1) };
+      this.#host.view.board.play(first.steps, first.position);
+      this.goOn();
+      this.#playing.showAdvice();
+    };
+    return { text: m.solution(named), move: moves[0], buttons: [[m.playIt, step]] };
   }
 }

@@ -103,7 +103,7 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
 /* On a phone a lesson takes the whole width, with its buttons below. */
 @container (max-width: 34em) and (orientation: portrait) {
   .room { grid-template-rows: auto auto minmax(0, 1fr) min(25cqh, 10em) auto; }
-  .message.long { flex-direction: column; align-items: stretch; }
+  .message.long { flex-direction: column; align-items: stretch; font-size: 0.8em; line-height: 1.13; }
   .long .words { flex: 0 1 auto; min-height: 0; }
   .long .buttons { max-width: none; }
 }
@@ -112,7 +112,7 @@ button:focus-visible { outline: 2px solid var(--seahaven-focus, #ff9d1e); outlin
   .room { grid-template: "race race tools" auto "felt felt tools" minmax(0, 1fr) "caption messages tools" 4.1em / fit-content(30%) minmax(0, 1fr) auto; }
   .caption { flex-direction: column; min-width: 0; padding: 0 0.6em; font-size: 0.75em; }
   .messages { padding: 0.15em 0.3em; background: none; }
-  .message { padding-block: 0.15em; font-size: 0.78em; line-height: 1.13; }
+  .message { padding-block: 0.15em; font-size: 0.75em; line-height: 1.15; }
   /* A long message borrows the caption's place, and its buttons stand in two rows. */
   @container (aspect-ratio < 5/2) {
     .messages:has(.long) { grid-column: 1 / 3; }

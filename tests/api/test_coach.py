@@ -123,6 +123,7 @@ def test_a_hint_marks_the_cards_of_its_lesson_although_others_are_stuck_by_now(a
     assert "nothing can lift the Jack of hearts off the Ace of hearts" in hint["lesson"]
     marked = hint["explanation"]["needed"], hint["explanation"]["blocker"]
     assert marked == ("AH", "JH") != (plain["needed"], plain["blocker"])
+    assert "Ace of hearts is stuck for good under the Jack of hearts" in hint["explanation"]["text"]
     assert hint["explanation"]["frozen"] == plain["frozen"]
 
 

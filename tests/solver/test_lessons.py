@@ -90,7 +90,12 @@ def test_a_lesson_names_the_losing_move_its_two_cards_and_a_better_move(variant)
         marked = {lesson.explanation.needed, lesson.explanation.blocker} - {None}
         assert set(cards_in(middle)) == marked != set()
         better = in_words(position, lesson.better_move)
-        assert re.fullmatch(rf"\w+ {better} would have kept it winnable\.", last)
+        aim = lesson.better_plan.needed
+        digs = cards_on(position, aim) and not card_under(position, lesson.better_move)
+        purpose = f", to dig for the {aim.name}," if digs else ""
+        if len(lesson.text) + len(purpose) > 280:
+            purpose = f"({purpose})?"
+        assert re.fullmatch(rf"\w+ {better}{purpose} would have kept it winnable\.", last)
         assert judge(play(position, lesson.better_move, RULES).position) == "winnable"
 
 
@@ -220,8 +225,8 @@ def test_the_longest_names_fit_in_a_lesson(variant):
     displaced = [None, *(it for it in variant.takes[onto] if it != card)]
     blockers = None, Blocker(card, True, {}, True, False)
     for move, other, blocker, is_stuck in product(moves, displaced, blockers, (True, False)):
-        text = of_lesson(Mistake(move, False, other), Loss(card, is_stuck, blocker), moves[0])
-        assert len(text) <= 280
+        mistake, loss = Mistake(move, False, other), Loss(card, is_stuck, blocker)
+        assert all(len(of_lesson(mistake, loss, better, card)) <= 280 for better in moves)
 
 
 def test_without_room_for_the_proof_a_lesson_still_names_both_moves():

@@ -60,7 +60,9 @@ def test_a_newcomer_takes_the_coach_loses_reads_why_takes_it_back_and_wins(new_v
         expect(table.passing).not_to_be_empty()
     expect(table.passing).to_be_empty()
     expect(table.standing).to_have_text(review["lesson"])
+    table.card(needed).tap(position={"x": 15, "y": 8})
     table.press("Why?")
+    assert table.passing.text_content() == ""
     expect(table.standing).to_have_text(f"{proof} The hatched cards can never move.")
     table.press("Lesson")
     expect(table.standing).to_have_text(review["lesson"])
@@ -121,6 +123,19 @@ def test_a_lesson_outlasts_later_moves_and_follows_another_device(visitor):
     visitor.api.post(f"{visitor.path}/batch", {"actions": actions})
     assert lesson_of(visitor) != first
     expect(table.standing).to_have_text(lesson_of(visitor))
+
+
+def test_a_lesson_stays_until_the_cards_have_gone_back(visitor):
+    table = visitor.open_game(deal=1, coach=True)
+    visitor.api.post(f"{visitor.path}/batch", {"actions": [{"card": "6D"}, {"card": "4D"}]})
+    table.page.reload()
+    expect(table.standing).to_have_text(lesson_of(visitor))
+    undos = hold(table.page, "**/undo")
+    table.press("Take it back")
+    eventually(table.page, lambda: len(undos), 1)
+    expect(table.standing).to_have_text(lesson_of(visitor))
+    release(table.page, "**/undo", undos)
+    expect(table.standing).to_contain_text("The game can be won from here.")
 
 
 def test_a_deal_that_was_lost_from_the_start_has_nothing_to_take_back(visitor):
@@ -203,8 +218,7 @@ def test_take_it_back_stops_and_says_why_when_the_undo_is_refused(embed, visitor
     table.page.on("request", lambda it: it.url.endswith("/undo") and undos.append(it))
     table.press("Take it back")
     expect(table.notice).to_contain_text("has reached its limit")
-    table.settle().press("Close")
-    expect(table.notice).to_contain_text("lost the game")
+    expect(table.settle().notice).to_contain_text("lost the game")
     assert len(undos) == 1
 
 

@@ -1,6 +1,6 @@
 """The page's daily deal and daily puzzle: streaks, results and the change of day."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
@@ -12,7 +12,13 @@ pytestmark = pytest.mark.slow
 
 # This zone keeps one offset all year, and its clocks show 05:30 at midnight UTC.
 IN_INDIA = {"timezone_id": "Asia/Kolkata", "locale": "en-GB"}
-NEXT_DAILY = "The next daily comes at 05:30, your time."
+
+
+def next_daily(api):
+    tomorrow = date.fromisoformat(api.get("/v1/daily/today")["date"]) + timedelta(days=1)
+    return f"The next daily comes on {tomorrow:%A} at 05:30, your time."
+
+
 TODAY = "GET /v1/daily/today"
 
 
@@ -41,7 +47,7 @@ def test_a_dailys_result_and_screen_give_the_streak_and_the_next_time(late_visit
     table = late_visitor.open()
     page, api = table.page, late_visitor.api
     table.visit("Daily")
-    expect(page.locator("#view")).to_contain_text(f"to start a streak. {NEXT_DAILY}")
+    expect(page.locator("#view")).to_contain_text(f"to start a streak. {next_daily(api)}")
     api.win(api.new_game(daily="today"))
     server_clock.hold(24 * 60 * 60)
     page.reload()
@@ -49,9 +55,9 @@ def test_a_dailys_result_and_screen_give_the_streak_and_the_next_time(late_visit
         table.settle().press("Play this deal")
     api.win(late_visitor.path)
     result = page.get_by_role("region", name="Result")
-    expect(result).to_contain_text(f"Your streak is 2 days. {NEXT_DAILY}")
+    expect(result).to_contain_text(f"Your streak is 2 days. {next_daily(api)}")
     table.visit("Daily")
-    expect(page.locator("#view")).to_contain_text(f"Your streak is 2 days. {NEXT_DAILY}")
+    expect(page.locator("#view")).to_contain_text(f"Your streak is 2 days. {next_daily(api)}")
 
     table.visit("Play")
     server_clock.hold(61)

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.manual import example
 from tests.web.browser import Table, next_frame, stop_clock
 from tests.web.layouts import NEARLY_STUCK
 from tests.web.test_board_layout import SCREENS
@@ -59,13 +60,24 @@ def test_a_pages_line_and_a_lesson_both_survive_each_other(embed):
         "it => { it.current.move({card: '4D', to: 'cell'}); it.showMessage('Some news.'); }"
     )
     expect(table.root.locator(".needed")).to_have_count(1)
-    expect(table.standing).to_have_text("Some news.")
-    table.press("Close")
+    expect(table.standing).to_contain_text("Some news.")
     expect(table.standing).to_contain_text("lost the game")
     table.press("Take it back")
     table.press("Play it")
     expect(table.settle().standing).to_have_text("An offer.")
     table.element.evaluate("it => it.showMessage('', {}, {standing: true})")
+    expect(table.standing).to_contain_text("The coach will say")
+
+
+def test_a_line_that_is_given_before_a_game_opens_is_kept(embed):
+    script = "customElements.whenDefined('seahaven-game').then(() => game.showMessage('Welcome.'))"
+    table = Table(embed(GAME, script)).settle()
+    expect(table.standing).to_have_text("Welcome.")
+    with table.opening_a_game():
+        table.page.evaluate("game.deal = 2; game.showMessage('Another.')")
+    expect(table.standing).to_have_text("Another.")
+    with table.opening_a_game():
+        table.page.evaluate("game.deal = 3")
     expect(table.standing).to_contain_text("The coach will say")
 
 
@@ -92,6 +104,18 @@ def test_no_message_changes_the_size_or_the_place_of_a_card(new_visitor, variant
             expect(table.notice.get_by_role("button")).to_be_in_viewport(ratio=1)
 
 
+def test_the_longest_lesson_fits_a_phone_without_scrolling(new_visitor):
+    table = new_visitor(viewport={"width": 360, "height": 640}).open()
+    text = (
+        "Moving the Queen of diamonds with its run to an empty column lost the game, as it left too"
+        " few empty columns. Now nothing can lift the Queen of hearts off the Ace of diamonds."
+        " Moving the 10 of spades to a cell, to dig for the Ace of diamonds, would have kept it"
+        " winnable."
+    )
+    table.element.evaluate("(it, text) => it.showMessage(text, {Why() {}})", text)
+    assert table.notice.locator(".words").evaluate("it => it.scrollHeight <= it.clientHeight + 1")
+
+
 def test_a_change_of_language_reaches_every_message_on_show(embed, visitor):
     table = Table(embed(GAME)).settle()
     lose(table)
@@ -111,6 +135,14 @@ def test_a_change_of_language_reaches_every_message_on_show(embed, visitor):
     lefts = [table.pile(f"column:{n}").bounding_box()["x"] for n in range(10)]
     assert lefts == sorted(lefts)
     assert table.pile("cell:0").bounding_box()["x"] == lefts[0]
+
+
+def test_the_manuals_translation_builds_a_lesson_from_its_cards(embed):
+    table = Table(embed(GAME, example("kit.md", "a perdu la partie"))).settle()
+    lose(table)
+    expect(table.standing).to_have_text(
+        "Jouer 4♦ a perdu la partie. 3♠ bloque A♥. Il fallait jouer 9♣."
+    )
 
 
 def test_a_failure_is_translated_while_it_is_on_show(embed):

@@ -116,6 +116,21 @@ def test_resigning_warns_of_the_rating_and_then_shows_the_solution(embed, server
     expect(table.page.get_by_role("region", name="Result")).to_have_count(0)
 
 
+def test_a_puzzle_that_is_resigned_after_a_loss_plays_its_solution_step_by_step(embed, server):
+    table = Table(embed(SEVEN))
+    start, plan = table.position(), plan_for(table, server.api)
+    fail_puzzle(table, server.api)
+    expect(table.standing).to_contain_text("lost the game")
+    table.press("Resign")
+    table.answer("Resign")
+    for move in plan:
+        expect(table.card(move["card"])).to_have_class(re.compile("hinted"))
+        table.press("Play it")
+    expect(table.standing).to_have_text("A card went home, and the game could still be won.")
+    solved = server.api.post("/v1/validate", {"position": start, "moves": plan})
+    assert table.position() == solved["position"]
+
+
 @pytest.mark.parametrize(
     ("play", "words"), [(solve_puzzle, "Solved!"), (fail_puzzle, "Not solved")]
 )

@@ -186,6 +186,17 @@ def test_a_finished_challenge_and_a_rematch_are_announced_until_they_are_seen(vi
     read_after_a_reload("Ann offers a rematch.", "Join the rematch")
 
 
+def test_an_offer_comes_before_a_result_and_another_races_news_says_so(visitor, table, ann):
+    page = table.page
+    rematch_of(finished_challenge(ann, visitor.api), ann, **OPEN)
+    reload(table)
+    expect(banner(page)).to_contain_text("Ann offers a rematch.")
+    banner(page).get_by_role("link").click()
+    finished_challenge(ann, visitor.api)
+    page.clock.run_for(CALM_MS)
+    expect(banner(page)).to_contain_text("Your other challenge is over.")
+
+
 def test_a_result_in_a_hidden_tab_has_not_been_seen(visitor, table, ann):
     race = finished_challenge(ann, visitor.api)
     visitor.context.add_init_script("window.isHidden = location.hash !== ''")
@@ -201,10 +212,9 @@ def test_a_rematch_is_offered_only_until_it_starts(visitor, table, ann):
     page, race = table.page, finished_challenge(ann, visitor.api)
     rematch = rematch_of(race, ann, late_entry=False)
     reload(table)
-    table.press("Hide")
     expect(banner(page)).to_contain_text("Ann offers a rematch.")
     ann.post(f"{rematch}/start")
-    expect(banner(page)).to_be_empty()
+    expect(banner(page)).to_contain_text("Your challenge is over.")
 
     race = finished_challenge(ann, visitor.api)
     rematch = rematch_of(race, ann, late_entry=False)

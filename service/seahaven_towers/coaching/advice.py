@@ -27,13 +27,12 @@ def advise(database: Database, game: Game, budget: Budget) -> Advice:
     with database.read() as connection:
         rest = hinted_solutions.rest_of(connection, game)
     plan = find_plan(position, rules, share, rest)
+    explanation = explanation_from(plan, position, rules, share)
     hint, lost = hint_from(plan, position, rules, share), None
     if hint.verdict is Verdict.UNWINNABLE and game.head.moves:
         line = lines.of_game(database, game)
         lost = lessons.of_line(line, lines.verdicts(line, budget), rules, budget)
-    if not lost:
-        return Advice(hint, explanation_from(plan, position, rules, share), plan.solution)
-    # The lesson's cards stay the ones to mark, although later moves may have frozen others.
-    needed, blocker = lost.lesson.explanation.needed, lost.lesson.explanation.blocker
-    explanation = explanation_from(plan, position, rules, share, [needed] if needed else [])
-    return Advice(hint, explanation._replace(needed=needed, blocker=blocker), lost=lost)
+    if lost and (proof := lost.lesson.explanation).needed:
+        # The lesson's proof holds for every later position, although more cards may have frozen.
+        explanation = proof._replace(frozen=explanation.frozen, most_home=explanation.most_home)
+    return Advice(hint, explanation, plan.solution, lost)

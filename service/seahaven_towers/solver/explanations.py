@@ -40,21 +40,21 @@ def explain(
     return explanation_from(find_plan(position, rules, budget), position, rules, budget)
 
 
-def explanation_from(
-    plan: Plan, position: Position, rules: Rules, budget: Budget, about: Sequence[Card] = ()
-) -> Explanation:
-    """A loss is explained by a card that has to do with those of `about`, if there is one."""
+def explanation_from(plan: Plan, position: Position, rules: Rules, budget: Budget) -> Explanation:
     if plan.moves:
         digging = facts.of_plan(position, rules, plan.moves)
         text = sentences.of_digging(digging)
         return Explanation(plan.verdict, text, plan.moves, needed=digging.needed)
     if plan.verdict is Verdict.UNWINNABLE:
-        return explanation_of_proof(prove_loss(position, budget, about))
+        return explanation_of_proof(prove_loss(position, budget))
     return Explanation(plan.verdict, sentences.WON if position.won else sentences.UNKNOWN)
 
 
-def prove_loss(position: Position, budget: Budget, about: Sequence[Card]) -> Proof | None:
-    """Try every line of a lost position. None if the budget runs out first."""
+def prove_loss(position: Position, budget: Budget, about: Sequence[Card] = ()) -> Proof | None:
+    """Try every line of a lost position. None if the budget runs out first.
+
+    The loss is explained by a card that has to do with those of `about`, if there is one.
+    """
     search = searches.for_every_state(position)
     if searches.run(search, budget.for_proof()) is None:
         return None

@@ -1,5 +1,6 @@
 """A lesson in words: the move that lost, what is stuck now, and a better move."""
 
+from ..rules import Card
 from ..rules.cards import NEXT_LOWER
 from . import sentences
 from .facts import Loss, SeenMove
@@ -8,13 +9,15 @@ from .mistakes import Mistake
 MOST_CHARACTERS = 280
 
 
-def of_lesson(mistake: Mistake, loss: Loss | None, better: SeenMove) -> str:
-    """`loss` is None if the budget of its proof ran out."""
-    stuck = [_of_loss(loss)] if loss else []
-    advice = f"{_doing(better)} would have kept it winnable."
-    text = " ".join([_of_mistake(mistake), *stuck, advice])
+def of_lesson(mistake: Mistake, loss: Loss | None, better: SeenMove, dug_for: Card | None) -> str:
+    """`loss` is None if the budget of its proof ran out. `dug_for` is the better plan's aim."""
+    start = " ".join([_of_mistake(mistake), *([_of_loss(loss)] if loss else []), _doing(better)])
+    end = " would have kept it winnable."
+    # A move that also uses up a cell or a column looks no better, until its purpose is given.
+    purpose = f", to dig for the {dug_for.name}," if dug_for and not better.onto else ""
     # A run's first card is enough to name its move.
-    return text if len(text) <= MOST_CHARACTERS else text.replace(sentences.WITH_ITS_RUN, "")
+    texts = start + purpose + end, start + end, start.replace(sentences.WITH_ITS_RUN, "") + end
+    return next(text for text in texts if len(text) <= MOST_CHARACTERS)
 
 
 def _of_mistake(mistake: Mistake) -> str:

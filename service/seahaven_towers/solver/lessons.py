@@ -26,10 +26,12 @@ def teach(position: Position, move: Move, rules: Rules, budget: Budget) -> Lesso
     better_move, better_plan = plan.moves[0], explanation_from(plan, position, rules, planning)
     about = [*_shut_in(position, move), *filter(None, [better_plan.needed])]
     proof = prove_loss(play(position, move, rules).position, budget.share(PAR_STATES), about)
+    digging = facts.of_plan(position, rules, plan.moves)
     text = lesson_sentences.of_lesson(
         mistakes.of_move(position, move, rules, plan.solution),
         proof.loss if proof else None,
         facts.of_move(position, better_move),
+        digging.needed if digging.is_covered else None,
     )
     return Lesson(text, better_move, explanation_of_proof(proof), better_plan)
 

@@ -84,7 +84,7 @@ def _why_no_room(blocker: Blocker) -> str:
     room = "cell or column" if blocker.fills_empty_column else "cell"
     if blocker.is_covered:
         return f"Once you uncover the {blocker.card.name}, no {room} is free for it."
-    return f"No {room} ever comes free for the {blocker.card.name}."
+    return f"No {room} is ever free while the {blocker.card.name} is uncovered."
 
 
 def _why_none_takes_it(destinations: Mapping[Card, Destination]) -> str:

@@ -169,7 +169,8 @@ def review_game(call: Call) -> Response:
 
     Names the move that lost the game, if one did, and gives a lesson, the proof and a better plan.
     A player may review a game that is over, or a coached game or a puzzle that is still in play.
-    If the game can still be won, the review says only that. A key alone may review any game.
+    If the game can still be won, the review says only that. A key alone may review any game of its
+    own players.
     """
     game = access.reviewable(call.caller, call.game)
     return respond(

@@ -50,8 +50,9 @@ const newsOf = (race) => [
   ...(race.late_entry && race.status === "running" && race.me?.state === "ready"
     ? [newsItem("started", race)]
     : []),
-  ...(race.status === "finished" ? [newsItem("finished", race)] : []),
+  // A rematch can start without the player, so its offer comes before the result.
   ...(race.rematch ? [newsItem("rematch", race)] : []),
+  ...(race.status === "finished" ? [newsItem("finished", race)] : []),
 ];
 
 /** A browser that is new to a player must not tell them of every race that they ever ran. */

@@ -19,19 +19,22 @@ let onShow = null;
 /** @type {string | undefined} */
 let shownKey;
 
+/** On a race's screen, "your race" would mean that one. */
+const your = () => (onShow ? "Your other" : "Your");
+
 /** @type {Record<News["kind"], (race: News["race"]) => {words: unknown[], link?: string}>} */
 const WORDING = {
   on: (race) => ({
     words: [
-      "Your race is on. ",
+      `${your()} race is on. `,
       raceClock(() => ownRaces.find(({ id }) => id === race.id) ?? race),
     ],
     link: "Go to it",
   }),
-  started: () => ({ words: ["Your race has started."], link: "Go to it" }),
-  cancelled: () => ({ words: ["Your race was cancelled."] }),
+  started: () => ({ words: [`${your()} race has started.`], link: "Go to it" }),
+  cancelled: () => ({ words: [`${your()} race was cancelled.`] }),
   finished: ({ late_entry }) => ({
-    words: [`Your ${late_entry ? "challenge" : "race"} is over.`],
+    words: [`${your()} ${late_entry ? "challenge" : "race"} is over.`],
     link: "See the result",
   }),
   rematch: () => ({
@@ -84,8 +87,9 @@ function announce() {
   const dialog = news?.kind === "on" ? document.querySelector("dialog[open]") : null;
   const place = dialog ?? document.body;
   if (banner.parentElement !== place) place.prepend(banner);
-  if (news?.key === shownKey) return;
-  shownKey = news?.key;
+  const key = news && `${your()} ${news.key}`;
+  if (key === shownKey) return;
+  shownKey = key;
   banner.replaceChildren(...(news ? [noticeOf(news)] : []));
 }
 

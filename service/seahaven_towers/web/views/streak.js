@@ -16,5 +16,6 @@ export function streakInWords({ current, best }) {
 /** @param {string} today */
 export function nextDailyInWords(today) {
   const time = endOf(today).toLocaleTimeString(undefined, { timeStyle: "short" });
-  return `The next daily comes at ${time}, your time.`;
+  const day = endOf(today).toLocaleDateString("en-GB", { weekday: "long" });
+  return `The next daily comes on ${day} at ${time}, your time.`;
 }
