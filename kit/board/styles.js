@@ -144,7 +144,7 @@ export const STYLES = `
 /* The two cards that a lesson names. A border outside would seem to mark the cards on them too. */
 .card:is(.needed, .blocker) {
   --mark: var(--seahaven-needed, #9b30ff);
-  background: color-mix(in srgb, var(--mark) 35%, var(--paper)); outline: 2px solid var(--mark); outline-offset: -1px;
+  background: color-mix(in srgb, var(--mark) 35%, var(--paper)); outline: 2px solid var(--mark); outline-offset: -2px;
 }
 .card.blocker { --mark: var(--seahaven-blocker, #ff5a00); outline-style: dashed; }
 .card.lifted { translate: 0 -3px; }
