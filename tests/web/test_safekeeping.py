@@ -76,8 +76,10 @@ def test_a_link_is_kept_until_its_deal_is_on_the_table(visitor, server):
     )
     page.goto(f"{server.url}/?deal=31")
     expect(page.locator("#connection")).not_to_be_empty()
+    while_waiting = page.locator("#table").bounding_box()
     page.reload()
     expect(page.locator("#game-name")).to_have_text("Deal 31")
+    assert page.locator("#table").bounding_box() == while_waiting
     expect(page).to_have_url(f"{server.url}/")
 
 
