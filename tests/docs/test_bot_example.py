@@ -68,7 +68,9 @@ def test_mistakes_get_an_answer(chat, tmp_path):
         "no move to undo",
     ):
         assert words in said
-    assert re.search(r"Zoë Lee: .* home", chat("Zoë Lee: hint"))
+    assert re.search(
+        r"Zoë Lee: (Dig for the|Get ready to send the|The .* can go home)", chat("Zoë Lee: hint")
+    )
     assert "Zoë Lee: resigned" in chat("Zoë Lee: resign")
 
 
