@@ -14,7 +14,7 @@ export class Reporter {
   #session;
   #isOriginRefused = false;
   /** The page gets one event for each cause of a wait, however often the request is tried. */
-  #lastWaitCode = "";
+  /** @type {string | null} */ #lastWaitCode = null;
 
   /** @param {Host} host @param {Session} session */
   constructor(host, session) {
@@ -56,6 +56,8 @@ export class Reporter {
     if (state.name === "ended") return;
     const game = playing?.game;
     const cause = game?.waitingFor ?? api?.waitingFor;
+    // This runs after every tap, and an update words all the messages again.
+    if (!cause && this.#lastWaitCode === null) return;
     const problem =
       cause && !game && this.#isOriginRefused
         ? problemIn({ code: "origin_refused" }, (m) => m.originRefused(location.origin))
@@ -70,7 +72,7 @@ export class Reporter {
         })
       : null;
     view.area.update({ wait });
-    const [before, now] = [this.#lastWaitCode, problem?.code ?? ""];
+    const [before, now] = [this.#lastWaitCode, problem?.code ?? null];
     this.#lastWaitCode = now;
     if (now && now !== before) emit(element, "error", problem);
   }

@@ -7,6 +7,7 @@ from . import facts, lesson_sentences, mistakes
 from .budgets import PAR_STATES, Budget
 from .explanations import Explanation, explanation_from, explanation_of_proof, prove_loss
 from .plans import find_plan
+from .provers import on_top_of
 
 
 class Lesson(NamedTuple):
@@ -24,14 +25,15 @@ def teach(position: Position, move: Move, rules: Rules, budget: Budget) -> Lesso
     if not plan.moves:
         return None
     better_move, better_plan = plan.moves[0], explanation_from(plan, position, rules, planning)
-    about = [*_shut_in(position, move), *filter(None, [better_plan.needed])]
+    aim = better_plan.needed
+    assert aim
+    about = [*_shut_in(position, move), aim]
     proof = prove_loss(play(position, move, rules).position, budget.share(PAR_STATES), about)
-    digging = facts.of_plan(position, rules, plan.moves)
     text = lesson_sentences.of_lesson(
         mistakes.of_move(position, move, rules, plan.solution),
         proof.loss if proof else None,
         facts.of_move(position, better_move),
-        digging.needed if digging.is_covered else None,
+        aim if on_top_of(position, aim) else None,
     )
     return Lesson(text, better_move, explanation_of_proof(proof), better_plan)
 
