@@ -55,4 +55,5 @@ def test_the_banner_and_the_answer_for_no_route_name_the_prefix(new_server, monk
     monkeypatch.setenv("SCRIPT_NAME", "/sea")
     server = new_server().start()
     assert f"{server.url}/sea/docs" in server.log.read_text()
-    assert "/sea/v1; see /sea/docs" in server.api.refused("GET", "/sea/games")["detail"]
+    detail = server.api.refused("GET", "/sea/games")["detail"]
+    assert "/sea/v1, and /sea/docs lists them" in detail

@@ -50,37 +50,71 @@ def authenticate(loader: Loader) -> None:
     if named == external_id:
         return None
     if is_key:
-        raise invalid_field(PLAYER_HEADER, "Must be 1 to 255 visible ASCII characters.")
-    raise Refusal(Code.FORBIDDEN, f"Only an application key may send {PLAYER_HEADER}.")
+        raise invalid_field(
+            PLAYER_HEADER, "Must be 1 to 255 visible ASCII characters, with no spaces."
+        )
+    raise Refusal(
+        Code.FORBIDDEN,
+        f"Only an application key may send {PLAYER_HEADER}. A player's token already identifies"
+        " its player, so leave the header out.",
+    )
 
 
 def authorize(caller: Caller | None, access: Access, settings: Settings) -> None:
     if access is Access.OPEN or (caller is None and access is Access.VIEWER):
         return
     if caller is None:
-        raise Refusal(Code.UNAUTHENTICATED, "Send a token, as in: Authorization: Bearer TOKEN")
+        raise Refusal(
+            Code.UNAUTHENTICATED,
+            "This request needs a player's token or an application key. Send it as:"
+            " Authorization: Bearer TOKEN",
+        )
     if caller.application_id is None:
         require_guests(settings)
     if access is Access.APPLICATION and not caller.is_whole_application:
-        raise Refusal(Code.FORBIDDEN, f"This needs an application's key, with no {PLAYER_HEADER}.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "This request acts for a whole application. Send an application key, and leave out"
+            f" the {PLAYER_HEADER} header.",
+        )
     if access is Access.TOKEN and caller.has_key:
-        raise Refusal(Code.FORBIDDEN, "This is for a token, not for an application's key.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "This request acts on the player's token that it is sent with, so it cannot be made"
+            " with an application key. Send the player's token instead.",
+        )
     if caller.is_whole_application and access in _AS_A_PLAYER:
-        raise invalid_field(PLAYER_HEADER, "This header is missing. It names the player to act as.")
+        raise invalid_field(
+            PLAYER_HEADER,
+            "This header is missing. With an application key, this request needs it to name the"
+            " player to act as. Send your own id for that user.",
+        )
     if access is Access.ACCOUNT_HOLDER and caller.application_id and not caller.has_key:
-        raise Refusal(Code.FORBIDDEN, "Only the application's key may do this for its player.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "This player belongs to an application, so the player's own token may not do this."
+            f" Send the application key with the {PLAYER_HEADER} header instead.",
+        )
     if access in (Access.GAME_KEEPER, Access.ACCOUNT_HOLDER):
         require_full_scope(caller, "do this")
 
 
 def require_full_scope(caller: Caller, action: str) -> None:
     if caller.scope is not Scope.FULL:
-        raise Refusal(Code.FORBIDDEN, f"A token with the scope {caller.scope} may not {action}.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            f"A token with the scope {caller.scope} may not {action}. Use a token with the scope"
+            " full, or an application key.",
+        )
 
 
 def require_guests(settings: Settings) -> None:
     if not settings.guests:
-        raise Refusal(Code.FORBIDDEN, "This server does not take guests.")
+        raise Refusal(
+            Code.FORBIDDEN,
+            "This server does not take guests. Use an application key, or a token that an"
+            " application created for its player.",
+        )
 
 
 def challenge() -> str:

@@ -75,17 +75,30 @@ def as_refusal(error: Exception, request_id: str) -> Refusal:
             return Refusal(Code.INVALID_POSITION, str(error))
         case DatabaseUnavailable():
             _log.warning("Request %s found the database unavailable: %s", request_id, error)
-            return Refusal(Code.UNAVAILABLE, "Games are out of reach for a moment. Try again.")
+            return Refusal(
+                Code.UNAVAILABLE,
+                "The server cannot reach its stored games at the moment. Try again shortly.",
+            )
         case HTTPException(code=404):
             root = request.script_root
-            detail = f"There is no such route. They begin with {root}/v1; see {root}/docs."
+            detail = (
+                f"There is no such route. The API's routes begin with {root}/v1, and {root}/docs"
+                " lists them."
+            )
             return Refusal(Code.NOT_FOUND, detail)
         case MethodNotAllowed():
-            return Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes only {_allowed(error)}.")
+            return Refusal(
+                Code.METHOD_NOT_ALLOWED,
+                f"This route does not take that HTTP method. It takes only {_allowed(error)}.",
+            )
         case HTTPException(code=400):
-            return invalid_field("Host", "Must be a host's name or address.")
+            return invalid_field("Host", "This header must be a valid host name or IP address.")
     _log.error("Request %s met a fault in the server", request_id, exc_info=error)
-    return Refusal(Code.INTERNAL_ERROR, f"The server failed at request {request_id}.")
+    return Refusal(
+        Code.INTERNAL_ERROR,
+        "The server failed because of an internal error. If it happens again, give the server's"
+        f" operator this request id: {request_id}.",
+    )
 
 
 def handle(error: Exception) -> Response:

@@ -39,9 +39,15 @@ def read_body(limit: int) -> bytes:
         while max(length, len(data)) <= limit and (more := request.stream.read(length or 65536)):
             data += more
     if max(length, len(data)) > limit:
-        raise Refusal(Code.BODY_TOO_LARGE, f"The body may be at most {limit // 1024:,} KiB.")
+        raise Refusal(
+            Code.BODY_TOO_LARGE,
+            f"The request body is too large. It may be at most {limit // 1024:,} KiB.",
+        )
     if len(data) < length:
-        raise Refusal(Code.MALFORMED_JSON, "The body did not arrive whole, or not in time.")
+        raise Refusal(
+            Code.MALFORMED_JSON,
+            "The request body was cut off, or took too long to arrive. Send the request again.",
+        )
     return data
 
 
@@ -124,12 +130,12 @@ def _check_depth(text: str) -> None:
     if text.count("[") + text.count("{") > MAX_DEPTH:
         brackets = _STRINGS_AND_FILLER.sub("", text)
         if MAX_DEPTH + 1 in accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)):
-            raise _malformed(f"It is nested more than {MAX_DEPTH} deep")
+            raise _malformed(f"It is nested more than {MAX_DEPTH} levels deep")
 
 
 def _cause(error: json.JSONDecodeError) -> str:
     if error.msg == "Extra data":
-        return "More follows its end; send one object a request"
+        return "More text follows the first JSON value; send only one object in each request"
     if error.msg.startswith("Invalid control"):
         return r"A string holds a raw line break or tab; write those as \n and \t"
     unclosed = "{" in error.doc and "}" not in error.doc[error.pos :]
@@ -137,7 +143,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def _refuse_constant(name: str) -> NoReturn:
-    raise _malformed(f"It holds {name}")
+    raise _malformed(f"It holds {name}, which JSON does not allow")
 
 
 def _number(text: str) -> int | float:

@@ -58,8 +58,9 @@ def own_type_or(plain: str, media_type: str) -> str:
 def refuse_stream_over_http_1_0() -> None:
     if request.environ["SERVER_PROTOCOL"] in ("HTTP/1.0", "HTTP/1"):
         message = (
-            "This needs HTTP/1.1 or later, since over HTTP/1.0 an answer that is broken off looks"
-            " whole. Behind nginx, set `proxy_http_version 1.1`."
+            "This request needs HTTP/1.1 or later. Its answer is streamed, and over HTTP/1.0 a"
+            " client cannot tell an answer that was cut off from a complete one. If the server is"
+            " behind nginx, set `proxy_http_version 1.1` there."
         )
         raise invalid_field("protocol", message)
 

@@ -29,7 +29,10 @@ def own_game(call: Call) -> Game:
     if "If-Match" in request.headers and not request.if_match.contains_weak(
         etag_of(to_json(present.game(game)))
     ):
-        detail = "The game does not have the ETag that If-Match names."
+        detail = (
+            "The game's current ETag is not the one in If-Match, so nothing was changed. Read"
+            " the game again, and send its new ETag if you still want this change."
+        )
         raise Refusal(Code.PRECONDITION_FAILED, detail, game=game)
     timeline.require_version(game, call.body.get("version"))
     return game

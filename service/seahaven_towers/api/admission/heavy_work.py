@@ -116,7 +116,10 @@ class HeavyWork:
         elif self._queue.presence and self._must_finish:
             return False
         elif self._queue.presence:
-            detail = "Too many heavy requests are waiting. Try again in a second."
+            detail = (
+                "Too many slow requests, such as exports and long solver searches, are already"
+                " running or queued. Try again in a second."
+            )
             raise Refusal(Code.RATE_LIMITED, detail)
         self._woken = threading.Event()
         is_wanted = self._must_finish or not self.is_abandoned

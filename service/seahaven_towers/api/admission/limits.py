@@ -32,9 +32,14 @@ SECONDS_A_REQUEST = {Limit.GENERAL: 0.01, Limit.SEARCHES: 0.1}
 STORED_BYTES_A_REQUEST = 2 * 1024
 
 _USED_UP = {
-    Limit.GENERAL: "Your limit of {} is used up. A large request counts as many.",
-    Limit.GUESTS: "This address's limit on new guests, {}, is used up.",
-    Limit.SEARCHES: "The limit on searches, {}, is used up. A long search counts as many.",
+    Limit.GENERAL: (
+        "Your rate limit on requests, {}, is used up. A request that takes long or stores a lot"
+        " counts as several."
+    ),
+    Limit.GUESTS: "This IP address's rate limit on new guests, {}, is used up.",
+    Limit.SEARCHES: (
+        "The rate limit on solver searches, {}, is used up. A long search counts as several."
+    ),
 }
 
 

@@ -37,7 +37,10 @@ class LongPoll:
         if self.deadline is None:
             holders = _holders(requester) if self._limited else {}
             if not self._slots.reserve(holders):
-                detail = "Too many requests are waiting. Try again in a second, or without `wait`."
+                detail = (
+                    "Too many requests with `wait` are already waiting for changes. Try again in"
+                    " a second, or send the request without `wait`."
+                )
                 raise Refusal(Code.RATE_LIMITED, detail)
             self._holders, self.deadline = holders, time.monotonic() + seconds
         if time.monotonic() < self.deadline:

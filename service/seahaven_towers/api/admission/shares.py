@@ -97,7 +97,10 @@ class Shares:
                     self._paid_off_at[bucket] = min(paid_off_at, latest)
             elif delay > LONGEST_DELAY:
                 seconds = math.ceil(delay - LONGEST_DELAY)
-                detail = f"Your share of the server's time is used up. Try again in {seconds} s."
+                detail = (
+                    "Recent requests from you or your IP address have used up your share of the"
+                    f" server's time. Try again in {seconds} s."
+                )
                 raise Refusal(Code.RATE_LIMITED, detail, retry_after=seconds)
             elif times[-1] < max(times) and buckets[-1][0] is COSTLY_OF_ADDRESS:
                 # The address pays later, or one caller's backlog would delay their neighbours.

@@ -48,8 +48,9 @@ resource = Resource(
 def validate_moves(call: Call) -> Response:
     """Try moves without a game
 
-    Begins from a start, makes the moves, and gives the result or the refusal that a game would
-    give. Nothing is stored.
+    Plays `moves` from the `deal`, `position` or `board` that you give, without creating a game. The
+    answer is the resulting position, or else the same error that a real game would give for the
+    first move that is refused. Nothing is stored.
     """
     rules = call.body["rules"]
     outcomes = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))
@@ -67,9 +68,15 @@ def validate_moves(call: Call) -> Response:
 def solve_start(call: Call) -> Response:
     """Solve a deal or a position
 
-    The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
-    states, and past it the verdict is `unknown`, never a guess. With `shortest`, the solution
-    takes exactly par if the budget allows that proof, which the answer's `shortest` says.
+    Says whether a deal or a position can be won, and if so gives a solution. The verdict is exact:
+    `unwinnable` means that the solver has ruled out every sequence of moves. The solver may examine
+    only a limited number of positions for one request. If it reaches that limit first, the verdict
+    is `unknown`, never a guess.
+
+    With `shortest`, the solver looks for a solution with the fewest possible card moves, a number
+    that is called par. A card move is one card going from one place to another, including automatic
+    moves. The solver may reach its limit before it has proved a solution to be the shortest, so
+    check the field `shortest` in the answer.
     """
     start, rules, shortest = call.body["start"], call.body["rules"], call.body.get("shortest")
 
@@ -92,8 +99,15 @@ def solve_start(call: Call) -> Response:
 def analyse_moves(call: Call) -> Response:
     """Analyse moves without a game
 
-    Gives the start's par, what each move wasted, and the fewest card moves that win after each
-    move that could come next. Nothing is stored, and moves are refused as by `validateMoves`.
+    Plays `moves` from the `deal`, `position` or `board` that you give, and measures them in card
+    moves. A card move is one card going from one place to another, including automatic moves. The
+    answer has:
+
+    - The par of the starting position, which is the fewest card moves that win it.
+    - For each of your moves, how many card moves it wasted compared with the best move.
+    - For each move that could come next, the fewest card moves that win after it.
+
+    Nothing is stored. A move that cannot be played gets the same error as in `validateMoves`.
     """
     start, rules, moves = call.body["start"], call.body["rules"], call.body.get("moves", [])
     outcomes = timeline.try_out(start, rules, moves)
@@ -115,8 +129,11 @@ def analyse_moves(call: Call) -> Response:
 def explain_position(call: Call) -> Response:
     """Explain a position
 
-    For the position after the moves, gives the plan up to the next card home, or the proof that
-    the game is lost. Nothing is stored, and moves are refused as by `validateMoves`.
+    Plays any `moves` from the `deal`, `position` or `board` that you give, and explains the
+    position that they lead to. If that position can be won, the answer has a plan: the moves to
+    play until the next card reaches a foundation. If it cannot be won, the answer shows why.
+
+    Nothing is stored. A move that cannot be played gets the same error as in `validateMoves`.
     """
     rules = call.body["rules"]
     position = timeline.try_out(call.body["start"], rules, call.body.get("moves", []))[-1].position
@@ -137,12 +154,19 @@ def explain_position(call: Call) -> Response:
 def take_hint(call: Call) -> Response:
     """Take a hint
 
-    Gives the next move of a shortest solution, and explains the position. In FreeCell, and
-    wherever the budget does not allow that proof, the move is from another solution that is short.
-    If a move has lost the game, it gives that move's lesson. It fails a puzzle that has no result.
+    Gives the next move of a shortest solution, and explains the position. In FreeCell, and whenever
+    the solver reaches its search limit before it has proved which solution is shortest, the move
+    comes from a solution that is short but may not be the shortest. If an earlier move has made the
+    game unwinnable, the hint has a `lesson`, which is a short text that names that move and says
+    why it lost.
 
-    Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
-    moves on during the search, the hint is for its new position, or with `version` is refused.
+    A hint raises the game's `counts.hints` but not its `version`. A game that has had a hint cannot
+    appear on a leaderboard. If the game is a puzzle that is not yet solved or failed, the hint
+    makes it failed.
+
+    Another request may change the game while the solver is searching. If you sent `version`, the
+    hint is then refused with `stale_version`. If you did not, the hint is for the game's new
+    position.
     """
     found: dict[int, advice.Advice] = {}  # By version, so that a patch costs no second search.
 
@@ -167,10 +191,13 @@ def take_hint(call: Call) -> Response:
 def review_game(call: Call) -> Response:
     """Review a game
 
-    Names the move that lost the game, if one did, and gives a lesson, the proof and a better plan.
-    A player may review a game that is over, or a coached game or a puzzle that is still in play.
-    If the game can still be won, the review says only that. A key alone may review any game of its
-    own players.
+    If a move made the game unwinnable, the review names that move. It also gives a `lesson` (a
+    short text for the player about the mistake), an explanation of why the game could not be won
+    after that move, and a better plan. If the game can still be won, the review says only that.
+
+    A player may review their game once it is over. A puzzle, or a game with the coach on, may also
+    be reviewed while it is in play. An application key without the `Seahaven-Player` header may
+    review any game of the application's players at any time.
     """
     game = access.reviewable(call.caller, call.game)
     return respond(
@@ -188,8 +215,13 @@ def review_game(call: Call) -> Response:
 def analyse_game(call: Call) -> Response:
     """Analyse a finished game
 
-    Gives what each move of the final line wasted, and the best move in its place. Moves that were
-    undone are not on that line. A key alone may also analyse a game in play.
+    For each move that leads from the game's start to its last position, this gives how many card
+    moves the move wasted, and the best move that could have been played instead. A card move is one
+    card going from one place to another, including automatic moves. Moves that were undone, or that
+    came before a restart, are not listed.
+
+    A player may analyse their game only once it is over. An application key without the
+    `Seahaven-Player` header may also analyse its players' games while they are in play.
     """
     game = access.analysable(call.caller, call.game)
     found = call.usage.search(partial(analysis.of_game, call.database, game))

@@ -27,7 +27,8 @@ _route = partial(resource.route, "GET", access=Access.OPEN, query=VariantQuery)
 def get_deal(call: Call, deal: DealId) -> Response:
     """Read a deal
 
-    Its layout, whether it can be won, and in Seahaven Towers how hard that is.
+    Gives the deal's layout and says whether it can be won. In the variant `seahaven`, it also says
+    how difficult the deal is to win.
     """
     return respond(present.deal(starts.dealt(find_rating(call, deal))))
 
@@ -36,9 +37,12 @@ def get_deal(call: Call, deal: DealId) -> Response:
 def get_deal_par(call: Call, deal: DealId) -> Response:
     """Read a deal's par
 
-    Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
-    estimated, and is the same under every rule option. In FreeCell a proof takes about a second and
-    often fails, so only this route and `shortest` in `solveStart` try one.
+    A deal's par is the fewest card moves that can win it. A card move is one card going from one
+    place to another, including automatic moves, as in a game's `counts.card_moves`. Par is always
+    proved by a search and never estimated. It does not depend on the options in a game's `rules`.
+
+    In FreeCell, the search for par takes about a second and often gives up. So the server tries it
+    only when you ask explicitly: here, or with `shortest` in `solveStart`.
     """
     return respond(coaching.deal_par(deal, find_par(call, deal)))
 
@@ -47,7 +51,9 @@ def get_deal_par(call: Call, deal: DealId) -> Response:
 def get_deal_text(call: Call, deal: DealId) -> Response:
     """Read a deal as text
 
-    Its layout before any autoplay, in the form that fc-solve reads and that `board` takes.
+    Gives the deal's layout as a text board, before autoplay has moved any card to a foundation. The
+    format is that of Freecell Solver (`fc-solve`). You can send this text as `board` to operations
+    such as `createGame` and `solveStart`.
     """
     text = rules.write_board(rules.deal(*deal))
     return respond_if_changed(text.encode(), {"Cache-Control": FOR_GOOD}, PLAIN_TEXT)
@@ -57,7 +63,8 @@ def get_deal_text(call: Call, deal: DealId) -> Response:
 def get_deal_picture(call: Call, deal: DealId) -> Response:
     """Draw a deal
 
-    Its layout before any autoplay. The picture can be cached for good.
+    Gives the deal's layout as an SVG picture, before autoplay has moved any card to a foundation.
+    The picture never changes, so it can be cached indefinitely.
     """
     return respond_with_svg(draw(rules.deal(*deal)), FOR_GOOD)
 
@@ -66,7 +73,8 @@ def get_deal_picture(call: Call, deal: DealId) -> Response:
 def get_deal_png(call: Call, deal: DealId) -> Response:
     """Draw a deal as a PNG
 
-    The same picture, 800 pixels wide, for chat services that do not show SVG.
+    Gives the same picture as `getDealPicture`, as a PNG that is 800 pixels wide. Use it for chat
+    services that do not show SVG.
     """
     return respond_with_png(draw(rules.deal(*deal)), FOR_GOOD)
 
@@ -75,7 +83,8 @@ def get_deal_png(call: Call, deal: DealId) -> Response:
 def get_daily(call: Call) -> Response:
     """Read today's deal
 
-    Today is the date in UTC. To change deals at your players' midnight, ask for their date.
+    Gives the daily deal for today's date in UTC. If you want the deal to change at midnight in your
+    players' own time zone, call `getDailyByDate` with their local date instead.
     """
     return respond(present.daily(starts.daily(now().date(), call.query["variant"])))
 
@@ -84,7 +93,8 @@ def get_daily(call: Call) -> Response:
 def get_daily_by_date(call: Call, day: date) -> Response:
     """Read the deal of a date
 
-    It follows from the date and the variant, so it is the same on every server, for good. A
-    date that has not begun anywhere on Earth is `not_found`.
+    Gives the daily deal for this date. The deal is computed from the date and the variant, so it is
+    the same on every server and never changes. If the date has not yet begun anywhere on Earth, the
+    answer is `not_found`.
     """
     return respond(present.daily(starts.daily(day, call.query["variant"])))

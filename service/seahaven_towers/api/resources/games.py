@@ -35,20 +35,26 @@ resource = Resource("games", "Dealing, finding and managing games.", GamePath)
     body=CreateGameRequestSchema,
     takes_idempotency_key=True,
     status=201,
-    if_it_existed="The game that was resumed, or the caller's game in that race, as it stands.",
+    if_it_existed=(
+        "No new game was made, because `resume` found an unfinished game or the caller already"
+        " has a game in this `race`. The body is that game in its current state."
+    ),
     returns=NewGameSchema,
     errors=[Code.RACE_CLOSED, Code.RACE_NOT_STARTED],
 )
 def create_game(call: Call) -> Response:
     """Deal a game
 
-    Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
-    that is winnable or of a difficulty. With none of these it is any random deal. In Seahaven
-    Towers about one in nine of those cannot be won. A start that is already won gives a game that
-    is `won` at once.
+    Creates a game for the calling player. The body chooses the start: a deal number (`deal`), a
+    `position`, a text `board`, a date's deal (`daily`), a `puzzle`, or a random deal that is
+    `winnable` or has a given `difficulty`. If you give none of these, you get any random deal. In
+    the variant `seahaven`, about one in nine random deals cannot be won. If the starting position
+    is already won, the new game has the status `won` at once.
 
-    With `race`, it enters the caller if they still can, and their clock starts. They have one game
-    in a race, so asking again gives that game, or `not_found` if they have deleted it.
+    To play in a race, give the race's id as `race`. This starts the caller's clock in the race. A
+    caller who has not entered the race yet is entered now, if the race still takes entrants. A
+    player has only one game in each race, so asking again gives that same game, or `not_found` if
+    the player has deleted it.
     """
     _check_metadata_allowed(call)
     body, database = call.body, call.database
@@ -85,10 +91,14 @@ def list_games(call: Call) -> Response:
 def get_game(call: Call) -> Response:
     """Read a game
 
-    A public game needs no token, and is shown to others without its `metadata` and `external_id`,
-    with a null `verdict` and `rating_change`, and with a null `name` if its player is hidden.
-    A race's game is hidden from others until the race is finished. Then its entrants may read it.
-    To watch a game, use `listEvents` with `wait`.
+    Anyone may read a `public` game, even without a token. A reader other than the game's player, or
+    that player's application, sees less: `metadata` and `external_id` are left out, `verdict` and
+    `rating_change` are null, and the player's `name` is null if a moderator has hidden the player.
+
+    A game that is part of a race is hidden from other players until the race is finished, even if
+    the game is public. After that, the race's entrants may read it.
+
+    To watch a game as it is played, use `listEvents` with `wait`.
     """
     game = call.game
     private = call.viewer is not None and call.viewer.speaks_for(game.player)
@@ -106,9 +116,15 @@ def get_game(call: Call) -> Response:
     errors=[Code.GAME_OVER, Code.GAME_TOO_LONG, Code.RACE_RUNNING],
 )
 def update_game(call: Call) -> Response:
-    """Change a game's labels, who may see it, or its coach
+    """Change a game's metadata or visibility, or turn its coach on
 
-    Does not raise `version`. Only the coach needs a game that is in play, and off a race's clock.
+    You can change `metadata` and `public` at any time, even after the game is over.
+
+    The coach tells the player after every move whether the game can still be won. You can turn it
+    on only while the game is in play, and not while the player's clock is running in a race. It
+    cannot be turned off again.
+
+    None of these changes raises the game's `version`.
     """
     _check_metadata_allowed(call)
 
@@ -118,7 +134,11 @@ def update_game(call: Call) -> Response:
         if call.body.get("coach", game.coach) == game.coach:
             return patched
         if game.coach:
-            raise invalid_field("coach", "Cannot be turned off, since its help has been given.")
+            raise invalid_field(
+                "coach",
+                "The coach cannot be turned off, because the player has already had its help."
+                " Start a new game to play without it.",
+            )
         access.require_help_allowed(call.database, game)
         return call.usage.search(partial(commands.turn_coach_on, patched))
 
@@ -129,8 +149,9 @@ def update_game(call: Call) -> Response:
 def delete_game(call: Call) -> Response:
     """Erase a game
 
-    Removes it from history, statistics and its leaderboard. If it was the player's first try at
-    its deal, they get no other.
+    Removes the game from the player's history and statistics, and from its deal's leaderboard. A
+    leaderboard ranks only a player's first try at the deal, which is their first game of it with a
+    move or a hint. If you delete that game, a later game of the same deal does not take its place.
     """
     return write(call, lambda: Deletion(own_game(call)))
 

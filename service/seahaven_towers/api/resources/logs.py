@@ -21,7 +21,10 @@ from ..schemas.logs import (
 )
 
 resource = Resource(
-    "log", "A game's past. For a public game, none of this needs a token.", GamePath
+    "log",
+    "A game's moves, events and positions, past and present. For a public game, none of"
+    " these operations needs a token.",
+    GamePath,
 )
 
 
@@ -29,10 +32,11 @@ resource = Resource(
     "GET", "/v1/games/{id}/moves", Access.VIEWER, query=LineQuery, returns=LinePageSchema
 )
 def list_moves(call: Call) -> Response:
-    """List the current line
+    """List the moves that lead to the current position
 
-    The moves that lead from the deal to the game's position, without those that were undone or
-    that came before a restart.
+    Lists the moves that lead from the game's start to its current position. This sequence is called
+    the game's current line. Moves that were undone, or that came before a restart, are left out. To
+    see those too, use `listEvents`.
     """
     limit, (after,) = call.query["limit"], call.query.get("cursor", (0,))
     found = history.line_page(call.database, call.game, after, limit + 1)
@@ -43,11 +47,15 @@ def list_moves(call: Call) -> Response:
     "GET", "/v1/games/{id}/events", Access.VIEWER, query=EventsQuery, returns=EventPageSchema
 )
 def list_events(call: Call) -> Response:
-    """List the whole log
+    """List a game's events
 
-    Everything that happened, from the deal at version 0. To follow a game step by step, ask in a
-    loop with `wait`, and the last version that you have as `after`. A finished game is not waited
-    on, so stop at a resignation or a won position.
+    Lists every event of the game, such as each move, undo and restart, beginning with the deal at
+    version 0.
+
+    To follow a game as it is played, call this in a loop with `wait`, and give the last version
+    that you have as `after`. The server then holds the request until there is a new event or the
+    wait is over. For a finished game the server answers at once, so end your loop when you see a
+    resignation or a won position.
     """
     limit = call.query["limit"]
     after = max(call.query.get("after", -1), *call.query.get("cursor", (-1,)))
@@ -62,7 +70,8 @@ def list_events(call: Call) -> Response:
 def get_event(call: Call, version: int) -> Response:
     """Read one event
 
-    Gives the position that the game had at any version.
+    Gives the event that brought the game to this `version`, with the position after it. Use it to
+    see the game as it stood at any earlier moment.
     """
     return respond(present.event(history.event_at(call.database, call.game, version)))
 
@@ -73,7 +82,9 @@ def get_event(call: Call, version: int) -> Response:
 def get_board_text(call: Call) -> Response:
     """Read the position as text
 
-    In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
+    Gives the game's position as a text board, in the format of Freecell Solver (`fc-solve`). You
+    can send this text as `board` to any operation that takes a starting position, such as
+    `createGame` and `solveStart`.
     """
     text = write_board(_event(call).position)
     return respond(text.encode(), media_type=PLAIN_TEXT)
@@ -90,7 +101,8 @@ def get_board_text(call: Call) -> Response:
 def get_board_picture(call: Call) -> Response:
     """Draw the position
 
-    A self-contained picture with a text alternative, readable at the width of a chat message.
+    Gives the game's position as a self-contained SVG picture, which is readable at the width of a
+    chat message. The SVG also describes the position in words, for screen readers.
     """
     return respond_with_svg(_drawing(call), WHILE_UNCHANGED)
 
@@ -106,7 +118,8 @@ def get_board_picture(call: Call) -> Response:
 def get_board_png(call: Call) -> Response:
     """Draw the position as a PNG
 
-    The same picture, 800 pixels wide, for chat services that do not show SVG.
+    Gives the same picture as `getBoardPicture`, as a PNG that is 800 pixels wide. Use it for chat
+    services that do not show SVG.
     """
     return respond_with_png(_drawing(call), WHILE_UNCHANGED)
 

@@ -21,7 +21,9 @@ from ..schemas.members import (
 )
 
 resource = Resource(
-    "moderation", "An application's players. For its key alone, without `Seahaven-Player`."
+    "moderation",
+    "Managing an application's players. Call these operations with the application key and"
+    " without the `Seahaven-Player` header.",
 )
 
 
@@ -32,8 +34,9 @@ _route = partial(resource.route, access=Access.APPLICATION, in_path=MemberPath)
 def list_players(call: Call) -> Response:
     """List the players
 
-    Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
-    so use this to check an erasure.
+    Lists the application's players, newest first. To look up one player by your own id for them,
+    give `external_id`. This lookup never creates a player, whereas naming an unknown id in the
+    `Seahaven-Player` header does. So use this operation to check that a player has been erased.
     """
     limit, before = call.query["limit"], call.query.get("cursor")
     wanted = {name: call.query[name] for name in call.query.keys() - {"limit", "cursor"}}
@@ -45,17 +48,21 @@ def list_players(call: Call) -> Response:
 def get_player(call: Call, player_id: str) -> Response:
     """Read a player
 
-    By the server's id, as games and leaderboards give it.
+    Gives one of the application's players. The `id` in the path is the id that the server gave the
+    player, as shown in games and on leaderboards. To find a player by your own id for them, use
+    `listPlayers` with `external_id`.
     """
     return respond(present.member(_member(call, player_id)))
 
 
 @_route("PATCH", "/v1/players/{id}", body=UpdateMemberRequestSchema, returns=MemberSchema)
 def update_player(call: Call, player_id: str) -> Response:
-    """Rename, lock or hide a player
+    """Rename a player, lock their name, or hide them
 
-    A hidden player still plays, but is on no leaderboard or standings. Hiding alters no game, and
-    un-hiding restores every entry.
+    Changes one of the application's players. A player whose name is locked cannot change it with
+    their own token. A hidden player can still play, but is left out of all leaderboards and
+    standings. Hiding a player changes none of their games, and un-hiding the player restores all
+    their entries.
     """
     player = _member(call, player_id).player
     changed = moderation.update(call.database, player, call.body)
@@ -66,9 +73,9 @@ def update_player(call: Call, player_id: str) -> Response:
 def erase_player(call: Call, player_id: str) -> Response:
     """Erase a player
 
-    Removes the player for good, with all their games, tokens and leaderboard entries. A long
-    history goes in parts, so after `unavailable` send the request again. `not_found` then means
-    that it is done.
+    Permanently removes the player, with all their games, tokens and leaderboard entries. A player
+    with many games is erased in several steps, so a request can fail part-way. If the answer is
+    `unavailable`, send the request again. If that repeat gets `not_found`, the erasure is complete.
     """
     player = _member(call, player_id).player
     call.usage.finish(erasure.erase(call.database, player))
@@ -85,8 +92,10 @@ def erase_player(call: Call, player_id: str) -> Response:
 def strike_entry(call: Call, deal: DealId, player_id: str) -> Response:
     """Remove a leaderboard entry
 
-    For good, and from the standings too. The game stays, with `ranked` false, and the player gets
-    no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
+    Permanently removes the player's entry from this deal's leaderboard, and so from the standings
+    of daily deals too. The game itself is kept, with `ranked` set to false. The player cannot earn
+    a new entry by playing the deal again. If the player has no entry for this deal, for example
+    because you have already removed it, the answer is `not_found`.
     """
     leaderboards.remove_entry(call.database, _member(call, player_id).player, deal)
     return no_content()

@@ -39,9 +39,16 @@ def _action(name: str, body: type[Schema], *errors: Code) -> Callable[[View], Vi
 def play_move(call: Call) -> Response:
     """Make a move
 
-    Send an entry of `legal_moves`, just a card, a card and the card to go onto, or a `text` such
-    as `8C to 9C`. The move and the automatic moves after it are one event, and one undo takes them
-    all back. A new move drops whatever could be redone.
+    You can describe the move in any of these ways:
+
+    - An entry of the game's `legal_moves`, as it is.
+    - Only a `card`, such as `8C`. The server chooses where it goes.
+    - A `card`, and as `to` the card to put it on, such as `9C`.
+    - A `text` as a person would type it, such as `8C to 9C`.
+
+    The move and any automatic moves to the foundations that follow it are one event, so one undo
+    takes them all back. After a new move, the moves that were undone before it can no longer be
+    redone.
     """
     return _play(call, [move_in(call.body)])
 
@@ -50,7 +57,8 @@ def play_move(call: Call) -> Response:
 def undo_move(call: Call) -> Response:
     """Undo a move
 
-    Goes back to the exact position before the last move on the current line.
+    Takes back the last move that has not been undone, together with the automatic moves that
+    followed it. The game returns to exactly the position that it had before that move.
     """
     return _play(call, [EventType.UNDO])
 
@@ -59,7 +67,7 @@ def undo_move(call: Call) -> Response:
 def redo_move(call: Call) -> Response:
     """Redo a move
 
-    Makes the move that was undone last again.
+    Plays the most recently undone move again.
     """
     return _play(call, [EventType.REDO])
 
@@ -68,8 +76,9 @@ def redo_move(call: Call) -> Response:
 def restart_game(call: Call) -> Response:
     """Restart a game
 
-    Goes back to the position of version 0, with nothing to undo or redo. It stays the same game,
-    and its log keeps everything.
+    Returns the game to its starting position, which is the position at version 0. Afterwards there
+    is nothing to undo or redo. It is still the same game, and its event log keeps everything that
+    happened before the restart.
     """
     return _play(call, [EventType.RESTART])
 
@@ -78,7 +87,8 @@ def restart_game(call: Call) -> Response:
 def resign_game(call: Call) -> Response:
     """Resign a game
 
-    Ends the game for good. It counts as a loss only if a move was made in it.
+    Ends the game permanently. Statistics count a resigned game as a loss only if at least one move
+    was made in it.
     """
     return _play(call, [EventType.RESIGN])
 
@@ -91,9 +101,12 @@ def resign_game(call: Call) -> Response:
 def play_batch(call: Call) -> Response:
     """Apply many actions at once
 
-    All of them happen, each as an event of its own, or none does and the refusal has the `index`
-    of the one at fault. Use it for a solution, for play made offline, or for several undos. A game
-    whose first move comes in a batch has no time in statistics and on leaderboards.
+    Applies a list of actions in order. Either every action is applied, each as its own event, or
+    none is. If one action is refused, the error's `index` says which one. Use a batch to play a
+    whole solution, to send moves that were made offline, or to undo several moves.
+
+    If a game's first move arrives in a batch, the game is not timed, so statistics and leaderboards
+    show no playing time for it.
     """
     return _play(call, call.body["actions"], batch=True)
 

@@ -22,7 +22,11 @@ from ..schemas.players import (
     TokenSchema,
 )
 
-resource = Resource("players", "Guests, applications' players, and their tokens.")
+resource = Resource(
+    "players",
+    "Players and their tokens. A player is either a guest, who needs no sign-up, or a user of an"
+    " application, such as a bot or a site.",
+)
 
 _FOR_A_BROWSER: dict[str, Any] = {"scope": Scope.PLAY, "expires_in": 86_400}
 _FOR_A_GUEST: dict[str, Any] = {"scope": Scope.FULL, "expires_in": None}
@@ -41,8 +45,9 @@ _FOR_A_GUEST: dict[str, Any] = {"scope": Scope.FULL, "expires_in": None}
 def create_guest(call: Call) -> Response:
     """Make a guest
 
-    Gives a new player and their token, with no sign-up. Keep the token: it is the only way back
-    to the guest's games. A server that takes no guests answers `forbidden`.
+    Creates a guest, which is a player who needs no sign-up and belongs to no application, and gives
+    the guest's token. Keep the token: it is the only way to reach the guest's games again. If the
+    server is set up not to accept guests, the answer is `forbidden`.
     """
     require_guests(call.settings)
     player, token = identity.create_guest(call.database, call.body.get("name"))
@@ -53,8 +58,9 @@ def create_guest(call: Call) -> Response:
 def get_me(call: Call) -> Response:
     """Read the player
 
-    The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
-    To look for a player without making one, use `listPlayers`.
+    With a player's token, this gives the player that the token belongs to. With an application key,
+    it gives the player that the `Seahaven-Player` header names, and creates that player if they do
+    not exist yet. To look for a player without creating one, use `listPlayers`.
     """
     return respond(present.player(identity.player_of(call.database, call.caller)))
 
@@ -63,8 +69,9 @@ def get_me(call: Call) -> Response:
 def update_me(call: Call) -> Response:
     """Rename the player
 
-    The new name shows at once, on past games and leaderboards too. If the application has locked
-    the name, a token gets `forbidden`.
+    Changes the calling player's name. The new name shows at once, on past games and leaderboards
+    too. If the player belongs to an application that has locked their name, a request with the
+    player's token gets `forbidden`.
     """
     if "name" not in call.body:
         return respond(present.player(identity.player_of(call.database, call.caller)))
@@ -75,9 +82,12 @@ def update_me(call: Call) -> Response:
 def delete_me(call: Call) -> Response:
     """Erase the player
 
-    Removes the player for good, with all their games, tokens and leaderboard entries. A long
-    history goes in parts, so after `unavailable` send the request again. For an application's
-    player, only the key may do this.
+    Permanently removes the calling player, with all their games, tokens and leaderboard entries. A
+    player with many games is erased in several steps, so a request can fail part-way. If the answer
+    is `unavailable`, send the request again.
+
+    A player who belongs to an application cannot be erased with their own token. Use the
+    application key with the `Seahaven-Player` header.
     """
     call.usage.finish(erasure.erase(call.database, call.caller))
     return no_content()
@@ -89,23 +99,34 @@ def delete_me(call: Call) -> Response:
 def merge_guest(call: Call) -> Response:
     """Take over a guest's games
 
-    For a guest who signs in, or who links two devices. Gives the player all that guest's games,
-    with their ids, times and statistics, and erases the guest. A record that both imported as
-    counted counts once. A hidden guest passes on no leaderboard entry and no name.
+    Merges a guest into the calling player. Use it when a guest signs in to your application, or
+    when one person has played as two guests on two devices. Authenticate as the player who is to
+    remain, and send the token of the guest to merge as `token`.
 
-    If the player is another guest, the merged guest's tokens go on working as the player's, each
-    with its own scope and expiry. Where both tried a deal, the better leaderboard entry stands.
-    The merged guest's name passes on if the player has none.
+    The calling player gets all the guest's games, with their ids, times and statistics, and the
+    guest is erased. If both had imported the same game record with `counted=true`, statistics count
+    that game once. If a moderator has hidden the guest, the calling player gets neither the guest's
+    leaderboard entries nor the guest's name.
 
-    For an application's player, only the key may do this. The guest's tokens and name then end.
-    The guest's first try at a deal, and its entry, pass on unless the player has had one.
+    **If the calling player is also a guest,** the merged guest's tokens keep working, now as tokens
+    of the calling player. Each keeps its own scope and expiry. If both guests have a leaderboard
+    entry for the same deal, the better entry is kept. If the calling player has no name, they get
+    the merged guest's name.
 
-    A long history goes in parts. After `unavailable` or a lost answer, send the request again:
-    only the same player can finish it, and `invalid_request` naming `token` then means that it is
-    done, if the token was good and no one else had it.
+    **If the calling player belongs to an application,** the request needs the application key with
+    the `Seahaven-Player` header. The guest's tokens stop working, and the guest's name is dropped.
+    Leaderboards rank only a player's first try at a deal, which is their first game of it with a
+    move or a hint. The guest's first try at a deal, and any leaderboard entry that it earned, pass
+    to the calling player unless that player has already tried the same deal.
 
-    The guest chose their own metadata, imports and tries. If you rely on those, read them with the
-    guest's token first.
+    **Retrying.** A guest with many games is merged in several steps. If the answer is `unavailable`
+    or never arrives, send the request again as the same calling player, since no other player can
+    finish the merge. If the repeat gets `invalid_request` for the field `token`, the merge is
+    complete, provided that the token was valid at first and nobody else had it.
+
+    The guest was free to set any metadata, import any games and choose which deals to try. If your
+    application relies on such data, check the guest's games with the guest's token before you
+    merge.
     """
     token = call.body["token"].strip()
     return respond({"games": call.usage.finish(merging.merge(call.database, call.caller, token))})
@@ -120,11 +141,14 @@ def merge_guest(call: Call) -> Response:
     returns=TokenSchema,
 )
 def create_token(call: Call) -> Response:
-    """Mint a token
+    """Create another token
 
-    Another token for the same player: for a guest's second device, or for a site's back end to
-    hand to its user's browser. For an application's player, only the key may do this. A token
-    minted by another expires no later than that one.
+    Creates another token for the calling player. A guest can use it on a second device, and a
+    site's back end can hand it to the user's browser. If you make this request with a token that
+    expires, the new token expires no later than that one.
+
+    A player who belongs to an application cannot create tokens with their own token. Use the
+    application key with the `Seahaven-Player` header.
     """
     asked = (_FOR_A_BROWSER if call.caller.has_key else _FOR_A_GUEST) | call.body
     scope, lifetime = asked["scope"], asked["expires_in"] and timedelta(seconds=asked["expires_in"])
@@ -136,9 +160,12 @@ def create_token(call: Call) -> Response:
 def revoke_tokens(call: Call) -> Response:
     """Revoke tokens
 
-    Ends all the player's tokens but the one in this request. For an application's player, only
-    the key may do this, and it ends them all. A token that expires gets `forbidden`, since
-    the guest would be left with none.
+    When a guest calls this, it revokes all the guest's tokens except the one that authenticates the
+    request. That token must be one that never expires. Otherwise the answer is `forbidden`, because
+    the guest would have no token left once it expired.
+
+    For a player who belongs to an application, the request needs the application key with the
+    `Seahaven-Player` header, and it revokes all the player's tokens.
     """
     identity.revoke_other_tokens(call.database, call.caller)
     return no_content()
@@ -148,8 +175,8 @@ def revoke_tokens(call: Call) -> Response:
 def sign_out(call: Call) -> Response:
     """Sign out
 
-    Ends the token in this request, and no other. A guest who ends their last token can never reach
-    their games again.
+    Revokes the token that authenticates this request. The player's other tokens keep working. A
+    guest who revokes their last token can never reach their games again.
     """
     identity.revoke_own_token(call.database, call.caller)
     return no_content()

@@ -18,8 +18,9 @@ from ..schemas.puzzles import PuzzlePageSchema, PuzzlePath, PuzzleSchema, Puzzle
 
 resource = Resource(
     "puzzles",
-    "Positions of Seahaven Towers with one goal: get one more card home without losing the game."
-    " To play one, give `puzzle` to `createGame`.",
+    "A puzzle is a position of Seahaven Towers in which the goal is to move one more card to a"
+    " foundation without making the game unwinnable. To play one, give its id as `puzzle` to"
+    " `createGame`.",
     PuzzlePath,
 )
 
@@ -30,7 +31,7 @@ _route = partial(resource.route, "GET", access=Access.OPEN)
 def list_puzzles(call: Call) -> Response:
     """List puzzles
 
-    The catalogue, which is the same on every server.
+    Lists the catalogue of puzzles, which is the same on every server.
     """
     limit, (after,) = call.query["limit"], call.query.get("cursor", (0,))
     ratings = range(call.query.get("min_rating", 0), call.query.get("max_rating", 10_000) + 1)
@@ -42,7 +43,8 @@ def list_puzzles(call: Call) -> Response:
 def get_puzzle(call: Call, puzzle_id: int) -> Response:
     """Read a puzzle
 
-    It can be won, no card can go home at once, and some move loses.
+    Gives one puzzle from the catalogue. In every puzzle the position can be won, no card can move
+    to a foundation straight away, and at least one legal move loses the game.
     """
     return respond(present.puzzle(catalogue.find(puzzle_id)))
 
@@ -51,7 +53,8 @@ def get_puzzle(call: Call, puzzle_id: int) -> Response:
 def get_puzzle_text(call: Call, puzzle_id: int) -> Response:
     """Read a puzzle as text
 
-    In the form that fc-solve reads and that `board` takes.
+    Gives the puzzle's position as a text board, in the format of Freecell Solver (`fc-solve`). You
+    can send this text as `board` to operations such as `createGame` and `solveStart`.
     """
     text = write_board(catalogue.find(puzzle_id).position)
     return respond_if_changed(text.encode(), {"Cache-Control": FOR_GOOD}, PLAIN_TEXT)
@@ -61,7 +64,8 @@ def get_puzzle_text(call: Call, puzzle_id: int) -> Response:
 def get_puzzle_picture(call: Call, puzzle_id: int) -> Response:
     """Draw a puzzle
 
-    The picture can be cached for good.
+    Gives the puzzle's position as an SVG picture. The picture never changes, so it can be cached
+    indefinitely.
     """
     return respond_with_svg(draw(catalogue.find(puzzle_id).position), FOR_GOOD)
 
@@ -70,7 +74,8 @@ def get_puzzle_picture(call: Call, puzzle_id: int) -> Response:
 def get_puzzle_png(call: Call, puzzle_id: int) -> Response:
     """Draw a puzzle as a PNG
 
-    The same picture, 800 pixels wide, for chat services that do not show SVG.
+    Gives the same picture as `getPuzzlePicture`, as a PNG that is 800 pixels wide. Use it for chat
+    services that do not show SVG.
     """
     return respond_with_png(draw(catalogue.find(puzzle_id).position), FOR_GOOD)
 
@@ -79,8 +84,8 @@ def get_puzzle_png(call: Call, puzzle_id: int) -> Response:
 def get_daily_puzzle(call: Call, day: date) -> Response:
     """Read the puzzle of a date
 
-    It has a middling rating, and is the same on every server. A date that has not begun anywhere
-    on Earth is `not_found`.
+    Gives the daily puzzle for this date. It is a puzzle of medium difficulty, and is the same on
+    every server. If the date has not yet begun anywhere on Earth, the answer is `not_found`.
     """
     require_graded(call.query["variant"], "variant")
     starts.require_begun(day)

@@ -34,7 +34,11 @@ from ..schemas.races import (
 )
 from ..writing import respond_with
 
-resource = Resource("races", "Several players on one secret deal, timed by the server.")
+resource = Resource(
+    "races",
+    "In a race, several players each play the same deal, which is secret until they start. The"
+    " server times each player.",
+)
 
 _route = partial(resource.route, access=Access.READER, in_path=RacePath)
 
@@ -45,16 +49,22 @@ _route = partial(resource.route, access=Access.READER, in_path=RacePath)
     body=CreateRaceRequestSchema,
     takes_idempotency_key=True,
     status=201,
-    if_it_existed="The rematch that had been asked for already, which the caller has now entered.",
+    if_it_existed=(
+        "Someone had already asked for a rematch of the race in `rematch_of`, so no new race was"
+        " made. The body is that rematch, which the caller has now entered."
+    ),
     returns=RaceSchema,
     errors=[Code.RACE_CLOSED],
 )
 def create_race(call: Call) -> Response:
     """Make a race
 
-    Draws a winnable deal that nobody sees before they deal. A player who makes a race is its host
-    and first entrant. A key alone makes one with no host, and its idempotency keys belong to the
-    application.
+    Creates a race on a random deal that can be won. The deal is secret: an entrant first sees it
+    when they start their own game in the race, with `createGame`.
+
+    A player who creates a race becomes its host and its first entrant. If you call this with an
+    application key and no `Seahaven-Player` header, the race has no host, and any `Idempotency-Key`
+    that you send belongs to the application rather than to a player.
     """
     if call.body.get("metadata"):
         require_full_scope(call.caller, "set metadata")
@@ -87,9 +97,11 @@ def create_race(call: Call) -> Response:
 def list_races(call: Call) -> Response:
     """List races
 
-    Those that the player has entered, or for a key alone all its application's. To keep up with
-    several races and hold no connection, ask every so often with the last `ETag` as
-    `If-None-Match`.
+    Lists the races that the calling player has entered. With an application key and no
+    `Seahaven-Player` header, it lists all the application's races.
+
+    To follow several races without holding a connection open for each, poll this list and send the
+    last `ETag` as `If-None-Match`. The answer is 304 while nothing has changed.
     """
     limit, (before,) = call.query["limit"], call.query.get("cursor", (None,))
     found = reading.races_page(call.database, call.caller, before, limit + 1)
@@ -111,9 +123,13 @@ def list_races(call: Call) -> Response:
 def get_race(call: Call, race_id: str) -> Response:
     """Read or watch a race
 
-    For anyone in its community: the guests, or one application's players. To watch it, ask in a
-    loop with `wait`, and the last `ETag` as `If-None-Match`. Such a request is always held for
-    about a quarter of a second, so that a burst of moves comes as one answer.
+    Any guest may read a race that a guest created. An application's race may be read with the
+    application's key and by any of its players. The reader need not have entered the race.
+
+    To watch a race, call this in a loop with `wait`, and send the last `ETag` as `If-None-Match`.
+    The server then holds the request until the race changes or the wait is over. It always holds
+    such a request for about a quarter of a second, even if the race has already changed, so that a
+    burst of moves arrives as one answer.
     """
     poll = call.long_poll
     read = reading.recent_view if poll and poll.debounce else reading.view
@@ -131,9 +147,12 @@ def get_race(call: Call, race_id: str) -> Response:
 def cancel_race(call: Call, race_id: str) -> Response:
     """Cancel a race
 
-    For the host or a key alone, before the start. The host may also cancel a race that is still
-    open for late entry, while nobody else is in it. The race is then `not_found`, also for those
-    who are watching it.
+    Before a race starts, its host may cancel it, and so may an application key without the
+    `Seahaven-Player` header. After the start only the host may cancel it, and only while the race
+    is still open for late entry and has no other entrant.
+
+    Every later request for a cancelled race gets `not_found`, and so do requests that were waiting
+    for it to change.
     """
     commands.cancel(call.database, call.caller, race_id)
     return no_content()
@@ -143,8 +162,12 @@ def cancel_race(call: Call, race_id: str) -> Response:
 def start_race(call: Call, race_id: str) -> Response:
     """Start a race
 
-    The host or a key alone sets `starts_at` to three seconds from now. If the race has one
-    already, nothing changes. From then each entrant deals with `createGame`, giving `race`.
+    Sets the race's `starts_at` to three seconds from now. If the race already has a `starts_at`,
+    nothing changes. The race's host may do this, and so may an application key without the
+    `Seahaven-Player` header.
+
+    Once `starts_at` has passed, each entrant starts their own game by calling `createGame` with the
+    race's id as `race`.
     """
     commands.start(call.database, call.caller, race_id)
     return respond(_race(call, race_id))
@@ -163,8 +186,9 @@ def start_race(call: Call, race_id: str) -> Response:
 def enter_race(call: Call, race_id: str) -> Response:
     """Enter a race
 
-    Gives the race, with the caller's row as `me`. The answer is `race_closed` if the race is full
-    or finished, if it has started without `late_entry`, or if the caller was removed from it.
+    Enters the calling player in the race. The answer is the race, and its field `me` is the
+    caller's row in the race's ranking. The answer is `race_closed` if the race is full or finished,
+    if it has started and does not allow `late_entry`, or if the caller was removed from it earlier.
     """
     is_new = commands.enter(call.database, call.caller, race_id)
     return respond(_race(call, race_id), 201 if is_new else 200)
@@ -172,9 +196,10 @@ def enter_race(call: Call, race_id: str) -> Response:
 
 @_route("GET", "/v1/races/{id}/entrants", query=EntrantsQuery, returns=EntrantPageSchema)
 def list_entrants(call: Call, race_id: str) -> Response:
-    """List a race's rows
+    """List a race's entrants
 
-    All of them, by rank. While the race runs, a row can move from one page to another.
+    Lists the race's whole ranking, with one row for each entrant, best first. Ranks change while
+    the race is running, so an entrant can move from one page to another between your requests.
     """
     view = reading.page(call.database, call.caller, race_id, paging.wanted_rows(call.query))
     show = partial(races.row, call.caller, view)
@@ -186,11 +211,17 @@ def list_entrants(call: Call, race_id: str) -> Response:
 def remove_entrant(call: Call, race_id: str, player_id: str) -> Response:
     """Leave a race, or remove an entrant
 
-    Before the start, an entrant may leave, and the host may remove anyone. An entrant who has not
-    dealt may also leave a running race that has `late_entry`. A key alone may remove anyone at any
-    time. Whoever leaves frees their place and may enter again, but whoever is removed may not. If
-    the host goes before the start, the earliest entrant becomes host, and with none left the race
-    is cancelled.
+    To leave a race, give your own id as `player_id`. To remove another entrant, give that player's
+    id.
+
+    - Before the race starts, any entrant may leave, and the host may remove any entrant.
+    - While a race with `late_entry` is running, an entrant may still leave if they have not yet
+      started their game in it.
+    - An application key without the `Seahaven-Player` header may remove any entrant at any time.
+
+    A player who leaves frees their place and may enter again. A player who was removed may not
+    enter again. If the host leaves or is removed before the start, the entrant who entered first
+    becomes the host. If no entrant is left to become the host, the race is cancelled.
     """
     commands.remove_entrant(call.database, call.caller, race_id, player_id)
     return no_content()

@@ -23,15 +23,19 @@ from ..schemas.games import GameSchema, HistoryFilters
 from ..schemas.records import GameRecordSchema, ImportQuery
 from ..writing import write
 
-resource = Resource("records", "Taking games out, and bringing them in.", GamePath)
+resource = Resource(
+    "records", "Exporting games as JSON records, and importing such records.", GamePath
+)
 
 
 @resource.route("GET", "/v1/games/{id}/record", Access.READER, returns=GameRecordSchema)
 def get_record(call: Call) -> Response:
     """Export one game
 
-    The game's start and every event, finished or not, in a form that any server of this or a later
-    release imports. The import is an ordinary game, with no puzzle, coach or race.
+    Gives a record of the game, whether or not it is finished. A record is a JSON document that
+    holds the starting position and every event, such as each move and undo. Any server of this
+    release or a later one can import it with `importGame`. The imported copy is an ordinary game,
+    even if the original was a puzzle, had the coach on, or was part of a race.
     """
     record = exports.record_of(call.database, call.game)
     return respond(present.record(record))
@@ -46,7 +50,10 @@ def get_record(call: Call) -> Response:
     max_body=4 * 1024 * 1024,
     takes_idempotency_key=True,
     status=201,
-    if_it_existed="The player's game that counts for this record already, as it stands.",
+    if_it_existed=(
+        "With `counted=true`: the player already has a game for this record, so no new game was"
+        " made. The body is that game in its current state."
+    ),
     returns=GameSchema,
     errors=[
         *(Code.GAME_OVER, Code.GAME_TOO_LONG, Code.NOTHING_TO_UNDO, Code.NOTHING_TO_REDO),
@@ -56,15 +63,25 @@ def get_record(call: Call) -> Response:
 def import_game(call: Call) -> Response:
     """Import one game
 
-    Replays a record of up to 4 MiB through the rules, and keeps it as a new game of the calling
-    player's, with its original times. The game is private, is marked `imported`, and never ranks.
-    An event that cannot be replayed is refused as it would be in play, with its `index`.
+    Takes a game record of up to 4 MiB, in the form that `getRecord` gives. The server replays the
+    record through the rules and stores it, with its original times, as a new game of the calling
+    player. The new game is private, is marked `imported`, and never appears on a leaderboard. If an
+    event cannot be replayed, the import fails with the error that the event would get in live play,
+    and the error's `index` says which event it was.
 
-    With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
-    second counted import of one record `id` makes no second game. It gives the first with 200,
-    `already_imported` if the events differ from those first imported, or `not_found` if that game
-    was deleted. A record of a game that the player still has here is answered as if it had been
-    imported.
+    Statistics leave an imported game out unless you send `counted=true`, which is meant for games
+    that were played offline. The game then counts under the dates in the record, but has no playing
+    time (`seconds`).
+
+    With `counted=true`, importing the same record `id` again for the same player never makes a
+    second game. The answer is one of these:
+
+    - 200 with the game from the first import, if the events are the same as they were then.
+    - `already_imported`, if the events differ from those that were first imported.
+    - `not_found`, if the game from the first import has been deleted.
+
+    The same answers apply if the record was exported from a game that the player still has on this
+    server: that game is treated as the first import.
     """
     record = Record(**{name: value for name, value in call.body.items() if name != "format"})
     with closing(imports.Import(call.loader, record, call.query.get("counted", False))) as job:
@@ -82,10 +99,14 @@ def import_game(call: Call) -> Response:
 def export_games(call: Call) -> Response:
     """Export a whole history
 
-    Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
-    on, as when the database fails or the token ends, the last line is a `Problem`, which has a
-    `code` and no `format`. If the server stops, the answer is broken off, so that your HTTP client
-    reports an error. That takes HTTP/1.1, so HTTP/1.0 is refused.
+    Streams one `GameRecord` per line of text, for each game that `listGames` would list with the
+    same filters.
+
+    An export can fail part-way in two ways. If the server cannot continue, for example because the
+    database fails or your token expires, the last line is a `Problem` instead of a record. You can
+    recognise it because it has a `code` and no `format`. If the server itself stops, the response
+    is cut off, and your HTTP client reports an error. A client can only detect a cut-off response
+    with HTTP/1.1 or later, so a request over HTTP/1.0 is refused.
     """
     refuse_stream_over_http_1_0()
     filters = dict(call.query)

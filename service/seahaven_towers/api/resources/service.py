@@ -17,7 +17,8 @@ resource = Resource("service", "For load balancers and monitoring. No rate limit
 def check_health(call: Call) -> Response:
     """Is the server running?
 
-    Does not ask the database, so a failure here calls for a restart.
+    A liveness check. It does not contact the database, so if it fails, the server itself is at
+    fault and should be restarted.
     """
     return respond({"status": "ok"})
 
@@ -33,7 +34,8 @@ def check_health(call: Call) -> Response:
 def check_readiness(call: Call) -> Response:
     """Can the server reach its database?
 
-    A failure here calls for sending requests elsewhere. The server recovers by itself.
+    A readiness check. While it fails, send requests to another server. There is no need to restart
+    this server, which recovers by itself when the database is back.
     """
     call.database.check()
     return respond({"status": "ok"})
@@ -51,13 +53,27 @@ def check_readiness(call: Call) -> Response:
 def get_metrics(call: Call) -> Response:
     """Read metrics
 
-    Request counts and durations, open circuit breakers, heavy requests and long polls, summed over
-    this node's workers, in Prometheus's text format. Send the setting `SEAHAVEN_METRICS_TOKEN` as
-    a bearer token. A server without that setting answers `not_found`.
+    Gives metrics in Prometheus's text format, summed over the worker processes of this server:
+
+    - The number and duration of requests.
+    - Open circuit breakers. A worker opens its breaker when it finds the database unavailable.
+    - Heavy requests that are running or queued. These are slow jobs, such as exports and long
+      searches.
+    - Long polls, which are requests that are waiting for a change.
+
+    Send the value of the server's setting `SEAHAVEN_METRICS_TOKEN` as a bearer token. If that
+    setting is not set, the answer is `not_found`.
     """
     if not (wanted := call.settings.metrics_token):
-        raise Refusal(Code.NOT_FOUND, "Metrics are off until SEAHAVEN_METRICS_TOKEN is set.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            "Metrics are off on this server. To turn them on, set SEAHAVEN_METRICS_TOKEN.",
+        )
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not compare_digest(given.strip().encode(), wanted.encode()):
-        raise Refusal(Code.UNAUTHENTICATED, "Send the metrics token: Authorization: Bearer TOKEN")
+        raise Refusal(
+            Code.UNAUTHENTICATED,
+            "The metrics token is missing or wrong. Send the value of the server's"
+            " SEAHAVEN_METRICS_TOKEN as: Authorization: Bearer TOKEN",
+        )
     return respond(metrics_text(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -30,9 +30,10 @@ resource = Resource("standings", "Statistics, leaderboards and standings.")
 def get_stats(call: Call) -> Response:
     """Read the player's statistics
 
-    They count one variant's finished games of numbered deals in which a move was made, so a game
-    that was only looked at is no loss. Deleted games, and imports that are not `counted`, are left
-    out.
+    The statistics cover one variant at a time. They count the player's finished games that began
+    from a numbered deal and in which at least one move was made. So a game that the player only
+    looked at is not a loss. Deleted games are left out, and so are imported games unless they were
+    imported with `counted=true`.
     """
     puzzles = progress.summary(call.database, call.caller.player)
     streak = streaks.daily_streak(call.database, call.caller.player, call.query["variant"])
@@ -49,8 +50,9 @@ def get_stats(call: Call) -> Response:
 def get_application_stats(call: Call) -> Response:
     """Read an application's statistics
 
-    The figures of `getStats` over all its players, for the last 30 days or another period of up to
-    366. Only for an application's key without `Seahaven-Player`.
+    Gives the figures that `getStats` gives for one player, but over all the application's players.
+    The period is the last 30 days, unless you ask for another period of up to 366 days. Call this
+    with an application key and without the `Seahaven-Player` header.
     """
     return respond(standings.application_statistics(_gather(call)))
 
@@ -65,12 +67,18 @@ def get_application_stats(call: Call) -> Response:
 def get_leaderboard(call: Call, deal: DealId) -> Response:
     """Read a deal's leaderboard
 
-    Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
-    allowed. The first try is the first game in which a move is made or a hint taken. Each
-    application has its own leaderboards, and guests share theirs. A `play` token may filter only by
-    `metadata` pairs that a game of its own has.
+    Ranks each player's first try at the deal, if the player won it without a hint. A player's first
+    try is their first game of this deal in which they made a move or took a hint. Undo and restart
+    are allowed in that game. The fewest card moves rank first, and among equals the earlier finish.
+    A card move is one card going from one place to another, including automatic moves.
 
-    Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
+    Each application has its own leaderboards, and all guests share one set.
+
+    If your token has the scope `play`, you may filter by a `metadata` key and value only if one of
+    your own games has that same key and value.
+
+    The server cannot detect a player who got help from `/v1/solve`, from another player's game or
+    from an outside solver.
     """
     return _leaderboard(call, deal)
 
@@ -85,7 +93,8 @@ def get_leaderboard(call: Call, deal: DealId) -> Response:
 def get_daily_leaderboard(call: Call, day: date) -> Response:
     """Read the leaderboard of a date's deal
 
-    The same as `getLeaderboard` for the deal that `getDailyByDate` gives.
+    Gives the leaderboard of the daily deal for this date. It is a shortcut for looking up the
+    deal's number with `getDailyByDate` and passing that number to `getLeaderboard`.
     """
     origin = starts.daily(day, call.query["variant"]).origin
     assert origin
@@ -96,14 +105,17 @@ def get_daily_leaderboard(call: Call, day: date) -> Response:
     "GET", "/v1/standings", Access.READER, query=StandingsQuery, returns=StandingsSchema
 )
 def get_standings(call: Call) -> Response:
-    """Read the standings of some daily deals
+    """Read the standings over a range of daily deals
 
-    Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
-    counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-    its start in UTC to 12 hours after its end. Dates not yet begun count nothing.
+    Ranks players over several days, by adding up their leaderboard entries for the daily deals from
+    the date `from` to the date `to`, both included. An entry counts only if its game was finished
+    while the deal's date was still current somewhere on Earth. For the deal of 10 March, that is
+    from 10:00 UTC on 9 March to 12:00 UTC on 11 March. Dates that have not begun yet add nothing.
 
-    Only the standings of Seahaven Towers use par. While the server is too busy to work out the par
-    of a deal that has entries there, the answer is `unavailable`.
+    In the variant `seahaven`, players with equally many wins are ranked by how far they were over
+    par, which is the fewest card moves that can win a deal. If the server is too busy to work out
+    the par of a deal that has entries in these standings, the answer is `unavailable`, and you
+    should try again later. The standings of the other variants do not use par.
     """
     variant, first, last = call.query["variant"], call.query["first"], call.query["last"]
     finding = dailies.rounds_between(call.database, call.caller, variant, first, last, _pairs(call))
@@ -119,7 +131,11 @@ def get_standings(call: Call) -> Response:
 
 def _daily_par(call: Call, deal: DealId) -> int:
     if (par := par_if_there_is_room(call, deal, daily=True)) is None:
-        raise Refusal(Code.UNAVAILABLE, f"The par of deal {deal.number} cannot be worked out now.")
+        raise Refusal(
+            Code.UNAVAILABLE,
+            "These standings need the par (the fewest card moves that win) of deal"
+            f" {deal.number}, and the server is too busy to work it out now. Try again shortly.",
+        )
     call.usage.give_way()
     return par
 

@@ -20,12 +20,17 @@ from ..schemas.tables import GamesTableRowSchema, MovesTableRowSchema, TableQuer
 
 resource = Resource(
     "tables",
-    "History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180 in UTF-8, with a"
-    " header line. There a null is an empty cell, and users' text that a spreadsheet would take"
-    " for a formula gets a `'` before it, also after a semicolon. NDJSON alters nothing. A table"
-    " that cannot go on is broken off, so that your HTTP client reports an error. That takes"
-    " HTTP/1.1, so HTTP/1.0 is refused. With `analysis`, the solver's cells are null where it gave"
-    " up, and for a game in play unless a key alone asks.",
+    "Games and moves as flat rows, for pandas, DuckDB or a spreadsheet.\n\n"
+    "CSV follows RFC 4180, in UTF-8 with a header line, and a null is an empty cell. If text that"
+    " a user supplied could be taken for a formula by a spreadsheet, CSV puts a `'` before it. It"
+    " does the same where such text follows a semicolon within a value. NDJSON leaves all values"
+    " unchanged.\n\n"
+    "If the server cannot finish a table, it cuts the response off, so that your HTTP client"
+    " reports an error. A client can only detect that with HTTP/1.1 or later, so a request over"
+    " HTTP/1.0 is refused.\n\n"
+    "`analysis=true` adds columns that the solver computes. They are null where the solver"
+    " reached its search limit. They are also null for a game that is still in play, unless you"
+    " call with an application key and no `Seahaven-Player` header.",
 )
 
 _route = partial(
@@ -37,7 +42,8 @@ _route = partial(
 def get_games_table(call: Call) -> Response:
     """Read the table of games
 
-    Streams a `GamesTableRow` for each game that `listGames` would list.
+    Streams one row, described by `GamesTableRow`, for each game that `listGames` would list with
+    the same filters.
     """
     return _respond_with(GAMES, call)
 
@@ -46,8 +52,9 @@ def get_games_table(call: Call) -> Response:
 def get_moves_table(call: Call) -> Response:
     """Read the table of moves
 
-    Streams a `MovesTableRow` for each move on the current line of each game that `listGames` would
-    list. Moves that were undone are not on that line.
+    Streams one row, described by `MovesTableRow`, for each move of each game that `listGames` would
+    list with the same filters. Only the moves that lead from a game's start to its current position
+    are included. Moves that were undone, or that came before a restart, are left out.
     """
     return _respond_with(MOVES, call)
 

@@ -38,24 +38,43 @@ def _header(description: str, kind: str = "string") -> Json:
 
 _HEADER_PARAMETERS = {
     PLAYER_HEADER: {
-        "description": "With an application's key: your own id for the player to act as, who is"
-        " made on first use. A key without it reads all its players' games, and changes none.",
+        "description": (
+            "Send this only with an application key. It names the player to act as, by your own"
+            " id for that user. If no player has this id yet, one is created. Without this"
+            " header, an application key can read the games of all its players but cannot change"
+            " any."
+        ),
         "schema": {"type": "string", "pattern": f"^{EXTERNAL_ID.pattern}$"},
     },
     KEY_HEADER: {
-        "description": "Any text that is new for this player, such as a UUID. For at least 24"
-        " hours, repeating the request gives its first success again and changes nothing."
-        " An action that has no `version` or `If-Match`, and that gets `illegal_move` or a 409,"
-        " uses the key up too: a repeat gets that refusal again. No other refusal does.",
+        "description": (
+            "Makes the request safe to retry. Send a value that this player has not used before,"
+            " such as a UUID. If the request succeeds, then for at least 24 hours a repeat with"
+            " the same key gets the same answer and changes nothing.\n\n"
+            "A refused request normally leaves its key unused. There is one exception: an action"
+            " on a game that is sent with neither `version` nor `If-Match`, and that gets"
+            " `illegal_move` or a 409. A repeat of that action gets the same error again, so"
+            " that it cannot be applied later to a different position. Send a corrected action"
+            " with a new key."
+        ),
         "schema": {"type": "string", "pattern": f"^{KEY_PATTERN.pattern}$"},
     },
     "If-Match": _header(
-        "The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds,"
-        " the answer is 412."
+        "Applies the request only if the game has not changed. Send the `ETag` that you got when"
+        " you last read or changed the game, with or without the prefix `W/`. If the game has"
+        " changed since then, the answer is 412."
     ),
-    "If-None-Match": _header("An `ETag` from before. The answer is 304 if it still holds."),
+    "If-None-Match": _header(
+        "The `ETag` of an earlier answer to this request. If the content has not changed since"
+        " then, the answer is 304 with no body."
+    ),
 }
-_ETAG = {"ETag": _header("Opaque. Changes whenever the body does, not only with `version`.")}
+_ETAG = {
+    "ETag": _header(
+        "An opaque tag for this body. It changes whenever the body changes, even if a game's"
+        " `version` stays the same."
+    )
+}
 _TIME = {TIME_HEADER: _header("The server's clock, in milliseconds since 1970.", "integer")}
 
 
@@ -70,9 +89,18 @@ def spec() -> Json:
         info={"description": files(__package__).joinpath("introduction.md").read_text("utf-8")},
         tags=[{"name": each.name, "description": each.description} for each in RESOURCES],
     )
-    bearer = {"type": "http", "scheme": "bearer", "description": "A token or an application's key."}
+    bearer = {
+        "type": "http",
+        "scheme": "bearer",
+        "description": (
+            "A player's token, such as the one that `createGuest` gives, or an application key,"
+            " which the server's operator creates for a bot or a site."
+        ),
+    }
     document.components.security_scheme("bearer", bearer)
-    metrics = bearer | {"description": "The server's setting `SEAHAVEN_METRICS_TOKEN`."}
+    metrics = bearer | {
+        "description": "The value of the server's setting `SEAHAVEN_METRICS_TOKEN`."
+    }
     document.components.security_scheme("metrics", metrics)
     document.components.schema("Problem", {"examples": [problem_example()]}, schema=ProblemSchema)
     for name, parameter in _HEADER_PARAMETERS.items():
@@ -127,7 +155,10 @@ def _describe(operation: Operation, example: Example, plugin: SchemaPlugin) -> J
         }
         # Only in words, since openapi-python-client cannot leave out a body that may be null.
         if not is_required:
-            described["requestBody"]["description"] = "A body of `null` counts as none."
+            described["requestBody"]["description"] = (
+                "The body is optional. Sending the JSON value `null` is the same as sending no"
+                " body."
+            )
     described["responses"] = _successes(operation, example) | _errors(operation)
     return described
 
@@ -151,7 +182,9 @@ def _parameters(operation: Operation, plugin: SchemaPlugin) -> Iterator[Json | s
 def _successes(operation: Operation, example: Example) -> dict[str, Json]:
     success: Json = {"description": HTTPStatus(operation.status).phrase}
     if operation.media_type == PNG:
-        success["description"] = f"OK. `Accept: {BYTES}` gets the same bytes labelled so."
+        success["description"] = (
+            f"OK. If you send `Accept: {BYTES}`, you get the same bytes with that `Content-Type`."
+        )
         binary = {"schema": {"type": "string", "format": "binary"}}
         success["content"] = {PNG: binary, BYTES: binary}
     elif operation.status != 204:
@@ -164,17 +197,28 @@ def _successes(operation: Operation, example: Example) -> dict[str, Json]:
             success["content"][NDJSON] = {"schema": {"type": "string"}}
         if not operation.returns and operation.media_type != "text/plain":
             success["description"] = (
-                "OK. `Accept: text/plain` gets the same bytes labelled as text."
+                "OK. If you send `Accept: text/plain`, you get the same bytes with that"
+                " `Content-Type`."
             )
             success["content"]["text/plain"] = {"schema": {"type": "string"}}
     writes_game = operation.takes_idempotency_key or operation.takes_if_match
     if writes_game and operation.returns and operation.in_path is GamePath:
-        success["headers"] = {"ETag": _header("The game's, as reading it would then have given.")}
+        success["headers"] = {
+            "ETag": _header(
+                "The game's `ETag` just after this request, the same as `getGame` would have given"
+                " at that moment. You can send it as `If-Match` with your next change."
+            )
+        }
     if operation.takes_idempotency_key:
-        replayed = _header("`true` if this repeats an earlier reply.")
+        replayed = _header(
+            "`true` if the server had already handled a request with this `Idempotency-Key`, and"
+            " is repeating its answer."
+        )
         success.setdefault("headers", {})[REPLAYED_HEADER] = replayed
         if operation.status == 201:
-            success["headers"]["Location"] = _header("The path of what was made.")
+            success["headers"]["Location"] = _header(
+                "The URL path of the game or race that was created."
+            )
     responses = {str(operation.status): success}
     if operation.if_it_existed:
         responses["200"] = deepcopy(success) | {"description": operation.if_it_existed}
@@ -194,7 +238,9 @@ def _errors(operation: Operation) -> dict[str, Json]:
         content = {MEDIA_TYPE: {"schema": "Problem"}}
         responses[str(status)] = {"description": ", ".join(names), "content": content}
         if status in (429, 503):
-            responses[str(status)]["headers"] = {"Retry-After": _header("Seconds.", "integer")}
+            responses[str(status)]["headers"] = {
+                "Retry-After": _header("How many seconds to wait before you try again.", "integer")
+            }
     return responses
 
 
