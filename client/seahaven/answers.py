@@ -51,7 +51,10 @@ def foreign(response: httpx2.Response, said: object = None) -> Problem:
     """For an answer that did not come from the API."""
     host, status = response.url.netloc.decode(), response.status_code
     kind = media_type_of(response) or "no content type"
-    detail = f"The answer from {host} has the status {status} and {kind}, and is not the API's."
+    detail = (
+        f"The answer from {host} (status {status}, {kind}) is not the API's. It may have come from"
+        " a proxy or from another server."
+    )
     if response.has_redirect_location:
         place = response.headers["Location"].partition("?")[0]
         detail += f" It redirects to {place}. If the server has moved, give the client its new url."

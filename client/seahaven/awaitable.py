@@ -52,7 +52,10 @@ class Client:
     def player(self, external_id: str | int) -> Self:
         """A client that acts as one of the application's players, on the same connections."""
         if not self._session.key:
-            raise ValueError("Only a client with an application's key can act as a player.")
+            raise ValueError(
+                "Only a client with an application's key can act as a player. Create the client"
+                " with `key=`."
+            )
         acting = copy(self)
         acting._session = replace(self._session, player=header_value("player's id", external_id))
         return acting

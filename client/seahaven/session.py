@@ -102,7 +102,10 @@ class Session:
                         async for chunk in self.transport.chunks(response):
                             output.write(chunk)
                     except httpx2.RequestError:
-                        detail = f"The table was broken off, so {file} was not written."
+                        detail = (
+                            f"The download of the table was broken off, so {file} was not written."
+                            " Try again."
+                        )
                         raise Problem({"code": "broken_off", "detail": detail}) from None
                 with suppress(FileNotFoundError):
                     shutil.copymode(file, part)

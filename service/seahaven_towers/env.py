@@ -74,7 +74,9 @@ class SeahavenTowersEnv(gymnasium.Env[Observation, np.int64]):
         """The first position, and the number of its deal if it has one."""
         if len(options) > 1 or options.keys() - {"deal", "position", "difficulty"}:
             names = list(options)
-            raise ValueError(f"The options take one of deal, position and difficulty, not {names}.")
+            raise ValueError(
+                f"The options may hold only one of deal, position and difficulty, and not {names}."
+            )
         match options:
             case {"position": Position() as given}:
                 return given, None

@@ -83,14 +83,23 @@ class Settings:
     )
     guests: bool = _setting(True, _switch, "on or off")
     cors_origins: tuple[str, ...] = _setting(
-        ("*",), _origins, "*, or origins such as https://example.com with commas between them"
+        ("*",),
+        _origins,
+        "* to allow every origin, or a comma-separated list of origins such as https://example.com",
     )
     rate_limit: str | None = _setting("6000/minute", _rate, _RATE)
     guest_rate_limit: str | None = _setting("60/minute", _rate, _RATE)
     search_rate_limit: str | None = _setting("600/minute", _rate, _RATE)
     rate_limit_storage: str = _setting("memory://", _rate_storage, "memory:// or redis://HOST:PORT")
-    trusted_proxies: int = _setting(0, _count, "the number of proxies in front, from 0")
-    metrics_token: str | None = _setting(None, _token, "a secret in visible ASCII, or off")
+    trusted_proxies: int = _setting(
+        0, _count, "the number of reverse proxies in front of the server, which is 0 or more"
+    )
+    metrics_token: str | None = _setting(
+        None,
+        _token,
+        "a secret of visible ASCII characters that callers of /metrics must send (not a word such"
+        " as on or true), or off to disable /metrics",
+    )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":

@@ -65,7 +65,7 @@ def test_the_games_the_streak_and_the_leaderboard_row_come_along(guest, target, 
     assert target.win(unfinished)["ranked"]
     assert guest.send("GET", "/v1/me").status_code == (200 if is_guest(target) else 401)
     before = all_rows(database)
-    assert "merged already" in refused_token(target, guest.secret)
+    assert "already been merged" in refused_token(target, guest.secret)
     assert all_rows(database) == before
     assert guest_id not in repr(all_rows(database))
 

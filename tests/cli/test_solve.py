@@ -64,7 +64,7 @@ def test_a_board_is_read_as_the_variant_that_the_option_or_its_json_names():
     assert run("-", "--variant", "bakers_game", stdin=text).stdout == expected
     assert run("-", stdin=data).stdout == expected
     assert "name the variant bakers_game or freecell" in run("-", stdin=text).stderr
-    assert "one of bakers_game, and not" in run("-", "--variant", "freecell", stdin=data).stderr
+    assert "variant bakers_game, but" in run("-", "--variant", "freecell", stdin=data).stderr
 
 
 def test_an_unknown_variant_is_told_the_known_ones():

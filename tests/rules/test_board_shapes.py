@@ -102,7 +102,7 @@ def test_a_bare_header_means_empty_cells_where_the_columns_have_no_heading():
 
 @pytest.mark.parametrize("name", ["rows-gaps-lost", "rows-as-columns"])
 def test_rows_that_lost_their_gaps_are_refused_with_the_way_to_mark_them(name):
-    with pytest.raises(InvalidPosition, match='"-" in every gap, trailing ones too'):
+    with pytest.raises(InvalidPosition, match='"-" in every gap, including those at the end'):
         sample(f"{name}.txt")
     meant = sample(f"{name}.right.txt")
     assert read_board(in_rows(meant, STYLES["dashes"])) == meant
@@ -115,9 +115,9 @@ def test_whole_numbers_in_json_may_be_floats():
 
 def test_cells_without_their_label_above_rows_are_named():
     text = in_rows(deal(7)).replace("Freecells: ", "").replace(" - -", "")
-    with pytest.raises(InvalidPosition, match='begin it with "Cells:"'):
+    with pytest.raises(InvalidPosition, match='begin the line with "Cells:"'):
         read_board(text)
-    with pytest.raises(InvalidPosition, match=r'line 1, .* begin it with "Cells:"'):
+    with pytest.raises(InvalidPosition, match=r'line 1, .* begin the line with "Cells:"'):
         sample("unlabelled-cells.txt")
 
 

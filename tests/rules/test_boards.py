@@ -227,9 +227,12 @@ BAD = {
     "Windows-1252 in the cells": (START.replace("-", "\u2013").encode("cp1252"), "line 1, .*UTF-8"),
     "UTF-16 that nothing shows": (f"シ\n{START}".encode("utf-16-le"), "Save the board as UTF-8"),
     "cut off": (START[:-16], "QH, .*KS are missing"),
-    "two boards": (START + START, "line 12, line 1 already gave the cells"),
+    "two boards": (START + START, "line 12, the cells are given again; line 1 already"),
     "line breaks lost": (START.replace("\n", " "), "all on one line"),
-    "cells without their header": (START.replace("Freecells: -", ""), 'begin it with "Cells:"'),
+    "cells without their header": (
+        START.replace("Freecells: -", ""),
+        'begin the line with "Cells:"',
+    ),
     "eleven columns": (START + ":", "Found 11 columns on lines 2 to 12"),
     "five cells": (START.replace("- JH", "- - - JH"), "line 1, there are 5 cells"),
     "gap in the cells": (START.replace("- JH", "      JH"), "line 1, a gap"),
@@ -242,13 +245,16 @@ BAD = {
     "long word": (START.replace("4C", "x" * 999), r"line 2, 'x{20}'\.\.\. is not a card"),
     "numbers out of order": (
         "FC:\nFounds:\nColumn 1: KS\nColumn 3: KH",
-        "line 4, column 3 stands where column 2 is due",
+        "line 4, column 3 stands where column 2 was expected",
     ),
     "marked column left out": (FC_SOLVE.replace(": \n", ""), "Found 9 columns"),
     "FreeCell with a header": ("FC: - - - -\n" + EIGHT, "name the variant bakers_game or freecell"),
     "FreeCell and blank lines": (EIGHT + "\n\n", "Found 8 columns"),
     "FreeCell from fc-solve": ("FC:\n" + each_line(": {}".format)(EIGHT) + "\n\n", "Found 8"),
-    "double spaced": (LATE.rstrip().replace("\n", "\n\n"), "may be empty columns or only spacing"),
+    "double spaced": (
+        LATE.rstrip().replace("\n", "\n\n"),
+        "could be empty columns or only spacing",
+    ),
     "a blank line too many": (PYSOL.replace("\n\n", "\n\n\n"), "or only spacing"),
     "spaced out": (f"Deal 6\n\n{PYSOL}\n", "or only spacing"),
 }

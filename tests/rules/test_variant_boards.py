@@ -86,7 +86,7 @@ def test_what_is_written_reads_back(variant):
 
 def test_json_takes_the_variant_that_is_asked_for_unless_it_names_another():
     data = FRESH.to_dict()
-    with pytest.raises(InvalidPosition, match="one of freecell, and not of bakers_game"):
+    with pytest.raises(InvalidPosition, match="variant freecell, but the variant bakers_game"):
         read_board(json.dumps(data), Variant.BAKERS_GAME)
     del data["variant"]
     assert read_board(json.dumps(data), Variant.BAKERS_GAME) == deal(617, "bakers_game")
@@ -128,7 +128,7 @@ def test_a_gap_in_the_last_row_is_not_overlooked():
 
 def test_eight_lines_that_could_be_rows_or_columns_are_refused_until_they_are_marked():
     position = play(FRESH, MoveRequest(source="column:3", target="cell"), BY_HAND).position
-    with pytest.raises(InvalidPosition, match='For columns, begin each line with ":"'):
+    with pytest.raises(InvalidPosition, match='one column, begin each line with ":"'):
         read_board(as_pysolfc(position), FREECELL)
     with pytest.raises(InvalidPosition, match="name the variant bakers_game or freecell"):
         read_board(as_pysolfc(position))

@@ -76,7 +76,7 @@ def test_the_relaxed_game_has_the_deals_of_seahaven_towers():
 def test_ms_names_only_the_deals_that_are_microsofts(variant):
     first_other = 2**33 if len(variant.columns) == 8 else 32000
     assert deal_number(f"MS {first_other - 1}", variant.value) == first_other - 1
-    with pytest.raises(InvalidValue, match=f"{variant}: from {first_other} up"):
+    with pytest.raises(InvalidValue, match=f"{variant}. From deal {first_other} up"):
         deal(f"ms{first_other}", variant)
 
 
@@ -111,7 +111,7 @@ def test_an_unknown_variant_is_told_the_known_ones(name):
 
 def test_a_position_must_fit_its_variant():
     data = deal(1, "freecell").to_dict()
-    with pytest.raises(InvalidPosition, match="one of freecell, and not of bakers_game"):
+    with pytest.raises(InvalidPosition, match="variant freecell, but the variant bakers_game"):
         Position.from_dict(data, Variant.BAKERS_GAME)
     del data["variant"]
     with pytest.raises(InvalidPosition, match=r"Found 8 columns.* bakers_game or freecell"):

@@ -50,12 +50,16 @@ class Player:
     def _explain(self, problem: Problem) -> str:
         if problem.code == "unreachable":
             return (
-                f"{problem.detail}. Ask the user to start it with `seahaven-towers serve`, or with"
-                " `make run` in its repository, or to give seahaven-mcp the right --url."
+                f"{problem.detail}. Ask the user to start the game server with `seahaven-towers"
+                " serve`, or with `make run` in its repository, or to give seahaven-mcp the right"
+                " --url."
             )
         if problem.code == "unauthenticated" and self._is_guest:
             self._api = self._connect()
-            return "The server no longer knows this guest. Call new_game to go on as a new one."
+            return (
+                "The server no longer knows the guest player that you were playing as. Call"
+                " new_game to go on as a new guest."
+            )
         if problem.code == "unauthenticated":
             return f"{problem.detail} Ask the user to correct SEAHAVEN_TOKEN."
         if problem.code == "game_not_finished":

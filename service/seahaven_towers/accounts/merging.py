@@ -19,7 +19,10 @@ from ..store import (
 from ..writes import transactions
 from . import erasure, holdings
 
-_SPENT = "Is unknown, expired or revoked, or its guest has been merged already."
+_SPENT = (
+    "This token is unknown, expired or revoked, or its guest has already been merged into another"
+    " player."
+)
 
 
 def merge(database: Database, caller: Caller, token: str) -> InParts[int]:
@@ -83,13 +86,22 @@ def _offered(connection: Connection, token_hash: bytes, target: Player | None) -
     if token and target and target.is_guest and token.player.id == target.id:
         if guests := merges.unfinished(connection, target):
             return guests
-        fault = "Must be another guest's. It is your own, or its guest has been merged already."
+        fault = (
+            "Must be another guest's token. This token is your own, or its guest has already been"
+            " merged into you."
+        )
     elif token is None or token.merging_into or has_expired(token.expires_at):
         fault = _SPENT
     elif not token.player.is_guest:
-        fault = "Must be another guest's."
+        fault = (
+            "Must be another guest's token. This token belongs to an application's player, and"
+            " only a guest can be merged into another player."
+        )
     elif token.scope is not Scope.FULL:
-        fault = "Must have the scope full."
+        fault = (
+            "Must be a token with the scope `full`. A token with a narrower scope cannot hand"
+            " over its guest's games."
+        )
     else:
         return [token.player]
     raise invalid_field("token", fault)

@@ -33,4 +33,9 @@ class _Commands(click.Group):
 @click.group(cls=_Commands)
 @click.version_option(package_name="seahaven-towers")
 def main() -> None:
-    """Seahaven Towers as a service. Settings come from SEAHAVEN_* environment variables."""
+    """Run and manage a Seahaven Towers server, or use its solver.
+
+    Settings come from environment variables whose names begin with SEAHAVEN_. For example,
+    SEAHAVEN_DATABASE_URL names the database, which by default is the file seahaven.db in the
+    current directory. Run a command with --help to read more about it.
+    """

@@ -17,13 +17,20 @@ _name = click.argument("name", callback=_checked_name)
 
 @click.group()
 def apps() -> None:
-    """Manage the keys with which bots and sites act for their users."""
+    """Manage applications and their secret keys.
+
+    An application is a bot or a site that calls the API on behalf of its own users. Its key is the
+    secret that lets it act as any of those users, who are called its players.
+    """
 
 
 @apps.command()
 @_name
 def create(name: str) -> None:
-    """Make an application and print its key, which is not shown again."""
+    """Create an application called NAME, and print its secret key.
+
+    Save the key, because it cannot be shown again. If you lose it, `apps rotate` makes a new one.
+    """
     with open_database() as database:
         click.echo(applications.create(database, name))
 
@@ -31,7 +38,11 @@ def create(name: str) -> None:
 @apps.command()
 @_name
 def rotate(name: str) -> None:
-    """Print a new key, and end the old one at once. Players' tokens go on working."""
+    """Replace the key of the application NAME, and print the new key.
+
+    The old key stops working at once. Tokens that were issued to the application's players keep
+    working.
+    """
     with open_database() as database:
         click.echo(applications.rotate(database, name))
 
@@ -39,7 +50,11 @@ def rotate(name: str) -> None:
 @apps.command()
 @_name
 def revoke(name: str) -> None:
-    """End the key and all the players' tokens, for good. The games stay stored."""
+    """Disable the application NAME permanently.
+
+    The application's key and all its players' tokens stop working, and this cannot be undone. The
+    players' games stay in the database.
+    """
     with open_database() as database:
         applications.revoke(database, name)
     click.echo(f"Revoked {name}.")
@@ -47,7 +62,7 @@ def revoke(name: str) -> None:
 
 @apps.command("list")
 def list_apps() -> None:
-    """List the applications, with their numbers of players."""
+    """List the applications, and how many players each one has."""
     with open_database() as database:
         found = applications.every(database)
     width = max([len("NAME"), *(len(each.name) for each in found)])

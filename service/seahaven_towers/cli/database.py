@@ -56,7 +56,10 @@ _file = click.argument("file", type=click.Path(path_type=Path), callback=_a_file
 
 @click.command()
 def migrate() -> None:
-    """Make the database, or bring it up to this release."""
+    """Create the database, or upgrade its schema to this release.
+
+    The environment variable SEAHAVEN_DATABASE_URL names the database.
+    """
     with open_database(migrate=True) as database:
         click.echo(f"The database at {database} is up to date.")
 
@@ -64,7 +67,11 @@ def migrate() -> None:
 @click.command()
 @_file
 def backup(file: Path) -> None:
-    """Copy the SQLite database to a new FILE, while play goes on."""
+    """Copy the SQLite database to FILE.
+
+    FILE must not exist yet. The server can keep running during the backup. To back up PostgreSQL,
+    use pg_dump instead.
+    """
     with _untouched_database() as database, _tidying_up_on_sigterm():
         backups.back_up(database, file)
         click.echo(f"Backed up {database} to {file.absolute()}.")
@@ -73,9 +80,10 @@ def backup(file: Path) -> None:
 @click.command()
 @_file
 def restore(file: Path) -> None:
-    """Replace the SQLite database with the backup in FILE, and keep the old one beside it.
+    """Replace the SQLite database with the backup in FILE.
 
-    Stop the server first.
+    Stop the server first. The database that is replaced is kept in the same directory under another
+    name, which this command prints.
     """
     with _untouched_database() as database, _tidying_up_on_sigterm():
         kept = backups.restore(database, file)
@@ -87,9 +95,13 @@ def restore(file: Path) -> None:
 @click.command()
 @click.argument("url")
 def transfer(url: str) -> None:
-    """Copy the whole SQLite database into the empty PostgreSQL database at URL.
+    """Copy the whole SQLite database to PostgreSQL.
 
-    Stop the server first: what is played during the copy stays behind.
+    SEAHAVEN_DATABASE_URL names the SQLite database. URL names the PostgreSQL database, which must
+    be empty, as postgresql://USER@HOST/DATABASE.
+
+    Stop the server first, because anything that is played during the copy does not reach
+    PostgreSQL.
     """
     if not url.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         raise click.BadParameter("It must be postgresql://USER@HOST/DATABASE.", param_hint="URL")

@@ -21,7 +21,14 @@ _id = click.argument("player_id", metavar="ID")
 
 @click.group()
 def players() -> None:
-    """List, hide and erase players. An ID is the server's, as the list and the API give it."""
+    """List, hide and erase players.
+
+    These commands cover the players of every application, and also guests, who are the players that
+    belong to no application.
+
+    ID is the id that this server gave the player, as `players list` and the API show it. It is not
+    the external id, which is an application's own id for its user.
+    """
 
 
 @players.command("list")
@@ -42,7 +49,11 @@ def list_players() -> None:
 @players.command()
 @_id
 def hide(player_id: str) -> None:
-    """Take a player off all leaderboards and standings. They can still play."""
+    """Hide a player from all leaderboards and standings.
+
+    The player can still play, and `players show` reverses this command. ID is the player's id, as
+    in the first column of `players list`.
+    """
     _set_hidden(player_id, True)
     click.echo(f"Hid {player_id}.")
 
@@ -50,7 +61,10 @@ def hide(player_id: str) -> None:
 @players.command()
 @_id
 def show(player_id: str) -> None:
-    """Undo `hide`."""
+    """Put a hidden player back on the leaderboards and standings.
+
+    This reverses `players hide`. ID is the player's id, as in the first column of `players list`.
+    """
     _set_hidden(player_id, False)
     click.echo(f"{player_id} is no longer hidden.")
 
@@ -58,19 +72,31 @@ def show(player_id: str) -> None:
 @players.command()
 @_id
 def erase(player_id: str) -> None:
-    """Remove a player for good, with all their games."""
+    """Delete a player and all their games permanently.
+
+    ID is the player's id, as in the first column of `players list`.
+    """
     with _opened_with(player_id) as (database, player):
         erasure.erase_with_pauses(database, player)
     click.echo(f"Erased {player_id}.")
 
 
 @players.command()
-@click.option("--idle-days", type=click.IntRange(0, 36_500), required=True, metavar="N")
-@click.option("--dry-run", is_flag=True, help="Only count them.")
+@click.option(
+    "--idle-days",
+    type=click.IntRange(0, 36_500),
+    required=True,
+    metavar="N",
+    help="Erase the guests who have been idle for at least this many days.",
+)
+@click.option("--dry-run", is_flag=True, help="Count the idle guests, but erase nothing.")
 def prune(idle_days: int, dry_run: bool) -> None:
-    """Erase the guests who have changed no game, entered no race and made no token for N days.
+    """Erase the guests who have been idle for N days.
 
-    Play goes on meanwhile. If it is interrupted, run it again.
+    A guest is a player who belongs to no application. A guest is idle if, in the last N days, they
+    have not changed a game, entered a race or created a token. Their games are erased with them.
+
+    The server can keep running meanwhile. If this command is interrupted, run it again.
     """
     if idle_days == 0 and not dry_run and sys.stdin.isatty():
         click.confirm("With 0 days, this erases every guest. Go on?", abort=True, err=True)
@@ -102,4 +128,7 @@ def _opened_with(player_id: str) -> Iterator[tuple[Database, Player]]:
         try:
             yield database, found.player
         except Refusal:
-            raise OperatorError(f"{player_id} has just been erased or merged.") from None
+            raise OperatorError(
+                f"Nothing more was done, because the player {player_id} has just been erased or"
+                " merged into another player."
+            ) from None

@@ -10,12 +10,24 @@ from .database import open_database
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 @click.option(
-    "--workers", type=click.IntRange(1), help="Worker processes.  [default: one a core, up to 4]"
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=8000,
+    show_default=True,
+    help="The port to listen on.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    help="The number of worker processes. [default: one per CPU core, up to 4]",
 )
 def serve(host: str, port: int, workers: int | None) -> None:
-    """Migrate the database, then serve the API."""
+    """Serve the API and the web page for playing.
+
+    Before the server starts, this command creates the database if there is none, or upgrades its
+    schema to this release. The environment variable SEAHAVEN_DATABASE_URL names the database.
+    """
     address = free_address(host, port)
     with open_database(migrate=True) as database:
         origin = _origin(address, port) + SCRIPT_NAME

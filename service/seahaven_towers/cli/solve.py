@@ -30,11 +30,29 @@ LONGEST_FILE = 256 * 1024
 
 @click.command()
 @click.argument("source", metavar="DEAL|FILE|-")
-@click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/solve would answer.")
-@click.option("--shortest", is_flag=True, help="Take the fewest card moves, which is par.")
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print the result as JSON, in the form that POST /v1/solve returns.",
+)
+@click.option(
+    "--shortest",
+    is_flag=True,
+    help="Look for a solution with the fewest possible card moves. That number is called par."
+    " Each card that moves is one card move, even if it moves as part of a run or goes to a"
+    " foundation automatically.",
+)
 @variant_option
 def solve(source: str, as_json: bool, shortest: bool, variant: Variant | None) -> None:
-    """Solve a numbered deal, or a text board from a file or standard input."""
+    """Find a win for one deal or position, or show that none exists.
+
+    Give a deal number, or a FILE that holds a board written as text, or - to read the board from
+    standard input. The board may be written in the form in which this command prints one.
+
+    The solver has a budget, which is a limit on how many positions it searches. If the budget runs
+    out before the solver has an answer, the result is "unknown".
+    """
     try:
         if _is_deal(source):
             start = deal(source, variant or DEFAULT_VARIANT)
@@ -64,7 +82,10 @@ def solve(source: str, as_json: bool, shortest: bool, variant: Variant | None) -
     elif verdict is solver.Verdict.UNWINNABLE:
         click.echo(f"Unwinnable: no sequence of moves wins. {solver.explain(start).text}")
     else:
-        click.echo("Unknown: the budget ran out before the search settled it.")
+        click.echo(
+            "Unknown: the solver reached its search limit before it could tell whether a win"
+            " exists."
+        )
 
 
 def _is_deal(source: str) -> bool:

@@ -27,10 +27,24 @@ Z_95 = 1.959964
 @click.command()
 @click.argument("first")
 @click.argument("last")
-@click.option("--jobs", type=int, metavar="N", help="How many processes. Default: one a core.")
+@click.option(
+    "--jobs",
+    type=int,
+    metavar="N",
+    help="The number of processes to use. The default, and the maximum, is one per CPU core.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the counts as JSON.")
-@click.option("--par", "with_par", is_flag=True, help="Prove each deal's par too.")
-@click.option("--each", is_flag=True, help="Print a line of JSON a deal, and no summary.")
+@click.option(
+    "--par",
+    "with_par",
+    is_flag=True,
+    help="Also find each winnable deal's par, which is the fewest card moves that win it. Each"
+    " card that moves is one card move, even if it moves as part of a run or goes to a foundation"
+    " automatically.",
+)
+@click.option(
+    "--each", is_flag=True, help="Print one line of JSON for each deal, instead of the summary."
+)
 @variant_option
 def survey(
     first: str,
@@ -41,7 +55,11 @@ def survey(
     each: bool,
     variant: Variant | None,
 ) -> None:
-    """Count the winnable deals from FIRST to LAST."""
+    """Count how many deals in a range can be won.
+
+    FIRST and LAST are deal numbers, and the range includes both. A deal is counted as "unknown" if
+    the solver reaches its search limit before it has an answer.
+    """
     variant = variant or DEFAULT_VARIANT
     try:
         low, high = deal_number(first, variant), deal_number(last, variant)
@@ -62,7 +80,10 @@ def survey(
         else:
             _print_summary(_summary(Counter(found), with_par))
     except BrokenExecutor:
-        raise click.ClickException("A worker process was ended from outside.") from None
+        raise click.ClickException(
+            "A worker process was ended from outside, so the survey is incomplete. If the system"
+            " ran out of memory, run the survey again with fewer --jobs."
+        ) from None
 
 
 def _print_each(found: Iterable[tuple[int, Finding]], with_par: bool) -> None:

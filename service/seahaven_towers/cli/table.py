@@ -35,15 +35,38 @@ def _history_filters(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("name", type=click.Choice(list(TABLES)))
-@click.option("--app", metavar="NAME", help="Only the games of this application's players.")
-@click.option("--format", "form", type=click.Choice(list(map(str, TableFormat))), default="csv")
-@click.option("--analysis", is_flag=True, help="Add the solver's columns.")
+@click.option(
+    "--app",
+    metavar="NAME",
+    help="Only games played by the players of the application with this name.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(map(str, TableFormat))),
+    default="csv",
+    help="Write CSV, which is the default, or one JSON object per line (ndjson).",
+)
+@click.option(
+    "--analysis",
+    is_flag=True,
+    help="Run the solver on each game, and add the columns that it computes, such as the move"
+    " that lost a game. This takes longer.",
+)
 @_history_filters
 def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -> None:
-    """Write the table of games or of moves to standard output, as /v1/tables does.
+    """Export games or moves from the database as a table.
 
-    Without --app or --player it has every game, guests' too, and "newest" means the one that was
-    stored last.
+    The table has one row per game or one row per move, and goes to standard output. It is the same
+    table that the API serves under /v1/tables.
+
+    Without --app or --player, the table covers every game in the database, including the games of
+    guests (players who belong to no application). In that case --order sorts the games by when they
+    were stored, so the "newest" game is the one that was stored last.
+
+    Write a time with its zone, as in 2026-01-31T09:30:00Z. The options --played, --hinted and
+    --puzzle take true or false. The option --metadata takes KEY:VALUE, and if you repeat it, a game
+    must have all the pairs.
     """
     try:
         wanted = HistoryFilters().load({k: v for k, v in given.items() if v not in (None, ())})
@@ -79,5 +102,8 @@ def _owner(database: Database, app: str | None, player_id: str | None) -> Owner 
         return ("application_id", application_id) if application_id else None
     found = moderation.find(database, player_id) if PUBLIC_ID.fullmatch(player_id) else None
     if found is None or (app and found.player.application_id != application_id):
-        raise OperatorError(f"No such player has the id {player_id!r}; see `players list`.")
+        raise OperatorError(
+            f"No player has the id {player_id!r}, or that player does not belong to the"
+            " application given with --app; see `players list`."
+        )
     return "player_id", found.player.id

@@ -14,20 +14,31 @@ def require_help_allowed(database: Database, game: Game) -> None:
             entrant = entrants.of_game(connection, game)
         if entrant and playing.is_on_the_clock(entrant):
             raise Refusal(
-                Code.RACE_RUNNING, "There is no hint or coach until your time in the race is up."
+                Code.RACE_RUNNING,
+                "This game is part of a race, so you cannot take a hint or use the coach until"
+                " your time in the race is up.",
             )
 
 
 def reviewable(caller: Caller, game: Game) -> Game:
     """A review of a game in play gives its verdict, which only the coach may tell its player."""
     if not game.coach:
-        _require_over(caller, game, "A game without the coach can be reviewed once it is over.")
+        _require_over(
+            caller,
+            game,
+            "This game is still being played, and its coach is off. Win or resign the game, and"
+            " then ask for its review.",
+        )
     return game
 
 
 def analysable(caller: Caller, game: Game) -> Game:
     """For its player, the analysis of a game in play would be a hint that is not counted."""
-    _require_over(caller, game, "A game can be analysed once it is over.")
+    _require_over(
+        caller,
+        game,
+        "This game is still being played. Win or resign the game, and then ask for its analysis.",
+    )
     return game
 
 

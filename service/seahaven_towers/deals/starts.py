@@ -39,7 +39,11 @@ def at_random(
         if (origin.winnable or not winnable) and difficulty in (None, origin.difficulty):
             return dealt(origin)
         if origin.winnable is None:
-            raise Refusal(Code.UNAVAILABLE, "No such deal was found in time. Try again.")
+            raise Refusal(
+                Code.UNAVAILABLE,
+                "The server tried random deals, but reached its search limit before it found one"
+                " of the kind that you asked for. Try again.",
+            )
 
 
 def has_begun(day: date) -> bool:
@@ -69,7 +73,11 @@ def day_of(deal_id: DealId, at: datetime) -> date | None:
 
 def require_begun(day: date) -> None:
     if not has_begun(day):
-        raise Refusal(Code.NOT_FOUND, f"{day} has not begun anywhere yet, so it has no deal.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            f"{day} has not begun in any time zone yet, so its daily deal or puzzle is not"
+            " available. Ask for an earlier date.",
+        )
 
 
 def daily(day: date, variant: Variant) -> Start:

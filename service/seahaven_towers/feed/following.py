@@ -64,13 +64,24 @@ def _point_of(connection: Connection, caller: Caller, cursor: FeedCursor | None)
     if cursor is None:
         return Point()
     if cursor.reader != _reader(caller):
-        raise invalid_field("cursor", "This cursor was given to another player or application.")
+        raise invalid_field(
+            "cursor",
+            "This cursor was issued to another player or application. Use a cursor from your own"
+            " feed, or start again without a cursor.",
+        )
     point = Point(cursor.sequencer, cursor.number)
     if not changes.has_reached(connection, point):
-        detail = "The database has gone back to before this cursor. Start again without one."
+        detail = (
+            "This cursor points past the newest change in the database, as happens when an older"
+            " backup is restored. Read the feed again from the start, without a cursor."
+        )
         raise Refusal(Code.CURSOR_AHEAD, detail)
     if cursor.player_id not in (0, caller.player and caller.player.id):
-        raise invalid_field("cursor", "The player has been erased since. Start again without one.")
+        raise invalid_field(
+            "cursor",
+            "The player whose feed this cursor belongs to was erased after the cursor was issued."
+            " Read the feed again from the start, without a cursor.",
+        )
     return point
 
 

@@ -79,7 +79,11 @@ def patch(loaded: Game, public: bool | None, metadata: Mapping[str, str | None])
     """Change `public`, and merge into `metadata`, where None removes a key."""
     merged = {k: v for k, v in {**loaded.metadata, **metadata}.items() if v is not None}
     if len(merged) > MAX_METADATA_PAIRS:
-        raise invalid_field("metadata", f"A game holds at most {MAX_METADATA_PAIRS} pairs.")
+        raise invalid_field(
+            "metadata",
+            f"A game's metadata holds at most {MAX_METADATA_PAIRS} pairs, including those that it"
+            " already has. To remove a key, set it to null.",
+        )
     game = loaded._replace(public=loaded.public if public is None else public, metadata=merged)
     if game != loaded:
         game = game._replace(updated_at=next_moment(loaded))

@@ -59,6 +59,9 @@ def event_at(database: Database, game: Game, version: int | None) -> Event:
     if version is None:
         return game.head
     if version > game.head.version:
-        raise Refusal(Code.NOT_FOUND, f"The game is only at version {game.head.version}.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            f"The game has no version {version}. Its newest version is {game.head.version}.",
+        )
     with database.read() as connection:
         return events.at_version(connection, game, version)

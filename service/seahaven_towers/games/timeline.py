@@ -57,7 +57,10 @@ def advance(game: Game, action: Action, at: datetime, log: Log) -> Game:
     """The game after an action, whose event is its new head."""
     require_playing(game)
     if game.head.version >= MAX_EVENTS and action is not EventType.RESIGN:
-        detail = f"This game has reached its limit of {MAX_EVENTS:,} events. It can be resigned."
+        detail = (
+            f"This game has reached its limit of {MAX_EVENTS:,} events (moves, undos and other"
+            " actions). The only action that it still accepts is to resign."
+        )
         raise Refusal(Code.GAME_TOO_LONG, detail)
 
     event = _next_event(game, action, at, log)
@@ -101,12 +104,18 @@ def require_playing(game: Game) -> None:
 def require_hint_allowed(game: Game) -> None:
     require_playing(game)
     if game.hints >= MAX_HINTS:
-        raise Refusal(Code.GAME_TOO_LONG, f"This game has had its limit of {MAX_HINTS:,} hints.")
+        raise Refusal(
+            Code.GAME_TOO_LONG,
+            f"This game has reached its limit of {MAX_HINTS:,} hints, so you cannot take another.",
+        )
 
 
 def require_version(game: Game, version: int | None) -> None:
     if version is not None and version != game.head.version:
-        detail = f"The game is at version {game.head.version}, not {version}."
+        detail = (
+            f"The request expected version {version} of the game, but the game is at version"
+            f" {game.head.version}. Check the game's current state before you try again."
+        )
         raise Refusal(Code.STALE_VERSION, detail, game=game)
 
 

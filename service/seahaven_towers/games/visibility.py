@@ -15,5 +15,9 @@ def visible_game(
     if game and if_public and (may_watch(database, caller, game) if game.race else game.public):
         return game
     if caller is None:
-        raise Refusal(Code.NOT_FOUND, "There is no such public game. A private one needs a token.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            "There is no public game with this id. To read a private game, send its player's"
+            " token.",
+        )
     raise no_such_game()

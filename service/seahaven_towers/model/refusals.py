@@ -70,4 +70,8 @@ def no_such_race() -> Refusal:
 
 
 def no_such_puzzle() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "There is no such puzzle. A game takes an id, daily or next.")
+    return Refusal(
+        Code.NOT_FOUND,
+        "There is no such puzzle. To start a game from a puzzle, set `puzzle` to a puzzle's id,"
+        " to `daily` or to `next`.",
+    )

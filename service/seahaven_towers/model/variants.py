@@ -11,7 +11,10 @@ def rules_in(variant: Variant, asked: Rules) -> Rules:
     try:
         return asked.for_variant(variant)
     except InvalidValue:
-        message = f"Cannot be false in {variant}, whose runs always move whole."
+        message = (
+            f"Cannot be false in {variant}, because that variant always moves a run of cards as a"
+            " whole. Leave this field out, or set it to true."
+        )
         raise invalid_field("rules.sequence_moves", message) from None
 
 
@@ -19,5 +22,7 @@ def require_graded(variant: Variant, field: str) -> None:
     """For a field that asks for a difficulty or for a puzzle."""
     if not variant.traits.is_graded:
         raise invalid_field(
-            field, f"Only {_GRADED} has difficulties and puzzles; {variant} has none."
+            field,
+            f"Only the variant {_GRADED} has difficulties and puzzles; {variant} has none. Leave"
+            " this field out, or change the variant.",
         )

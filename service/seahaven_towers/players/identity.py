@@ -31,7 +31,10 @@ def rename(database: Database, caller: Caller, name: str | None) -> Player:
     def write(connection: Connection, player: Player) -> Written[Player]:
         member = None if caller.has_key else members.find(connection, player.public_id)
         if member and member.name_locked:
-            raise Refusal(Code.FORBIDDEN, "The application has locked this player's name.")
+            raise Refusal(
+                Code.FORBIDDEN,
+                "The application has locked this player's name, so the player cannot change it.",
+            )
         members.change(connection, player, name=name)
         return Written(player._replace(name=name), races.changes_showing(connection, player))
 
@@ -65,7 +68,10 @@ def revoke_own_token(database: Database, caller: Caller) -> None:
 
 def revoke_other_tokens(database: Database, caller: Caller) -> None:
     if caller.expires_at:
-        detail = "A token that expires may not revoke the others, or the player would have none."
+        detail = (
+            "This token has an expiry time, so it may not revoke the player's other tokens: once"
+            " it expired, the player would have no token left. Use a token that does not expire."
+        )
         raise Refusal(Code.FORBIDDEN, detail)
 
     def write(connection: Connection, player: Player) -> Written[None]:

@@ -40,7 +40,10 @@ def remove_entrant(database: Database, caller: Caller, race_id: str, player_id: 
         if entrant is None or entrant.removed:
             raise Refusal(Code.NOT_FOUND, "That player is not in this race.")
         if player and race.has_started(at) and not (is_leaving and _can_back_out(race, entrant)):
-            raise Refusal(Code.RACE_CLOSED, "This race has started, so its entrants stay in it.")
+            raise Refusal(
+                Code.RACE_CLOSED,
+                "This race has started, so it is too late to leave it or to remove an entrant.",
+            )
         changes = entering.withdraw(connection, race, entrant, at, for_good=not is_leaving)
         return Written(None, changes)
 
@@ -98,4 +101,4 @@ def _can_back_out(race: Race, entrant: Entrant) -> bool:
 
 def _require_host(race: Race, player: Player | None, action: str) -> None:
     if player and player.id != race.host_id:
-        raise Refusal(Code.FORBIDDEN, f"Only the host may {action}.")
+        raise Refusal(Code.FORBIDDEN, f"Only the race's host may {action}.")

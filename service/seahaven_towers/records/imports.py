@@ -83,10 +83,17 @@ class Import:
         player = caller.player or caller.new_player()
         game, log = yield from replay(record, origin, player)
         if self._counted and not record.id:
-            message = "A counted import needs one, to tell it from the player's others."
+            message = (
+                "A record that is imported with `counted=true` must have an id. The server uses"
+                " the id to recognise the record, so that the player's statistics count the game"
+                " only once."
+            )
             raise invalid_field("id", message)
         if self._counted and game.created_at < _EARLIEST_COUNTED:
-            raise invalid_field("events.0.at", "A counted game must be from 1900 or later.")
+            raise invalid_field(
+                "events.0.at",
+                "A game that is imported with `counted=true` must be dated 1900 or later.",
+            )
         hashes = _hashes(record) if self._counted else None
         with database.read() as connection:
             if hashes and (earlier := _counted_before(connection, player, record, hashes)):
@@ -129,7 +136,11 @@ def _counted_before(
     """The game that an earlier import made of the record, or that the record was exported from."""
     earlier = counted_imports.find(connection, player, hashes.record_hash)
     if earlier and earlier.game_id is None:
-        raise Refusal(Code.NOT_FOUND, "This record was imported before, and its game was deleted.")
+        raise Refusal(
+            Code.NOT_FOUND,
+            "This record was imported before, and the game that was made from it has since been"
+            " deleted. The record cannot be imported with `counted=true` again.",
+        )
     game = games.find(connection, (earlier and earlier.game_id) or record.id)
     if game and not earlier:
         game = _counted_twin(connection, game) if game.player.id == player.id else None
@@ -138,7 +149,9 @@ def _counted_before(
     known = earlier or _hashes(read_record(connection, game))
     if known.events_hash != hashes.events_hash:
         detail = (
-            f"A record with this id and other events is here already, as game {game.public_id}."
+            f"The server already has a record with this id, as game {game.public_id}, but that"
+            " record has different events. If this is a different game, give its record a"
+            " different id."
         )
         raise Refusal(Code.ALREADY_IMPORTED, detail, game=game)
     return game

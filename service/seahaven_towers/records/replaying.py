@@ -33,10 +33,17 @@ def replay(
     if game.head.position != record.position:
         raise invalid_field("position", "The record's events do not lead to this position.")
     if game.status is not record.status:
-        raise invalid_field("status", f"The record's events leave the game {game.status}.")
+        raise invalid_field(
+            "status",
+            "Does not match the record's events. After those events, the game's status is"
+            f" {game.status}.",
+        )
     for index, hint in enumerate(record.hints):
         if hint.version > game.head.version:
-            raise invalid_field(f"hints.{index}.version", "The game never had this version.")
+            raise invalid_field(
+                f"hints.{index}.version",
+                "The record's events never reach the version that this hint names.",
+            )
     updated_at = max([game.updated_at, *(hint.at for hint in record.hints)])
     game = game._replace(imported=True, timed=False, hints=len(record.hints), updated_at=updated_at)
     return game, log
@@ -47,7 +54,10 @@ def _checked_start(record: Record, origin: Origin | None) -> Start:
     if day and not (
         starts.has_begun(day) and starts.daily_origin(day, variant).deal == record.deal
     ):
-        raise invalid_field("daily", "The record's deal is not the deal of that day.")
+        raise invalid_field(
+            "daily",
+            "The record's deal is not the daily deal of this date, or the date has not begun yet.",
+        )
     if origin is None:
         return Start(record.start)
     start = starts.dealt(origin._replace(daily=day))
@@ -63,6 +73,9 @@ def _check_times(record: Record) -> None:
         previous = record.events[0].at
         for index, at in enumerate(series):
             if not previous <= at <= latest:
-                message = "Times must be in order from the deal on, and not in the future."
+                message = (
+                    "This time must not be before the deal, before the previous entry in its"
+                    " list, or in the future."
+                )
                 raise invalid_field(f"{field}.{index}.at", message)
             previous = at

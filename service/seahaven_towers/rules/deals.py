@@ -36,7 +36,10 @@ def deal_number(value: SupportsIndex | str, variant: Variant = DEFAULT_VARIANT) 
             if typed["ms"] and number >= (
                 first := Variant(variant).traits.dealing.first_mersenne_deal
             ):
-                wanted = f"one of our deals of {variant}: from {first} up, ms is another shuffle"
+                wanted = (
+                    f"one of our deals of {variant}. From deal {first} up, the prefix ms means"
+                    " another shuffle than ours. To get our deal of that number, leave out ms"
+                )
                 raise InvalidValue(value, wanted)
     elif not isinstance(value, bool):
         with suppress(TypeError):

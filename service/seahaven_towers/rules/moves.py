@@ -24,7 +24,10 @@ class Rules:
         if self.sequence_moves is None:
             return variant.traits.sequence_moves
         if variant.traits.lifts_runs and not self.sequence_moves:
-            wanted = f"a choice for sequence_moves in {variant}, whose runs always move whole"
+            wanted = (
+                f"allowed for sequence_moves in {variant}, because that variant always moves a run"
+                " of cards as a whole"
+            )
             raise InvalidValue(self.sequence_moves, wanted)
         return self.sequence_moves
 

@@ -106,7 +106,10 @@ def agreed_variant(named: Any, asked: Variant | None) -> Variant:
     except InvalidValue as error:
         raise InvalidPosition(str(error)) from None
     if asked not in (None, variant):
-        raise InvalidPosition(f"The position is one of {variant}, and not of {asked}.")
+        raise InvalidPosition(
+            f"The position names the variant {variant}, but the variant {asked} was asked for."
+            " Make the two agree."
+        )
     return variant
 
 

@@ -32,7 +32,11 @@ def require_may_filter(database: Database, caller: Caller, metadata: Sequence[Pa
     """A filter confirms a guess at others' metadata."""
     for pair in metadata if caller.scope is Scope.PLAY else ():
         if not games_page(database, caller, None, Filters(metadata=[pair]), None, 1):
-            detail = "A token with the scope play may filter only by its own games' metadata."
+            detail = (
+                "A token with the scope `play` may filter only by a metadata pair that one of its"
+                " player's own games has. To filter by other pairs, use a token with the scope"
+                " `full`."
+            )
             raise Refusal(Code.FORBIDDEN, detail)
 
 

@@ -25,7 +25,9 @@ _LOGS = ("-wal", "-shm", "-journal")
 def back_up(database: Database, target: Path) -> None:
     """Copy one moment of the database to a new file, without holding up its writers."""
     if not isinstance(database, SQLite):
-        raise OperatorError("backup copies SQLite databases. For PostgreSQL, use pg_dump.")
+        raise OperatorError(
+            "The `backup` command works only on SQLite databases. For PostgreSQL, use pg_dump."
+        )
     require_existing(database)
     taken = OperatorError(f"{target} already exists. Choose a new name for the backup.")
     if target.exists():
@@ -43,10 +45,14 @@ def back_up(database: Database, target: Path) -> None:
 def restore(database: Database, file: Path) -> Path | None:
     """Put a copy of a backup in the database's place. Gives where the old database now is."""
     if not isinstance(database, SQLite):
-        raise OperatorError("restore takes SQLite backups. For PostgreSQL, use pg_restore.")
+        raise OperatorError(
+            "The `restore` command works only on SQLite databases. For PostgreSQL, use pg_restore."
+        )
     target = database.file
     if file.resolve() == target:
-        raise OperatorError(f"{file} is the database itself. Name a backup.")
+        raise OperatorError(
+            f"{file} is the database itself. Give the path of a backup file instead."
+        )
     if not file.is_file():
         raise OperatorError(f"There is no backup at {file.absolute()}.")
     with (
@@ -65,9 +71,9 @@ def _require_whole(backup: Connection, file: Path) -> None:
     """SQLite takes zeros for the end of a file that was cut short in its last page."""
     run = backup.exec_driver_sql
     if not run("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").first():
-        raise sqlite3.DatabaseError("it is not a backup of this server's")
+        raise sqlite3.DatabaseError("the file is not a backup of a Seahaven Towers database")
     if file.stat().st_size % run("PRAGMA page_size").scalar_one():
-        raise sqlite3.DatabaseError("it has been cut short")
+        raise sqlite3.DatabaseError("the backup file has been cut short")
 
 
 @contextmanager

@@ -54,8 +54,9 @@ def require_current(database: Database) -> None:
     _refuse_if_newer(revisions, config, database)
     if revisions != (ScriptDirectory.from_config(config).get_current_head(),):
         raise OperatorError(
-            f"The database at {database} comes from an older release, and was left untouched."
-            " Stop its server, take a backup, and run `seahaven-towers migrate`."
+            f"The database at {database} comes from an older release, and was left untouched. To"
+            " upgrade it, stop the server that uses it, take a backup, and run `seahaven-towers"
+            " migrate`."
         )
 
 

@@ -44,8 +44,9 @@ class PostgreSQL(Database):
             from .postgresql_watchdog import note_use
         except ImportError:
             raise OperatorError(
-                "PostgreSQL needs its driver. In a clone, run: pip install '.[postgresql]'"
-                " (or anywhere: pip install 'psycopg[binary]')"
+                "PostgreSQL needs its driver, psycopg, which is not installed. In a clone of the"
+                " repository, run: pip install '.[postgresql]' (or, from any directory: pip"
+                " install 'psycopg[binary]')"
             ) from None
         super().__init__(_read_url(url), max_overflow=8)
         self._may_lack_standby = True
@@ -142,8 +143,9 @@ def _read_url(text: str) -> URL:
             url = make_url(text)
     except (exc.ArgumentError, ProgrammingError, ValueError):
         raise OperatorError(
-            "The database's URL cannot be read. SEAHAVEN_DATABASE_URL and `transfer` take"
-            " postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+            "The database's URL cannot be read. Write it as"
+            " postgresql://USER:PASSWORD@HOST:PORT/DATABASE, whether in SEAHAVEN_DATABASE_URL or"
+            " as the argument of `transfer`."
         ) from None
     if "," in ",".join(url.normalized_query.get("host", ())):
         defaults["target_session_attrs"] = "read-write"

@@ -39,7 +39,8 @@ class LogWiper:
                 return
             time.sleep(_PAUSE_SECONDS)
         _log.warning(
-            "The database is busy, so its log may hold erased text until the next erasure or start."
+            "The database was too busy for SQLite's write-ahead log to be cleared. That file may"
+            " still hold erased data until the next erasure, or until the server next starts."
         )
 
     def _wipe_if_wanted(self) -> bool:

@@ -114,7 +114,10 @@ def _confirm(
 
 def _replay(key: IdempotencyKey, used: UsedKey) -> Reply:
     if used.fingerprint != key.fingerprint:
-        detail = "This Idempotency-Key was already used for a different request."
+        detail = (
+            "This Idempotency-Key was already used for a different request. Give each new request"
+            " a new Idempotency-Key."
+        )
         raise Refusal(Code.IDEMPOTENCY_KEY_REUSED, detail)
     if used.packed_reply is None:
         raise no_such_game()

@@ -48,7 +48,10 @@ def lock(connection: Connection, who: Caller | Player) -> Player:
         if player := callers.lock(connection, who):
             return player
         if callers.load(connection, who.credentials):
-            detail = "This token's guest has just been merged into another. Send the request again."
+            detail = (
+                "The guest that this token belonged to has just been merged into another guest,"
+                " and the token now belongs to that guest. Send the request again."
+            )
             raise Refusal(Code.UNAVAILABLE, detail)
         raise unknown_secret()
     owner = merges.final_target(connection, who)

@@ -47,7 +47,9 @@ def read_board(text: str | bytes, variant: Variant | None = None) -> Position:
             raise fault from None
         filled = [line for line in lines if line.kind is not LineKind.BLANK]
         if len(filled) == 1 and len(filled[0].cards_mentioned()) > len(RANKS):
-            raise InvalidPosition("The board is all on one line. Give each column one.") from None
+            raise InvalidPosition(
+                "The board is all on one line. Put each column on a line of its own."
+            ) from None
         raise _mistyped_line(lines, error) or error from None
 
 
@@ -67,7 +69,9 @@ def _assemble(lines: list[Line], variant: Variant) -> Position:
     except InvalidPosition as error:
         if not cells_line and _may_be_cells(written, width):
             written[0].cards(past_gaps=True)
-            raise written[0].fault('if these are the cells, begin it with "Cells:".') from None
+            raise written[0].fault(
+                'if these are the cards in the cells, begin the line with "Cells:".'
+            ) from None
         if isinstance(error, Unmarked):  # Marks would not help a board that lacks cards.
             Position((tuple(cards), *[()] * (width - 1)), cells, foundations, variant)
         raise
@@ -88,7 +92,9 @@ def _refuse_without_foundations(written: list[Line], cards: list[Card]) -> None:
         for column in written:
             column.cards(past_gaps=True)  # A mistyped Ace is not one that is home.
         line = _foundations_line(tops)
-        raise InvalidPosition(f'Cards are missing. If they are home, add the line "{line}".')
+        raise InvalidPosition(
+            f'Cards are missing. If they are on the foundations, add the line "{line}".'
+        )
 
 
 def _foundations_line(foundations: Sequence[int]) -> str:
@@ -99,7 +105,9 @@ def _foundations_line(foundations: Sequence[int]) -> str:
 def _only(kind: LineKind, lines: list[Line], width: int) -> Line | None:
     found = [line for line in lines if line.kind is kind]
     if len(found) > 1:
-        again = f"line {found[0].number} already gave the {kind.name.lower()}."
+        again = (
+            f"the {kind.name.lower()} are given again; line {found[0].number} already gave them."
+        )
         if sum(line.kind is LineKind.COLUMN for line in lines) > width:
             again += " The text holds several boards; give one at a time."
         raise found[1].fault(again)

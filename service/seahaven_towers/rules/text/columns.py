@@ -45,8 +45,9 @@ def _as_columns_or_rows(
     if lengths in (dealing.column_lengths, [1]) and "row" not in marks:
         return _a_column_a_line(lines, written, variant)
     raise Unmarked(
-        f"From line {written[0].number} on, the text does not say where each card lies. For rows,"
-        ' write "-" in every gap, trailing ones too. For columns, begin each line with ":".'
+        f"From line {written[0].number} on, the text does not say where each card lies. If each"
+        ' line is a row across the columns, write "-" in every gap, including those at the end of'
+        ' a row. If each line is one column, begin each line with ":".'
         + (suggest_variants(len(lengths), variant) or suggest_variants(lengths[0], variant))
     )
 
@@ -78,7 +79,8 @@ def _a_column_a_line(
     for due, line in enumerate(written, 0 if written and written[0].label == 0 else 1):
         if line.label not in (None, due):
             raise line.fault(
-                f"column {line.label} stands where column {due} is due. List them all."
+                f"column {line.label} stands where column {due} was expected. List all the columns"
+                " in order, including the empty ones."
             )
     if len(written) in (0, width):
         return tuple(line.cards() for line in written) or ((),) * width
@@ -86,8 +88,8 @@ def _a_column_a_line(
         return columns
     raise InvalidPosition(
         f"Found {len(written)} columns on lines {written[0].number} to {written[-1].number}; a"
-        f' position needs {width}. Give each a line that begins with ":", an empty one too.'
-        + suggest_variants(len(written), variant)
+        f' position needs {width}. Put each column on a line that begins with ":", even a column'
+        " that is empty." + suggest_variants(len(written), variant)
     )
 
 
@@ -113,7 +115,10 @@ def _with_blank_lines(
     has_spare = before and after and not is_exact
     above = [kind for kind in above if has_spare or kind is not LineKind.PROSE]
     if missing < 0 or LineKind.BLANK in above[_count_blank(above) :]:
-        raise InvalidPosition('Blank lines may be empty columns or only spacing. Use ":" for one.')
+        raise InvalidPosition(
+            "Blank lines in this board could be empty columns or only spacing. Write each empty"
+            ' column as a line that holds only ":".'
+        )
     return (*[()] * before, *columns, *[()] * missing)
 
 

@@ -46,7 +46,9 @@ def read_cells(line: Line) -> tuple[Card | None, ...]:
             fields = [text[start : start + _FIELD] for start in range(0, len(text), _FIELD)]
             cells = [None if field.isspace() else cells.pop(0) for field in fields]
         elif _ROOM_FOR_A_CELL.search(text):
-            raise line.fault('a gap may or may not be an empty cell. Write "-" for each empty one.')
+            raise line.fault(
+                'a gap may or may not be an empty cell. Write "-" for each empty cell.'
+            )
     if len(cells) > len(CELLS):
         raise line.fault(f"there are {len(cells)} cells; a position needs {len(CELLS)}.")
     return (*cells, *[None] * (len(CELLS) - len(cells)))

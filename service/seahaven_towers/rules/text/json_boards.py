@@ -45,7 +45,8 @@ def json_fault(text: str) -> InvalidPosition | None:
         except (ValueError, RecursionError):
             pass
         return InvalidPosition(
-            'A JSON board has only "columns", "cells", "foundations" and "variant".'
+            'A JSON board must have "columns", and its only other keys may be "cells",'
+            ' "foundations" and "variant".'
         )
     return None
 

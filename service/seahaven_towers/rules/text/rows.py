@@ -61,8 +61,9 @@ def read_rows(
         )
     ):
         raise Unmarked(
-            f"From line {written[0].number} on, the rows may have lost their leading spaces, as in"
-            ' a chat. Write "-" in every gap, trailing ones too.'
+            f"From line {written[0].number} on, the rows may have lost their leading spaces, as"
+            ' happens when text is pasted into a chat. Write "-" in every gap, including those at'
+            " the end of a row."
         )
     for measure, rows in readings:
         if numbers := _numbers(
