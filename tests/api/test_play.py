@@ -300,7 +300,7 @@ def test_a_move_as_text_wherever_a_move_is_taken(guest, text, place):
         *(({"text": it}, "a move such as") for it in ("", "hello", "8X 9C", "8 of cups", 8)),
         ({"text": "8C" + " " * 200_000}, "a move such as"),
         *(({"text": it}, "a place of this game") for it in ("8C to", "8C 10", "8C 9C 6D", "8C ٣")),
-        ({"text": "8C", "to": "9C"}, "in place of"),
+        ({"text": "8C", "to": "9C"}, "Send either `text` alone"),
     ],
     ids=lambda value: str(value)[:30],
 )

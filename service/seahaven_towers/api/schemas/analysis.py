@@ -9,54 +9,67 @@ from .fields import CardField, Choice, Text, Whole, about
 from .games import GameSchema
 from .logs import LineMoveSchema
 from .starts import PAR
+from .terms import CARD_MOVE, GAVE_UP, OR_UNKNOWN
 
 
 class JudgedMoveSchema(ResponseSchema):
-    """A legal move, and the truth about it."""
+    """A legal move, and whether the game can still be won after that move."""
 
     move = nested(MoveSchema)
-    verdict = Choice(Verdict, "Whether the game can be won after it.")
+    verdict = Choice(Verdict, f"Whether the game can be won after this move. {OR_UNKNOWN}")
 
 
 class ExplanationSchema(ResponseSchema):
     """Why a position can be won, or cannot."""
 
-    verdict = Choice(Verdict, "Whether it can be won.")
+    verdict = Choice(Verdict, f"Whether the position can be won. {OR_UNKNOWN}")
     text = Text(
-        "One to three sentences of plain English, which a beginner can check on the board. They"
-        " name the plan's first move, or say why a card can never go home."
+        "One to three sentences of plain English, which a beginner can check on the board. For a"
+        " winnable position they name the first move of `plan`. For a lost position they say why a"
+        " card can never reach its foundation."
     )
     plan = list_of(
         MoveSchema,
-        "A shortest win, up to the first move after which more cards are home. In FreeCell, or if"
-        " the budget does not allow that proof, it is another win's. Following one plan after"
-        " another, each to its end, wins. Null unless it can be won, and is not yet.",
+        "The first moves of a shortest win, up to and including the first move that gets more"
+        f" cards onto the foundations. In FreeCell, or if {GAVE_UP} before it proved which win is"
+        " shortest, the moves come from a win that may be longer. If you play each plan to its end"
+        " and then ask for the next plan, you win the game. Null if the position is already won,"
+        " or if `verdict` is not `winnable`.",
         allow_none=True,
     )
     frozen = fields.List(
         CardField(),
         allow_none=True,
         metadata=about(
-            "The cards that no line of play ever takes from where they lie, but to swap one cell or"
-            " empty column for another. Null unless it is lost, or if the budget ran out."
+            "In a lost position, the cards that are stuck for good: no sequence of legal moves"
+            " takes them from where they lie. Moving from one cell to another, or from one"
+            " otherwise empty column to another, does not count. Null if the position is not lost,"
+            f" or if {GAVE_UP}."
         ),
     )
     most_home = Whole(
-        "The most cards that any line gets home, with those that are there. Null if `frozen` is.",
+        "In a lost position, the most cards that any sequence of moves can get onto the"
+        " foundations, including the cards already there. Null whenever `frozen` is null.",
         allow_none=True,
     )
     needed = CardField(
         allow_none=True,
         metadata=about(
-            "The card that the text is about, which the plan digs for or which can never go home."
-            " In the rare lost position where each card goes home in some line, it is one that is"
-            " due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and"
-            " `blocker` are the cards that the lesson names."
+            "The card that `text` is about. In a winnable position, it is the card that `plan`"
+            " works to uncover. In a lost position, it is a card that can never reach its"
+            " foundation. Rarely, each card of a lost position can reach its foundation, though no"
+            " one sequence of moves gets them all there. Then it is a card that a foundation needs"
+            f" next. Null if the game is won, or if {GAVE_UP}. When the hint or review also has a"
+            " `lesson`, `needed` and `blocker` are the cards that the lesson names."
         ),
     )
     blocker = CardField(
         allow_none=True,
-        metadata=about("The frozen card that keeps `needed` in. Null if there is none."),
+        metadata=about(
+            "The card, one of those in `frozen`, that keeps the `needed` card from being played."
+            " Null if there is no such card, for example when `needed` is held up only by a lack"
+            " of room."
+        ),
     )
 
 
@@ -65,61 +78,83 @@ class LessonFields(ResponseSchema):
 
     losing_move = nested(
         LineMoveSchema,
-        "The move on the game's line after which it could not be won. Null if `verdict` is"
-        " `winnable`, if the game never could be won, or if the budget ran out.",
+        "The move that lost the game: the game could be won before this move, and not after it."
+        " Undone moves are not considered. Null if `verdict` is `winnable`, if the game could not"
+        f" be won even from its start, or if {GAVE_UP} before it found the move.",
         allow_none=True,
     )
     better_move = nested(
-        MoveSchema, "A move in its place that kept the game winnable.", allow_none=True
+        MoveSchema,
+        "A move that would have kept the game winnable, had it been made instead of"
+        " `losing_move`. Null if `losing_move` is null.",
+        allow_none=True,
     )
     lesson = Text(
-        "At most three sentences of plain English, in 280 characters. They name `losing_move`, say"
-        " what it used up or shut in, and name `better_move`. Null if `losing_move` is.",
+        "What the player did wrong, in at most three sentences and 280 characters of plain"
+        " English. The text names `losing_move`, says what room that move used up or which card it"
+        " trapped, and names `better_move`. Null if `losing_move` is null.",
         allow_none=True,
     )
 
 
 class HintSchema(LessonFields):
-    """The truth about a game's position."""
+    """The solver's advice on a game's current position."""
 
-    version = Whole("The version that the hint is for.")
-    verdict = Choice(Verdict, "Whether the game can be won from here.")
+    version = Whole("The `version` of the game that the hint is for.")
+    verdict = Choice(
+        Verdict, f"Whether the game can be won from its current position. {OR_UNKNOWN}"
+    )
     move = nested(
         MoveSchema,
-        "A move on the way to a win. Following these wins within 400 moves."
-        " Null unless the verdict is `winnable`.",
+        "The suggested next move. If you keep asking for a hint and making its move, you win"
+        " within 400 moves. Null unless `verdict` is `winnable`.",
         allow_none=True,
     )
-    moves = list_of(JudgedMoveSchema, "Every legal move, in the order of `legal_moves`.")
+    moves = list_of(
+        JudgedMoveSchema,
+        "Every legal move, with whether the game can be won after it, in the order of the game's"
+        " `legal_moves`.",
+    )
     undos_to_winnable = Whole(
-        "For a lost position, the fewest undos that reach a winnable one. Null if none does,"
-        " if the budget ran out before one was found, or if the position is not lost.",
+        "For a lost position, the fewest undos that lead back to a winnable position. Null if the"
+        f" position is not lost, if no earlier position is winnable, or if {GAVE_UP} before it"
+        " found one.",
         allow_none=True,
     )
     explanation = nested(
         ExplanationSchema,
-        "Its `plan` begins with `move`. It keeps to the solution that the game's last hint came"
-        " from, so it may differ from the plan of `explainPosition`.",
+        "Why the position can or cannot be won. The explanation's `plan` begins with the hint's"
+        " `move`. A hint continues the solution that the game's previous hint came from, so this"
+        " plan may differ from the plan that `explainPosition` gives for the same position.",
     )
-    game = nested(GameSchema, "The game, whose `counts.hints` and `ranked` the hint has changed.")
+    game = nested(
+        GameSchema,
+        "The game after the hint was taken. A hint adds to `counts.hints`, and makes `ranked`"
+        " false.",
+    )
 
 
 class ReviewSchema(LessonFields):
-    """Whether the deal or a move was to blame."""
+    """Whether a game was lost from its start, was lost by a move, or was not lost at all."""
 
-    start_verdict = Choice(Verdict, "Whether the game could be won from its start.")
+    start_verdict = Choice(Verdict, f"Whether the game could be won from its start. {OR_UNKNOWN}")
     verdict = Choice(
         Verdict,
-        "Whether the game could be won from the last position of its final line. It is `unknown`"
-        " if the budget ran out before the losing move was found.",
+        "Whether the game could be won from the last position that it reached, leaving out undone"
+        f" moves. It is `unknown` if {GAVE_UP} before it could tell, or before it found the move"
+        " that lost the game.",
     )
     explanation = nested(
         ExplanationSchema,
-        "Of the position after `losing_move`, or of a start that could not be won. Otherwise null.",
+        "Why the position after `losing_move` cannot be won. If the game was lost from its start,"
+        " this explains the start instead. Null in all other cases.",
         allow_none=True,
     )
     better_plan = nested(
-        ExplanationSchema, "Of the position before `losing_move`.", allow_none=True
+        ExplanationSchema,
+        "How the game could have been won from the position just before `losing_move`. Null if"
+        " `losing_move` is null.",
+        allow_none=True,
     )
 
 
@@ -127,13 +162,16 @@ class NextMoveSchema(JudgedMoveSchema):
     """A legal move, and how far from a win it leads."""
 
     to_go = Whole(
-        "The fewest card moves that win after it and its automatic moves. Null if none do, or if"
-        " the budget ran out before a proof. It is always null in FreeCell.",
+        "The fewest card moves still needed to win, after this move and the automatic moves that"
+        f" follow it. {CARD_MOVE} Null if the game cannot then be won, or if {GAVE_UP} before it"
+        " proved the number. Always null in FreeCell.",
         allow_none=True,
     )
     wasted = Whole(
-        "Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null."
-        " The best moves waste 0. Along a win these add up to `card_moves` - `par`.",
+        "How many card moves this move adds to the shortest possible win, so the best moves waste"
+        f" 0. {CARD_MOVE} For example, if `to_go` is 74 both before and after a move that takes 1"
+        " card move, then 1 + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the"
+        " move. Over a won game, these numbers add up to `card_moves` minus `par`.",
         allow_none=True,
     )
 
@@ -141,39 +179,63 @@ class NextMoveSchema(JudgedMoveSchema):
 class AnalysedMoveSchema(NextMoveSchema):
     """A move that was made, and what it cost."""
 
-    number = Whole("Its place in the line, from 1.")
+    number = Whole("The move's place among the analysed moves, counting from 1.")
     best = nested(
         MoveSchema,
-        "A move in its place that wastes nothing: itself if `wasted` is 0. Null if none is known.",
+        "A move that could have been made instead and lies on a shortest win. If `wasted` is 0,"
+        " this is the move that was made. Null if no such move is known.",
         allow_none=True,
     )
 
 
 class AnalysedGameMoveSchema(AnalysedMoveSchema):
-    """A move of a game's final line, and what it cost."""
+    """A move that was made in a game and not taken back, and what it cost."""
 
-    version = Whole("The version that it first made, as in `listMoves`.")
+    version = Whole(
+        "The game's `version` just after this move was first made, as in `listMoves`. Undoing and"
+        " redoing the move does not change the number."
+    )
 
 
 class AnalysisSchema(ResponseSchema):
-    """Exact figures for a line of moves. A budget that runs out costs figures before verdicts."""
+    """The solver's exact judgement of each move in a sequence.
 
-    verdict = Choice(Verdict, "Whether the start can be won.")
-    par = Whole(f"{PAR} In FreeCell no proof is tried here, and it is null.", allow_none=True)
-    line = list_of(AnalysedMoveSchema, "Each move, in order.")
-    next = list_of(NextMoveSchema, "Every legal move of the last position.")
+    The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+    `par` and `to_go` become null before any verdict becomes `unknown`.
+    """
+
+    verdict = Choice(Verdict, f"Whether the starting position can be won. {OR_UNKNOWN}")
+    par = Whole(
+        f"{PAR} Always null in FreeCell, where an analysis does not try to work out par.",
+        allow_none=True,
+    )
+    line = list_of(AnalysedMoveSchema, "The analysis of each move that you sent, in order.")
+    next = list_of(
+        NextMoveSchema, "The analysis of every legal move in the position that the moves led to."
+    )
 
 
 class GameAnalysisSchema(AnalysisSchema):
-    """Exact figures for a game. A budget that runs out costs figures before verdicts."""
+    """The solver's exact judgement of each move in a game.
 
-    line = list_of(AnalysedGameMoveSchema, "Each move of the final line, in order.")
+    The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+    `par` and `to_go` become null before any verdict becomes `unknown`.
+    """
+
+    line = list_of(
+        AnalysedGameMoveSchema,
+        "The analysis of each move that leads from the start to the game's last position, in"
+        " order. Undone moves are left out.",
+    )
     decisions = Whole(
-        "The moves that were made in a winnable position where some legal move loses. Undone ones"
-        " count too, and a redo is no new move. Null if the budget ran out.",
+        "How many moves the player made in a position that could be won, but where at least one"
+        " legal move would lose. Moves that were later undone count too, and a redo does not count"
+        f" as a new move. Null if {GAVE_UP}.",
         allow_none=True,
     )
     blunders = Whole(
-        "How many of those lost. It is counted first, so it may be known when `decisions` is null.",
+        "How many moves turned a winnable position into a lost one, including moves that were"
+        f" later undone. Null if {GAVE_UP}. Blunders are counted before `decisions`, so this number"
+        " may be known when `decisions` is null.",
         allow_none=True,
     )

@@ -22,7 +22,7 @@ from ...rules.variants import DEFAULT_VARIANT
 from .fields import VERSIONS, Choice, Day, Deal, Parsed, Text, UrlWhole, about
 
 _MOST_FIELDS = 100
-VARIANT = "Which game of the family it is."
+VARIANT = "Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`."
 
 
 class RequestSchema(Schema):
@@ -54,13 +54,15 @@ class EmptyRequest(RequestSchema):
 
 
 class PageQuery(RequestSchema):
-    limit = UrlWhole("How many items at most.", load_default=100, validate=validate.Range(1, 1000))
+    limit = UrlWhole(
+        "The most items to return in one page.", load_default=100, validate=validate.Range(1, 1000)
+    )
 
 
 class VariantQuery(RequestSchema):
     variant = Choice(
         Variant,
-        f"The game of the family that is meant. `{DEFAULT_VARIANT}` if left out.",
+        f"Which solitaire game the request is about. `{DEFAULT_VARIANT}` if left out.",
         load_default=DEFAULT_VARIANT,
     )
 
@@ -76,7 +78,9 @@ class AsksForGrades(RequestSchema):
 
 
 class PageSchema(ResponseSchema):
-    next_cursor = Text("Send as `cursor` for the next page. Null on the last.", allow_none=True)
+    next_cursor = Text(
+        "To get the next page, send this value as `cursor`. Null on the last page.", allow_none=True
+    )
 
 
 class PublicId(Parsed):
@@ -102,8 +106,10 @@ class RaceId(Text):
 
 class PathParameters(RequestSchema):
     deal = Deal("A deal number.")
-    day = Day("A date, or `today` in UTC.", data_key="date")
-    variant = Choice(Variant, "The query's, for a path with a deal number.")
+    day = Day(
+        "A date such as `2026-01-31`, or `today` for the current date in UTC.", data_key="date"
+    )
+    variant = Choice(Variant, "The variant of the deal number in the path, as given in the query.")
 
     @post_load
     def _identify_deal(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -116,7 +122,10 @@ class GamePath(PathParameters):
     """An operation with this in its declaration has its game loaded together with the caller."""
 
     game_id = PublicId(no_such_game, "The game's id.", data_key="id")
-    version = UrlWhole("A version of the game.", validate=VERSIONS)
+    version = UrlWhole(
+        "A version of the game: 0 is the deal, and each move or other action adds 1.",
+        validate=VERSIONS,
+    )
 
 
 def nested(schema: type[Schema], description: str | None = None, **options: Any) -> fields.Nested:

@@ -21,18 +21,22 @@ from .fields import (
     Whole,
     about,
 )
+from .terms import RUN
 
 MAX_MOVES = 1000
 
 _CARD = {"pattern": "^[A2-9TJQK][CDHS]$"}
 _SEQUENCE_MOVES = (
-    "A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`,"
-    " and twice that for each other empty column in `bakers_game` and `freecell`. In"
-    " `relaxed_seahaven` it may have any length."
+    f"Whether {RUN} may go to another column as one move. In `seahaven`, the run may have one card"
+    " more than there are empty cells. In `bakers_game` and `freecell`, that limit doubles for"
+    " each empty column other than the destination. In `relaxed_seahaven`, the run may have any"
+    " length."
 )
 _AUTOPLAY = (
-    "After the deal and after each move, every card that can go to a foundation goes. In `freecell`"
-    " only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes."
+    "Whether cards go to the foundations automatically, after the deal and after each move. Every"
+    " card that can go does so, except in `freecell`. There a card goes only if it is an Ace or a"
+    " 2, or if both cards of the other colour and one rank lower are on the foundations. For"
+    " example, a red 5 waits for both black 4s."
 )
 _COLUMN_COUNTS = [len(variant.columns) for variant in Variant]
 
@@ -58,8 +62,9 @@ class PositionSchema(RequestSchema):
 
     variant = Choice(
         Variant,
-        "A position of Seahaven Towers leaves it out. In a request, a position without it is of the"
-        " request's `variant`.",
+        "Which solitaire game the position belongs to. In a response, a position of Seahaven"
+        " Towers leaves this field out. In a request, a position without this field takes the"
+        " request's `variant`, which is `seahaven` by default.",
     )
     # Only the shape is checked here. The rules check the rest, and name the cards at fault.
     columns = ShortList(
@@ -67,8 +72,8 @@ class PositionSchema(RequestSchema):
         52,
         required=True,
         metadata=about(
-            "The columns, each with its playable card last: ten in `seahaven` and"
-            " `relaxed_seahaven`, and eight in `bakers_game` and `freecell`.",
+            "The columns, each a list of cards with the playable card last. There are ten columns"
+            " in `seahaven` and `relaxed_seahaven`, and eight in `bakers_game` and `freecell`.",
             minItems=min(_COLUMN_COUNTS),
             maxItems=max(_COLUMN_COUNTS),
         ),
@@ -77,10 +82,13 @@ class PositionSchema(RequestSchema):
         Text(allow_none=True),
         52,
         required=True,
-        metadata=about("Four cells, each a card or null.", minItems=4, maxItems=4),
+        metadata=about(
+            "The four cells. Each is a card, or null if the cell is empty.", minItems=4, maxItems=4
+        ),
     )
     foundations = Foundations(
-        "The top rank of each suit, C, D, H and S: 0 for none, 1 for the Ace, up to 13.",
+        "For each suit (C, D, H and S), the rank of the top card on its foundation: 0 if the"
+        " foundation is empty, 1 for the Ace, and so on up to 13 for the King.",
         required=True,
     )
 
@@ -90,11 +98,11 @@ class PositionSchema(RequestSchema):
 
 
 class RulesRequestSchema(RequestSchema):
-    """The rule options to play by. Neither changes whether a position can be won."""
+    """The rule options to play by. Neither option changes whether a position can be won."""
 
     sequence_moves = Flag(
-        f"{_SEQUENCE_MOVES} If left out, it is false in `seahaven` and true in the others."
-        " `relaxed_seahaven` refuses false."
+        f"{_SEQUENCE_MOVES} If left out, this option is false in `seahaven` and true in the other"
+        " variants. Sending false for `relaxed_seahaven` is an error."
     )
     autoplay = Flag(f"{_AUTOPLAY} True if left out.")
 
@@ -111,59 +119,83 @@ class RulesSchema(ResponseSchema):
 
 
 class MoveSchema(ResponseSchema):
-    """A move in full. It can be posted back unchanged."""
+    """A move with all its details. To make the move, post this object back unchanged."""
 
-    card = CardField("For a run, its highest card.", metadata=_CARD)
-    source = PlaceField("Where the card lies.", data_key="from")
-    target = PlaceField("Where it goes.", data_key="to")
+    card = CardField(
+        "The card that moves. If several cards move together, this is the highest of them.",
+        metadata=_CARD,
+    )
+    source = PlaceField(
+        "The place that the card moves from, such as `column:0` or `cell:2`.", data_key="from"
+    )
+    target = PlaceField(
+        "The place that the card moves to, such as `column:0`, `cell:2` or `foundation`.",
+        data_key="to",
+    )
     count = Whole("How many cards move.")
 
 
 class StepSchema(ResponseSchema):
-    """One card's trip, for animation.
+    """One card going from one place to another, so that a front-end can animate a move.
 
-    A run travels a card at a time, through the empty cells and any empty columns that take its
-    cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
-    first, so take a step's card by its name and not from the end of its column.
+    When several cards move together as a run, the steps move them one at a time, by way of the
+    empty cells and any empty columns that can take them. In `relaxed_seahaven`, each card of the
+    run instead goes straight to the new column, highest card first. A step's card may then not be
+    the last of its column, so find the card by its name.
     """
 
     card = CardField("The card that travels.", metadata=_CARD)
-    source = PlaceField("Where it starts.", data_key="from")
-    target = PlaceField("Where it ends.", data_key="to")
-    auto = Flag("Autoplay made this step, or it takes such a step back.")
+    source = PlaceField("The place that the card leaves.", data_key="from")
+    target = PlaceField("The place where the card arrives.", data_key="to")
+    auto = Flag("True if the `autoplay` rule made this step, or if this step undoes such a step.")
 
 
 class MoveFields(RequestSchema):
     card = CardField(
-        "The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with"
-        " `from`, and is then that place's playable card, or the head of its last `count` cards."
+        f"The card to move, written like `TH`, `10h` or `10♥`. To move {RUN}, name its highest"
+        " card. If you send `from`, you may leave `card` out. The playable card of that place then"
+        " moves, or with `count`, the last `count` cards of that place."
     )
     target = Target(
-        "A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`),"
-        " also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go"
-        " onto; or `column` or `cell` for the first that takes the card, where `column` prefers a"
-        " card to an empty column. Leave it out for a tap: the foundation, else a card to lie on,"
-        " else a cell, else an empty column, and never a useless move. A King tries an empty"
-        " column before a cell, and a card that already lies on one that takes it tries a cell"
-        " before the other such card.",
+        "Where the card should go. Send a place: `column:0` up to the variant's last column,"
+        " `cell:0` to `cell:3`, or `foundation`. A place may also be written as people type it,"
+        " such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send the card to go"
+        " onto, such as `9C`. Or send just `column` or `cell` for the first one that takes the"
+        " card, where `column` prefers building on a card to using an empty column. If you leave"
+        " `to` out, the server chooses, as if the player had tapped the card. It tries the"
+        " foundation, a card to build on, a cell and an empty column, in that order, and never"
+        " makes a useless move such as from cell to cell. There are two exceptions to that order."
+        " A King tries an empty column before a cell. In FreeCell, a card that is already built on"
+        " one card tries a cell before the other card that it could be built on.",
         data_key="to",
     )
     text = MoveText(
-        "In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or"
-        " without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and"
-        " `eight of clubs to a cell` all do. It is at most 100 characters."
+        "The move as a person would type it, in at most 100 characters. Send it instead of `card`"
+        " and `to`. It is a card, optionally followed by any destination that the field `to`"
+        " accepts. The word `to`, `on` or `onto`, or `->`, may come between the two. For example:"
+        " `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`."
     )
-    source = Source("The place where the card must be. Checked if present.", data_key="from")
-    count = Whole("How many cards must move. Checked if present.", validate=validate.Range(1, 13))
+    source = Source(
+        "The place that the card moves from, such as `column:6`. It is optional. If you send it"
+        " and the card is somewhere else, the move is refused.",
+        data_key="from",
+    )
+    count = Whole(
+        "How many cards move. It is optional. If you send it and the move would take another"
+        " number of cards, the move is refused.",
+        validate=validate.Range(1, 13),
+    )
 
     @validates_schema
     def _names_a_card(self, data: dict[str, Any], **_: Any) -> None:
         if "text" in data and data.keys() & {"card", "target"}:
             raise ValidationError(
-                "Send `text` in place of `card` and `to`, not beside them.", "text"
+                "Cannot be sent together with `card` or `to`. Send either `text` alone, or `card`"
+                " and `to`.",
+                "text",
             )
         if data.get("type", "move") == "move" and not data.keys() & {"card", "source", "text"}:
-            message = "A move needs a `card`, a `text`, or the place that it is `from`."
+            message = "The move does not say which card to move. Send `card`, `text` or `from`."
             raise ValidationError(message, "card")
 
 

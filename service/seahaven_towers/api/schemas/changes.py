@@ -5,10 +5,11 @@ from .. import paging
 from .base import OPTIONAL, PageQuery, ResponseSchema, list_of, nested
 from .fields import Choice, Flag, Parsed, Text, wait_field
 from .games import GameSummarySchema
+from .terms import KEY_ALONE
 
 
 class _FeedCursor(Parsed):
-    wanted = "the cursor of an earlier page of changes, or now"
+    wanted = "the `cursor` from an earlier page of changes, or `now`"
 
     def parse(self, value: str) -> object:
         return value if value == "now" else following.FeedCursor._make(paging.CHANGES.read(value))
@@ -16,24 +17,27 @@ class _FeedCursor(Parsed):
 
 class ChangesQuery(PageQuery):
     cursor = _FeedCursor(
-        "The `cursor` of the page before, or `now` to start from the present. If left out, the"
-        " feed starts from the beginning."
+        "Where to continue from: the `cursor` of the previous response, or `now` to skip all"
+        " earlier changes. If left out, the feed starts from the beginning."
     )
-    wait = wait_field("If there are no changes")
+    wait = wait_field("If there are no changes yet")
 
 
 class ChangeSchema(ResponseSchema):
-    """What to do to your copy. Skip a `type` that you do not know."""
+    """A change to apply to your own copy of the games. Skip any unknown `type`."""
 
     type = Choice(
         following.ItemType,
-        "Store the game, drop it, or drop all the player's games. Only a key on its own gets the"
-        " last.",
+        "What to do. For `game`, store the game. For `game_deleted`, drop the game. For"
+        f" `player_erased`, drop all of that player's games. Only {KEY_ALONE} gets"
+        " `player_erased`.",
         open=True,
     )
-    id = Text("The game's id, or with `player_erased` the player's.")
+    id = Text("The game's id. If `type` is `player_erased`, this is the player's id instead.")
     game = nested(
-        GameSummarySchema, "With the type `game`: the game as it stands now.", metadata=OPTIONAL
+        GameSummarySchema,
+        "The game as it stands now. Present only if `type` is `game`.",
+        metadata=OPTIONAL,
     )
 
 
@@ -41,5 +45,7 @@ class ChangePageSchema(ResponseSchema):
     """A page of the change feed."""
 
     items = list_of(ChangeSchema, "The changes, oldest first. Apply them in order.")
-    cursor = Text("Keep it, and send it as `cursor` next time. It never expires.")
-    has_more = Flag("More changes are there already, so ask again at once.")
+    cursor = Text(
+        "Store this value, and send it as `cursor` to get later changes. It never expires."
+    )
+    has_more = Flag("True if more changes are already waiting. In that case, ask again at once.")

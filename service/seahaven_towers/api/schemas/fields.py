@@ -234,7 +234,10 @@ class Cursor(Parsed):
     wanted = "the next_cursor of an earlier page of this list"
 
     def __init__(self, kind: CursorKind) -> None:
-        super().__init__("The `next_cursor` of the page before. Send the same filters with it.")
+        super().__init__(
+            "To get the next page, send the `next_cursor` of the previous page, together with the"
+            " same filters. Leave it out for the first page."
+        )
         self.kind = kind
 
     def parse(self, value: str) -> object:
@@ -272,8 +275,8 @@ def optional_number(description: str) -> Number:
 
 def wait_field(when: str) -> UrlWhole:
     return UrlWhole(
-        f"{when}, hold the answer until there are, for up to so many seconds. It may come early"
-        " and empty, so ask in a loop. 0 if left out.",
+        f"{when}, the server waits up to this many seconds for one before it answers (long"
+        " polling). The answer may still come early and be empty, so ask in a loop. 0 if left out.",
         validate=validate.Range(0, 30),
     )
 

@@ -13,33 +13,48 @@ from .fields import VERSIONS, Choice, Cursor, Time, UrlWhole, Whole, wait_field
 
 
 class LineMoveSchema(ResponseSchema):
-    """A move on a game's current line."""
+    """A move on a game's current line.
 
-    number = Whole("Its place on the line, from 1.")
-    version = Whole("The version that it made. The position after it is in that event.")
-    at = Time("When it was made.")
+    The current line is the moves that lead from the start to the current position, without undone
+    ones.
+    """
+
+    number = Whole(
+        "The move's place among the game's moves, counting from 1 and leaving out undone moves."
+    )
+    version = Whole(
+        "The game's `version` just after this move was first made. The event with that version"
+        " has the position after the move."
+    )
+    at = Time("When the move was made.")
     move = nested(MoveSchema)
 
 
 class LinePageSchema(PageSchema):
-    """A page of the current line."""
+    """A page of the moves that lead to a game's current position, without undone moves."""
 
     items = list_of(LineMoveSchema, "The moves, in order.")
 
 
 class EventSchema(ResponseSchema):
-    """An entry in a game's log. It never changes."""
+    """An entry in a game's log, such as the deal, a move or an undo. It never changes."""
 
-    version = Whole("The game's version after it.")
+    version = Whole("The game's `version` after this event. The deal is version 0.")
     type = Choice(EventType, "What happened.", open=True)
-    move = nested(MoveSchema, "The move, in an event of type `move`.", allow_none=True)
-    steps = list_of(StepSchema, "What moved. For the deal, the opening autoplay.")
-    position = nested(PositionSchema, "The position after it.")
-    at = Time("When it happened.")
+    move = nested(
+        MoveSchema, "The move that was made. Null unless `type` is `move`.", allow_none=True
+    )
+    steps = list_of(
+        StepSchema,
+        "Each card that moved, in order. For the event of type `deal`, these are the automatic"
+        " moves to the foundations that followed the deal.",
+    )
+    position = nested(PositionSchema, "The position after this event.")
+    at = Time("When the event happened.")
 
 
 class EventPageSchema(PageSchema):
-    """A page of the log."""
+    """A page of a game's log of events."""
 
     items = list_of(EventSchema, "The events, in order.")
 
@@ -50,17 +65,27 @@ class LineQuery(PageQuery):
 
 class EventsQuery(PageQuery):
     cursor = Cursor(paging.EVENTS)
-    after = UrlWhole("Only events after this version.", validate=VERSIONS)
-    wait = wait_field("Needs `after`. If the game is in play and there are no such events")
+    after = UrlWhole("Only events whose `version` is greater than this.", validate=VERSIONS)
+    wait = wait_field(
+        "Requires `after`. If the game is still being played and has no event after that version"
+    )
 
     @validates_schema
     def _wait_needs_after(self, data: dict[str, Any], **_: Any) -> None:
         if data.get("wait") and "after" not in data:
-            raise ValidationError("Needs `after`, the last version that you have.", "wait")
+            raise ValidationError(
+                "Cannot be used without `after`. Also send `after`, set to the last version of"
+                " the game that you have.",
+                "wait",
+            )
 
 
 class BoardQuery(RequestSchema):
-    version = UrlWhole("The version to show. The newest if left out.", validate=VERSIONS)
+    version = UrlWhole(
+        "Show the position at this `version` of the game, where 0 is the deal. If left out, the"
+        " current position is shown.",
+        validate=VERSIONS,
+    )
 
 
 class Highlight(StrEnum):
@@ -68,4 +93,7 @@ class Highlight(StrEnum):
 
 
 class PictureQuery(BoardQuery):
-    highlight = Choice(Highlight, "Mark the cards that the version's event moved.")
+    highlight = Choice(
+        Highlight,
+        "Send `last` to mark the cards that moved in the event that led to the position shown.",
+    )

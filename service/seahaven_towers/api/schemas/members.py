@@ -10,8 +10,14 @@ from .fields import Cursor, Flag, Text, Time, UrlFlag
 from .players import NamedSchema, NameRequestSchema
 
 _ID = "The server's id for the player."
-_HIDDEN = "The player is on no leaderboard or standings."
-_NAME_LOCKED = "The player's tokens get `forbidden` for renaming. The key still may."
+_HIDDEN = (
+    "If true, the player can still play, but is left out of leaderboards, standings and other"
+    " players' views of races."
+)
+_NAME_LOCKED = (
+    "If true, an attempt to rename the player with one of their own tokens gets the error"
+    " `forbidden`. The application's key can still rename them."
+)
 
 
 class MemberPath(RequestSchema):
@@ -25,9 +31,13 @@ class EntryPath(PathParameters):
 class MembersQuery(PageQuery):
     cursor = Cursor(paging.PLAYERS)
     name = Text("Only players with exactly this name.")
-    hidden = UrlFlag("Only players who are hidden, or only those who are not.")
+    hidden = UrlFlag(
+        "True for only the players marked `hidden` (left out of leaderboards), or false for only"
+        " the others."
+    )
     external_id = Text(
-        "Only the player with this id of your own.",
+        "Only the player with this `external_id`: your application's own id for them, as sent in"
+        " `Seahaven-Player`.",
         validate=validate.Regexp(
             f"^{EXTERNAL_ID.pattern}$", error="Must be 1 to 255 visible ASCII characters."
         ),

@@ -10,8 +10,13 @@ from .fields import UNSTORABLE, Parsed, ShortList, Text, about
 MAX_KEY = 40
 MAX_VALUE = 500
 
-_KEY_RULE = f"A key is 1 to {MAX_KEY} characters, with no colon, NUL or lone surrogate."
-_VALUE_RULE = f"A value is text of up to {MAX_VALUE} characters, with no NUL or lone surrogate."
+_KEY_RULE = (
+    f"A metadata key must be 1 to {MAX_KEY} characters, with no colon, NUL or lone surrogate."
+)
+_VALUE_RULE = (
+    f"A metadata value must be a string of up to {MAX_VALUE} characters, with no NUL or lone"
+    " surrogate."
+)
 
 
 def _in_spec(value_type: object, most: int) -> dict[str, Any]:
@@ -53,7 +58,7 @@ class MetadataChanges(Metadata):
 
 
 class _Pair(Text):
-    wanted = "KEY:VALUE, without NUL"
+    wanted = "written as KEY:VALUE, such as club:north, with no NUL character"
     in_spec: ClassVar = {"type": "string", "pattern": "^[^:]+:"}
 
     def parse(self, value: str) -> tuple[str, str]:
@@ -64,7 +69,10 @@ class _Pair(Text):
 
 
 def metadata_filter(description: str) -> ShortList:
-    how = "Written `KEY:VALUE`, and split at the first colon. If repeated, all must match."
+    how = (
+        "Write the pair as `KEY:VALUE`, such as `club:north`. The key ends at the first colon. If"
+        " you repeat this parameter, a game must have all the pairs."
+    )
     return ShortList(_Pair(), MAX_METADATA_PAIRS, metadata=about(f"{description} {how}"))
 
 

@@ -23,11 +23,11 @@ class ActionType(StrEnum):
 
 
 class VersionRequestSchema(RequestSchema):
-    """Guards against acting on a game that has moved on."""
+    """An optional check that the game has not changed since you last saw it."""
 
     version = Whole(
-        "The version that you last saw. If the game is at another, nothing happens and the"
-        " answer is `stale_version`.",
+        "The game's `version` as you last saw it. If the game is now at another version, nothing"
+        " is changed and you get the error `stale_version`. If left out, no check is made.",
         validate=VERSIONS,
     )
 
@@ -37,23 +37,31 @@ class PlayMoveRequestSchema(MoveFields, VersionRequestSchema):
 
 
 class ActionSchema(MoveFields):
-    """A move, or `{"type": "undo"}` and the like, which takes no other field."""
+    """A move, or another action such as `{"type": "undo"}`.
 
-    type = Choice(ActionType, "`move` if left out.")
+    An action that is not a move takes no field other than `type`.
+    """
+
+    type = Choice(ActionType, "Which action to take. `move` if left out.")
 
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> Action:
         kind = data.pop("type", ActionType.MOVE)
         if kind is not ActionType.MOVE:
             if data:
-                raise ValidationError(f"An action of type {kind} takes no other field.", "type")
+                raise ValidationError(
+                    f"An action of type {kind} takes no other field. Send only `type`.", "type"
+                )
             return EventType(kind)
         return move_in(data)
 
 
 class BatchRequestSchema(VersionRequestSchema):
-    """Actions to apply, all or none."""
+    """Actions to apply together. If any action is refused, none is applied."""
 
     actions = ShortList(
-        fields.Nested(ActionSchema), MAX_MOVES, required=True, metadata=about("In order.")
+        fields.Nested(ActionSchema),
+        MAX_MOVES,
+        required=True,
+        metadata=about("The actions, in the order in which to apply them."),
     )

@@ -33,8 +33,8 @@ class NameRequestSchema(NamingSchema):
     """A player's name."""
 
     name = Text(
-        "Shown on leaderboards and public games. Control characters are left out, and a blank name"
-        " is stored as null.",
+        "The player's name, which is shown on leaderboards and public games. Control characters"
+        " are removed, and a blank name is stored as null.",
         allow_none=True,
         validate=validate.Length(1, 64),
     )
@@ -42,15 +42,20 @@ class NameRequestSchema(NamingSchema):
 
 class NamedSchema(ResponseSchema):
     id = Text("The server's id for the player.")
-    name = Text("Whatever the player chose, so show it as plain text.", allow_none=True)
+    name = Text(
+        "The player's name, or null if they have none. It can be any text, so show it as plain"
+        " text and never as HTML.",
+        allow_none=True,
+    )
 
 
 class PlayerSchema(NamedSchema):
     """A guest, or a user of an application."""
 
     external_id = Text(
-        "The application's own id for the player; null for a guest. Absent where it is not yours"
-        " to see: in someone else's public game, and on a leaderboard unless you hold the key.",
+        "The application's own id for the player, or null for a guest. The field is absent from"
+        " someone else's public game. On a leaderboard, it is present only if you ask with the"
+        " application's key.",
         allow_none=True,
         metadata=OPTIONAL,
     )
@@ -60,27 +65,31 @@ class TokenRequestSchema(RequestSchema):
     """What a new token may do, and for how long."""
 
     expires_in = Whole(
-        "Seconds, up to ten years, or null for no end of its own. If left out, it is 24 hours when"
-        " a key asks, and null when a guest does.",
+        "How many seconds the token lasts, up to ten years, or null for a token that never"
+        " expires. If left out, a token made with an application's key lasts 24 hours, and a token"
+        " made by a guest never expires.",
         allow_none=True,
         validate=validate.Range(1, _TEN_YEARS),
     )
     scope = Choice(
         Scope,
-        "If left out, `play` when a key asks, and `full` when a guest does. A `play` token cannot"
-        " delete or import a game, set or change `metadata`, or manage the account, but it can"
-        " rename the player and sign out.",
+        "What the token may do. A `play` token can play, rename the player and revoke itself."
+        " Unlike a `full` token, it cannot delete or import a game, set or change `metadata`, or"
+        " manage the account. If left out, the scope is `play` for a token made with an"
+        " application's key, and `full` for a token made by a guest.",
     )
 
 
 class _SecretSchema(ResponseSchema):
-    token = Text("Send as `Authorization: Bearer TOKEN`. It is shown only once.")
+    token = Text(
+        "The secret to send as `Authorization: Bearer TOKEN`. It is shown only once, so store it."
+    )
 
 
 class TokenSchema(_SecretSchema):
     """A new token."""
 
-    expires_at = Time("When it stops working. Null for never.", allow_none=True)
+    expires_at = Time("When the token stops working. Null if it never expires.", allow_none=True)
 
 
 class GuestSchema(NamedSchema, _SecretSchema):
@@ -88,12 +97,18 @@ class GuestSchema(NamedSchema, _SecretSchema):
 
 
 class MergeRequestSchema(RequestSchema):
-    """Whose games to take over."""
+    """The guest whose games are to move to the calling player."""
 
-    token = Text("The guest's token, with the scope `full`.", required=True)
+    token = Text(
+        "A token of the guest whose games are to move. It must have the scope `full`.",
+        required=True,
+    )
 
 
 class MergeSchema(ResponseSchema):
-    """A finished merge."""
+    """The result of moving a guest's games to the calling player."""
 
-    games = Whole("How many games were moved, by this request and any that it repeats.")
+    games = Whole(
+        "How many games were moved. If this request repeats an interrupted one, the number"
+        " includes the games that the earlier request moved."
+    )

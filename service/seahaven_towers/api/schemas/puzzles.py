@@ -10,8 +10,8 @@ from .base import PageQuery, PageSchema, PathParameters, ResponseSchema, list_of
 from .cards import MoveSchema, PositionSchema
 from .fields import Choice, Cursor, Parsed, Text, UrlWhole, Whole
 
-_ID = "It means the same position on every server, for good."
-_RATING = "An estimate of how hard it is, from 800 to 2400 on Elo's scale."
+_ID = "The puzzle's id. An id names the same position on every server, and that never changes."
+_RATING = "An estimate of how hard the puzzle is, on the Elo scale from 800 (easy) to 2400 (hard)."
 
 
 class _PuzzleId(Parsed):
@@ -25,7 +25,7 @@ class _PuzzleId(Parsed):
 
 class PuzzleChoice(_PuzzleId):
     accepts = (str, int)
-    wanted = "a puzzle's id, daily or next"
+    wanted = "a puzzle's id, `daily` or `next`"
     in_spec: ClassVar = {"type": ["string", "integer"]}
 
     def parse(self, value: str | int) -> int | str:
@@ -45,7 +45,9 @@ class PuzzlesQuery(PageQuery):
 
 
 class PuzzleSchema(ResponseSchema):
-    """A position in which to get one more card home without losing the game."""
+    """A position in which the goal is to get one more card onto the foundations, while keeping the
+    game winnable.
+    """
 
     id = Text(_ID)
     rating = Whole(_RATING)
@@ -54,7 +56,7 @@ class PuzzleSchema(ResponseSchema):
 
 
 class PuzzlePageSchema(PageSchema):
-    """A page of the catalogue."""
+    """A page of the list of puzzles."""
 
     items = list_of(PuzzleSchema, "The puzzles, in the order of their ids.")
 
@@ -66,20 +68,28 @@ class PuzzleTrySchema(ResponseSchema):
     rating = Whole(_RATING)
     result = Choice(
         PuzzleResult,
-        "Null until the first of these, and then final: `failed` at a move that loses, a hint or a"
-        " resignation, and `solved` once more cards are home and the game can still be won.",
+        "Null until the puzzle is decided, and final after that. It becomes `solved` when another"
+        " card reaches the foundations and the game can still be won. It becomes `failed` if,"
+        " before that, the player makes a move that loses the game, takes a hint or resigns.",
         allow_none=True,
     )
     rating_change = Whole(
-        "What the result did to the player's rating. Null unless it is their first on this puzzle."
-        " Null in someone else's game.",
+        "How much this result changed the player's puzzle rating. Only a player's first result on"
+        " each puzzle is rated, so this is null for a later attempt, and until there is a result."
+        " It is also null when you read someone else's game.",
         allow_none=True,
     )
 
 
 class PuzzleFiguresSchema(ResponseSchema):
-    """A player's first results on puzzles. No filter applies to these."""
+    """A player's puzzle statistics. Only their first result on each puzzle counts.
 
-    rating = Whole("By the Glicko system, from 1200. It is for practice, as a solver can help.")
-    solved = Whole("Puzzles solved at the first try.")
-    failed = Whole("Puzzles failed at the first try.")
+    The request's filters do not apply to these figures.
+    """
+
+    rating = Whole(
+        "The player's puzzle rating in the Glicko system, which starts at 1200. It is meant only"
+        " for practice, because a player could get the answers from a solver."
+    )
+    solved = Whole("How many puzzles the player solved at their first attempt.")
+    failed = Whole("How many puzzles the player failed at their first attempt.")

@@ -28,15 +28,26 @@ from .metadata import Metadata
 
 
 class ImportQuery(RequestSchema):
-    counted = UrlFlag("True for play made offline, which is to count in statistics.")
+    counted = UrlFlag(
+        "True to include the imported game in the player's statistics, for example because it was"
+        " played offline. If left out, statistics ignore the game. An imported game never gets"
+        " onto a leaderboard either way."
+    )
 
 
 class RecordMoveSchema(RequestSchema):
-    """A move in full."""
+    """A move in a game's record, with all its details."""
 
-    card = CardField("For a run, its highest card.", required=True)
-    source = PlaceField("Where the card lay.", data_key="from", required=True)
-    target = PlaceField("Where it went.", data_key="to", required=True)
+    card = CardField(
+        "The card that moved. If several cards moved together, this is the highest of them.",
+        required=True,
+    )
+    source = PlaceField(
+        "The place that the card moved from, such as `column:6`.", data_key="from", required=True
+    )
+    target = PlaceField(
+        "The place that the card moved to, such as `cell:2`.", data_key="to", required=True
+    )
     count = Whole("How many cards moved.", required=True, validate=validate.Range(1, 13))
 
     @post_load
@@ -45,11 +56,17 @@ class RecordMoveSchema(RequestSchema):
 
 
 class RecordEventSchema(RequestSchema):
-    """An event, less what replaying it gives."""
+    """An event in a game's record.
+
+    It has no version, steps or position, because replaying the record gives those.
+    """
 
     type = Choice(EventType, "What happened.", open=True, required=True)
     move = nested(
-        RecordMoveSchema, "Null unless the type is `move`.", required=True, allow_none=True
+        RecordMoveSchema,
+        "The move that was made. Null unless `type` is `move`.",
+        required=True,
+        allow_none=True,
     )
     at = Time("When it happened.", required=True)
 
@@ -60,15 +77,20 @@ class RecordEventSchema(RequestSchema):
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> RecordedEvent:
         if (data["type"] is EventType.MOVE) != (data["move"] is not None):
-            raise ValidationError("An event of type move has a move, and no other does.", "move")
+            raise ValidationError(
+                "Must be a move if the event's `type` is `move`, and null for any other type.",
+                "move",
+            )
         return RecordedEvent(**data)
 
 
 class RecordHintSchema(RequestSchema):
     """A hint that was taken."""
 
-    version = Whole("The version that it was for.", required=True, validate=VERSIONS)
-    at = Time("When it was taken.", required=True)
+    version = Whole(
+        "The game's `version` when the hint was taken.", required=True, validate=VERSIONS
+    )
+    at = Time("When the hint was taken.", required=True)
 
     @post_load
     def _build(self, data: dict[str, Any], **_: Any) -> TakenHint:
@@ -76,22 +98,38 @@ class RecordHintSchema(RequestSchema):
 
 
 class GameRecordSchema(RequestSchema):
-    """A game's play in portable form. It is not signed, so an import replays it.
+    """A game in portable form, for export and import.
 
-    Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
-    only as a hint.
+    A record is not signed, so the server checks an imported record by replaying it. The game's
+    variant is given by the `variant` of `start` and `position`. A record does not say which puzzle
+    or race the game belonged to. If the coach was on, the record shows that only as one hint.
     """
 
-    format = Whole(f"The format's version, now {FORMAT}.", required=True)
+    format = Whole(f"The version of the record format, which is currently {FORMAT}.", required=True)
     id = Text(
-        "The game's id where it was exported. For a game made offline, any text that is new for"
-        " the player, such as a UUID.",
+        "The game's id on the server that exported it. For a game played offline, make up an id"
+        " that this player has not used before, such as a UUID.",
         required=True,
     )
-    external_id = Text("Its player's `external_id` there.", required=True, allow_none=True)
-    deal = Deal("The deal number.", required=True, allow_none=True)
-    daily = Date("The date, if the game was made as a daily.", required=True, allow_none=True)
-    start = nested(PositionSchema, "The untouched layout.", required=True)
+    external_id = Text(
+        "The `external_id` of the game's player on the server that exported the game. Null for a"
+        " guest.",
+        required=True,
+        allow_none=True,
+    )
+    deal = Deal(
+        "The deal number. Null if the game did not begin from a numbered deal.",
+        required=True,
+        allow_none=True,
+    )
+    daily = Date(
+        "If the game was started as a daily deal, the date of that deal. Otherwise null.",
+        required=True,
+        allow_none=True,
+    )
+    start = nested(
+        PositionSchema, "The starting position, before any card moved automatically.", required=True
+    )
     rules = nested(RulesRequestSchema, required=True)
     metadata = Metadata("The game's labels.", required=True)
     hints = ShortList(
@@ -105,10 +143,13 @@ class GameRecordSchema(RequestSchema):
         MAX_EVENTS + 2,  # The deal and a resignation are beyond the limit.
         required=True,
         validate=validate.Length(min=1),
-        metadata=about("The whole log, the deal first. An event's index is its version."),
+        metadata=about(
+            "Every event of the game in order, beginning with the deal. An event's index in this"
+            " list is the game's `version` after that event."
+        ),
     )
-    status = Choice(Status, "The status that the events end in.", required=True)
-    position = nested(PositionSchema, "The position that they end in.", required=True)
+    status = Choice(Status, "The game's status after the last event.", required=True)
+    position = nested(PositionSchema, "The position after the last event.", required=True)
 
     @pre_load
     def _known_format(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
@@ -118,7 +159,11 @@ class GameRecordSchema(RequestSchema):
             message = f"The record is from a newer release. This server reads format {FORMAT}."
             raise ValidationError(message, "format")
         if found != FORMAT:
-            raise ValidationError(f"Must be {FORMAT}. This does not look like a record.", "format")
+            raise ValidationError(
+                f"Must be {FORMAT}. This does not look like a record. Send a game as `GET"
+                " /v1/games/ID/record` gives it.",
+                "format",
+            )
         # JSON libraries may leave a null out, or write one kind of empty value as another.
         data = dict.fromkeys(("external_id", "deal", "daily")) | data
         empty = {"hints": list, "metadata": dict}

@@ -17,25 +17,39 @@ class ProblemSchema(ResponseSchema):
     status = Whole("The HTTP status.")
     code = Choice(Code, "What went wrong.", open=True)
     detail = Text("A sentence that can be shown to a player, as plain text.")
-    reason = Choice(Reason, "With `illegal_move`: why.", open=True, metadata=OPTIONAL)
-    limit = Whole("With `sequence_too_long`: the longest run that can move.", metadata=OPTIONAL)
-    index = Whole("Which item of a list of moves, actions or events, from 0.", metadata=OPTIONAL)
+    reason = Choice(
+        Reason,
+        "Why the move is illegal. Present when `code` is `illegal_move`.",
+        open=True,
+        metadata=OPTIONAL,
+    )
+    limit = Whole(
+        "The most cards that can move together in this position. Present when `reason` is"
+        " `sequence_too_long`.",
+        metadata=OPTIONAL,
+    )
+    index = Whole(
+        "If the request had a list of moves, actions or events, the index of the item that was"
+        " refused, counting from 0.",
+        metadata=OPTIONAL,
+    )
     errors = fields.Dict(
         values=fields.List(fields.String()),
         metadata=about(
-            "With `invalid_request`: the faults of each field, query parameter or header,"
-            " under names such as `actions.3.card`.",
+            "Present when `code` is `invalid_request`. It maps each faulty field, query parameter"
+            " or header to a list of messages. A nested field has a name such as `actions.3.card`.",
             **OPTIONAL,
         ),
     )
     game = nested(
         GameSchema,
-        "With `stale_version`, `precondition_failed` or `already_imported`: the game as it stands.",
+        "The game as it stands now. Present when `code` is `stale_version`, `precondition_failed`"
+        " or `already_imported`.",
         metadata=OPTIONAL,
     )
 
 
 class HealthSchema(ResponseSchema):
-    """All is well."""
+    """The answer of a healthy server."""
 
     status = Text("Always `ok`.")

@@ -21,12 +21,16 @@ from .cards import (
     StepSchema,
 )
 from .fields import Choice, Date, Deal, Flag, ShortList, Text, Whole, about, variant_in
+from .terms import CARD_MOVE, GAVE_UP, OR_UNKNOWN
 
 DIFFICULTY = (
-    "The fewest cells that the deal can be won with, the two dealt ones among them:"
-    " 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties."
+    "A deal's difficulty is the fewest cells that it can be won with, counting the two cells that"
+    " start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has difficulties."
 )
-PAR = "The fewest card moves that win. Null if none do, or if the budget ran out before a proof."
+PAR = (
+    f"The fewest card moves that win from the start. {CARD_MOVE} Null if the start cannot be won,"
+    f" or if {GAVE_UP} before it proved the number."
+)
 
 
 class _Board(Text):
@@ -46,17 +50,25 @@ class StartFields(RequestSchema):
 
     variant = Choice(
         Variant,
-        "The game of the family to play. A `board`, or a `position` that names no variant, is read"
-        " as this one, and one that names another is refused. If left out, it is the one that the"
-        f" position names, or else `{DEFAULT_VARIANT}`.",
+        "Which solitaire game to play. A `board`, or a `position` with no `variant` of its own,"
+        " is read as this variant. A position that names a different variant is refused. If this"
+        " field is left out, the variant is the one that the position names, or else"
+        f" `{DEFAULT_VARIANT}`.",
     )
     deal = _TypedDeal(
-        f"A deal number from 1 to {MAX_DEAL}, as a string or an integer; `#7` and `32,000` do too."
-        " With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591"
-        " are Microsoft's, and may be typed as `ms617`."
+        f"A deal number from 1 to {MAX_DEAL}, as a string or an integer. Forms such as `#7` and"
+        " `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get PySolFC's deal"
+        " of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are those of"
+        " Microsoft FreeCell, and may also be written like `ms617`."
     )
-    position = nested(PositionSchema, "Any position that holds each card once.")
-    board = _Board("A position as text: in columns as `board.txt` has it, in rows, or as JSON.")
+    position = nested(
+        PositionSchema,
+        "The position to start from. It must hold each of the 52 cards exactly once.",
+    )
+    board = _Board(
+        "The position to start from, as text. The text may have one column on each line, as"
+        " `board.txt` does, or show the cards in rows as they lie on the table, or be JSON."
+    )
     rules = nested(RulesRequestSchema, load_default=Rules)
 
     @pre_load
@@ -80,7 +92,7 @@ class StartFields(RequestSchema):
             return  # The second implies the first.
         if len(given) > 1 or (self.start_required and not given):
             amount = "exactly" if self.start_required else "at most"
-            message = f"Give {amount} one of {', '.join(self.starts)}."
+            message = f"Give {amount} one of these fields: {', '.join(self.starts)}."
             raise ValidationError({name: [message] for name in given or self.starts[:1]})
 
     @post_load
@@ -96,16 +108,17 @@ class StartFields(RequestSchema):
 
 
 class SolveRequestSchema(StartFields):
-    """Exactly one of `deal`, `position` and `board`."""
+    """What to solve. Send exactly one of `deal`, `position` and `board`."""
 
     shortest = Flag(
-        "Ask for a solution that takes exactly par. If the budget runs out, the solution is an"
-        " ordinary one. False if left out."
+        f"True to ask for a solution with the fewest possible card moves (par). {CARD_MOVE} If the"
+        " solver reaches its search limit first, you get a solution that may be longer, and the"
+        " response's `shortest` is false. False if left out."
     )
 
 
 class ValidateRequestSchema(StartFields):
-    """Exactly one of `deal`, `position` and `board`, and moves to make from there."""
+    """A start, and moves to make from it. Send exactly one of `deal`, `position` and `board`."""
 
     moves = ShortList(
         fields.Nested(MoveRequestSchema), MAX_MOVES, metadata=about("Moves to make, in order.")
@@ -113,34 +126,43 @@ class ValidateRequestSchema(StartFields):
 
 
 class ValidationSchema(ResponseSchema):
-    """Where the moves led."""
+    """The position that the request's moves led to."""
 
     position = nested(PositionSchema)
-    legal_moves = list_of(MoveSchema, "Every legal move from there.")
-    steps = list_of(StepSchema, "Every step from the start, the opening autoplay first.")
-    won = Flag("All 52 cards are on the foundations.")
+    legal_moves = list_of(MoveSchema, "Every legal move in `position`.")
+    steps = list_of(
+        StepSchema,
+        "Each card that moved, in order, beginning with any automatic moves that came before your"
+        " first move.",
+    )
+    won = Flag("True if all 52 cards are on the foundations.")
 
 
 class SolveResultSchema(ResponseSchema):
-    """The truth about a start."""
+    """Whether a deal or a position can be won, and how."""
 
-    verdict = Choice(Verdict, "Whether the start can be won.")
+    verdict = Choice(Verdict, f"Whether the deal or position can be won. {OR_UNKNOWN}")
     solution = list_of(
         MoveSchema,
-        "Moves that win a game begun from this start under these rules. They fit one batch."
-        " Null unless the verdict is `winnable`.",
+        "Moves that win a game begun from the request's deal or position, under the request's"
+        " `rules`. They are few enough to send as the `actions` of one batch. Null unless"
+        " `verdict` is `winnable`.",
         allow_none=True,
     )
-    card_moves = Whole("The `counts.card_moves` of a game won by the solution.", allow_none=True)
-    shortest = Flag("It is proved that no win takes fewer card moves.")
+    card_moves = Whole(
+        f"How many card moves the solution takes, as in a game's `counts.card_moves`. {CARD_MOVE}"
+        " Null if there is no solution.",
+        allow_none=True,
+    )
+    shortest = Flag("True if the solver proved that no win takes fewer card moves than `solution`.")
 
 
 class DealParSchema(ResponseSchema):
-    """The best that can be done with a numbered deal."""
+    """A numbered deal's par, which is the length of its shortest possible win."""
 
     deal = Deal("The deal's number.")
     variant = Choice(Variant, VARIANT)
-    verdict = Choice(Verdict, "Whether the deal can be won.")
+    verdict = Choice(Verdict, f"Whether the deal can be won. {OR_UNKNOWN}")
     par = Whole(PAR, allow_none=True)
 
 
@@ -149,18 +171,24 @@ class DealSchema(ResponseSchema):
 
     deal = Deal("The deal's number.")
     variant = Choice(Variant, VARIANT)
-    position = nested(PositionSchema, "The layout, before any autoplay.")
-    winnable = Flag("Null if the search ran out, which no known deal makes it do.", allow_none=True)
+    position = nested(PositionSchema, "The cards as dealt, before any card moves automatically.")
+    winnable = Flag(
+        f"Whether the deal can be won. Null if {GAVE_UP} before it could tell, which happens for"
+        " no known deal.",
+        allow_none=True,
+    )
     difficulty = Choice(
-        Difficulty, f"{DIFFICULTY} Null in the others, or if it cannot be won.", allow_none=True
+        Difficulty,
+        f"{DIFFICULTY} Null in the other variants, and for a deal that cannot be won.",
+        allow_none=True,
     )
 
 
 class DailySchema(ResponseSchema):
     """The deal of a day. It can always be won."""
 
-    date = Date("The day.")
+    date = Date("The date that this is the daily deal of.")
     deal = Deal("The deal's number.")
     variant = Choice(Variant, VARIANT)
-    position = nested(PositionSchema, "The layout, before any autoplay.")
-    difficulty = Choice(Difficulty, f"{DIFFICULTY} Null in the others.", allow_none=True)
+    position = nested(PositionSchema, "The cards as dealt, before any card moves automatically.")
+    difficulty = Choice(Difficulty, f"{DIFFICULTY} Null in the other variants.", allow_none=True)

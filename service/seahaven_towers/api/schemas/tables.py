@@ -15,8 +15,16 @@ from .metadata import Metadata
 
 
 class TableQuery(HistoryFilters):
-    format = Choice(TableFormat, "`csv` if left out.", load_default=lambda: TableFormat.CSV)
-    analysis = UrlFlag("Add the solver's columns. False if left out.", load_default=False)
+    format = Choice(
+        TableFormat,
+        "The format of the table. `csv` if left out.",
+        load_default=lambda: TableFormat.CSV,
+    )
+    analysis = UrlFlag(
+        "True to add the columns that the solver works out, such as `par` for games and `wasted`"
+        " for moves. False if left out.",
+        load_default=False,
+    )
 
 
 _FIELDS: dict[Kind, Callable[..., fields.Field[Any]]] = {
@@ -35,7 +43,9 @@ def _row_schema(table: Table) -> type[Schema]:
     def field(column: Column) -> fields.Field[Any]:
         make = partial(_FIELDS[column.kind], allow_none=column.nullable)
         if column.solved:
-            return make(f"Only with `analysis`. {column.description}", metadata=OPTIONAL)
+            return make(
+                f"Present only with `analysis=true`. {column.description}", metadata=OPTIONAL
+            )
         return make(column.description)
 
     columns = {each.name: field(each) for each in table.all_columns}
