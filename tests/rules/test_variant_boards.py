@@ -84,6 +84,16 @@ def test_what_is_written_reads_back(variant):
         assert read_board(as_json) == read_board(as_json, variant) == position
 
 
+def test_json_may_name_the_variant_beside_the_position():
+    text = json.dumps({"variant": "relaxed_seahaven", "position": deal(1).to_dict()})
+    assert read_board(text) == deal(1, Variant.RELAXED_SEAHAVEN)
+    with pytest.raises(InvalidPosition, match="names the variant relaxed_seahaven"):
+        read_board(text, Variant.SEAHAVEN)
+    text = json.dumps({"variant": "bakers_game", "position": deal(1, "freecell").to_dict()})
+    with pytest.raises(InvalidPosition, match="names the variant freecell"):
+        read_board(text)
+
+
 def test_json_takes_the_variant_that_is_asked_for_unless_it_names_another():
     data = FRESH.to_dict()
     with pytest.raises(InvalidPosition, match="variant freecell, but the variant bakers_game"):

@@ -32,6 +32,8 @@ def read_json(text: str, variant: Variant | None) -> Position | None:
         raise InvalidPosition("A cell holds one card at most.")
     held = [cell[0] if cell else None for cell in cells] + [None] * (len(CELLS) - len(cells))
     tops = _tops(board.get("foundations", []))
+    if named := found.get("variant"):  # A game names its variant beside its position.
+        variant = agreed_variant(named, variant)
     return Position(columns, tuple(held), tops, agreed_variant(board.get("variant"), variant))
 
 
