@@ -1,6 +1,11 @@
 """Tells Schemathesis what the spec says only in words."""
 
+import re
+from uuid import uuid4
+
 import schemathesis
+
+_VALID_KEY = re.compile("[!-~]{1,255}")
 
 
 @schemathesis.hook
@@ -11,3 +16,10 @@ def before_load_schema(_context, spec):
             if body and not body["required"]:
                 content = body["content"]["application/json"]
                 content["schema"] = {"oneOf": [content["schema"], {"type": "null"}]}
+
+
+@schemathesis.hook("before_call").apply_to(operation_id="createRace")
+def give_each_race_a_new_key(_context, case, _kwargs):
+    """A used key rightly gets its first answer, though that race may have been cancelled since."""
+    if _VALID_KEY.fullmatch(str(case.headers.get("Idempotency-Key", ""))):
+        case.headers["Idempotency-Key"] = str(uuid4())

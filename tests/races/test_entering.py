@@ -256,3 +256,11 @@ def test_rows_come_in_pages_and_around_the_caller(bot):
     assert [row["player"]["external_id"] for row in everyone] == list(map(str, range(25)))
     assert [row["rank"] for row in everyone] == list(range(1, 26))
     assert players[12].get(f"{race}/entrants", around="me", limit=5)["items"] == everyone[10:15]
+
+
+def test_a_key_repeats_its_answer_after_the_race_is_cancelled_and_makes_no_other(api):
+    host = api.guest()
+    race = host.post("/v1/races", {}, key="k")
+    host.delete(f"/v1/races/{race['id']}")
+    assert host.post("/v1/races", {}, key="k") == race
+    assert host.every("/v1/races") == []
