@@ -119,9 +119,11 @@ def erase_many(path: Path) -> list[str]:
     print(f"\nErasing {ERASED} of {PLAYERS:,} players with {GAMES_EACH} games each on average:")
     print(f"  the log was empty after at most {max(delays):.2f} s, in {len(delays)} looks")
     report("in the files")
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("VACUUM")
-    report("after VACUUM")
+    for command in "backup", "restore":
+        backup = path.with_name("clean.db")
+        run_command(command, backup, database_url=f"sqlite:///{path}").check_returncode()
+    next(path.parent.glob(f"{path.name}.replaced-*")).unlink()
+    report("after a backup and a restore")
     return ["the log was not emptied in time"] * (max(delays) > MOST_SECONDS)
 
 

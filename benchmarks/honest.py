@@ -1,5 +1,7 @@
 """Whether the measures for fairness slow or refuse honest callers, with default settings.
 
+The yardstick is the same server with every limit and delay turned off.
+
 Usage: python -m benchmarks.honest [SQLite] [PostgreSQL]
 Needs PostgreSQL, which gets 5 ms added to each round trip, and is frozen for a while before each
 measurement. Exits with 1 if a request fails, or a figure is outside its limit.
@@ -23,7 +25,7 @@ from tests.support.balancer import Balancer
 from tests.support.processes import frozen
 from tests.support.servers import COMMAND, Server, command_with
 
-from . import fairness, release
+from . import fairness
 from .fairness import Request, move_and_undo, request, send
 from .setup import Bench, new_key, report, run_on_each_database
 
@@ -32,7 +34,7 @@ KEYS_PLAYERS, COACHED_SECONDS, MOST_MOVE_SECONDS = 200, 30, 0.5
 
 
 @contextmanager
-def serving(bench: Bench, command: object) -> Iterator[tuple[Server, Api, Api]]:
+def serving(bench: Bench, **settings: object) -> Iterator[tuple[Server, Api, Api]]:
     """A server, a client with no token, and one with a key."""
     url = bench.new_database()
     with ExitStack() as stack:
@@ -40,9 +42,8 @@ def serving(bench: Bench, command: object) -> Iterator[tuple[Server, Api, Api]]:
             relay = stack.enter_context(Balancer(delay=0.005))
             relay.node = bench.cluster
             url = url.replace(f":{bench.cluster.port}/", f":{relay.server_address[1]}/")
-        server = stack.enter_context(bench.server(url, command=command))
-        api = Api(server.api.http, check=lambda _: None)  # An older spec may apply.
-        yield server, api, api.with_token(new_key(url, command))
+        server = stack.enter_context(bench.server(url, **settings))
+        yield server, server.api, server.api.with_token(new_key(url))
 
 
 def outage(bench: Bench, port: int, waiting: Sequence[Request]) -> None:
@@ -66,8 +67,8 @@ def seconds_for(port: int, requests: Sequence[Request]) -> float:
 def compare(name: str, sides: Sequence[Callable[[], float]]) -> bool:
     """The sides take turns, and the first round warms them up."""
     rounds = [[side() for side in sides] for _ in range(ROUNDS + 1)][1:]
-    ratio = median(new / old for old, new in rounds)
-    return report(f"{name}, time over 2.0.0's", ratio, most=MOST_RATIO)
+    ratio = median(limited / unlimited for unlimited, limited in rounds)
+    return report(f"{name}, time over that with no limits", ratio, most=MOST_RATIO)
 
 
 def tasks_of(player: Api) -> dict[str, list[Request]]:
@@ -115,7 +116,7 @@ def key_beside_a_guest(bench: Bench, server: Server, api: Api, key: Api) -> Call
 
 def coached_beside_a_search(bench: Bench, command: object, name: str) -> bool:
     """A player takes a hint before each move, while a neighbour asks for very hard verdicts."""
-    with serving(bench, command) as (server, api, _), ThreadPoolExecutor(1) as pool:
+    with serving(bench, command=command) as (server, api, _), ThreadPoolExecutor(1) as pool:
         player, deal, moves = api.guest(), 0, []
         outage(bench, server.port, move_and_undo(player))
         solve = request(api.guest(), "POST", "/v1/solve", {"board": hogs.HARDEST_BOARD})
@@ -146,10 +147,10 @@ def uncompiled_command(scratch: Path) -> Path:
 
 
 def measure(bench: Bench) -> list[bool]:
-    with serving(bench, release.command()) as old, serving(bench, COMMAND) as new:
-        met = list(alone(bench, [old, new]))
+    with serving(bench, rate_limit="off") as unlimited, serving(bench) as limited:
+        met = list(alone(bench, [unlimited, limited]))
         time.sleep(LATELY_SECONDS)
-        timers = [key_beside_a_guest(bench, *side) for side in (old, new)]
+        timers = [key_beside_a_guest(bench, *side) for side in (unlimited, limited)]
         met.append(compare(f"A key's {KEYS_PLAYERS} players beside a guest", timers))
     commands = {"Compiled": COMMAND, "Uncompiled": uncompiled_command(bench.scratch)}
     return met + [coached_beside_a_search(bench, it, name) for name, it in commands.items()]

@@ -12,7 +12,7 @@ from seahaven_towers.store import database_at
 from seahaven_towers.store.migrating import migrate
 from tests.support import filling
 from tests.support.databases import copy_to_postgresql
-from tests.support.servers import COMMAND, Server, run_command
+from tests.support.servers import Server, run_command
 from tests.support.services import PostgreSQL
 
 KINDS = ("SQLite", "PostgreSQL")
@@ -77,8 +77,8 @@ def run_on_each_database(measure: Callable[[Bench], list[bool]]) -> None:
     sys.exit(not all(met))
 
 
-def new_key(url: str, command: object = COMMAND) -> str:
-    return run_command("apps", "create", "bot", command=command, database_url=url).stdout.strip()
+def new_key(url: str) -> str:
+    return run_command("apps", "create", "bot", database_url=url).stdout.strip()
 
 
 def report(
