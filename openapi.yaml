@@ -2,70 +2,99 @@
 openapi: 3.1.0
 info:
   description: |
-    Play Seahaven Towers, Relaxed Seahaven, Baker's Game and FreeCell over HTTP, keep every game, and ask
-    whether any position can still be won.
+    Play Seahaven Towers, Relaxed Seahaven, Baker's Game and FreeCell over HTTP. The server keeps every
+    game, and can tell you whether any position can still be won.
 
-    **To begin:** `POST /v1/players` gives a token, `POST /v1/games` deals a game, and
-    `POST /v1/games/{id}/moves` takes any entry of the game's `legal_moves`. To try them on `/docs`,
-    paste the token into **Authorize**.
+    **To begin,** call `POST /v1/players` to get a token. Then `POST /v1/games` deals a game, and
+    `POST /v1/games/{id}/moves` plays any entry of the game's `legal_moves`. To try these on the page
+    `/docs`, paste the token into **Authorize**.
 
-    **The game.** In Seahaven Towers, one deck lies face up in ten columns and four cells, and is won when the four
-    foundations hold it all. The last card of a column and any card in a cell can move. A foundation
-    takes its suit from the Ace up, a cell takes one card, a column takes the next lower card of its
-    last card's suit, and an empty column takes only a King.
+    **The game.** In Seahaven Towers, one deck lies face up in ten columns and four cells. You win by
+    moving all the cards to the four foundations, which is also called sending them home. You may move
+    the last card of a column, or any card in a cell. A foundation takes the cards of its suit from the
+    Ace up, and a cell holds any one card. A column takes the card that is one rank lower than its last
+    card and of the same suit, so the 8 of clubs goes on the 9 of clubs. An empty column takes only a
+    King.
 
-    **Variants.** A request that names no `variant` means `seahaven`, but lists, exports, tables and the
-    feed hold the games of all four. In `relaxed_seahaven` a run of any length moves at once.
-    `bakers_game` has eight columns, and any card may fill an empty one. `freecell` is the same, but a
-    column takes a next lower card of the other colour. The same deal number in two variants is two
-    different deals.
+    **Variants.** There are four variants:
 
-    **Values.** A card is `AS` or `TH`. A place is `column:0` to `column:9` (to `column:7` with eight
-    columns), `cell:0` to `cell:3`, or `foundation`.
-    Deal numbers are strings, because they outgrow JavaScript's integers. Times are
-    RFC 3339 in UTC. Send bodies as `application/json`, of at most 256 KiB. Unknown fields and query
-    parameters are refused.
+    - `seahaven` is Seahaven Towers, as described above.
+    - `relaxed_seahaven` also lets a run (descending cards of one suit) of any length move at once.
+    - `bakers_game` has eight columns, and any card may fill an empty column.
+    - `freecell` is like `bakers_game`, but a column takes a next lower card of the other colour.
 
-    **Who sees what.** A game belongs to its player, and for anyone else it is 404 unless it is
-    `public`. A bot or a site holds one application key, and names its user in `Seahaven-Player`.
+    A request that names no `variant` means `seahaven`. The exceptions are lists, exports, tables and
+    the change feed, which hold the games of all four variants. The same deal number in two variants
+    names two different deals.
 
-    **Retries and races.** Send `version` with an action, and it applies only to the game that you saw.
-    Send an `Idempotency-Key`, and you can repeat it safely after a time-out, a 429 or a 5xx.
+    **Values.** A card is its rank followed by its suit: `AS` is the Ace of spades, and `TH` is the 10
+    of hearts. A place is `column:0` to `column:9` (to `column:7` in variants with eight columns),
+    `cell:0` to `cell:3`, or `foundation`. Deal numbers are strings, because they can be too large for
+    JavaScript's numbers. Times are RFC 3339 in UTC. Send bodies as `application/json`, of at most 256
+    KiB (4 MiB for an import). Unknown fields and query parameters are refused.
 
-    **Staying in step.** `GET /v1/changes` gives every game that has changed since a cursor. With `wait`,
-    it and a game's events hold their answer until something happens.
+    **Card moves and par.** A card move is one card going from one place to another, including the
+    automatic moves to the foundations. A deal's par is the fewest card moves that can win it.
 
-    **Limits** count work as well as requests, so large batches, imports and long searches use them up
-    sooner. After a 429, wait for `Retry-After` seconds.
+    **Who sees what.** A game belongs to its player. Other players get 404 for it, unless the game is
+    `public`. A game in a race is hidden from other players until the race finishes, and then the race's
+    entrants may read it. A player is either a guest, who has only a token, or a user of an application,
+    such as a bot or a site. An application holds one application key. It sends that key as the bearer
+    token, and names the user to act as in the header `Seahaven-Player`. Without that header, the key
+    can read the games of all the application's players but cannot play.
 
-    **Errors** are `application/problem+json`, with a stable `code` and a `detail` that can be shown to
-    a player. A refused request changes no game or account.
+    **Conflicts and retries.** When you send an action such as a move, include the `version` of the game
+    that you last saw. If the game has moved on since then, the action is refused with `stale_version`.
+    Also send an `Idempotency-Key` header. You can then safely repeat the request after a time-out, a
+    429 or a 5xx, and it is applied only once.
 
-    **Compatibility.** A release breaks what is described here only where its users gain, and its
-    changelog then has the step to take. Responses may gain fields, and `code`,
-    `reason` and the `type` of an event or a change may gain values.
+    **Following changes.** `GET /v1/changes`, the change feed, gives every game that has changed since
+    the cursor that you send. `GET /v1/games/{id}/events` gives the events of one game. Both support
+    long polling: with the parameter `wait`, the server holds the request until there is something new
+    or the wait is over.
+
+    **Rate limits** count the server's work as well as the number of requests, so large batches, imports
+    and long solver searches use a limit up sooner. After a 429, wait for the number of seconds in the
+    `Retry-After` header.
+
+    **Errors** are `application/problem+json`, with a stable `code` for programs and a `detail` that can
+    be shown to a player. A refused request changes no game or account.
+
+    **Compatibility.** A release makes a breaking change to this API only if the change benefits the
+    API's users, and its changelog then says what you need to do. Any release may add fields to
+    responses. It may also add values to an error's `code` and `reason`, and to the `type` of an event
+    or a change, so be ready for values that you do not know.
   title: Seahaven Towers
-  version: 2.0.0
+  version: 3.0.0
 tags:
-- {name: players, description: 'Guests, applications'' players, and their tokens.'}
+- {name: players, description: 'Players and their tokens. A player is either a guest, who needs no sign-up,
+    or a user of an application, such as a bot or a site.'}
 - {name: games, description: 'Dealing, finding and managing games.'}
 - {name: play, description: 'Moves, and the other actions that raise a game''s version.'}
-- {name: log, description: 'A game''s past. For a public game, none of this needs a token.'}
-- {name: changes, description: 'Keeping a device, a bot or a warehouse in step.'}
+- {name: log, description: 'A game''s moves, events and positions, past and present. For a public game,
+    none of these operations needs a token.'}
+- {name: changes, description: 'The change feed, which keeps a copy of games up to date on a device, in
+    a bot or in a data warehouse.'}
 - {name: analysis, description: 'The rules and the solver, for a game or for any position.'}
 - {name: deals, description: 'Numbered deals, and the deal of each day, in each variant.'}
-- {name: puzzles, description: 'Positions of Seahaven Towers with one goal: get one more card home without
-    losing the game. To play one, give `puzzle` to `createGame`.'}
-- {name: races, description: 'Several players on one secret deal, timed by the server.'}
+- {name: puzzles, description: 'A puzzle is a position of Seahaven Towers in which the goal is to move
+    one more card to a foundation without making the game unwinnable. To play one, give its id as `puzzle`
+    to `createGame`.'}
+- {name: races, description: 'In a race, several players each play the same deal, which is secret until
+    they start. The server times each player.'}
 - {name: standings, description: 'Statistics, leaderboards and standings.'}
-- {name: moderation, description: 'An application''s players. For its key alone, without `Seahaven-Player`.'}
-- {name: records, description: 'Taking games out, and bringing them in.'}
-- {name: tables, description: 'History as flat rows, for pandas, DuckDB or a spreadsheet. CSV is RFC 4180
-    in UTF-8, with a header line. There a null is an empty cell, and users'' text that a spreadsheet would
-    take for a formula gets a `''` before it, also after a semicolon. NDJSON alters nothing. A table that
-    cannot go on is broken off, so that your HTTP client reports an error. That takes HTTP/1.1, so HTTP/1.0
-    is refused. With `analysis`, the solver''s cells are null where it gave up, and for a game in play
-    unless a key alone asks.'}
+- {name: moderation, description: Managing an application's players. Call these operations with the application
+    key and without the `Seahaven-Player` header.}
+- {name: records, description: 'Exporting games as JSON records, and importing such records.'}
+- name: tables
+  description: |-
+    Games and moves as flat rows, for pandas, DuckDB or a spreadsheet.
+
+    CSV follows RFC 4180, in UTF-8 with a header line, and a null is an empty cell. If text that a user supplied could be taken for a formula by a spreadsheet, CSV puts a `'` before it. It does the same where such text follows a semicolon within a value. NDJSON leaves all values unchanged.
+
+    If the server cannot finish a table, it cuts the response off, so that your HTTP client reports an error. A client can only detect that with HTTP/1.1 or later, so a request over HTTP/1.0 is refused.
+
+    `analysis=true` adds columns that the solver computes. They are null where the solver reached its search limit. They are also null for a game that is still in play, unless you call with an application key and no `Seahaven-Player` header.
 - {name: service, description: For load balancers and monitoring. No rate limit applies.}
 paths:
   /v1/players:
@@ -74,8 +103,9 @@ paths:
       tags: [players]
       summary: Make a guest
       description: |-
-        Gives a new player and their token, with no sign-up. Keep the token: it is the only way back
-        to the guest's games. A server that takes no guests answers `forbidden`.
+        Creates a guest, which is a player who needs no sign-up and belongs to no application, and gives
+        the guest's token. Keep the token: it is the only way to reach the guest's games again. If the
+        server is set up not to accept guests, the answer is `forbidden`.
       security: []
       requestBody:
         required: false
@@ -83,7 +113,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/NameRequest'}
             example: {name: Ada}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '201':
           description: Created
@@ -123,7 +153,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -132,26 +162,28 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     get:
       operationId: listPlayers
       tags: [moderation]
       summary: List the players
       description: |-
-        Newest first. With `external_id` it finds one and never makes one, as `Seahaven-Player` would,
-        so use this to check an erasure.
+        Lists the application's players, newest first. To look up one player by your own id for them,
+        give `external_id`. This lookup never creates a player, whereas naming an unknown id in the
+        `Seahaven-Player` header does. So use this operation to check that a player has been erased.
       security:
       - bearer: []
       parameters:
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - in: query
@@ -161,12 +193,14 @@ paths:
         required: false
       - in: query
         name: hidden
-        description: Only players who are hidden, or only those who are not.
+        description: True for only the players marked `hidden` (left out of leaderboards), or false for
+          only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: external_id
-        description: Only the player with this id of your own.
+        description: 'Only the player with this `external_id`: your application''s own id for them, as
+          sent in `Seahaven-Player`.'
         schema: {pattern: '^[!-~]{1,255}$', type: string}
         required: false
       responses:
@@ -202,7 +236,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -211,7 +245,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/me:
     get:
@@ -219,8 +253,9 @@ paths:
       tags: [players]
       summary: Read the player
       description: |-
-        The player that the token belongs to, or that `Seahaven-Player` names, who is made if need be.
-        To look for a player without making one, use `listPlayers`.
+        With a player's token, this gives the player that the token belongs to. With an application key,
+        it gives the player that the `Seahaven-Player` header names, and creates that player if they do
+        not exist yet. To look for a player without creating one, use `listPlayers`.
       security:
       - bearer: []
       parameters:
@@ -254,7 +289,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -263,15 +298,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     patch:
       operationId: updateMe
       tags: [players]
       summary: Rename the player
       description: |-
-        The new name shows at once, on past games and leaderboards too. If the application has locked
-        the name, a token gets `forbidden`.
+        Changes the calling player's name. The new name shows at once, on past games and leaderboards
+        too. If the player belongs to an application that has locked their name, a request with the
+        player's token gets `forbidden`.
       security:
       - bearer: []
       parameters:
@@ -282,7 +318,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/NameRequest'}
             example: {name: Ada}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -327,7 +363,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -336,16 +372,19 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     delete:
       operationId: deleteMe
       tags: [players]
       summary: Erase the player
       description: |-
-        Removes the player for good, with all their games, tokens and leaderboard entries. A long
-        history goes in parts, so after `unavailable` send the request again. For an application's
-        player, only the key may do this.
+        Permanently removes the calling player, with all their games, tokens and leaderboard entries. A
+        player with many games is erased in several steps, so a request can fail part-way. If the answer
+        is `unavailable`, send the request again.
+
+        A player who belongs to an application cannot be erased with their own token. Use the
+        application key with the `Seahaven-Player` header.
       security:
       - bearer: []
       parameters:
@@ -384,7 +423,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -393,7 +432,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/me/merge:
     post:
@@ -401,23 +440,34 @@ paths:
       tags: [players]
       summary: Take over a guest's games
       description: |-
-        For a guest who signs in, or who links two devices. Gives the player all that guest's games,
-        with their ids, times and statistics, and erases the guest. A record that both imported as
-        counted counts once. A hidden guest passes on no leaderboard entry and no name.
+        Merges a guest into the calling player. Use it when a guest signs in to your application, or
+        when one person has played as two guests on two devices. Authenticate as the player who is to
+        remain, and send the token of the guest to merge as `token`.
 
-        If the player is another guest, the merged guest's tokens go on working as the player's, each
-        with its own scope and expiry. Where both tried a deal, the better leaderboard entry stands.
-        The merged guest's name passes on if the player has none.
+        The calling player gets all the guest's games, with their ids, times and statistics, and the
+        guest is erased. If both had imported the same game record with `counted=true`, statistics count
+        that game once. If a moderator has hidden the guest, the calling player gets neither the guest's
+        leaderboard entries nor the guest's name.
 
-        For an application's player, only the key may do this. The guest's tokens and name then end.
-        The guest's first try at a deal, and its entry, pass on unless the player has had one.
+        **If the calling player is also a guest,** the merged guest's tokens keep working, now as tokens
+        of the calling player. Each keeps its own scope and expiry. If both guests have a leaderboard
+        entry for the same deal, the better entry is kept. If the calling player has no name, they get
+        the merged guest's name.
 
-        A long history goes in parts. After `unavailable` or a lost answer, send the request again:
-        only the same player can finish it, and `invalid_request` naming `token` then means that it is
-        done, if the token was good and no one else had it.
+        **If the calling player belongs to an application,** the request needs the application key with
+        the `Seahaven-Player` header. The guest's tokens stop working, and the guest's name is dropped.
+        Leaderboards rank only a player's first try at a deal, which is their first game of it with a
+        move or a hint. The guest's first try at a deal, and any leaderboard entry that it earned, pass
+        to the calling player unless that player has already tried the same deal.
 
-        The guest chose their own metadata, imports and tries. If you rely on those, read them with the
-        guest's token first.
+        **Retrying.** A guest with many games is merged in several steps. If the answer is `unavailable`
+        or never arrives, send the request again as the same calling player, since no other player can
+        finish the merge. If the repeat gets `invalid_request` for the field `token`, the merge is
+        complete, provided that the token was valid at first and nobody else had it.
+
+        The guest was free to set any metadata, import any games and choose which deals to try. If your
+        application relies on such data, check the guest's games with the guest's token before you
+        merge.
       security:
       - bearer: []
       parameters:
@@ -472,7 +522,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -481,17 +531,20 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/me/tokens:
     post:
       operationId: createToken
       tags: [players]
-      summary: Mint a token
+      summary: Create another token
       description: |-
-        Another token for the same player: for a guest's second device, or for a site's back end to
-        hand to its user's browser. For an application's player, only the key may do this. A token
-        minted by another expires no later than that one.
+        Creates another token for the calling player. A guest can use it on a second device, and a
+        site's back end can hand it to the user's browser. If you make this request with a token that
+        expires, the new token expires no later than that one.
+
+        A player who belongs to an application cannot create tokens with their own token. Use the
+        application key with the `Seahaven-Player` header.
       security:
       - bearer: []
       parameters:
@@ -502,7 +555,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/TokenRequest'}
             example: {expires_in: 3600, scope: play}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '201':
           description: Created
@@ -547,7 +600,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -556,16 +609,19 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     delete:
       operationId: revokeTokens
       tags: [players]
       summary: Revoke tokens
       description: |-
-        Ends all the player's tokens but the one in this request. For an application's player, only
-        the key may do this, and it ends them all. A token that expires gets `forbidden`, since
-        the guest would be left with none.
+        When a guest calls this, it revokes all the guest's tokens except the one that authenticates the
+        request. That token must be one that never expires. Otherwise the answer is `forbidden`, because
+        the guest would have no token left once it expired.
+
+        For a player who belongs to an application, the request needs the application key with the
+        `Seahaven-Player` header, and it revokes all the player's tokens.
       security:
       - bearer: []
       parameters:
@@ -604,7 +660,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -613,7 +669,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/me/tokens/current:
     delete:
@@ -621,8 +677,8 @@ paths:
       tags: [players]
       summary: Sign out
       description: |-
-        Ends the token in this request, and no other. A guest who ends their last token can never reach
-        their games again.
+        Revokes the token that authenticates this request. The player's other tokens keep working. A
+        guest who revokes their last token can never reach their games again.
       security:
       - bearer: []
       responses:
@@ -659,7 +715,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -668,7 +724,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games:
     post:
@@ -676,13 +732,16 @@ paths:
       tags: [games]
       summary: Deal a game
       description: |-
-        Starts from a deal number, a position, a text board, a day's deal, a puzzle, or a random deal
-        that is winnable or of a difficulty. With none of these it is any random deal. In Seahaven
-        Towers about one in nine of those cannot be won. A start that is already won gives a game that
-        is `won` at once.
+        Creates a game for the calling player. The body chooses the start: a deal number (`deal`), a
+        `position`, a text `board`, a date's deal (`daily`), a `puzzle`, or a random deal that is
+        `winnable` or has a given `difficulty`. If you give none of these, you get any random deal. In
+        the variant `seahaven`, about one in nine random deals cannot be won. If the starting position
+        is already won, the new game has the status `won` at once.
 
-        With `race`, it enters the caller if they still can, and their clock starts. They have one game
-        in a race, so asking again gives that game, or `not_found` if they have deleted it.
+        To play in a race, give the race's id as `race`. This starts the caller's clock in the race. A
+        caller who has not entered the race yet is entered now, if the race still takes entrants. A
+        player has only one game in each race, so asking again gives that same game, or `not_found` if
+        the player has deleted it.
       security:
       - bearer: []
       parameters:
@@ -696,7 +755,7 @@ paths:
             example:
               deal: '1'
               metadata: {channel: general}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '201':
           description: Created
@@ -788,16 +847,19 @@ paths:
                 steps: []
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '200':
-          description: The game that was resumed, or the caller's game in that race, as it stands.
+          description: No new game was made, because `resume` found an unfinished game or the caller already
+            has a game in this `race`. The body is that game in its current state.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/NewGame'}
@@ -886,13 +948,15 @@ paths:
                 steps: []
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -941,7 +1005,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -950,7 +1014,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     get:
       operationId: listGames
@@ -964,12 +1028,12 @@ paths:
       parameters:
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: variant
-        description: Only games of this variant. Without it, those of all variants.
+        description: Only games of this variant. If left out, games of all variants are included.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
@@ -984,12 +1048,12 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: race
-        description: Only games that were dealt in this race.
+        description: Only games that belong to the race with this id.
         schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
         required: false
       - in: query
@@ -1004,12 +1068,14 @@ paths:
         required: false
       - in: query
         name: finished_since
-        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        description: Only games that finished at or after this time. With this filter, games are sorted
+          by `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
         name: finished_until
-        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        description: Only games that finished before this time. With this filter, games are sorted by
+          `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
@@ -1019,28 +1085,30 @@ paths:
         required: false
       - in: query
         name: played
-        description: Only games in which a move was made, or only those with none.
+        description: True for only the games in which a move was made, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: hinted
-        description: Only games in which a hint was taken, or only those with none.
+        description: True for only the games in which a hint was taken, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: puzzle
-        description: Only games that began from a puzzle, or only the others.
+        description: True for only the games that began from a puzzle, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: player
-        description: Only this player's games, by the server's id. For a key on its own.
+        description: Only the games of the player with this id, which is the server's id and not `external_id`.
+          This filter is for an application's key sent without `Seahaven-Player`.
         schema: {type: string}
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -1050,13 +1118,14 @@ paths:
         style: form
       - in: query
         name: order
-        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
-          by `created_at`, or by `finished_at` if a filter bounds that.'
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are sorted
+          by `created_at`, or by `finished_at` if you send `finished_since` or `finished_until`.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -1116,7 +1185,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1125,7 +1194,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}:
     get:
@@ -1133,10 +1202,14 @@ paths:
       tags: [games]
       summary: Read a game
       description: |-
-        A public game needs no token, and is shown to others without its `metadata` and `external_id`,
-        with a null `verdict` and `rating_change`, and with a null `name` if its player is hidden.
-        A race's game is hidden from others until the race is finished. Then its entrants may read it.
-        To watch a game, use `listEvents` with `wait`.
+        Anyone may read a `public` game, even without a token. A reader other than the game's player, or
+        that player's application, sees less: `metadata` and `external_id` are left out, `verdict` and
+        `rating_change` are null, and the player's `name` is null if a moderator has hidden the player.
+
+        A game that is part of a race is hidden from other players until the race is finished, even if
+        the game is public. After that, the race's entrants may read it.
+
+        To watch a game as it is played, use `listEvents` with `wait`.
       security:
       - bearer: []
       - {}
@@ -1215,13 +1288,15 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '401':
           description: '`unauthenticated`'
@@ -1250,7 +1325,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1259,14 +1334,20 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     patch:
       operationId: updateGame
       tags: [games]
-      summary: Change a game's labels, who may see it, or its coach
-      description: Does not raise `version`. Only the coach needs a game that is in play, and off a race's
-        clock.
+      summary: Change a game's metadata or visibility, or turn its coach on
+      description: |-
+        You can change `metadata` and `public` at any time, even after the game is over.
+
+        The coach tells the player after every move whether the game can still be won. You can turn it
+        on only while the game is in play, and not while the player's clock is running in a race. It
+        cannot be turned off again.
+
+        None of these changes raises the game's `version`.
       security:
       - bearer: []
       parameters:
@@ -1284,7 +1365,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/UpdateGameRequest'}
             example: {public: true}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -1351,7 +1432,8 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -1405,7 +1487,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1414,15 +1496,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     delete:
       operationId: deleteGame
       tags: [games]
       summary: Erase a game
       description: |-
-        Removes it from history, statistics and its leaderboard. If it was the player's first try at
-        its deal, they get no other.
+        Removes the game from the player's history and statistics, and from its deal's leaderboard. A
+        leaderboard ranks only a player's first try at the deal, which is their first game of it with a
+        move or a hint. If you delete that game, a later game of the same deal does not take its place.
       security:
       - bearer: []
       parameters:
@@ -1478,7 +1561,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1487,7 +1570,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/moves:
     post:
@@ -1495,9 +1578,16 @@ paths:
       tags: [play]
       summary: Make a move
       description: |-
-        Send an entry of `legal_moves`, just a card, a card and the card to go onto, or a `text` such
-        as `8C to 9C`. The move and the automatic moves after it are one event, and one undo takes them
-        all back. A new move drops whatever could be redone.
+        You can describe the move in any of these ways:
+
+        - An entry of the game's `legal_moves`, as it is.
+        - Only a `card`, such as `8C`. The server chooses where it goes.
+        - A `card`, and as `to` the card to put it on, such as `9C`.
+        - A `text` as a person would type it, such as `8C to 9C`.
+
+        The move and any automatic moves to the foundations that follow it are one event, so one undo
+        takes them all back. After a new move, the moves that were undone before it can no longer be
+        redone.
       security:
       - bearer: []
       parameters:
@@ -1584,10 +1674,12 @@ paths:
                 - {card: 6D, from: 'column:0', to: 'cell:2', auto: false}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -1641,7 +1733,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1650,15 +1742,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     get:
       operationId: listMoves
       tags: [log]
-      summary: List the current line
+      summary: List the moves that lead to the current position
       description: |-
-        The moves that lead from the deal to the game's position, without those that were undone or
-        that came before a restart.
+        Lists the moves that lead from the game's start to its current position. This sequence is called
+        the game's current line. Moves that were undone, or that came before a restart, are left out. To
+        see those too, use `listEvents`.
       security:
       - bearer: []
       - {}
@@ -1671,12 +1764,13 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -1720,7 +1814,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1729,14 +1823,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/undo:
     post:
       operationId: undoMove
       tags: [play]
       summary: Undo a move
-      description: Goes back to the exact position before the last move on the current line.
+      description: |-
+        Takes back the last move that has not been undone, together with the automatic moves that
+        followed it. The game returns to exactly the position that it had before that move.
       security:
       - bearer: []
       parameters:
@@ -1755,7 +1851,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -1834,10 +1930,12 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'column:0', auto: false}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -1891,7 +1989,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -1900,14 +1998,14 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/redo:
     post:
       operationId: redoMove
       tags: [play]
       summary: Redo a move
-      description: Makes the move that was undone last again.
+      description: Plays the most recently undone move again.
       security:
       - bearer: []
       parameters:
@@ -1926,7 +2024,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 2}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -1995,10 +2093,12 @@ paths:
                 - {card: 6D, from: 'column:0', to: 'cell:2', auto: false}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -2052,7 +2152,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2061,7 +2161,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/restart:
     post:
@@ -2069,8 +2169,9 @@ paths:
       tags: [play]
       summary: Restart a game
       description: |-
-        Goes back to the position of version 0, with nothing to undo or redo. It stays the same game,
-        and its log keeps everything.
+        Returns the game to its starting position, which is the position at version 0. Afterwards there
+        is nothing to undo or redo. It is still the same game, and its event log keeps everything that
+        happened before the restart.
       security:
       - bearer: []
       parameters:
@@ -2089,7 +2190,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -2167,10 +2268,12 @@ paths:
                 steps: []
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -2224,7 +2327,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2233,14 +2336,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/resign:
     post:
       operationId: resignGame
       tags: [play]
       summary: Resign a game
-      description: Ends the game for good. It counts as a loss only if a move was made in it.
+      description: |-
+        Ends the game permanently. Statistics count a resigned game as a loss only if at least one move
+        was made in it.
       security:
       - bearer: []
       parameters:
@@ -2259,7 +2364,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 1}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -2311,10 +2416,12 @@ paths:
                 steps: []
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -2368,7 +2475,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2377,7 +2484,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/batch:
     post:
@@ -2385,9 +2492,12 @@ paths:
       tags: [play]
       summary: Apply many actions at once
       description: |-
-        All of them happen, each as an event of its own, or none does and the refusal has the `index`
-        of the one at fault. Use it for a solution, for play made offline, or for several undos. A game
-        whose first move comes in a batch has no time in statistics and on leaderboards.
+        Applies a list of actions in order. Either every action is applied, each as its own event, or
+        none is. If one action is refused, the error's `index` says which one. Use a batch to play a
+        whole solution, to send moves that were made offline, or to undo several moves.
+
+        If a game's first move arrives in a batch, the game is not timed, so statistics and leaderboards
+        show no playing time for it.
       security:
       - bearer: []
       parameters:
@@ -2489,10 +2599,12 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'column:0', auto: false}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -2546,7 +2658,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2555,17 +2667,21 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/events:
     get:
       operationId: listEvents
       tags: [log]
-      summary: List the whole log
+      summary: List a game's events
       description: |-
-        Everything that happened, from the deal at version 0. To follow a game step by step, ask in a
-        loop with `wait`, and the last version that you have as `after`. A finished game is not waited
-        on, so stop at a resignation or a won position.
+        Lists every event of the game, such as each move, undo and restart, beginning with the deal at
+        version 0.
+
+        To follow a game as it is played, call this in a loop with `wait`, and give the last version
+        that you have as `after`. The server then holds the request until there is a new event or the
+        wait is over. For a finished game the server answers at once, so end your loop when you see a
+        resignation or a won position.
       security:
       - bearer: []
       - {}
@@ -2578,24 +2694,25 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - in: query
         name: after
-        description: Only events after this version.
+        description: Only events whose `version` is greater than this.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: false
       - in: query
         name: wait
-        description: Needs `after`. If the game is in play and there are no such events, hold the answer
-          until there are, for up to so many seconds. It may come early and empty, so ask in a loop. 0
-          if left out.
+        description: Requires `after`. If the game is still being played and has no event after that version,
+          the server waits up to this many seconds for one before it answers (long polling). The answer
+          may still come early and be empty, so ask in a loop. 0 if left out.
         schema: {x-minimum: 0, x-maximum: 30, type: integer}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -2674,7 +2791,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2683,14 +2800,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/events/{version}:
     get:
       operationId: getEvent
       tags: [log]
       summary: Read one event
-      description: Gives the position that the game had at any version.
+      description: |-
+        Gives the event that brought the game to this `version`, with the position after it. Use it to
+        see the game as it stood at any earlier moment.
       security:
       - bearer: []
       - {}
@@ -2703,7 +2822,7 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: path
         name: version
-        description: A version of the game.
+        description: 'A version of the game: 0 is the deal, and each move or other action adds 1.'
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: true
         example: 1
@@ -2762,7 +2881,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2771,14 +2890,17 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/board.txt:
     get:
       operationId: getBoardText
       tags: [log]
       summary: Read the position as text
-      description: In the form that fc-solve reads, and that `board` takes wherever a start is asked for.
+      description: |-
+        Gives the game's position as a text board, in the format of Freecell Solver (`fc-solve`). You
+        can send this text as `board` to any operation that takes a starting position, such as
+        `createGame` and `solveStart`.
       security:
       - bearer: []
       - {}
@@ -2791,7 +2913,8 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: query
         name: version
-        description: The version to show. The newest if left out.
+        description: Show the position at this `version` of the game, where 0 is the deal. If left out,
+          the current position is shown.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -2841,7 +2964,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2850,14 +2973,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/board.svg:
     get:
       operationId: getBoardPicture
       tags: [log]
       summary: Draw the position
-      description: A self-contained picture with a text alternative, readable at the width of a chat message.
+      description: |-
+        Gives the game's position as a self-contained SVG picture, which is readable at the width of a
+        chat message. The SVG also describes the position in words, for screen readers.
       security:
       - bearer: []
       - {}
@@ -2870,19 +2995,20 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: query
         name: version
-        description: The version to show. The newest if left out.
+        description: Show the position at this `version` of the game, where 0 is the deal. If left out,
+          the current position is shown.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: false
       - in: query
         name: highlight
-        description: Mark the cards that the version's event moved.
+        description: Send `last` to mark the cards that moved in the event that led to the position shown.
         schema: {$ref: '#/components/schemas/Highlight'}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             image/svg+xml:
               schema: {type: string}
@@ -2893,13 +3019,15 @@ paths:
               schema: {type: string}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '401':
           description: '`unauthenticated`'
@@ -2928,7 +3056,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -2937,14 +3065,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/board.png:
     get:
       operationId: getBoardPng
       tags: [log]
       summary: Draw the position as a PNG
-      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      description: |-
+        Gives the same picture as `getBoardPicture`, as a PNG that is 800 pixels wide. Use it for chat
+        services that do not show SVG.
       security:
       - bearer: []
       - {}
@@ -2957,19 +3087,21 @@ paths:
         example: k3VfN8sYp1HdQ6
       - in: query
         name: version
-        description: The version to show. The newest if left out.
+        description: Show the position at this `version` of the game, where 0 is the deal. If left out,
+          the current position is shown.
         schema: {x-minimum: 0, x-maximum: 2147483647, type: integer}
         required: false
       - in: query
         name: highlight
-        description: Mark the cards that the version's event moved.
+        description: Send `last` to mark the cards that moved in the event that led to the position shown.
         schema: {$ref: '#/components/schemas/Highlight'}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          description: 'OK. If you send `Accept: application/octet-stream`, you get the same bytes with
+            that `Content-Type`.'
           content:
             image/png:
               schema: {type: string, format: binary}
@@ -2977,13 +3109,15 @@ paths:
               schema: {type: string, format: binary}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '401':
           description: '`unauthenticated`'
@@ -3012,7 +3146,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -3021,7 +3155,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/changes:
     get:
@@ -3029,32 +3163,43 @@ paths:
       tags: [changes]
       summary: Follow changes
       description: |-
-        The player's games, or for a key on its own all its players' games, in the order in which they
-        last changed. Apply the items in order and keep the cursor. Once `has_more` is false you hold
-        what `listGames` gives, but for players' names, since a new name is no change to a game. A game
-        that changed several times may come once, and may come again later.
+        This is the change feed, which lets you keep your own copy of games up to date. It lists the
+        calling player's games in the order in which they last changed. With an application key and no
+        `Seahaven-Player` header, it lists the games of all the application's players.
 
-        A cursor belongs to the player or the application, whatever the token or key. Another's is
-        `invalid_request`, and so is one from before the player was erased. One from a time that a
-        restored backup has undone is `cursor_ahead`. After either, drop your copy and start again.
+        Apply the items in order, save the answer's `cursor`, and send that cursor with your next
+        request. Once `has_more` is false, your copy matches what `listGames` gives. The exception is
+        players' names, because renaming a player does not count as a change to their games. A game that
+        changed several times may be listed only once, and a game that you already have may be listed
+        again later.
+
+        A cursor belongs to the player or application whose games it follows, so it keeps working with
+        another token or key of the same owner. A cursor is refused in these cases:
+
+        - `invalid_request`, if it belongs to another player or application, or dates from before the
+          player was erased.
+        - `cursor_ahead`, if the server has been restored from a backup that is older than the cursor.
+
+        After either error, discard your copy and start again without a cursor.
       security:
       - bearer: []
       parameters:
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: cursor
-        description: The `cursor` of the page before, or `now` to start from the present. If left out,
-          the feed starts from the beginning.
+        description: 'Where to continue from: the `cursor` of the previous response, or `now` to skip
+          all earlier changes. If left out, the feed starts from the beginning.'
         schema: {type: string}
         required: false
       - in: query
         name: wait
-        description: If there are no changes, hold the answer until there are, for up to so many seconds.
-          It may come early and empty, so ask in a loop. 0 if left out.
+        description: If there are no changes yet, the server waits up to this many seconds for one before
+          it answers (long polling). The answer may still come early and be empty, so ask in a loop. 0
+          if left out.
         schema: {x-minimum: 0, x-maximum: 30, type: integer}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -3124,7 +3269,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -3133,7 +3278,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/validate:
     post:
@@ -3141,8 +3286,9 @@ paths:
       tags: [analysis]
       summary: Try moves without a game
       description: |-
-        Begins from a start, makes the moves, and gives the result or the refusal that a game would
-        give. Nothing is stored.
+        Plays `moves` from the `deal`, `position` or `board` that you give, without creating a game. The
+        answer is the resulting position, or else the same error that a real game would give for the
+        first move that is refused. Nothing is stored.
       security: []
       requestBody:
         required: true
@@ -3226,7 +3372,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/solve:
     post:
@@ -3234,9 +3380,15 @@ paths:
       tags: [analysis]
       summary: Solve a deal or a position
       description: |-
-        The verdict is exact: `unwinnable` means that every line was tried. A search has a budget of
-        states, and past it the verdict is `unknown`, never a guess. With `shortest`, the solution
-        takes exactly par if the budget allows that proof, which the answer's `shortest` says.
+        Says whether a deal or a position can be won, and if so gives a solution. The verdict is exact:
+        `unwinnable` means that the solver has ruled out every sequence of moves. The solver may examine
+        only a limited number of positions for one request. If it reaches that limit first, the verdict
+        is `unknown`, never a guess.
+
+        With `shortest`, the solver looks for a solution with the fewest possible card moves, a number
+        that is called par. A card move is one card going from one place to another, including automatic
+        moves. The solver may reach its limit before it has proved a solution to be the shortest, so
+        check the field `shortest` in the answer.
       security: []
       requestBody:
         required: true
@@ -3305,7 +3457,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/analysis:
     post:
@@ -3313,8 +3465,15 @@ paths:
       tags: [analysis]
       summary: Analyse moves without a game
       description: |-
-        Gives the start's par, what each move wasted, and the fewest card moves that win after each
-        move that could come next. Nothing is stored, and moves are refused as by `validateMoves`.
+        Plays `moves` from the `deal`, `position` or `board` that you give, and measures them in card
+        moves. A card move is one card going from one place to another, including automatic moves. The
+        answer has:
+
+        - The par of the starting position, which is the fewest card moves that win it.
+        - For each of your moves, how many card moves it wasted compared with the best move.
+        - For each move that could come next, the fewest card moves that win after it.
+
+        Nothing is stored. A move that cannot be played gets the same error as in `validateMoves`.
       security: []
       requestBody:
         required: true
@@ -3445,7 +3604,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/explain:
     post:
@@ -3453,8 +3612,11 @@ paths:
       tags: [analysis]
       summary: Explain a position
       description: |-
-        For the position after the moves, gives the plan up to the next card home, or the proof that
-        the game is lost. Nothing is stored, and moves are refused as by `validateMoves`.
+        Plays any `moves` from the `deal`, `position` or `board` that you give, and explains the
+        position that they lead to. If that position can be won, the answer has a plan: the moves to
+        play until the next card reaches a foundation. If it cannot be won, the answer shows why.
+
+        Nothing is stored. A move that cannot be played gets the same error as in `validateMoves`.
       security: []
       requestBody:
         required: true
@@ -3515,7 +3677,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/hint:
     post:
@@ -3523,12 +3685,19 @@ paths:
       tags: [analysis]
       summary: Take a hint
       description: |-
-        Gives the next move of a shortest solution, and explains the position. In FreeCell, and
-        wherever the budget does not allow that proof, the move is from another solution that is short.
-        If a move has lost the game, it gives that move's lesson. It fails a puzzle that has no result.
+        Gives the next move of a shortest solution, and explains the position. In FreeCell, and whenever
+        the solver reaches its search limit before it has proved which solution is shortest, the move
+        comes from a solution that is short but may not be the shortest. If an earlier move has made the
+        game unwinnable, the hint has a `lesson`, which is a short text that names that move and says
+        why it lost.
 
-        Raises `counts.hints` but not `version`, and takes the game off its leaderboard. If the game
-        moves on during the search, the hint is for its new position, or with `version` is refused.
+        A hint raises the game's `counts.hints` but not its `version`. A game that has had a hint cannot
+        appear on a leaderboard. If the game is a puzzle that is not yet solved or failed, the hint
+        makes it failed.
+
+        Another request may change the game while the solver is searching. If you sent `version`, the
+        hint is then refused with `stale_version`. If you did not, the hint is for the game's new
+        position.
       security:
       - bearer: []
       parameters:
@@ -3547,7 +3716,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/VersionRequest'}
             example: {version: 0}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -3699,10 +3868,12 @@ paths:
                   - {card: 6H, from: 'cell:1', to: 'cell:3', count: 1}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -3756,7 +3927,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -3765,7 +3936,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/review:
     get:
@@ -3773,10 +3944,13 @@ paths:
       tags: [analysis]
       summary: Review a game
       description: |-
-        Names the move that lost the game, if one did, and gives a lesson, the proof and a better plan.
-        A player may review a game that is over, or a coached game or a puzzle that is still in play.
-        If the game can still be won, the review says only that. A key alone may review any game of its
-        own players.
+        If a move made the game unwinnable, the review names that move. It also gives a `lesson` (a
+        short text for the player about the mistake), an explanation of why the game could not be won
+        after that move, and a better plan. If the game can still be won, the review says only that.
+
+        A player may review their game once it is over. A puzzle, or a game with the coach on, may also
+        be reviewed while it is in play. An application key without the `Seahaven-Player` header may
+        review any game of the application's players at any time.
       security:
       - bearer: []
       parameters:
@@ -3862,7 +4036,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -3871,7 +4045,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/analysis:
     get:
@@ -3879,8 +4053,13 @@ paths:
       tags: [analysis]
       summary: Analyse a finished game
       description: |-
-        Gives what each move of the final line wasted, and the best move in its place. Moves that were
-        undone are not on that line. A key alone may also analyse a game in play.
+        For each move that leads from the game's start to its last position, this gives how many card
+        moves the move wasted, and the best move that could have been played instead. A card move is one
+        card going from one place to another, including automatic moves. Moves that were undone, or that
+        came before a restart, are not listed.
+
+        A player may analyse their game only once it is over. An application key without the
+        `Seahaven-Player` header may also analyse its players' games while they are in play.
       security:
       - bearer: []
       parameters:
@@ -4014,7 +4193,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -4023,14 +4202,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}:
     get:
       operationId: getDeal
       tags: [deals]
       summary: Read a deal
-      description: Its layout, whether it can be won, and in Seahaven Towers how hard that is.
+      description: |-
+        Gives the deal's layout and says whether it can be won. In the variant `seahaven`, it also says
+        how difficult the deal is to win.
       security: []
       parameters:
       - in: path
@@ -4041,7 +4222,7 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -4086,7 +4267,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/par:
     get:
@@ -4094,9 +4275,12 @@ paths:
       tags: [deals]
       summary: Read a deal's par
       description: |-
-        Par is the fewest card moves that win, counted as `counts.card_moves` is. It is proved, never
-        estimated, and is the same under every rule option. In FreeCell a proof takes about a second and
-        often fails, so only this route and `shortest` in `solveStart` try one.
+        A deal's par is the fewest card moves that can win it. A card move is one card going from one
+        place to another, including automatic moves, as in a game's `counts.card_moves`. Par is always
+        proved by a search and never estimated. It does not depend on the options in a game's `rules`.
+
+        In FreeCell, the search for par takes about a second and often gives up. So the server tries it
+        only when you ask explicitly: here, or with `shortest` in `solveStart`.
       security: []
       parameters:
       - in: path
@@ -4107,7 +4291,7 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -4134,14 +4318,17 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/board.txt:
     get:
       operationId: getDealText
       tags: [deals]
       summary: Read a deal as text
-      description: Its layout before any autoplay, in the form that fc-solve reads and that `board` takes.
+      description: |-
+        Gives the deal's layout as a text board, before autoplay has moved any card to a foundation. The
+        format is that of Freecell Solver (`fc-solve`). You can send this text as `board` to operations
+        such as `createGame` and `solveStart`.
       security: []
       parameters:
       - in: path
@@ -4152,7 +4339,7 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - {$ref: '#/components/parameters/If-None-Match'}
@@ -4177,13 +4364,15 @@ paths:
                 : KC QD AC 7D 9C
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4202,14 +4391,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/board.svg:
     get:
       operationId: getDealPicture
       tags: [deals]
       summary: Draw a deal
-      description: Its layout before any autoplay. The picture can be cached for good.
+      description: |-
+        Gives the deal's layout as an SVG picture, before autoplay has moved any card to a foundation.
+        The picture never changes, so it can be cached indefinitely.
       security: []
       parameters:
       - in: path
@@ -4220,13 +4411,13 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             image/svg+xml:
               schema: {type: string}
@@ -4237,13 +4428,15 @@ paths:
               schema: {type: string}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4262,14 +4455,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/board.png:
     get:
       operationId: getDealPng
       tags: [deals]
       summary: Draw a deal as a PNG
-      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      description: |-
+        Gives the same picture as `getDealPicture`, as a PNG that is 800 pixels wide. Use it for chat
+        services that do not show SVG.
       security: []
       parameters:
       - in: path
@@ -4280,13 +4475,14 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          description: 'OK. If you send `Accept: application/octet-stream`, you get the same bytes with
+            that `Content-Type`.'
           content:
             image/png:
               schema: {type: string, format: binary}
@@ -4294,13 +4490,15 @@ paths:
               schema: {type: string, format: binary}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4319,20 +4517,21 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/daily:
     get:
       operationId: getDaily
       tags: [deals]
       summary: Read today's deal
-      description: Today is the date in UTC. To change deals at your players' midnight, ask for their
-        date.
+      description: |-
+        Gives the daily deal for today's date in UTC. If you want the deal to change at midnight in your
+        players' own time zone, call `getDailyByDate` with their local date instead.
       security: []
       parameters:
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -4372,7 +4571,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/daily/{date}:
     get:
@@ -4380,19 +4579,20 @@ paths:
       tags: [deals]
       summary: Read the deal of a date
       description: |-
-        It follows from the date and the variant, so it is the same on every server, for good. A
-        date that has not begun anywhere on Earth is `not_found`.
+        Gives the daily deal for this date. The deal is computed from the date and the variant, so it is
+        the same on every server and never changes. If the date has not yet begun anywhere on Earth, the
+        answer is `not_found`.
       security: []
       parameters:
       - in: path
         name: date
-        description: A date, or `today` in UTC.
+        description: A date such as `2026-01-31`, or `today` for the current date in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
         example: '2026-01-31'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -4437,19 +4637,19 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/puzzles:
     get:
       operationId: listPuzzles
       tags: [puzzles]
       summary: List puzzles
-      description: The catalogue, which is the same on every server.
+      description: Lists the catalogue of puzzles, which is the same on every server.
       security: []
       parameters:
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
@@ -4464,7 +4664,8 @@ paths:
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       responses:
@@ -4518,14 +4719,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/puzzles/{id}:
     get:
       operationId: getPuzzle
       tags: [puzzles]
       summary: Read a puzzle
-      description: It can be won, no card can go home at once, and some move loses.
+      description: |-
+        Gives one puzzle from the catalogue. In every puzzle the position can be won, no card can move
+        to a foundation straight away, and at least one legal move loses the game.
       security: []
       parameters:
       - in: path
@@ -4588,14 +4791,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/puzzles/{id}/board.txt:
     get:
       operationId: getPuzzleText
       tags: [puzzles]
       summary: Read a puzzle as text
-      description: In the form that fc-solve reads and that `board` takes.
+      description: |-
+        Gives the puzzle's position as a text board, in the format of Freecell Solver (`fc-solve`). You
+        can send this text as `board` to operations such as `createGame` and `solveStart`.
       security: []
       parameters:
       - in: path
@@ -4626,13 +4831,15 @@ paths:
                 : JD KC 4D 6C
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4651,14 +4858,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/puzzles/{id}/board.svg:
     get:
       operationId: getPuzzlePicture
       tags: [puzzles]
       summary: Draw a puzzle
-      description: The picture can be cached for good.
+      description: |-
+        Gives the puzzle's position as an SVG picture. The picture never changes, so it can be cached
+        indefinitely.
       security: []
       parameters:
       - in: path
@@ -4670,7 +4879,7 @@ paths:
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             image/svg+xml:
               schema: {type: string}
@@ -4681,13 +4890,15 @@ paths:
               schema: {type: string}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4706,14 +4917,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/puzzles/{id}/board.png:
     get:
       operationId: getPuzzlePng
       tags: [puzzles]
       summary: Draw a puzzle as a PNG
-      description: The same picture, 800 pixels wide, for chat services that do not show SVG.
+      description: |-
+        Gives the same picture as `getPuzzlePicture`, as a PNG that is 800 pixels wide. Use it for chat
+        services that do not show SVG.
       security: []
       parameters:
       - in: path
@@ -4725,7 +4938,8 @@ paths:
       - {$ref: '#/components/parameters/If-None-Match'}
       responses:
         '200':
-          description: 'OK. `Accept: application/octet-stream` gets the same bytes labelled so.'
+          description: 'OK. If you send `Accept: application/octet-stream`, you get the same bytes with
+            that `Content-Type`.'
           content:
             image/png:
               schema: {type: string, format: binary}
@@ -4733,13 +4947,15 @@ paths:
               schema: {type: string, format: binary}
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '304':
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
         '404':
           description: '`not_found`'
@@ -4758,7 +4974,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/daily/{date}/puzzle:
     get:
@@ -4766,19 +4982,19 @@ paths:
       tags: [puzzles]
       summary: Read the puzzle of a date
       description: |-
-        It has a middling rating, and is the same on every server. A date that has not begun anywhere
-        on Earth is `not_found`.
+        Gives the daily puzzle for this date. It is a puzzle of medium difficulty, and is the same on
+        every server. If the date has not yet begun anywhere on Earth, the answer is `not_found`.
       security: []
       parameters:
       - in: path
         name: date
-        description: A date, or `today` in UTC.
+        description: A date such as `2026-01-31`, or `today` for the current date in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
         example: '2026-01-31'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -4836,7 +5052,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/races:
     post:
@@ -4844,9 +5060,12 @@ paths:
       tags: [races]
       summary: Make a race
       description: |-
-        Draws a winnable deal that nobody sees before they deal. A player who makes a race is its host
-        and first entrant. A key alone makes one with no host, and its idempotency keys belong to the
-        application.
+        Creates a race on a random deal that can be won. The deal is secret: an entrant first sees it
+        when they start their own game in the race, with `createGame`.
+
+        A player who creates a race becomes its host and its first entrant. If you call this with an
+        application key and no `Seahaven-Player` header, the race has no host, and any `Idempotency-Key`
+        that you send belongs to the application rather than to a player.
       security:
       - bearer: []
       parameters:
@@ -4858,7 +5077,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/CreateRaceRequest'}
             example: {name: Lunch break}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '201':
           description: Created
@@ -4907,13 +5126,15 @@ paths:
                   game: null
           headers:
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '200':
-          description: The rematch that had been asked for already, which the caller has now entered.
+          description: Someone had already asked for a rematch of the race in `rematch_of`, so no new
+            race was made. The body is that rematch, which the caller has now entered.
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Race'}
@@ -4959,10 +5180,11 @@ paths:
                   game: null
           headers:
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -5011,7 +5233,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5020,27 +5242,30 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     get:
       operationId: listRaces
       tags: [races]
       summary: List races
       description: |-
-        Those that the player has entered, or for a key alone all its application's. To keep up with
-        several races and hold no connection, ask every so often with the last `ETag` as
-        `If-None-Match`.
+        Lists the races that the calling player has entered. With an application key and no
+        `Seahaven-Player` header, it lists all the application's races.
+
+        To follow several races without holding a connection open for each, poll this list and send the
+        last `ETag` as `If-None-Match`. The answer is 304 while nothing has changed.
       security:
       - bearer: []
       parameters:
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -5086,7 +5311,8 @@ paths:
                 next_cursor: null
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
             Seahaven-Time:
               description: The server's clock, in milliseconds since 1970.
@@ -5095,7 +5321,8 @@ paths:
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
             Seahaven-Time:
               description: The server's clock, in milliseconds since 1970.
@@ -5122,7 +5349,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5131,7 +5358,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/races/{id}:
     get:
@@ -5139,9 +5366,13 @@ paths:
       tags: [races]
       summary: Read or watch a race
       description: |-
-        For anyone in its community: the guests, or one application's players. To watch it, ask in a
-        loop with `wait`, and the last `ETag` as `If-None-Match`. Such a request is always held for
-        about a quarter of a second, so that a burst of moves comes as one answer.
+        Any guest may read a race that a guest created. An application's race may be read with the
+        application's key and by any of its players. The reader need not have entered the race.
+
+        To watch a race, call this in a loop with `wait`, and send the last `ETag` as `If-None-Match`.
+        The server then holds the request until the race changes or the wait is over. It always holds
+        such a request for about a quarter of a second, even if the race has already changed, so that a
+        burst of moves arrives as one answer.
       security:
       - bearer: []
       parameters:
@@ -5153,8 +5384,9 @@ paths:
         example: Rc8Hn2WvB5xKe4
       - in: query
         name: wait
-        description: With `If-None-Match`, hold the answer until it would differ, for up to so many seconds.
-          It may come early and unchanged, so ask in a loop. 0 if left out.
+        description: Use this with the race's last `ETag` in `If-None-Match`. The server then waits up
+          to this many seconds for the race to change before it answers (long polling). The answer may
+          still come early and be unchanged, so ask in a loop. 0 if left out.
         schema: {x-minimum: 0, x-maximum: 30, type: integer}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -5207,7 +5439,8 @@ paths:
                   game: null
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
             Seahaven-Time:
               description: The server's clock, in milliseconds since 1970.
@@ -5216,7 +5449,8 @@ paths:
           description: Not Modified
           headers:
             ETag:
-              description: Opaque. Changes whenever the body does, not only with `version`.
+              description: An opaque tag for this body. It changes whenever the body changes, even if
+                a game's `version` stays the same.
               schema: {type: string}
             Seahaven-Time:
               description: The server's clock, in milliseconds since 1970.
@@ -5248,7 +5482,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5257,16 +5491,19 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     delete:
       operationId: cancelRace
       tags: [races]
       summary: Cancel a race
       description: |-
-        For the host or a key alone, before the start. The host may also cancel a race that is still
-        open for late entry, while nobody else is in it. The race is then `not_found`, also for those
-        who are watching it.
+        Before a race starts, its host may cancel it, and so may an application key without the
+        `Seahaven-Player` header. After the start only the host may cancel it, and only while the race
+        is still open for late entry and has no other entrant.
+
+        Every later request for a cancelled race gets `not_found`, and so do requests that were waiting
+        for it to change.
       security:
       - bearer: []
       parameters:
@@ -5321,7 +5558,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5330,7 +5567,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/races/{id}/start:
     post:
@@ -5338,8 +5575,12 @@ paths:
       tags: [races]
       summary: Start a race
       description: |-
-        The host or a key alone sets `starts_at` to three seconds from now. If the race has one
-        already, nothing changes. From then each entrant deals with `createGame`, giving `race`.
+        Sets the race's `starts_at` to three seconds from now. If the race already has a `starts_at`,
+        nothing changes. The race's host may do this, and so may an application key without the
+        `Seahaven-Player` header.
+
+        Once `starts_at` has passed, each entrant starts their own game by calling `createGame` with the
+        race's id as `race`.
       security:
       - bearer: []
       parameters:
@@ -5356,7 +5597,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/EmptyRequest'}
             example: {}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -5445,7 +5686,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5454,7 +5695,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/races/{id}/entrants:
     post:
@@ -5462,8 +5703,9 @@ paths:
       tags: [races]
       summary: Enter a race
       description: |-
-        Gives the race, with the caller's row as `me`. The answer is `race_closed` if the race is full
-        or finished, if it has started without `late_entry`, or if the caller was removed from it.
+        Enters the calling player in the race. The answer is the race, and its field `me` is the
+        caller's row in the race's ranking. The answer is `race_closed` if the race is full or finished,
+        if it has started and does not allow `late_entry`, or if the caller was removed from it earlier.
       security:
       - bearer: []
       parameters:
@@ -5480,7 +5722,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/EmptyRequest'}
             example: {}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '201':
           description: Created
@@ -5619,7 +5861,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5628,13 +5870,15 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     get:
       operationId: listEntrants
       tags: [races]
-      summary: List a race's rows
-      description: All of them, by rank. While the race runs, a row can move from one page to another.
+      summary: List a race's entrants
+      description: |-
+        Lists the race's whole ranking, with one row for each entrant, best first. Ranks change while
+        the race is running, so an entrant can move from one page to another between your requests.
       security:
       - bearer: []
       parameters:
@@ -5646,18 +5890,19 @@ paths:
         example: Rc8Hn2WvB5xKe4
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
+        description: Send `me` to get a page that is centred on your own entry. If you have no entry,
+          you get the first page. It cannot be combined with `cursor`.
         schema: {$ref: '#/components/schemas/Around'}
         required: false
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -5714,7 +5959,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5723,7 +5968,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/races/{id}/entrants/{player_id}:
     delete:
@@ -5731,11 +5976,17 @@ paths:
       tags: [races]
       summary: Leave a race, or remove an entrant
       description: |-
-        Before the start, an entrant may leave, and the host may remove anyone. An entrant who has not
-        dealt may also leave a running race that has `late_entry`. A key alone may remove anyone at any
-        time. Whoever leaves frees their place and may enter again, but whoever is removed may not. If
-        the host goes before the start, the earliest entrant becomes host, and with none left the race
-        is cancelled.
+        To leave a race, give your own id as `player_id`. To remove another entrant, give that player's
+        id.
+
+        - Before the race starts, any entrant may leave, and the host may remove any entrant.
+        - While a race with `late_entry` is running, an entrant may still leave if they have not yet
+          started their game in it.
+        - An application key without the `Seahaven-Player` header may remove any entrant at any time.
+
+        A player who leaves frees their place and may enter again. A player who was removed may not
+        enter again. If the host leaves or is removed before the start, the entrant who entered first
+        becomes the host. If no entrant is left to become the host, the race is cancelled.
       security:
       - bearer: []
       parameters:
@@ -5796,7 +6047,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5805,7 +6056,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/me/stats:
     get:
@@ -5813,20 +6064,22 @@ paths:
       tags: [standings]
       summary: Read the player's statistics
       description: |-
-        They count one variant's finished games of numbered deals in which a move was made, so a game
-        that was only looked at is no loss. Deleted games, and imports that are not `counted`, are left
-        out.
+        The statistics cover one variant at a time. They count the player's finished games that began
+        from a numbered deal and in which at least one move was made. So a game that the player only
+        looked at is not a loss. Deleted games are left out, and so are imported games unless they were
+        imported with `counted=true`.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
         name: tz
-        description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
+        description: The IANA time zone that decides where the days of `by_day` and `by_week` begin and
+          end. UTC if left out.
         schema:
           type: string
           examples: [Europe/Paris]
@@ -5848,7 +6101,7 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
@@ -5858,8 +6111,9 @@ paths:
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -5951,7 +6205,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -5960,7 +6214,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/stats:
     get:
@@ -5968,27 +6222,30 @@ paths:
       tags: [standings]
       summary: Read an application's statistics
       description: |-
-        The figures of `getStats` over all its players, for the last 30 days or another period of up to
-        366. Only for an application's key without `Seahaven-Player`.
+        Gives the figures that `getStats` gives for one player, but over all the application's players.
+        The period is the last 30 days, unless you ask for another period of up to 366 days. Call this
+        with an application key and without the `Seahaven-Player` header.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
         name: tz
-        description: The IANA time zone whose days `by_day` and `by_week` follow. UTC if left out.
+        description: The IANA time zone that decides where the days of `by_day` and `by_week` begin and
+          end. UTC if left out.
         schema:
           type: string
           examples: [Europe/Paris]
         required: false
       - in: query
         name: finished_since
-        description: Only games that finished at or after this time, which is at most 366 days before
-          `finished_until` or now. 30 days before if left out.
+        description: Only games that finished at or after this time. The period ends at `finished_until`,
+          or now if that is left out, and may be at most 366 days long. If `finished_since` is left out,
+          the period is 30 days long.
         schema: {type: string, format: date-time}
         required: false
       - in: query
@@ -6003,7 +6260,7 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
@@ -6013,8 +6270,9 @@ paths:
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -6105,7 +6363,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6114,7 +6372,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/leaderboard:
     get:
@@ -6122,12 +6380,18 @@ paths:
       tags: [standings]
       summary: Read a deal's leaderboard
       description: |-
-        Ranks each player's first try at the deal, if it was won without a hint. Undo and restart are
-        allowed. The first try is the first game in which a move is made or a hint taken. Each
-        application has its own leaderboards, and guests share theirs. A `play` token may filter only by
-        `metadata` pairs that a game of its own has.
+        Ranks each player's first try at the deal, if the player won it without a hint. A player's first
+        try is their first game of this deal in which they made a move or took a hint. Undo and restart
+        are allowed in that game. The fewest card moves rank first, and among equals the earlier finish.
+        A card move is one card going from one place to another, including automatic moves.
 
-        Help from `/v1/solve`, from another player's game or from an outside solver cannot be detected.
+        Each application has its own leaderboards, and all guests share one set.
+
+        If your token has the scope `play`, you may filter by a `metadata` key and value only if one of
+        your own games has that same key and value.
+
+        The server cannot detect a player who got help from `/v1/solve`, from another player's game or
+        from an outside solver.
       security:
       - bearer: []
       parameters:
@@ -6139,24 +6403,25 @@ paths:
         example: '1'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
+        description: Send `me` to get a page that is centred on your own entry. If you have no entry,
+          you get the first page. It cannot be combined with `cursor`.
         schema: {$ref: '#/components/schemas/Around'}
         required: false
       - in: query
         name: metadata
-        description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
-          at the first colon. If repeated, all must match.
+        description: Rank only the games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -6166,7 +6431,8 @@ paths:
         style: form
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -6218,7 +6484,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6227,43 +6493,46 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/daily/{date}/leaderboard:
     get:
       operationId: getDailyLeaderboard
       tags: [standings]
       summary: Read the leaderboard of a date's deal
-      description: The same as `getLeaderboard` for the deal that `getDailyByDate` gives.
+      description: |-
+        Gives the leaderboard of the daily deal for this date. It is a shortcut for looking up the
+        deal's number with `getDailyByDate` and passing that number to `getLeaderboard`.
       security:
       - bearer: []
       parameters:
       - in: path
         name: date
-        description: A date, or `today` in UTC.
+        description: A date such as `2026-01-31`, or `today` for the current date in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
         example: '2026-01-31'
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
+        description: Send `me` to get a page that is centred on your own entry. If you have no entry,
+          you get the first page. It cannot be combined with `cursor`.
         schema: {$ref: '#/components/schemas/Around'}
         required: false
       - in: query
         name: metadata
-        description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
-          at the first colon. If repeated, all must match.
+        description: Rank only the games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -6273,7 +6542,8 @@ paths:
         style: form
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -6325,7 +6595,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6334,43 +6604,47 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/standings:
     get:
       operationId: getStandings
       tags: [standings]
-      summary: Read the standings of some daily deals
+      summary: Read the standings over a range of daily deals
       description: |-
-        Adds up the leaderboard entries of the daily deals from `from` to `to`, both included. An entry
-        counts if it was finished while its date was current somewhere on Earth: from 14 hours before
-        its start in UTC to 12 hours after its end. Dates not yet begun count nothing.
+        Ranks players over several days, by adding up their leaderboard entries for the daily deals from
+        the date `from` to the date `to`, both included. An entry counts only if its game was finished
+        while the deal's date was still current somewhere on Earth. For the deal of 10 March, that is
+        from 10:00 UTC on 9 March to 12:00 UTC on 11 March. Dates that have not begun yet add nothing.
 
-        Only the standings of Seahaven Towers use par. While the server is too busy to work out the par
-        of a deal that has entries there, the answer is `unavailable`.
+        In the variant `seahaven`, players with equally many wins are ranked by how far they were over
+        par, which is the fewest card moves that can win a deal. If the server is too busy to work out
+        the par of a deal that has entries in these standings, the answer is `unavailable`, and you
+        should try again later. The standings of the other variants do not use par.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
         name: limit
-        description: How many items at most.
+        description: The most items to return in one page.
         schema: {default: 100, x-minimum: 1, x-maximum: 1000, type: integer}
         required: false
       - in: query
         name: around
-        description: Centre the page on the caller's row. It is the first page if they have none. Not
-          with `cursor`.
+        description: Send `me` to get a page that is centred on your own entry. If you have no entry,
+          you get the first page. It cannot be combined with `cursor`.
         schema: {$ref: '#/components/schemas/Around'}
         required: false
       - in: query
         name: metadata
-        description: Rank only the games whose metadata has this pair. Written `KEY:VALUE`, and split
-          at the first colon. If repeated, all must match.
+        description: Rank only the games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -6380,17 +6654,19 @@ paths:
         style: form
       - in: query
         name: cursor
-        description: The `next_cursor` of the page before. Send the same filters with it.
+        description: To get the next page, send the `next_cursor` of the previous page, together with
+          the same filters. Leave it out for the first page.
         schema: {type: string}
         required: false
       - in: query
         name: from
-        description: The first date, or `today` in UTC.
+        description: The date of the first daily deal to include, or `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       - in: query
         name: to
-        description: The last date, making at most 62 in all.
+        description: The date of the last daily deal to include, or `today` in UTC. The period may have
+          at most 62 days, counting both `from` and `to`.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: true
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -6436,7 +6712,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6445,14 +6721,17 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/players/{id}:
     get:
       operationId: getPlayer
       tags: [moderation]
       summary: Read a player
-      description: By the server's id, as games and leaderboards give it.
+      description: |-
+        Gives one of the application's players. The `id` in the path is the id that the server gave the
+        player, as shown in games and on leaderboards. To find a player by your own id for them, use
+        `listPlayers` with `external_id`.
       security:
       - bearer: []
       parameters:
@@ -6497,7 +6776,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6506,15 +6785,17 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     patch:
       operationId: updatePlayer
       tags: [moderation]
-      summary: Rename, lock or hide a player
+      summary: Rename a player, lock their name, or hide them
       description: |-
-        A hidden player still plays, but is on no leaderboard or standings. Hiding alters no game, and
-        un-hiding restores every entry.
+        Changes one of the application's players. A player whose name is locked cannot change it with
+        their own token. A hidden player can still play, but is left out of all leaderboards and
+        standings. Hiding a player changes none of their games, and un-hiding the player restores all
+        their entries.
       security:
       - bearer: []
       parameters:
@@ -6530,7 +6811,7 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/UpdateMemberRequest'}
             example: {hidden: true}
-        description: A body of `null` counts as none.
+        description: The body is optional. Sending the JSON value `null` is the same as sending no body.
       responses:
         '200':
           description: OK
@@ -6581,7 +6862,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6590,16 +6871,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
     delete:
       operationId: erasePlayer
       tags: [moderation]
       summary: Erase a player
       description: |-
-        Removes the player for good, with all their games, tokens and leaderboard entries. A long
-        history goes in parts, so after `unavailable` send the request again. `not_found` then means
-        that it is done.
+        Permanently removes the player, with all their games, tokens and leaderboard entries. A player
+        with many games is erased in several steps, so a request can fail part-way. If the answer is
+        `unavailable`, send the request again. If that repeat gets `not_found`, the erasure is complete.
       security:
       - bearer: []
       parameters:
@@ -6648,7 +6929,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6657,7 +6938,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/deals/{deal}/leaderboard/{player_id}:
     delete:
@@ -6665,8 +6946,10 @@ paths:
       tags: [moderation]
       summary: Remove a leaderboard entry
       description: |-
-        For good, and from the standings too. The game stays, with `ranked` false, and the player gets
-        no other try. If there is no such entry, as on a repeat, the answer is `not_found`.
+        Permanently removes the player's entry from this deal's leaderboard, and so from the standings
+        of daily deals too. The game itself is kept, with `ranked` set to false. The player cannot earn
+        a new entry by playing the deal again. If the player has no entry for this deal, for example
+        because you have already removed it, the answer is `not_found`.
       security:
       - bearer: []
       parameters:
@@ -6684,7 +6967,7 @@ paths:
         example: Zt4mB7qLw2XcR9
       - in: query
         name: variant
-        description: The game of the family that is meant. `seahaven` if left out.
+        description: Which solitaire game the request is about. `seahaven` if left out.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       responses:
@@ -6726,7 +7009,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6735,7 +7018,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/{id}/record:
     get:
@@ -6743,8 +7026,10 @@ paths:
       tags: [records]
       summary: Export one game
       description: |-
-        The game's start and every event, finished or not, in a form that any server of this or a later
-        release imports. The import is an ordinary game, with no puzzle, coach or race.
+        Gives a record of the game, whether or not it is finished. A record is a JSON document that
+        holds the starting position and every event, such as each move and undo. Any server of this
+        release or a later one can import it with `importGame`. The imported copy is an ordinary game,
+        even if the original was a puzzle, had the coach on, or was part of a race.
       security:
       - bearer: []
       parameters:
@@ -6831,7 +7116,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -6840,7 +7125,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/games/import:
     post:
@@ -6848,21 +7133,33 @@ paths:
       tags: [records]
       summary: Import one game
       description: |-
-        Replays a record of up to 4 MiB through the rules, and keeps it as a new game of the calling
-        player's, with its original times. The game is private, is marked `imported`, and never ranks.
-        An event that cannot be replayed is refused as it would be in play, with its `index`.
+        Takes a game record of up to 4 MiB, in the form that `getRecord` gives. The server replays the
+        record through the rules and stores it, with its original times, as a new game of the calling
+        player. The new game is private, is marked `imported`, and never appears on a leaderboard. If an
+        event cannot be replayed, the import fails with the error that the event would get in live play,
+        and the error's `index` says which event it was.
 
-        With `counted=true` it counts in statistics under its own dates, with no `seconds`. A player's
-        second counted import of one record `id` makes no second game. It gives the first with 200,
-        `already_imported` if the events differ from those first imported, or `not_found` if that game
-        was deleted. A record of a game that the player still has here is answered as if it had been
-        imported.
+        Statistics leave an imported game out unless you send `counted=true`, which is meant for games
+        that were played offline. The game then counts under the dates in the record, but has no playing
+        time (`seconds`).
+
+        With `counted=true`, importing the same record `id` again for the same player never makes a
+        second game. The answer is one of these:
+
+        - 200 with the game from the first import, if the events are the same as they were then.
+        - `already_imported`, if the events differ from those that were first imported.
+        - `not_found`, if the game from the first import has been deleted.
+
+        The same answers apply if the record was exported from a game that the player still has on this
+        server: that game is treated as the first import.
       security:
       - bearer: []
       parameters:
       - in: query
         name: counted
-        description: True for play made offline, which is to count in statistics.
+        description: True to include the imported game in the player's statistics, for example because
+          it was played offline. If left out, statistics ignore the game. An imported game never gets
+          onto a leaderboard either way.
         schema: {type: boolean}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
@@ -6981,16 +7278,19 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '200':
-          description: The player's game that counts for this record already, as it stands.
+          description: 'With `counted=true`: the player already has a game for this record, so no new
+            game was made. The body is that game in its current state.'
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Game'}
@@ -7054,13 +7354,15 @@ paths:
                 - {card: 6D, from: 'cell:2', to: 'cell:3', count: 1}
           headers:
             ETag:
-              description: The game's, as reading it would then have given.
+              description: The game's `ETag` just after this request, the same as `getGame` would have
+                given at that moment. You can send it as `If-Match` with your next change.
               schema: {type: string}
             Idempotent-Replayed:
-              description: '`true` if this repeats an earlier reply.'
+              description: '`true` if the server had already handled a request with this `Idempotency-Key`,
+                and is repeating its answer.'
               schema: {type: string}
             Location:
-              description: The path of what was made.
+              description: The URL path of the game or race that was created.
               schema: {type: string}
         '400':
           description: '`malformed_json`'
@@ -7109,7 +7411,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -7118,7 +7420,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/export:
     get:
@@ -7126,16 +7428,20 @@ paths:
       tags: [records]
       summary: Export a whole history
       description: |-
-        Streams one `GameRecord` a line, for the games that `listGames` would list. If it cannot go
-        on, as when the database fails or the token ends, the last line is a `Problem`, which has a
-        `code` and no `format`. If the server stops, the answer is broken off, so that your HTTP client
-        reports an error. That takes HTTP/1.1, so HTTP/1.0 is refused.
+        Streams one `GameRecord` per line of text, for each game that `listGames` would list with the
+        same filters.
+
+        An export can fail part-way in two ways. If the server cannot continue, for example because the
+        database fails or your token expires, the last line is a `Problem` instead of a record. You can
+        recognise it because it has a `code` and no `format`. If the server itself stops, the response
+        is cut off, and your HTTP client reports an error. A client can only detect a cut-off response
+        with HTTP/1.1 or later, so a request over HTTP/1.0 is refused.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: Only games of this variant. Without it, those of all variants.
+        description: Only games of this variant. If left out, games of all variants are included.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
@@ -7150,12 +7456,12 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: race
-        description: Only games that were dealt in this race.
+        description: Only games that belong to the race with this id.
         schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
         required: false
       - in: query
@@ -7170,12 +7476,14 @@ paths:
         required: false
       - in: query
         name: finished_since
-        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        description: Only games that finished at or after this time. With this filter, games are sorted
+          by `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
         name: finished_until
-        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        description: Only games that finished before this time. With this filter, games are sorted by
+          `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
@@ -7185,28 +7493,30 @@ paths:
         required: false
       - in: query
         name: played
-        description: Only games in which a move was made, or only those with none.
+        description: True for only the games in which a move was made, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: hinted
-        description: Only games in which a hint was taken, or only those with none.
+        description: True for only the games in which a hint was taken, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: puzzle
-        description: Only games that began from a puzzle, or only the others.
+        description: True for only the games that began from a puzzle, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: player
-        description: Only this player's games, by the server's id. For a key on its own.
+        description: Only the games of the player with this id, which is the server's id and not `external_id`.
+          This filter is for an application's key sent without `Seahaven-Player`.
         schema: {type: string}
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -7216,14 +7526,14 @@ paths:
         style: form
       - in: query
         name: order
-        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
-          by `created_at`, or by `finished_at` if a filter bounds that.'
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are sorted
+          by `created_at`, or by `finished_at` if you send `finished_since` or `finished_until`.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             application/x-ndjson:
               schema: {type: string}
@@ -7253,7 +7563,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -7262,20 +7572,22 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/tables/games:
     get:
       operationId: getGamesTable
       tags: [tables]
       summary: Read the table of games
-      description: Streams a `GamesTableRow` for each game that `listGames` would list.
+      description: |-
+        Streams one row, described by `GamesTableRow`, for each game that `listGames` would list with
+        the same filters.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: Only games of this variant. Without it, those of all variants.
+        description: Only games of this variant. If left out, games of all variants are included.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
@@ -7290,12 +7602,12 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: race
-        description: Only games that were dealt in this race.
+        description: Only games that belong to the race with this id.
         schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
         required: false
       - in: query
@@ -7310,12 +7622,14 @@ paths:
         required: false
       - in: query
         name: finished_since
-        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        description: Only games that finished at or after this time. With this filter, games are sorted
+          by `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
         name: finished_until
-        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        description: Only games that finished before this time. With this filter, games are sorted by
+          `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
@@ -7325,28 +7639,30 @@ paths:
         required: false
       - in: query
         name: played
-        description: Only games in which a move was made, or only those with none.
+        description: True for only the games in which a move was made, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: hinted
-        description: Only games in which a hint was taken, or only those with none.
+        description: True for only the games in which a hint was taken, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: puzzle
-        description: Only games that began from a puzzle, or only the others.
+        description: True for only the games that began from a puzzle, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: player
-        description: Only this player's games, by the server's id. For a key on its own.
+        description: Only the games of the player with this id, which is the server's id and not `external_id`.
+          This filter is for an application's key sent without `Seahaven-Player`.
         schema: {type: string}
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -7356,24 +7672,25 @@ paths:
         style: form
       - in: query
         name: order
-        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
-          by `created_at`, or by `finished_at` if a filter bounds that.'
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are sorted
+          by `created_at`, or by `finished_at` if you send `finished_since` or `finished_until`.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
         name: format
-        description: '`csv` if left out.'
+        description: The format of the table. `csv` if left out.
         schema: {$ref: '#/components/schemas/TableFormat'}
         required: false
       - in: query
         name: analysis
-        description: Add the solver's columns. False if left out.
+        description: True to add the columns that the solver works out, such as `par` for games and `wasted`
+          for moves. False if left out.
         schema: {default: false, type: boolean}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             text/csv:
               schema: {type: string}
@@ -7406,7 +7723,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -7415,7 +7732,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /v1/tables/moves:
     get:
@@ -7423,14 +7740,15 @@ paths:
       tags: [tables]
       summary: Read the table of moves
       description: |-
-        Streams a `MovesTableRow` for each move on the current line of each game that `listGames` would
-        list. Moves that were undone are not on that line.
+        Streams one row, described by `MovesTableRow`, for each move of each game that `listGames` would
+        list with the same filters. Only the moves that lead from a game's start to its current position
+        are included. Moves that were undone, or that came before a restart, are left out.
       security:
       - bearer: []
       parameters:
       - in: query
         name: variant
-        description: Only games of this variant. Without it, those of all variants.
+        description: Only games of this variant. If left out, games of all variants are included.
         schema: {$ref: '#/components/schemas/Variant'}
         required: false
       - in: query
@@ -7445,12 +7763,12 @@ paths:
         required: false
       - in: query
         name: daily
-        description: Only games made as the daily of this date, or of `today` in UTC.
+        description: Only games started as the daily deal of this date, or of `today` in UTC.
         schema: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$'}
         required: false
       - in: query
         name: race
-        description: Only games that were dealt in this race.
+        description: Only games that belong to the race with this id.
         schema: {pattern: '^[0-9A-Za-z]{14}$', type: string}
         required: false
       - in: query
@@ -7465,12 +7783,14 @@ paths:
         required: false
       - in: query
         name: finished_since
-        description: Only games that finished at or after this time. The list is then in order of `finished_at`.
+        description: Only games that finished at or after this time. With this filter, games are sorted
+          by `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
         name: finished_until
-        description: Only games that finished before this time. The list is then in order of `finished_at`.
+        description: Only games that finished before this time. With this filter, games are sorted by
+          `finished_at` instead of `created_at`.
         schema: {type: string, format: date-time}
         required: false
       - in: query
@@ -7480,28 +7800,30 @@ paths:
         required: false
       - in: query
         name: played
-        description: Only games in which a move was made, or only those with none.
+        description: True for only the games in which a move was made, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: hinted
-        description: Only games in which a hint was taken, or only those with none.
+        description: True for only the games in which a hint was taken, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: puzzle
-        description: Only games that began from a puzzle, or only the others.
+        description: True for only the games that began from a puzzle, or false for only the others.
         schema: {type: boolean}
         required: false
       - in: query
         name: player
-        description: Only this player's games, by the server's id. For a key on its own.
+        description: Only the games of the player with this id, which is the server's id and not `external_id`.
+          This filter is for an application's key sent without `Seahaven-Player`.
         schema: {type: string}
         required: false
       - in: query
         name: metadata
-        description: Only games whose metadata has this pair. Written `KEY:VALUE`, and split at the first
-          colon. If repeated, all must match.
+        description: Only games whose metadata has this key and value. Write the pair as `KEY:VALUE`,
+          such as `club:north`. The key ends at the first colon. If you repeat this parameter, a game
+          must have all the pairs.
         schema:
           type: array
           maxItems: 20
@@ -7511,24 +7833,25 @@ paths:
         style: form
       - in: query
         name: order
-        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are ordered
-          by `created_at`, or by `finished_at` if a filter bounds that.'
+        description: '`desc`, the default, puts the newest first, and `asc` the oldest. Games are sorted
+          by `created_at`, or by `finished_at` if you send `finished_since` or `finished_until`.'
         schema: {$ref: '#/components/schemas/Order'}
         required: false
       - in: query
         name: format
-        description: '`csv` if left out.'
+        description: The format of the table. `csv` if left out.
         schema: {$ref: '#/components/schemas/TableFormat'}
         required: false
       - in: query
         name: analysis
-        description: Add the solver's columns. False if left out.
+        description: True to add the columns that the solver works out, such as `par` for games and `wasted`
+          for moves. False if left out.
         schema: {default: false, type: boolean}
         required: false
       - {$ref: '#/components/parameters/Seahaven-Player'}
       responses:
         '200':
-          description: 'OK. `Accept: text/plain` gets the same bytes labelled as text.'
+          description: 'OK. If you send `Accept: text/plain`, you get the same bytes with that `Content-Type`.'
           content:
             text/csv:
               schema: {type: string}
@@ -7561,7 +7884,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
         '503':
           description: '`unavailable`'
@@ -7570,14 +7893,16 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /healthz:
     get:
       operationId: checkHealth
       tags: [service]
       summary: Is the server running?
-      description: Does not ask the database, so a failure here calls for a restart.
+      description: |-
+        A liveness check. It does not contact the database, so if it fails, the server itself is at
+        fault and should be restarted.
       security: []
       responses:
         '200':
@@ -7596,7 +7921,9 @@ paths:
       operationId: checkReadiness
       tags: [service]
       summary: Can the server reach its database?
-      description: A failure here calls for sending requests elsewhere. The server recovers by itself.
+      description: |-
+        A readiness check. While it fails, send requests to another server. There is no need to restart
+        this server, which recovers by itself when the database is back.
       security: []
       responses:
         '200':
@@ -7617,7 +7944,7 @@ paths:
               schema: {$ref: '#/components/schemas/Problem'}
           headers:
             Retry-After:
-              description: Seconds.
+              description: How many seconds to wait before you try again.
               schema: {type: integer}
   /metrics:
     get:
@@ -7625,9 +7952,16 @@ paths:
       tags: [service]
       summary: Read metrics
       description: |-
-        Request counts and durations, open circuit breakers, heavy requests and long polls, summed over
-        this node's workers, in Prometheus's text format. Send the setting `SEAHAVEN_METRICS_TOKEN` as
-        a bearer token. A server without that setting answers `not_found`.
+        Gives metrics in Prometheus's text format, summed over the worker processes of this server:
+
+        - The number and duration of requests.
+        - Open circuit breakers. A worker opens its breaker when it finds the database unavailable.
+        - Heavy requests that are running or queued. These are slow jobs, such as exports and long
+          searches.
+        - Long polls, which are requests that are waiting for a change.
+
+        Send the value of the server's setting `SEAHAVEN_METRICS_TOKEN` as a bearer token. If that
+        setting is not set, the answer is `not_found`.
       security:
       - metrics: []
       responses:
@@ -7665,19 +7999,22 @@ components:
       description: The puzzle that a game began from, and how the player did.
       type: object
       properties:
-        id: {type: string, description: 'It means the same position on every server, for good.'}
-        rating: {type: integer, description: 'An estimate of how hard it is, from 800 to 2400 on Elo''s
-            scale.'}
+        id: {type: string, description: 'The puzzle''s id. An id names the same position on every server,
+            and that never changes.'}
+        rating: {type: integer, description: 'An estimate of how hard the puzzle is, on the Elo scale
+            from 800 (easy) to 2400 (hard).'}
         result:
           oneOf:
           - {$ref: '#/components/schemas/PuzzleResult'}
           - {type: 'null'}
-          description: 'Null until the first of these, and then final: `failed` at a move that loses,
-            a hint or a resignation, and `solved` once more cards are home and the game can still be won.'
+          description: Null until the puzzle is decided, and final after that. It becomes `solved` when
+            another card reaches the foundations and the game can still be won. It becomes `failed` if,
+            before that, the player makes a move that loses the game, takes a hint or resigns.
         rating_change:
           type: [integer, 'null']
-          description: What the result did to the player's rating. Null unless it is their first on this
-            puzzle. Null in someone else's game.
+          description: How much this result changed the player's puzzle rating. Only a player's first
+            result on each puzzle is rated, so this is null for a later attempt, and until there is a
+            result. It is also null when you read someone else's game.
       required: [id, rating, rating_change, result]
     Difficulty:
       type: string
@@ -7686,12 +8023,15 @@ components:
       description: The rule options of a game.
       type: object
       properties:
-        sequence_moves: {type: boolean, description: 'A run may go to another column as one move. Its
-            longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in
-            `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length.'}
-        autoplay: {type: boolean, description: 'After the deal and after each move, every card that can
-            go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards
-            of the other colour are home goes.'}
+        sequence_moves: {type: boolean, description: 'Whether a run (a descending sequence of cards at
+            the end of a column) may go to another column as one move. In `seahaven`, the run may have
+            one card more than there are empty cells. In `bakers_game` and `freecell`, that limit doubles
+            for each empty column other than the destination. In `relaxed_seahaven`, the run may have
+            any length.'}
+        autoplay: {type: boolean, description: 'Whether cards go to the foundations automatically, after
+            the deal and after each move. Every card that can go does so, except in `freecell`. There
+            a card goes only if it is an Ace or a 2, or if both cards of the other colour and one rank
+            lower are on the foundations. For example, a red 5 waits for both black 4s.'}
       required: [autoplay, sequence_moves]
     Metadata:
       type: object
@@ -7705,12 +8045,13 @@ components:
         id: {type: string, description: The server's id for the player.}
         name:
           type: [string, 'null']
-          description: Whatever the player chose, so show it as plain text.
+          description: The player's name, or null if they have none. It can be any text, so show it as
+            plain text and never as HTML.
         external_id:
           type: [string, 'null']
-          description: 'The application''s own id for the player; null for a guest. Absent where it is
-            not yours to see: in someone else''s public game, and on a leaderboard unless you hold the
-            key.'
+          description: The application's own id for the player, or null for a guest. The field is absent
+            from someone else's public game. On a leaderboard, it is present only if you ask with the
+            application's key.
       required: [id, name]
     Status:
       type: string
@@ -7719,11 +8060,15 @@ components:
       description: What has been done in a game.
       type: object
       properties:
-        moves: {type: integer, description: 'Moves on the current line: those that lead from the deal
-            to the position.'}
-        card_moves: {type: integer, description: 'Steps on the current line, automatic ones and the opening
-            autoplay among them. This does not depend on the rule options, so leaderboards rank by it.'}
-        total_moves: {type: integer, description: 'All moves made, undone ones too. A redo is no new move.'}
+        moves: {type: integer, description: How many of the player's moves lead from the start to the
+            current position. Undone moves and automatic moves are not counted.}
+        card_moves: {type: integer, description: 'How many times a single card went from one place to
+            another, on the way from the start to the current position. Automatic moves count, including
+            those right after the deal, and undone moves do not. When several cards move together, each
+            of the move''s `steps` counts. This number does not depend on the rule options, so leaderboards
+            rank by it.'}
+        total_moves: {type: integer, description: 'How many moves the player made in all, including undone
+            ones. A redo does not count as a new move.'}
         undos: {type: integer, description: Undos made.}
         restarts: {type: integer, description: Restarts made.}
         hints: {type: integer, description: Hints taken.}
@@ -7742,13 +8087,14 @@ components:
         H, S).
       type: object
       properties:
-        variant: {$ref: '#/components/schemas/Variant', description: 'A position of Seahaven Towers leaves
-            it out. In a request, a position without it is of the request''s `variant`.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game the position
+            belongs to. In a response, a position of Seahaven Towers leaves this field out. In a request,
+            a position without this field takes the request''s `variant`, which is `seahaven` by default.'}
         columns:
           type: array
           maxItems: 10
-          description: 'The columns, each with its playable card last: ten in `seahaven` and `relaxed_seahaven`,
-            and eight in `bakers_game` and `freecell`.'
+          description: The columns, each a list of cards with the playable card last. There are ten columns
+            in `seahaven` and `relaxed_seahaven`, and eight in `bakers_game` and `freecell`.
           minItems: 8
           items:
             type: array
@@ -7757,90 +8103,109 @@ components:
         cells:
           type: array
           maxItems: 4
-          description: Four cells, each a card or null.
+          description: The four cells. Each is a card, or null if the cell is empty.
           minItems: 4
           items:
             type: [string, 'null']
-        foundations: {$ref: '#/components/schemas/Foundations', description: 'The top rank of each suit,
-            C, D, H and S: 0 for none, 1 for the Ace, up to 13.'}
+        foundations: {$ref: '#/components/schemas/Foundations', description: 'For each suit (C, D, H and
+            S), the rank of the top card on its foundation: 0 if the foundation is empty, 1 for the Ace,
+            and so on up to 13 for the King.'}
       required: [cells, columns, foundations]
       additionalProperties: false
     Move:
-      description: A move in full. It can be posted back unchanged.
+      description: A move with all its details. To make the move, post this object back unchanged.
       type: object
       properties:
-        card: {type: string, description: 'For a run, its highest card.', pattern: '^[A2-9TJQK][CDHS]$'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where the
-            card lies.}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where it goes.}
+        card: {type: string, description: 'The card that moves. If several cards move together, this is
+            the highest of them.', pattern: '^[A2-9TJQK][CDHS]$'}
+        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: 'The place
+            that the card moves from, such as `column:0` or `cell:2`.'}
+        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: 'The place
+            that the card moves to, such as `column:0`, `cell:2` or `foundation`.'}
         count: {type: integer, description: How many cards move.}
       required: [card, count, from, to]
     Game:
       description: A game as it stands.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable.}
+        id: {type: string, description: 'The game''s id, which is opaque and cannot be guessed.'}
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: The deal number; null for a game from a position or a board.
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The deal number. Null for a game that began from a position, a text board or a
+            puzzle.
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if the game was made as a daily.
+          description: If the game was started as a daily deal, the date of that deal. Otherwise null.
         race:
           type: [string, 'null']
-          description: The id of the race that it was dealt in, if any.
+          description: The id of the race that the game belongs to. Null if it is in no race.
         puzzle:
           oneOf:
           - {$ref: '#/components/schemas/PuzzleTry'}
           - {type: 'null'}
-          description: Null unless it began from a puzzle.
+          description: The puzzle that the game began from, and the player's result. Null for any other
+            game.
         winnable:
           type: [boolean, 'null']
-          description: Whether its deal can be won; null without a deal number.
+          description: Whether the game's deal can be won from its start, whatever has been played since.
+            Null if the game has no deal number.
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
+          description: The difficulty of the game's deal. Null if the game has no deal number, if the
+            deal cannot be won, or if the variant is not `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
-        coach: {type: boolean, description: The coach is on.}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
-            Statistics also leave out games with no `deal`, and those in which no move was made.'}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
-            else's game.}
+        coach: {type: boolean, description: True if the coach is on. The game's `verdict` then tells its
+            player whether the game can still be won.}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token.'}
+        imported: {type: boolean, description: True if the game was imported from a record. An imported
+            game never gets onto a leaderboard.}
+        counted: {type: boolean, description: 'False if the game was imported without `counted=true`,
+            which keeps it out of statistics. True for every other game. Even when this is true, statistics
+            leave out a game that has no `deal`, or in which no move was made.'}
+        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels for the game. The
+            field is absent when you read someone else's game.}
         player: {$ref: '#/components/schemas/Player'}
-        status: {$ref: '#/components/schemas/Status', description: '`won` and `resigned` are final.'}
-        version: {type: integer, description: '0 at the deal, and 1 more for each move, undo, redo, restart
-            and resignation.'}
-        stuck: {type: boolean, description: 'Playing, with no legal move but useless ones. Undo and restart
-            still work.'}
-        can_undo: {type: boolean, description: False once finished.}
-        can_redo: {type: boolean, description: False once finished.}
-        ranked: {type: boolean, description: 'The game is on its deal''s leaderboard, or would be if it
-            were won from here.'}
+        status: {$ref: '#/components/schemas/Status', description: Whether the game is still being played.
+            `won` and `resigned` are final.}
+        version: {type: integer, description: 'Starts at 0 when the game is dealt, and goes up by 1 with
+            each move, undo, redo, restart and resignation.'}
+        stuck: {type: boolean, description: 'True if the game is still being played but has no useful
+            legal move. Moving a card from cell to cell, or a lone King to another empty column, is not
+            useful. Undo and restart still work.'}
+        can_undo: {type: boolean, description: Whether there is a move to undo. Always false once the
+            game is finished.}
+        can_redo: {type: boolean, description: Whether there is an undone move to redo. Always false once
+            the game is finished.}
+        ranked: {type: boolean, description: 'True if the game is on its deal''s leaderboard, or would
+            get there if it were won from here. Only a first try that is won without a hint gets there.
+            A player''s first try at a deal is the first game of that deal in which they made a move or
+            took a hint.'}
         counts: {$ref: '#/components/schemas/Counts'}
         created_at: {type: string, format: date-time, description: When the game was dealt.}
-        updated_at: {type: string, format: date-time, description: 'When it was last played, hinted or
-            patched.'}
+        updated_at: {type: string, format: date-time, description: 'When the game last had an action such
+            as a move, a hint or a `PATCH`.'}
         finished_at:
           type: [string, 'null']
           format: date-time
-          description: When it was won or resigned.
+          description: When the game was won or resigned. Null while it is being played.
         verdict:
           oneOf:
           - {$ref: '#/components/schemas/Verdict'}
           - {type: 'null'}
-          description: Whether the position can be won. Null unless the game is coached, and is your own.
+          description: Whether the current position can be won. It is `unknown` if the solver reached
+            its search limit before it could tell. Null unless the game is your own and has `coach` on.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
-          description: Every legal move, with each empty cell and column as an entry of its own. Empty
-            once the game is finished.
+          description: Every legal move. If a card can go to several empty cells or columns, each of those
+            moves is listed. The list is empty once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, stuck,
@@ -7862,21 +8227,23 @@ components:
             `unsupported_media_type`, `invalid_request`, `invalid_position`, `illegal_move`, `idempotency_key_reused`,
             `rate_limited`, `internal_error`, `unavailable`; more may come.'}
         detail: {type: string, description: 'A sentence that can be shown to a player, as plain text.'}
-        reason: {type: string, description: 'With `illegal_move`: why. So far one of `card_covered`, `card_on_foundation`,
-            `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`,
-            `cell_occupied`, `no_free_cell`, `no_destination`, `sequence_moves_off`, `sequence_too_long`;
-            more may come.'}
-        limit: {type: integer, description: 'With `sequence_too_long`: the longest run that can move.'}
-        index: {type: integer, description: 'Which item of a list of moves, actions or events, from 0.'}
+        reason: {type: string, description: 'Why the move is illegal. Present when `code` is `illegal_move`.
+            So far one of `card_covered`, `card_on_foundation`, `wrong_source`, `wrong_count`, `same_place`,
+            `wrong_suit`, `wrong_rank`, `king_required`, `cell_occupied`, `no_free_cell`, `no_destination`,
+            `sequence_moves_off`, `sequence_too_long`; more may come.'}
+        limit: {type: integer, description: The most cards that can move together in this position. Present
+            when `reason` is `sequence_too_long`.}
+        index: {type: integer, description: 'If the request had a list of moves, actions or events, the
+            index of the item that was refused, counting from 0.'}
         errors:
           type: object
-          description: 'With `invalid_request`: the faults of each field, query parameter or header, under
-            names such as `actions.3.card`.'
+          description: Present when `code` is `invalid_request`. It maps each faulty field, query parameter
+            or header to a list of messages. A nested field has a name such as `actions.3.card`.
           additionalProperties:
             type: array
             items: {type: string}
-        game: {$ref: '#/components/schemas/Game', description: 'With `stale_version`, `precondition_failed`
-            or `already_imported`: the game as it stands.'}
+        game: {$ref: '#/components/schemas/Game', description: 'The game as it stands now. Present when
+            `code` is `stale_version`, `precondition_failed` or `already_imported`.'}
       required: [code, detail, status, title, type]
     NameRequest:
       description: A player's name.
@@ -7886,32 +8253,35 @@ components:
           minLength: 1
           maxLength: 64
           type: [string, 'null']
-          description: Shown on leaderboards and public games. Control characters are left out, and a
-            blank name is stored as null.
+          description: The player's name, which is shown on leaderboards and public games. Control characters
+            are removed, and a blank name is stored as null.
       additionalProperties: false
     Guest:
       description: A new guest, with their token, which never expires.
       type: object
       properties:
-        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It is shown only once.'}
+        token: {type: string, description: 'The secret to send as `Authorization: Bearer TOKEN`. It is
+            shown only once, so store it.'}
         id: {type: string, description: The server's id for the player.}
         name:
           type: [string, 'null']
-          description: Whatever the player chose, so show it as plain text.
+          description: The player's name, or null if they have none. It can be any text, so show it as
+            plain text and never as HTML.
       required: [id, name, token]
     MergeRequest:
-      description: Whose games to take over.
+      description: The guest whose games are to move to the calling player.
       type: object
       properties:
-        token: {type: string, description: 'The guest''s token, with the scope `full`.'}
+        token: {type: string, description: A token of the guest whose games are to move. It must have
+            the scope `full`.}
       required: [token]
       additionalProperties: false
     Merge:
-      description: A finished merge.
+      description: The result of moving a guest's games to the calling player.
       type: object
       properties:
-        games: {type: integer, description: 'How many games were moved, by this request and any that it
-            repeats.'}
+        games: {type: integer, description: 'How many games were moved. If this request repeats an interrupted
+            one, the number includes the games that the earlier request moved.'}
       required: [games]
     Scope:
       type: string
@@ -7924,166 +8294,204 @@ components:
           x-minimum: 1
           x-maximum: 315619200
           type: [integer, 'null']
-          description: Seconds, up to ten years, or null for no end of its own. If left out, it is 24
-            hours when a key asks, and null when a guest does.
-        scope: {$ref: '#/components/schemas/Scope', description: 'If left out, `play` when a key asks,
-            and `full` when a guest does. A `play` token cannot delete or import a game, set or change
-            `metadata`, or manage the account, but it can rename the player and sign out.'}
+          description: How many seconds the token lasts, up to ten years, or null for a token that never
+            expires. If left out, a token made with an application's key lasts 24 hours, and a token made
+            by a guest never expires.
+        scope: {$ref: '#/components/schemas/Scope', description: 'What the token may do. A `play` token
+            can play, rename the player and revoke itself. Unlike a `full` token, it cannot delete or
+            import a game, set or change `metadata`, or manage the account. If left out, the scope is
+            `play` for a token made with an application''s key, and `full` for a token made by a guest.'}
       additionalProperties: false
     Token:
       description: A new token.
       type: object
       properties:
-        token: {type: string, description: 'Send as `Authorization: Bearer TOKEN`. It is shown only once.'}
+        token: {type: string, description: 'The secret to send as `Authorization: Bearer TOKEN`. It is
+            shown only once, so store it.'}
         expires_at:
           type: [string, 'null']
           format: date-time
-          description: When it stops working. Null for never.
+          description: When the token stops working. Null if it never expires.
       required: [expires_at, token]
     RulesRequest:
-      description: The rule options to play by. Neither changes whether a position can be won.
+      description: The rule options to play by. Neither option changes whether a position can be won.
       type: object
       properties:
-        sequence_moves: {type: boolean, description: 'A run may go to another column as one move. Its
-            longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in
-            `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. If left out, it
-            is false in `seahaven` and true in the others. `relaxed_seahaven` refuses false.'}
-        autoplay: {type: boolean, description: 'After the deal and after each move, every card that can
-            go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards
-            of the other colour are home goes. True if left out.'}
+        sequence_moves: {type: boolean, description: 'Whether a run (a descending sequence of cards at
+            the end of a column) may go to another column as one move. In `seahaven`, the run may have
+            one card more than there are empty cells. In `bakers_game` and `freecell`, that limit doubles
+            for each empty column other than the destination. In `relaxed_seahaven`, the run may have
+            any length. If left out, this option is false in `seahaven` and true in the other variants.
+            Sending false for `relaxed_seahaven` is an error.'}
+        autoplay: {type: boolean, description: 'Whether cards go to the foundations automatically, after
+            the deal and after each move. Every card that can go does so, except in `freecell`. There
+            a card goes only if it is an Ace or a 2, or if both cards of the other colour and one rank
+            lower are on the foundations. For example, a red 5 waits for both black 4s. True if left out.'}
       additionalProperties: false
     CreateGameRequest:
       description: |-
-        At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
-        `puzzle`.
+        How to start a new game.
+
+        Send at most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` and
+        `puzzle`. With none of them you get a random deal, which may not be winnable.
       type: object
       properties:
-        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
-            A `board`, or a `position` that names no variant, is read as this one, and one that names
-            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game to play. A
+            `board`, or a `position` with no `variant` of its own, is read as this variant. A position
+            that names a different variant is refused. If this field is left out, the variant is the one
+            that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
-            to 8589934591 are Microsoft's, and may be typed as `ms617`.
-        position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
-            once.}
-        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
-            or as JSON.'}
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Forms
+            such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get
+            PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are
+            those of Microsoft FreeCell, and may also be written like `ms617`.
+        position: {$ref: '#/components/schemas/Position', description: The position to start from. It
+            must hold each of the 52 cards exactly once.}
+        board: {type: string, description: 'The position to start from, as text. The text may have one
+            column on each line, as `board.txt` does, or show the cards in rows as they lie on the table,
+            or be JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         winnable: {type: boolean, description: True for a random deal that can be won. False is the same
             as leaving it out.}
-        difficulty: {$ref: '#/components/schemas/Difficulty', description: 'For a random winnable deal
-            of this difficulty. The fewest cells that the deal can be won with, the two dealt ones among
-            them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties.'}
-        daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'For the deal
-            of a date, or of `today` in UTC.'}
-        race: {type: string, description: 'For your one game of this race, in its own `variant` and `rules`.'}
+        difficulty: {$ref: '#/components/schemas/Difficulty', description: 'Play a random winnable deal
+            of this difficulty. A deal''s difficulty is the fewest cells that it can be won with, counting
+            the two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven`
+            has difficulties.'}
+        daily: {type: string, pattern: '^([0-9]{4}-[0-9]{2}-[0-9]{2}|today)$', description: 'Play the
+            daily deal of this date, such as `2026-01-31`. Send `today` for the current date in UTC.'}
+        race: {type: string, description: 'The id of a race to play in. Each player gets only one game
+            in a race. The game uses the race''s `variant` and `rules`, so do not send those fields.'}
         puzzle:
           type: [string, integer]
-          description: For a coached game from a puzzle, which is always of `seahaven`, with autoplay.
-            Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the
-            same until you have a result for it.
-        coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
-            hint, so the game does not rank, and it cannot be turned off again.'}
-        resume: {type: boolean, description: 'Beside `deal`, `daily` or `puzzle`: give your unfinished
-            game of that start, if one has the same `rules` and `coach` and all the given `metadata`,
-            and deal only if none has. A game of another variant never has the same start. Your first
-            try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races''
-            games and puzzles with a result are never resumed. Requests that arrive together get one game.'}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.
-            False if left out.'}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. History and leaderboards
-            can be filtered by them.}
+          description: Play a puzzle. Send a puzzle's id, `daily` for today's puzzle (in UTC), or `next`
+            for a puzzle near your rating. `next` gives the same puzzle until you have solved or failed
+            it. A puzzle's game is always of the variant `seahaven`, with `coach` and `autoplay` on.
+        coach: {type: boolean, description: 'True to turn the coach on. The game''s `verdict` then says,
+            in every response to its player, whether the game can still be won. This counts as one hint,
+            so the game cannot get onto a leaderboard. The coach cannot be turned off again.'}
+        resume: {type: boolean, description: 'True to get your unfinished game of this `deal`, `daily`
+            or `puzzle` back, and to start a new game only if you have none. It requires one of those
+            three fields. A game is resumed only if it has the same variant, `rules` and `coach` as this
+            request, and every `metadata` pair that you send. If several games match, you get your first
+            try (the first game of that deal in which you made a move or took a hint), or else the newest.
+            With `daily`, an unfinished first try is resumed even if its `rules`, `coach` or `metadata`
+            differ. Imported games, games in a race, and puzzles already solved or failed are never resumed.
+            If several such requests arrive at once, they all get the same game.'}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token. False if left out.'}
+        metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels for the game,
+            as keys with string values. History and leaderboards can be filtered by these labels.'}
       additionalProperties: false
     Step:
       description: |-
-        One card's trip, for animation.
+        One card going from one place to another, so that a front-end can animate a move.
 
-        A run travels a card at a time, through the empty cells and any empty columns that take its
-        cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
-        first, so take a step's card by its name and not from the end of its column.
+        When several cards move together as a run, the steps move them one at a time, by way of the
+        empty cells and any empty columns that can take them. In `relaxed_seahaven`, each card of the
+        run instead goes straight to the new column, highest card first. A step's card may then not be
+        the last of its column, so find the card by its name.
       type: object
       properties:
         card: {type: string, description: The card that travels., pattern: '^[A2-9TJQK][CDHS]$'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where it
-            starts.}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where it ends.}
-        auto: {type: boolean, description: 'Autoplay made this step, or it takes such a step back.'}
+        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: The place
+            that the card leaves.}
+        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: The place where
+            the card arrives.}
+        auto: {type: boolean, description: 'True if the `autoplay` rule made this step, or if this step
+            undoes such a step.'}
       required: [auto, card, from, to]
     NewGame:
-      description: A game just dealt.
+      description: A game that has just been dealt or resumed, with its starting position.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable.}
+        id: {type: string, description: 'The game''s id, which is opaque and cannot be guessed.'}
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: The deal number; null for a game from a position or a board.
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The deal number. Null for a game that began from a position, a text board or a
+            puzzle.
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if the game was made as a daily.
+          description: If the game was started as a daily deal, the date of that deal. Otherwise null.
         race:
           type: [string, 'null']
-          description: The id of the race that it was dealt in, if any.
+          description: The id of the race that the game belongs to. Null if it is in no race.
         puzzle:
           oneOf:
           - {$ref: '#/components/schemas/PuzzleTry'}
           - {type: 'null'}
-          description: Null unless it began from a puzzle.
+          description: The puzzle that the game began from, and the player's result. Null for any other
+            game.
         winnable:
           type: [boolean, 'null']
-          description: Whether its deal can be won; null without a deal number.
+          description: Whether the game's deal can be won from its start, whatever has been played since.
+            Null if the game has no deal number.
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
+          description: The difficulty of the game's deal. Null if the game has no deal number, if the
+            deal cannot be won, or if the variant is not `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
-        coach: {type: boolean, description: The coach is on.}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
-            Statistics also leave out games with no `deal`, and those in which no move was made.'}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
-            else's game.}
+        coach: {type: boolean, description: True if the coach is on. The game's `verdict` then tells its
+            player whether the game can still be won.}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token.'}
+        imported: {type: boolean, description: True if the game was imported from a record. An imported
+            game never gets onto a leaderboard.}
+        counted: {type: boolean, description: 'False if the game was imported without `counted=true`,
+            which keeps it out of statistics. True for every other game. Even when this is true, statistics
+            leave out a game that has no `deal`, or in which no move was made.'}
+        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels for the game. The
+            field is absent when you read someone else's game.}
         player: {$ref: '#/components/schemas/Player'}
-        status: {$ref: '#/components/schemas/Status', description: '`won` and `resigned` are final.'}
-        version: {type: integer, description: '0 at the deal, and 1 more for each move, undo, redo, restart
-            and resignation.'}
-        stuck: {type: boolean, description: 'Playing, with no legal move but useless ones. Undo and restart
-            still work.'}
-        can_undo: {type: boolean, description: False once finished.}
-        can_redo: {type: boolean, description: False once finished.}
-        ranked: {type: boolean, description: 'The game is on its deal''s leaderboard, or would be if it
-            were won from here.'}
+        status: {$ref: '#/components/schemas/Status', description: Whether the game is still being played.
+            `won` and `resigned` are final.}
+        version: {type: integer, description: 'Starts at 0 when the game is dealt, and goes up by 1 with
+            each move, undo, redo, restart and resignation.'}
+        stuck: {type: boolean, description: 'True if the game is still being played but has no useful
+            legal move. Moving a card from cell to cell, or a lone King to another empty column, is not
+            useful. Undo and restart still work.'}
+        can_undo: {type: boolean, description: Whether there is a move to undo. Always false once the
+            game is finished.}
+        can_redo: {type: boolean, description: Whether there is an undone move to redo. Always false once
+            the game is finished.}
+        ranked: {type: boolean, description: 'True if the game is on its deal''s leaderboard, or would
+            get there if it were won from here. Only a first try that is won without a hint gets there.
+            A player''s first try at a deal is the first game of that deal in which they made a move or
+            took a hint.'}
         counts: {$ref: '#/components/schemas/Counts'}
         created_at: {type: string, format: date-time, description: When the game was dealt.}
-        updated_at: {type: string, format: date-time, description: 'When it was last played, hinted or
-            patched.'}
+        updated_at: {type: string, format: date-time, description: 'When the game last had an action such
+            as a move, a hint or a `PATCH`.'}
         finished_at:
           type: [string, 'null']
           format: date-time
-          description: When it was won or resigned.
+          description: When the game was won or resigned. Null while it is being played.
         verdict:
           oneOf:
           - {$ref: '#/components/schemas/Verdict'}
           - {type: 'null'}
-          description: Whether the position can be won. Null unless the game is coached, and is your own.
+          description: Whether the current position can be won. It is `unknown` if the solver reached
+            its search limit before it could tell. Null unless the game is your own and has `coach` on.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
-          description: Every legal move, with each empty cell and column as an entry of its own. Empty
-            once the game is finished.
+          description: Every legal move. If a card can go to several empty cells or columns, each of those
+            moves is listed. The list is empty once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
-        start: {$ref: '#/components/schemas/Position', description: The untouched layout.}
+        start: {$ref: '#/components/schemas/Position', description: 'The starting position, before any
+            card moved automatically.'}
         steps:
           type: array
-          description: The opening autoplay, which leads from `start` to `position`. Empty for a game
-            that was there already and has been played since.
+          description: The automatic moves to the foundations that followed the deal, which lead from
+            `start` to `position`. The list is empty if the request returned an existing game that has
+            been played since it was dealt.
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, start, status,
@@ -8095,68 +8503,83 @@ components:
       description: A game without its position and legal moves.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable.}
+        id: {type: string, description: 'The game''s id, which is opaque and cannot be guessed.'}
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: The deal number; null for a game from a position or a board.
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The deal number. Null for a game that began from a position, a text board or a
+            puzzle.
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if the game was made as a daily.
+          description: If the game was started as a daily deal, the date of that deal. Otherwise null.
         race:
           type: [string, 'null']
-          description: The id of the race that it was dealt in, if any.
+          description: The id of the race that the game belongs to. Null if it is in no race.
         puzzle:
           oneOf:
           - {$ref: '#/components/schemas/PuzzleTry'}
           - {type: 'null'}
-          description: Null unless it began from a puzzle.
+          description: The puzzle that the game began from, and the player's result. Null for any other
+            game.
         winnable:
           type: [boolean, 'null']
-          description: Whether its deal can be won; null without a deal number.
+          description: Whether the game's deal can be won from its start, whatever has been played since.
+            Null if the game has no deal number.
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
+          description: The difficulty of the game's deal. Null if the game has no deal number, if the
+            deal cannot be won, or if the variant is not `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
-        coach: {type: boolean, description: The coach is on.}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
-            Statistics also leave out games with no `deal`, and those in which no move was made.'}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
-            else's game.}
+        coach: {type: boolean, description: True if the coach is on. The game's `verdict` then tells its
+            player whether the game can still be won.}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token.'}
+        imported: {type: boolean, description: True if the game was imported from a record. An imported
+            game never gets onto a leaderboard.}
+        counted: {type: boolean, description: 'False if the game was imported without `counted=true`,
+            which keeps it out of statistics. True for every other game. Even when this is true, statistics
+            leave out a game that has no `deal`, or in which no move was made.'}
+        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels for the game. The
+            field is absent when you read someone else's game.}
         player: {$ref: '#/components/schemas/Player'}
-        status: {$ref: '#/components/schemas/Status', description: '`won` and `resigned` are final.'}
-        version: {type: integer, description: '0 at the deal, and 1 more for each move, undo, redo, restart
-            and resignation.'}
-        stuck: {type: boolean, description: 'Playing, with no legal move but useless ones. Undo and restart
-            still work.'}
-        can_undo: {type: boolean, description: False once finished.}
-        can_redo: {type: boolean, description: False once finished.}
-        ranked: {type: boolean, description: 'The game is on its deal''s leaderboard, or would be if it
-            were won from here.'}
+        status: {$ref: '#/components/schemas/Status', description: Whether the game is still being played.
+            `won` and `resigned` are final.}
+        version: {type: integer, description: 'Starts at 0 when the game is dealt, and goes up by 1 with
+            each move, undo, redo, restart and resignation.'}
+        stuck: {type: boolean, description: 'True if the game is still being played but has no useful
+            legal move. Moving a card from cell to cell, or a lone King to another empty column, is not
+            useful. Undo and restart still work.'}
+        can_undo: {type: boolean, description: Whether there is a move to undo. Always false once the
+            game is finished.}
+        can_redo: {type: boolean, description: Whether there is an undone move to redo. Always false once
+            the game is finished.}
+        ranked: {type: boolean, description: 'True if the game is on its deal''s leaderboard, or would
+            get there if it were won from here. Only a first try that is won without a hint gets there.
+            A player''s first try at a deal is the first game of that deal in which they made a move or
+            took a hint.'}
         counts: {$ref: '#/components/schemas/Counts'}
         created_at: {type: string, format: date-time, description: When the game was dealt.}
-        updated_at: {type: string, format: date-time, description: 'When it was last played, hinted or
-            patched.'}
+        updated_at: {type: string, format: date-time, description: 'When the game last had an action such
+            as a move, a hint or a `PATCH`.'}
         finished_at:
           type: [string, 'null']
           format: date-time
-          description: When it was won or resigned.
+          description: When the game was won or resigned. Null while it is being played.
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, player, public, puzzle, race, ranked, rules, status, stuck, updated_at, variant,
         version, winnable]
     GamePage:
-      description: A page of history.
+      description: A page of a list of games.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The games.
@@ -8170,206 +8593,252 @@ components:
         type: [string, 'null']
         maxLength: 500
     UpdateGameRequest:
-      description: What to change. The rest stays.
+      description: What to change about a game. A field that is left out stays as it is.
       type: object
       properties:
-        coach: {type: boolean, description: 'True to have `verdict` in every answer. It counts as one
-            hint, so the game does not rank, and it cannot be turned off again.'}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        metadata: {$ref: '#/components/schemas/MetadataChanges', description: Merged into the game's metadata.
-            Null removes a key.}
+        coach: {type: boolean, description: 'True to turn the coach on. The game''s `verdict` then says,
+            in every response to its player, whether the game can still be won. This counts as one hint,
+            so the game cannot get onto a leaderboard. The coach cannot be turned off again.'}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token.'}
+        metadata: {$ref: '#/components/schemas/MetadataChanges', description: 'Changes to the game''s
+            metadata. A key with a string is set, a key with null is removed, and the keys that you leave
+            out stay as they are.'}
       additionalProperties: false
     PlayMoveRequest:
       description: A move to make in a game.
       type: object
       properties:
-        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The version that you
-            last saw. If the game is at another, nothing happens and the answer is `stale_version`.'}
-        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
-            It may be left out with `from`, and is then that place''s playable card, or the head of its
-            last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
-            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
-            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
-            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
-            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
-            an empty column before a cell, and a card that already lies on one that takes it tries a cell
-            before the other such card.'}
-        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
-            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
-            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
-        from: {type: string, description: The place where the card must be. Checked if present.}
-        count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
-            if present.}
+        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The game''s `version`
+            as you last saw it. If the game is now at another version, nothing is changed and you get
+            the error `stale_version`. If left out, no check is made.'}
+        card: {type: string, description: 'The card to move, written like `TH`, `10h` or `10♥`. To move
+            a run (a descending sequence of cards at the end of a column), name its highest card. If you
+            send `from`, you may leave `card` out. The playable card of that place then moves, or with
+            `count`, the last `count` cards of that place.'}
+        to: {type: string, description: 'Where the card should go. Send a place: `column:0` up to the
+            variant''s last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written
+            as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send
+            the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that
+            takes the card, where `column` prefers building on a card to using an empty column. If you
+            leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation,
+            a card to build on, a cell and an empty column, in that order, and never makes a useless move
+            such as from cell to cell. There are two exceptions to that order. A King tries an empty column
+            before a cell. In FreeCell, a card that is already built on one card tries a cell before the
+            other card that it could be built on.'}
+        text: {type: string, description: 'The move as a person would type it, in at most 100 characters.
+            Send it instead of `card` and `to`. It is a card, optionally followed by any destination that
+            the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two.
+            For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`.'}
+        from: {type: string, description: 'The place that the card moves from, such as `column:6`. It
+            is optional. If you send it and the card is somewhere else, the move is refused.'}
+        count: {x-minimum: 1, x-maximum: 13, type: integer, description: 'How many cards move. It is optional.
+            If you send it and the move would take another number of cards, the move is refused.'}
       additionalProperties: false
     PlayedGame:
-      description: A game just played.
+      description: A game after an action such as a move or an undo, with the cards that moved.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable.}
+        id: {type: string, description: 'The game''s id, which is opaque and cannot be guessed.'}
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: The deal number; null for a game from a position or a board.
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The deal number. Null for a game that began from a position, a text board or a
+            puzzle.
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if the game was made as a daily.
+          description: If the game was started as a daily deal, the date of that deal. Otherwise null.
         race:
           type: [string, 'null']
-          description: The id of the race that it was dealt in, if any.
+          description: The id of the race that the game belongs to. Null if it is in no race.
         puzzle:
           oneOf:
           - {$ref: '#/components/schemas/PuzzleTry'}
           - {type: 'null'}
-          description: Null unless it began from a puzzle.
+          description: The puzzle that the game began from, and the player's result. Null for any other
+            game.
         winnable:
           type: [boolean, 'null']
-          description: Whether its deal can be won; null without a deal number.
+          description: Whether the game's deal can be won from its start, whatever has been played since.
+            Null if the game has no deal number.
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`.
+          description: The difficulty of the game's deal. Null if the game has no deal number, if the
+            deal cannot be won, or if the variant is not `seahaven`.
         rules: {$ref: '#/components/schemas/Rules'}
-        coach: {type: boolean, description: The coach is on.}
-        public: {type: boolean, description: 'Anyone who has the id may watch the game, without a token.'}
-        imported: {type: boolean, description: The game came from a record. It never ranks.}
-        counted: {type: boolean, description: 'False only for an import that was not made with `counted=true`.
-            Statistics also leave out games with no `deal`, and those in which no move was made.'}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels. Absent from someone
-            else's game.}
+        coach: {type: boolean, description: True if the coach is on. The game's `verdict` then tells its
+            player whether the game can still be won.}
+        public: {type: boolean, description: 'If true, anyone who has the game''s id may watch the game,
+            without a token.'}
+        imported: {type: boolean, description: True if the game was imported from a record. An imported
+            game never gets onto a leaderboard.}
+        counted: {type: boolean, description: 'False if the game was imported without `counted=true`,
+            which keeps it out of statistics. True for every other game. Even when this is true, statistics
+            leave out a game that has no `deal`, or in which no move was made.'}
+        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels for the game. The
+            field is absent when you read someone else's game.}
         player: {$ref: '#/components/schemas/Player'}
-        status: {$ref: '#/components/schemas/Status', description: '`won` and `resigned` are final.'}
-        version: {type: integer, description: '0 at the deal, and 1 more for each move, undo, redo, restart
-            and resignation.'}
-        stuck: {type: boolean, description: 'Playing, with no legal move but useless ones. Undo and restart
-            still work.'}
-        can_undo: {type: boolean, description: False once finished.}
-        can_redo: {type: boolean, description: False once finished.}
-        ranked: {type: boolean, description: 'The game is on its deal''s leaderboard, or would be if it
-            were won from here.'}
+        status: {$ref: '#/components/schemas/Status', description: Whether the game is still being played.
+            `won` and `resigned` are final.}
+        version: {type: integer, description: 'Starts at 0 when the game is dealt, and goes up by 1 with
+            each move, undo, redo, restart and resignation.'}
+        stuck: {type: boolean, description: 'True if the game is still being played but has no useful
+            legal move. Moving a card from cell to cell, or a lone King to another empty column, is not
+            useful. Undo and restart still work.'}
+        can_undo: {type: boolean, description: Whether there is a move to undo. Always false once the
+            game is finished.}
+        can_redo: {type: boolean, description: Whether there is an undone move to redo. Always false once
+            the game is finished.}
+        ranked: {type: boolean, description: 'True if the game is on its deal''s leaderboard, or would
+            get there if it were won from here. Only a first try that is won without a hint gets there.
+            A player''s first try at a deal is the first game of that deal in which they made a move or
+            took a hint.'}
         counts: {$ref: '#/components/schemas/Counts'}
         created_at: {type: string, format: date-time, description: When the game was dealt.}
-        updated_at: {type: string, format: date-time, description: 'When it was last played, hinted or
-            patched.'}
+        updated_at: {type: string, format: date-time, description: 'When the game last had an action such
+            as a move, a hint or a `PATCH`.'}
         finished_at:
           type: [string, 'null']
           format: date-time
-          description: When it was won or resigned.
+          description: When the game was won or resigned. Null while it is being played.
         verdict:
           oneOf:
           - {$ref: '#/components/schemas/Verdict'}
           - {type: 'null'}
-          description: Whether the position can be won. Null unless the game is coached, and is your own.
+          description: Whether the current position can be won. It is `unknown` if the solver reached
+            its search limit before it could tell. Null unless the game is your own and has `coach` on.
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
-          description: Every legal move, with each empty cell and column as an entry of its own. Empty
-            once the game is finished.
+          description: Every legal move. If a card can go to several empty cells or columns, each of those
+            moves is listed. The list is empty once the game is finished.
           items: {$ref: '#/components/schemas/Move'}
         steps:
           type: array
-          description: What moved, in order. An undo gives its move's steps backwards, but in `relaxed_seahaven`
-            a run still goes highest card first. A restart gives none, so after one draw `position` afresh.
+          description: Each card that moved, in order, for animation. An undo gives the steps of the undone
+            move backwards, except that in `relaxed_seahaven` cards that moved together still go highest
+            card first. A restart gives no steps, so after a restart redraw the board from `position`.
           items: {$ref: '#/components/schemas/Step'}
       required: [can_redo, can_undo, coach, counted, counts, created_at, daily, deal, difficulty, finished_at,
         id, imported, legal_moves, player, position, public, puzzle, race, ranked, rules, status, steps,
         stuck, updated_at, variant, verdict, version, winnable]
     VersionRequest:
-      description: Guards against acting on a game that has moved on.
+      description: An optional check that the game has not changed since you last saw it.
       type: object
       properties:
-        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The version that you
-            last saw. If the game is at another, nothing happens and the answer is `stale_version`.'}
+        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The game''s `version`
+            as you last saw it. If the game is now at another version, nothing is changed and you get
+            the error `stale_version`. If left out, no check is made.'}
       additionalProperties: false
     ActionType:
       type: string
       enum: [move, undo, redo, restart, resign]
     Action:
-      description: 'A move, or `{"type": "undo"}` and the like, which takes no other field.'
+      description: |-
+        A move, or another action such as `{"type": "undo"}`.
+
+        An action that is not a move takes no field other than `type`.
       type: object
       properties:
-        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
-            It may be left out with `from`, and is then that place''s playable card, or the head of its
-            last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
-            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
-            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
-            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
-            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
-            an empty column before a cell, and a card that already lies on one that takes it tries a cell
-            before the other such card.'}
-        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
-            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
-            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
-        from: {type: string, description: The place where the card must be. Checked if present.}
-        count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
-            if present.}
-        type: {$ref: '#/components/schemas/ActionType', description: '`move` if left out.'}
+        card: {type: string, description: 'The card to move, written like `TH`, `10h` or `10♥`. To move
+            a run (a descending sequence of cards at the end of a column), name its highest card. If you
+            send `from`, you may leave `card` out. The playable card of that place then moves, or with
+            `count`, the last `count` cards of that place.'}
+        to: {type: string, description: 'Where the card should go. Send a place: `column:0` up to the
+            variant''s last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written
+            as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send
+            the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that
+            takes the card, where `column` prefers building on a card to using an empty column. If you
+            leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation,
+            a card to build on, a cell and an empty column, in that order, and never makes a useless move
+            such as from cell to cell. There are two exceptions to that order. A King tries an empty column
+            before a cell. In FreeCell, a card that is already built on one card tries a cell before the
+            other card that it could be built on.'}
+        text: {type: string, description: 'The move as a person would type it, in at most 100 characters.
+            Send it instead of `card` and `to`. It is a card, optionally followed by any destination that
+            the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two.
+            For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`.'}
+        from: {type: string, description: 'The place that the card moves from, such as `column:6`. It
+            is optional. If you send it and the card is somewhere else, the move is refused.'}
+        count: {x-minimum: 1, x-maximum: 13, type: integer, description: 'How many cards move. It is optional.
+            If you send it and the move would take another number of cards, the move is refused.'}
+        type: {$ref: '#/components/schemas/ActionType', description: Which action to take. `move` if left
+            out.}
       additionalProperties: false
     BatchRequest:
-      description: Actions to apply, all or none.
+      description: Actions to apply together. If any action is refused, none is applied.
       type: object
       properties:
-        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The version that you
-            last saw. If the game is at another, nothing happens and the answer is `stale_version`.'}
+        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: 'The game''s `version`
+            as you last saw it. If the game is now at another version, nothing is changed and you get
+            the error `stale_version`. If left out, no check is made.'}
         actions:
           type: array
           maxItems: 1000
-          description: In order.
+          description: The actions, in the order in which to apply them.
           items: {$ref: '#/components/schemas/Action'}
       required: [actions]
       additionalProperties: false
     LineMove:
-      description: A move on a game's current line.
+      description: |-
+        A move on a game's current line.
+
+        The current line is the moves that lead from the start to the current position, without undone
+        ones.
       type: object
       properties:
-        number: {type: integer, description: 'Its place on the line, from 1.'}
-        version: {type: integer, description: The version that it made. The position after it is in that
-            event.}
-        at: {type: string, format: date-time, description: When it was made.}
+        number: {type: integer, description: 'The move''s place among the game''s moves, counting from
+            1 and leaving out undone moves.'}
+        version: {type: integer, description: The game's `version` just after this move was first made.
+            The event with that version has the position after the move.}
+        at: {type: string, format: date-time, description: When the move was made.}
         move: {$ref: '#/components/schemas/Move'}
       required: [at, move, number, version]
     LinePage:
-      description: A page of the current line.
+      description: A page of the moves that lead to a game's current position, without undone moves.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The moves, in order.
           items: {$ref: '#/components/schemas/LineMove'}
       required: [items, next_cursor]
     Event:
-      description: An entry in a game's log. It never changes.
+      description: An entry in a game's log, such as the deal, a move or an undo. It never changes.
       type: object
       properties:
-        version: {type: integer, description: The game's version after it.}
+        version: {type: integer, description: The game's `version` after this event. The deal is version
+            0.}
         type: {type: string, description: 'What happened. So far one of `deal`, `move`, `undo`, `redo`,
             `restart`, `resign`; more may come.'}
         move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: The move, in an event of type `move`.
+          description: The move that was made. Null unless `type` is `move`.
         steps:
           type: array
-          description: What moved. For the deal, the opening autoplay.
+          description: Each card that moved, in order. For the event of type `deal`, these are the automatic
+            moves to the foundations that followed the deal.
           items: {$ref: '#/components/schemas/Step'}
-        position: {$ref: '#/components/schemas/Position', description: The position after it.}
-        at: {type: string, format: date-time, description: When it happened.}
+        position: {$ref: '#/components/schemas/Position', description: The position after this event.}
+        at: {type: string, format: date-time, description: When the event happened.}
       required: [at, move, position, steps, type, version]
     EventPage:
-      description: A page of the log.
+      description: A page of a game's log of events.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The events, in order.
@@ -8379,15 +8848,17 @@ components:
       type: string
       enum: [last]
     Change:
-      description: What to do to your copy. Skip a `type` that you do not know.
+      description: A change to apply to your own copy of the games. Skip any unknown `type`.
       type: object
       properties:
-        type: {type: string, description: 'Store the game, drop it, or drop all the player''s games. Only
-            a key on its own gets the last. So far one of `game`, `game_deleted`, `player_erased`; more
-            may come.'}
-        id: {type: string, description: 'The game''s id, or with `player_erased` the player''s.'}
-        game: {$ref: '#/components/schemas/GameSummary', description: 'With the type `game`: the game
-            as it stands now.'}
+        type: {type: string, description: 'What to do. For `game`, store the game. For `game_deleted`,
+            drop the game. For `player_erased`, drop all of that player''s games. Only an application''s
+            key sent without `Seahaven-Player` gets `player_erased`. So far one of `game`, `game_deleted`,
+            `player_erased`; more may come.'}
+        id: {type: string, description: 'The game''s id. If `type` is `player_erased`, this is the player''s
+            id instead.'}
+        game: {$ref: '#/components/schemas/GameSummary', description: The game as it stands now. Present
+            only if `type` is `game`.}
       required: [id, type]
     ChangePage:
       description: A page of the change feed.
@@ -8397,47 +8868,58 @@ components:
           type: array
           description: The changes, oldest first. Apply them in order.
           items: {$ref: '#/components/schemas/Change'}
-        cursor: {type: string, description: 'Keep it, and send it as `cursor` next time. It never expires.'}
-        has_more: {type: boolean, description: 'More changes are there already, so ask again at once.'}
+        cursor: {type: string, description: 'Store this value, and send it as `cursor` to get later changes.
+            It never expires.'}
+        has_more: {type: boolean, description: 'True if more changes are already waiting. In that case,
+            ask again at once.'}
       required: [cursor, has_more, items]
     MoveRequest:
       description: A move as a player asks for it.
       type: object
       properties:
-        card: {type: string, description: 'The card, or a run''s highest. `TH`, `10h` and `10♥` all do.
-            It may be left out with `from`, and is then that place''s playable card, or the head of its
-            last `count` cards.'}
-        to: {type: string, description: 'A place (`column:0` to the variant''s last column, `cell:0` to
-            `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or
-            `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where
-            `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a
-            card to lie on, else a cell, else an empty column, and never a useless move. A King tries
-            an empty column before a cell, and a card that already lies on one that takes it tries a cell
-            before the other such card.'}
-        text: {type: string, description: 'In place of `card` and `to`: a card, then perhaps anything
-            that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C
-            to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters.'}
-        from: {type: string, description: The place where the card must be. Checked if present.}
-        count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards must move. Checked
-            if present.}
+        card: {type: string, description: 'The card to move, written like `TH`, `10h` or `10♥`. To move
+            a run (a descending sequence of cards at the end of a column), name its highest card. If you
+            send `from`, you may leave `card` out. The playable card of that place then moves, or with
+            `count`, the last `count` cards of that place.'}
+        to: {type: string, description: 'Where the card should go. Send a place: `column:0` up to the
+            variant''s last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written
+            as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send
+            the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that
+            takes the card, where `column` prefers building on a card to using an empty column. If you
+            leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation,
+            a card to build on, a cell and an empty column, in that order, and never makes a useless move
+            such as from cell to cell. There are two exceptions to that order. A King tries an empty column
+            before a cell. In FreeCell, a card that is already built on one card tries a cell before the
+            other card that it could be built on.'}
+        text: {type: string, description: 'The move as a person would type it, in at most 100 characters.
+            Send it instead of `card` and `to`. It is a card, optionally followed by any destination that
+            the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two.
+            For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`.'}
+        from: {type: string, description: 'The place that the card moves from, such as `column:6`. It
+            is optional. If you send it and the card is somewhere else, the move is refused.'}
+        count: {x-minimum: 1, x-maximum: 13, type: integer, description: 'How many cards move. It is optional.
+            If you send it and the move would take another number of cards, the move is refused.'}
       additionalProperties: false
     ValidateRequest:
-      description: Exactly one of `deal`, `position` and `board`, and moves to make from there.
+      description: A start, and moves to make from it. Send exactly one of `deal`, `position` and `board`.
       type: object
       properties:
-        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
-            A `board`, or a `position` that names no variant, is read as this one, and one that names
-            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game to play. A
+            `board`, or a `position` with no `variant` of its own, is read as this variant. A position
+            that names a different variant is refused. If this field is left out, the variant is the one
+            that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
-            to 8589934591 are Microsoft's, and may be typed as `ms617`.
-        position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
-            once.}
-        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
-            or as JSON.'}
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Forms
+            such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get
+            PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are
+            those of Microsoft FreeCell, and may also be written like `ms617`.
+        position: {$ref: '#/components/schemas/Position', description: The position to start from. It
+            must hold each of the 52 cards exactly once.}
+        board: {type: string, description: 'The position to start from, as text. The text may have one
+            column on each line, as `board.txt` does, or show the cards in rows as they lie on the table,
+            or be JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         moves:
           type: array
@@ -8446,55 +8928,66 @@ components:
           items: {$ref: '#/components/schemas/MoveRequest'}
       additionalProperties: false
     Validation:
-      description: Where the moves led.
+      description: The position that the request's moves led to.
       type: object
       properties:
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
-          description: Every legal move from there.
+          description: Every legal move in `position`.
           items: {$ref: '#/components/schemas/Move'}
         steps:
           type: array
-          description: Every step from the start, the opening autoplay first.
+          description: Each card that moved, in order, beginning with any automatic moves that came before
+            your first move.
           items: {$ref: '#/components/schemas/Step'}
-        won: {type: boolean, description: All 52 cards are on the foundations.}
+        won: {type: boolean, description: True if all 52 cards are on the foundations.}
       required: [legal_moves, position, steps, won]
     SolveRequest:
-      description: Exactly one of `deal`, `position` and `board`.
+      description: What to solve. Send exactly one of `deal`, `position` and `board`.
       type: object
       properties:
-        variant: {$ref: '#/components/schemas/Variant', description: 'The game of the family to play.
-            A `board`, or a `position` that names no variant, is read as this one, and one that names
-            another is refused. If left out, it is the one that the position names, or else `seahaven`.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game to play. A
+            `board`, or a `position` with no `variant` of its own, is read as this variant. A position
+            that names a different variant is refused. If this field is left out, the variant is the one
+            that the position names, or else `seahaven`.'}
         deal:
           type: [string, integer]
           minimum: 1
-          description: A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and
-            `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1
-            to 8589934591 are Microsoft's, and may be typed as `ms617`.
-        position: {$ref: '#/components/schemas/Position', description: Any position that holds each card
-            once.}
-        board: {type: string, description: 'A position as text: in columns as `board.txt` has it, in rows,
-            or as JSON.'}
+          description: A deal number from 1 to 99999999999999999999, as a string or an integer. Forms
+            such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get
+            PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are
+            those of Microsoft FreeCell, and may also be written like `ms617`.
+        position: {$ref: '#/components/schemas/Position', description: The position to start from. It
+            must hold each of the 52 cards exactly once.}
+        board: {type: string, description: 'The position to start from, as text. The text may have one
+            column on each line, as `board.txt` does, or show the cards in rows as they lie on the table,
+            or be JSON.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
-        shortest: {type: boolean, description: 'Ask for a solution that takes exactly par. If the budget
-            runs out, the solution is an ordinary one. False if left out.'}
+        shortest: {type: boolean, description: 'True to ask for a solution with the fewest possible card
+            moves (par). A card move is one card going from one place to another, automatic moves included.
+            If the solver reaches its search limit first, you get a solution that may be longer, and the
+            response''s `shortest` is false. False if left out.'}
       additionalProperties: false
     SolveResult:
-      description: The truth about a start.
+      description: Whether a deal or a position can be won, and how.
       type: object
       properties:
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the start can be won.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the deal or position can
+            be won. It is `unknown` if the solver reached its search limit before it could tell.}
         solution:
           type: [array, 'null']
-          description: Moves that win a game begun from this start under these rules. They fit one batch.
-            Null unless the verdict is `winnable`.
+          description: Moves that win a game begun from the request's deal or position, under the request's
+            `rules`. They are few enough to send as the `actions` of one batch. Null unless `verdict`
+            is `winnable`.
           items: {$ref: '#/components/schemas/Move'}
         card_moves:
           type: [integer, 'null']
-          description: The `counts.card_moves` of a game won by the solution.
-        shortest: {type: boolean, description: It is proved that no win takes fewer card moves.}
+          description: How many card moves the solution takes, as in a game's `counts.card_moves`. A card
+            move is one card going from one place to another, automatic moves included. Null if there
+            is no solution.
+        shortest: {type: boolean, description: True if the solver proved that no win takes fewer card
+            moves than `solution`.}
       required: [card_moves, shortest, solution, verdict]
     AnalysedMove:
       description: A move that was made, and what it cost.
@@ -8502,22 +8995,28 @@ components:
       properties:
         move: {$ref: '#/components/schemas/Move'}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
-            it.}
+            this move. It is `unknown` if the solver reached its search limit before it could tell.}
         to_go:
           type: [integer, 'null']
-          description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof. It is always null in FreeCell.
+          description: The fewest card moves still needed to win, after this move and the automatic moves
+            that follow it. A card move is one card going from one place to another, automatic moves included.
+            Null if the game cannot then be won, or if the solver reached its search limit before it proved
+            the number. Always null in FreeCell.
         wasted:
           type: [integer, 'null']
-          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
-            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
-        number: {type: integer, description: 'Its place in the line, from 1.'}
+          description: How many card moves this move adds to the shortest possible win, so the best moves
+            waste 0. A card move is one card going from one place to another, automatic moves included.
+            For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1
+            + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game,
+            these numbers add up to `card_moves` minus `par`.
+        number: {type: integer, description: 'The move''s place among the analysed moves, counting from
+            1.'}
         best:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: 'A move in its place that wastes nothing: itself if `wasted` is 0. Null if none
-            is known.'
+          description: A move that could have been made instead and lies on a shortest win. If `wasted`
+            is 0, this is the move that was made. Null if no such move is known.
       required: [best, move, number, to_go, verdict, wasted]
     NextMove:
       description: A legal move, and how far from a win it leads.
@@ -8525,255 +9024,318 @@ components:
       properties:
         move: {$ref: '#/components/schemas/Move'}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
-            it.}
+            this move. It is `unknown` if the solver reached its search limit before it could tell.}
         to_go:
           type: [integer, 'null']
-          description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof. It is always null in FreeCell.
+          description: The fewest card moves still needed to win, after this move and the automatic moves
+            that follow it. A card move is one card going from one place to another, automatic moves included.
+            Null if the game cannot then be won, or if the solver reached its search limit before it proved
+            the number. Always null in FreeCell.
         wasted:
           type: [integer, 'null']
-          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
-            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
+          description: How many card moves this move adds to the shortest possible win, so the best moves
+            waste 0. A card move is one card going from one place to another, automatic moves included.
+            For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1
+            + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game,
+            these numbers add up to `card_moves` minus `par`.
       required: [move, to_go, verdict, wasted]
     Analysis:
-      description: Exact figures for a line of moves. A budget that runs out costs figures before verdicts.
+      description: |-
+        The solver's exact judgement of each move in a sequence.
+
+        The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+        `par` and `to_go` become null before any verdict becomes `unknown`.
       type: object
       properties:
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the start can be won.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the starting position can
+            be won. It is `unknown` if the solver reached its search limit before it could tell.}
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof. In FreeCell no proof is tried here, and it is null.
+          description: The fewest card moves that win from the start. A card move is one card going from
+            one place to another, automatic moves included. Null if the start cannot be won, or if the
+            solver reached its search limit before it proved the number. Always null in FreeCell, where
+            an analysis does not try to work out par.
         line:
           type: array
-          description: Each move, in order.
+          description: The analysis of each move that you sent, in order.
           items: {$ref: '#/components/schemas/AnalysedMove'}
         next:
           type: array
-          description: Every legal move of the last position.
+          description: The analysis of every legal move in the position that the moves led to.
           items: {$ref: '#/components/schemas/NextMove'}
       required: [line, next, par, verdict]
     Explanation:
       description: Why a position can be won, or cannot.
       type: object
       properties:
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether it can be won.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the position can be won.
+            It is `unknown` if the solver reached its search limit before it could tell.}
         text: {type: string, description: 'One to three sentences of plain English, which a beginner can
-            check on the board. They name the plan''s first move, or say why a card can never go home.'}
+            check on the board. For a winnable position they name the first move of `plan`. For a lost
+            position they say why a card can never reach its foundation.'}
         plan:
           type: [array, 'null']
-          description: A shortest win, up to the first move after which more cards are home. In FreeCell,
-            or if the budget does not allow that proof, it is another win's. Following one plan after
-            another, each to its end, wins. Null unless it can be won, and is not yet.
+          description: The first moves of a shortest win, up to and including the first move that gets
+            more cards onto the foundations. In FreeCell, or if the solver reached its search limit before
+            it proved which win is shortest, the moves come from a win that may be longer. If you play
+            each plan to its end and then ask for the next plan, you win the game. Null if the position
+            is already won, or if `verdict` is not `winnable`.
           items: {$ref: '#/components/schemas/Move'}
         frozen:
           type: [array, 'null']
-          description: The cards that no line of play ever takes from where they lie, but to swap one
-            cell or empty column for another. Null unless it is lost, or if the budget ran out.
+          description: 'In a lost position, the cards that are stuck for good: no sequence of legal moves
+            takes them from where they lie. Moving from one cell to another, or from one otherwise empty
+            column to another, does not count. Null if the position is not lost, or if the solver reached
+            its search limit.'
           items: {type: string}
         most_home:
           type: [integer, 'null']
-          description: The most cards that any line gets home, with those that are there. Null if `frozen`
-            is.
+          description: In a lost position, the most cards that any sequence of moves can get onto the
+            foundations, including the cards already there. Null whenever `frozen` is null.
         needed:
           type: [string, 'null']
-          description: The card that the text is about, which the plan digs for or which can never go
-            home. In the rare lost position where each card goes home in some line, it is one that is
-            due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and `blocker`
-            are the cards that the lesson names.
+          description: The card that `text` is about. In a winnable position, it is the card that `plan`
+            works to uncover. In a lost position, it is a card that can never reach its foundation. Rarely,
+            each card of a lost position can reach its foundation, though no one sequence of moves gets
+            them all there. Then it is a card that a foundation needs next. Null if the game is won, or
+            if the solver reached its search limit. When the hint or review also has a `lesson`, `needed`
+            and `blocker` are the cards that the lesson names.
         blocker:
           type: [string, 'null']
-          description: The frozen card that keeps `needed` in. Null if there is none.
+          description: The card, one of those in `frozen`, that keeps the `needed` card from being played.
+            Null if there is no such card, for example when `needed` is held up only by a lack of room.
       required: [blocker, frozen, most_home, needed, plan, text, verdict]
     JudgedMove:
-      description: A legal move, and the truth about it.
+      description: A legal move, and whether the game can still be won after that move.
       type: object
       properties:
         move: {$ref: '#/components/schemas/Move'}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
-            it.}
+            this move. It is `unknown` if the solver reached its search limit before it could tell.}
       required: [move, verdict]
     Hint:
-      description: The truth about a game's position.
+      description: The solver's advice on a game's current position.
       type: object
       properties:
         losing_move:
           oneOf:
           - {$ref: '#/components/schemas/LineMove'}
           - {type: 'null'}
-          description: The move on the game's line after which it could not be won. Null if `verdict`
-            is `winnable`, if the game never could be won, or if the budget ran out.
+          description: 'The move that lost the game: the game could be won before this move, and not after
+            it. Undone moves are not considered. Null if `verdict` is `winnable`, if the game could not
+            be won even from its start, or if the solver reached its search limit before it found the
+            move.'
         better_move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: A move in its place that kept the game winnable.
+          description: A move that would have kept the game winnable, had it been made instead of `losing_move`.
+            Null if `losing_move` is null.
         lesson:
           type: [string, 'null']
-          description: At most three sentences of plain English, in 280 characters. They name `losing_move`,
-            say what it used up or shut in, and name `better_move`. Null if `losing_move` is.
-        version: {type: integer, description: The version that the hint is for.}
+          description: What the player did wrong, in at most three sentences and 280 characters of plain
+            English. The text names `losing_move`, says what room that move used up or which card it trapped,
+            and names `better_move`. Null if `losing_move` is null.
+        version: {type: integer, description: The `version` of the game that the hint is for.}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won from
-            here.}
+            its current position. It is `unknown` if the solver reached its search limit before it could
+            tell.}
         move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: A move on the way to a win. Following these wins within 400 moves. Null unless
-            the verdict is `winnable`.
+          description: The suggested next move. If you keep asking for a hint and making its move, you
+            win within 400 moves. Null unless `verdict` is `winnable`.
         moves:
           type: array
-          description: Every legal move, in the order of `legal_moves`.
+          description: Every legal move, with whether the game can be won after it, in the order of the
+            game's `legal_moves`.
           items: {$ref: '#/components/schemas/JudgedMove'}
         undos_to_winnable:
           type: [integer, 'null']
-          description: For a lost position, the fewest undos that reach a winnable one. Null if none does,
-            if the budget ran out before one was found, or if the position is not lost.
-        explanation: {$ref: '#/components/schemas/Explanation', description: 'Its `plan` begins with `move`.
-            It keeps to the solution that the game''s last hint came from, so it may differ from the plan
-            of `explainPosition`.'}
-        game: {$ref: '#/components/schemas/Game', description: 'The game, whose `counts.hints` and `ranked`
-            the hint has changed.'}
+          description: For a lost position, the fewest undos that lead back to a winnable position. Null
+            if the position is not lost, if no earlier position is winnable, or if the solver reached
+            its search limit before it found one.
+        explanation: {$ref: '#/components/schemas/Explanation', description: 'Why the position can or
+            cannot be won. The explanation''s `plan` begins with the hint''s `move`. A hint continues
+            the solution that the game''s previous hint came from, so this plan may differ from the plan
+            that `explainPosition` gives for the same position.'}
+        game: {$ref: '#/components/schemas/Game', description: 'The game after the hint was taken. A hint
+            adds to `counts.hints`, and makes `ranked` false.'}
       required: [better_move, explanation, game, lesson, losing_move, move, moves, undos_to_winnable,
         verdict, version]
     Review:
-      description: Whether the deal or a move was to blame.
+      description: Whether a game was lost from its start, was lost by a move, or was not lost at all.
       type: object
       properties:
         losing_move:
           oneOf:
           - {$ref: '#/components/schemas/LineMove'}
           - {type: 'null'}
-          description: The move on the game's line after which it could not be won. Null if `verdict`
-            is `winnable`, if the game never could be won, or if the budget ran out.
+          description: 'The move that lost the game: the game could be won before this move, and not after
+            it. Undone moves are not considered. Null if `verdict` is `winnable`, if the game could not
+            be won even from its start, or if the solver reached its search limit before it found the
+            move.'
         better_move:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: A move in its place that kept the game winnable.
+          description: A move that would have kept the game winnable, had it been made instead of `losing_move`.
+            Null if `losing_move` is null.
         lesson:
           type: [string, 'null']
-          description: At most three sentences of plain English, in 280 characters. They name `losing_move`,
-            say what it used up or shut in, and name `better_move`. Null if `losing_move` is.
+          description: What the player did wrong, in at most three sentences and 280 characters of plain
+            English. The text names `losing_move`, says what room that move used up or which card it trapped,
+            and names `better_move`. Null if `losing_move` is null.
         start_verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won
-            from its start.}
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game could be won from
-            the last position of its final line. It is `unknown` if the budget ran out before the losing
-            move was found.}
+            from its start. It is `unknown` if the solver reached its search limit before it could tell.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: 'Whether the game could be won from
+            the last position that it reached, leaving out undone moves. It is `unknown` if the solver
+            reached its search limit before it could tell, or before it found the move that lost the game.'}
         explanation:
           oneOf:
           - {$ref: '#/components/schemas/Explanation'}
           - {type: 'null'}
-          description: Of the position after `losing_move`, or of a start that could not be won. Otherwise
-            null.
+          description: Why the position after `losing_move` cannot be won. If the game was lost from its
+            start, this explains the start instead. Null in all other cases.
         better_plan:
           oneOf:
           - {$ref: '#/components/schemas/Explanation'}
           - {type: 'null'}
-          description: Of the position before `losing_move`.
+          description: How the game could have been won from the position just before `losing_move`. Null
+            if `losing_move` is null.
       required: [better_move, better_plan, explanation, lesson, losing_move, start_verdict, verdict]
     AnalysedGameMove:
-      description: A move of a game's final line, and what it cost.
+      description: A move that was made in a game and not taken back, and what it cost.
       type: object
       properties:
         move: {$ref: '#/components/schemas/Move'}
         verdict: {$ref: '#/components/schemas/Verdict', description: Whether the game can be won after
-            it.}
+            this move. It is `unknown` if the solver reached its search limit before it could tell.}
         to_go:
           type: [integer, 'null']
-          description: The fewest card moves that win after it and its automatic moves. Null if none do,
-            or if the budget ran out before a proof. It is always null in FreeCell.
+          description: The fewest card moves still needed to win, after this move and the automatic moves
+            that follow it. A card move is one card going from one place to another, automatic moves included.
+            Null if the game cannot then be won, or if the solver reached its search limit before it proved
+            the number. Always null in FreeCell.
         wasted:
           type: [integer, 'null']
-          description: Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either
-            is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`.
-        number: {type: integer, description: 'Its place in the line, from 1.'}
+          description: How many card moves this move adds to the shortest possible win, so the best moves
+            waste 0. A card move is one card going from one place to another, automatic moves included.
+            For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1
+            + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game,
+            these numbers add up to `card_moves` minus `par`.
+        number: {type: integer, description: 'The move''s place among the analysed moves, counting from
+            1.'}
         best:
           oneOf:
           - {$ref: '#/components/schemas/Move'}
           - {type: 'null'}
-          description: 'A move in its place that wastes nothing: itself if `wasted` is 0. Null if none
-            is known.'
-        version: {type: integer, description: 'The version that it first made, as in `listMoves`.'}
+          description: A move that could have been made instead and lies on a shortest win. If `wasted`
+            is 0, this is the move that was made. Null if no such move is known.
+        version: {type: integer, description: 'The game''s `version` just after this move was first made,
+            as in `listMoves`. Undoing and redoing the move does not change the number.'}
       required: [best, move, number, to_go, verdict, version, wasted]
     GameAnalysis:
-      description: Exact figures for a game. A budget that runs out costs figures before verdicts.
+      description: |-
+        The solver's exact judgement of each move in a game.
+
+        The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+        `par` and `to_go` become null before any verdict becomes `unknown`.
       type: object
       properties:
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the start can be won.}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the starting position can
+            be won. It is `unknown` if the solver reached its search limit before it could tell.}
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof. In FreeCell no proof is tried here, and it is null.
+          description: The fewest card moves that win from the start. A card move is one card going from
+            one place to another, automatic moves included. Null if the start cannot be won, or if the
+            solver reached its search limit before it proved the number. Always null in FreeCell, where
+            an analysis does not try to work out par.
         line:
           type: array
-          description: Each move of the final line, in order.
+          description: The analysis of each move that leads from the start to the game's last position,
+            in order. Undone moves are left out.
           items: {$ref: '#/components/schemas/AnalysedGameMove'}
         next:
           type: array
-          description: Every legal move of the last position.
+          description: The analysis of every legal move in the position that the moves led to.
           items: {$ref: '#/components/schemas/NextMove'}
         decisions:
           type: [integer, 'null']
-          description: The moves that were made in a winnable position where some legal move loses. Undone
-            ones count too, and a redo is no new move. Null if the budget ran out.
+          description: How many moves the player made in a position that could be won, but where at least
+            one legal move would lose. Moves that were later undone count too, and a redo does not count
+            as a new move. Null if the solver reached its search limit.
         blunders:
           type: [integer, 'null']
-          description: How many of those lost. It is counted first, so it may be known when `decisions`
-            is null.
+          description: How many moves turned a winnable position into a lost one, including moves that
+            were later undone. Null if the solver reached its search limit. Blunders are counted before
+            `decisions`, so this number may be known when `decisions` is null.
       required: [blunders, decisions, line, next, par, verdict]
     Deal:
       description: A numbered deal.
       type: object
       properties:
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
-        position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
+        position: {$ref: '#/components/schemas/Position', description: 'The cards as dealt, before any
+            card moves automatically.'}
         winnable:
           type: [boolean, 'null']
-          description: Null if the search ran out, which no known deal makes it do.
+          description: Whether the deal can be won. Null if the solver reached its search limit before
+            it could tell, which happens for no known deal.
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: 'The fewest cells that the deal can be won with, the two dealt ones among them:
-            2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others, or if
-            it cannot be won.'
+          description: 'A deal''s difficulty is the fewest cells that it can be won with, counting the
+            two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has
+            difficulties. Null in the other variants, and for a deal that cannot be won.'
       required: [deal, difficulty, position, variant, winnable]
     DealPar:
-      description: The best that can be done with a numbered deal.
+      description: A numbered deal's par, which is the length of its shortest possible win.
       type: object
       properties:
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
-        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the deal can be won.}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
+        verdict: {$ref: '#/components/schemas/Verdict', description: Whether the deal can be won. It is
+            `unknown` if the solver reached its search limit before it could tell.}
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null if none do, or if the budget ran out before
-            a proof.
+          description: The fewest card moves that win from the start. A card move is one card going from
+            one place to another, automatic moves included. Null if the start cannot be won, or if the
+            solver reached its search limit before it proved the number.
       required: [deal, par, variant, verdict]
     Daily:
       description: The deal of a day. It can always be won.
       type: object
       properties:
-        date: {type: string, format: date, description: The day.}
+        date: {type: string, format: date, description: The date that this is the daily deal of.}
         deal: {type: string, pattern: '^[0-9]{1,20}$', description: The deal's number.}
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
-        position: {$ref: '#/components/schemas/Position', description: 'The layout, before any autoplay.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
+        position: {$ref: '#/components/schemas/Position', description: 'The cards as dealt, before any
+            card moves automatically.'}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: 'The fewest cells that the deal can be won with, the two dealt ones among them:
-            2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others.'
+          description: 'A deal''s difficulty is the fewest cells that it can be won with, counting the
+            two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has
+            difficulties. Null in the other variants.'
       required: [date, deal, difficulty, position, variant]
     Puzzle:
-      description: A position in which to get one more card home without losing the game.
+      description: |-
+        A position in which the goal is to get one more card onto the foundations, while keeping the
+        game winnable.
       type: object
       properties:
-        id: {type: string, description: 'It means the same position on every server, for good.'}
-        rating: {type: integer, description: 'An estimate of how hard it is, from 800 to 2400 on Elo''s
-            scale.'}
+        id: {type: string, description: 'The puzzle''s id. An id names the same position on every server,
+            and that never changes.'}
+        rating: {type: integer, description: 'An estimate of how hard the puzzle is, on the Elo scale
+            from 800 (easy) to 2400 (hard).'}
         position: {$ref: '#/components/schemas/Position'}
         legal_moves:
           type: array
@@ -8781,12 +9343,12 @@ components:
           items: {$ref: '#/components/schemas/Move'}
       required: [id, legal_moves, position, rating]
     PuzzlePage:
-      description: A page of the catalogue.
+      description: A page of the list of puzzles.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The puzzles, in the order of their ids.
@@ -8803,40 +9365,49 @@ components:
           minLength: 1
           maxLength: 64
           type: [string, 'null']
-          description: Whatever its maker chose, so show it as plain text.
-        metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels, shown only to
-            you while you are the host, and to keys.'}
-        variant: {$ref: '#/components/schemas/Variant', description: The game of the family to race in.
+          description: The race's name, or null for none. It can be any text, so show it as plain text
+            and never as HTML.
+        metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels for the race.
+            They are shown only to you, for as long as you are the race''s host, and to callers with the
+            application''s key.'}
+        variant: {$ref: '#/components/schemas/Variant', description: Which solitaire game to race in.
             `seahaven` if left out.}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: 'Any, if null or left out. The fewest cells that the deal can be won with, the
-            two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties.'
+          description: 'The difficulty of the race''s deal. If null or left out, the deal may have any
+            difficulty. A deal''s difficulty is the fewest cells that it can be won with, counting the
+            two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has
+            difficulties.'
         rules: {$ref: '#/components/schemas/RulesRequest'}
-        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
-            figure breaks a tie. `seconds` if left out.}
-        time_limit: {x-minimum: 1, x-maximum: 2678400, type: integer, description: 'Seconds that each
-            entrant has, from the moment that they deal. 600 if left out.'}
-        duration: {x-minimum: 1, x-maximum: 2678400, type: integer, description: Seconds from `starts_at`
-            to `ends_at`. No entrant's time runs past `ends_at`. Up to 31 days; `time_limit` if left out.}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: Whether the entrants who win are ranked
+            by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie. The default
+            is `seconds`.}
+        time_limit: {x-minimum: 1, x-maximum: 2678400, type: integer, description: 'How many seconds each
+            entrant has to play, from the moment that they deal their own game. 600 if left out.'}
+        duration: {x-minimum: 1, x-maximum: 2678400, type: integer, description: 'How many seconds the
+            race stays open, from `starts_at` to `ends_at`. Every entrant''s clock stops at `ends_at`,
+            even if they have some of their `time_limit` left. The duration may be up to 31 days. If left
+            out, it equals `time_limit`.'}
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: Up to a year ahead. A time that has passed means now. If null or left out, the
-            race waits for `startRace`.
-        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
-            the start. False if left out.'}
-        max_entrants: {x-minimum: 1, x-maximum: 10000, type: integer, description: How many may enter.
-            100 if left out.}
+          description: When the race starts, up to a year ahead. A time in the past starts the race now.
+            If null or left out, the race waits until you call `startRace`.
+        late_entry: {type: boolean, description: 'If true, players may enter until `ends_at`. If false,
+            they may enter only before the race starts. False if left out.'}
+        max_entrants: {x-minimum: 1, x-maximum: 10000, type: integer, description: The most players that
+            may enter the race. 100 if left out.}
         rematch_of:
           pattern: ^[0-9A-Za-z]{14}$
           type: [string, 'null']
-          description: A race that you were in, or for a key alone any of its application's. It must be
-            finished, or else have no `late_entry`, someone with a result, and nobody who is playing.
-            The new race inherits each setting that you leave out, but for `starts_at` and `metadata`.
-            It always inherits `variant`, which cannot be given beside this.
+          description: 'The id of an earlier race, to make this race its rematch. You must have been an
+            entrant of the earlier race, but an application''s key sent without `Seahaven-Player` may
+            name any of the application''s races. The earlier race must be finished, or else meet three
+            conditions: it has no `late_entry`, at least one entrant has a result, and no entrant is still
+            playing. The rematch inherits each setting that you leave out, except `starts_at` and `metadata`.
+            It always inherits `variant`, so do not send that field.'
       additionalProperties: false
     RaceStatus:
       type: string
@@ -8845,165 +9416,190 @@ components:
       type: string
       enum: [ready, playing, won, resigned, timed_out]
     Entrant:
-      description: A player's row in a race.
+      description: A player who has entered a race, with their rank and progress.
       type: object
       properties:
-        rank: {type: integer, description: 'From 1, with no ties. Winners come first, by `rank_by`. The
-            rest follow by most `cards_home`, then by who got there first. Those who have not dealt are
-            last.'}
+        rank: {type: integer, description: 'The entrant''s place, counting from 1, with no ties. Entrants
+            who have won come first, ordered by the race''s `rank_by`. The others follow by most `cards_home`,
+            and then by who reached that number first. Entrants who have not dealt their game are last.'}
         player: {$ref: '#/components/schemas/Player'}
-        state: {$ref: '#/components/schemas/EntrantState', description: '`ready` until they deal. The
-            last three are final.'}
-        cards_home: {type: integer, description: 'Cards on the foundations, in the last position before
-            their deadline.'}
+        state: {$ref: '#/components/schemas/EntrantState', description: '`ready` until the entrant deals
+            their game, and then `playing`. `won`, `resigned` and `timed_out` are final.'}
+        cards_home: {type: integer, description: How many cards the entrant has on the foundations. Moves
+            made after their `deadline` do not count.}
         seconds:
           type: [number, 'null']
-          description: From their deal to their win. Null unless they have won.
+          description: The seconds from when the entrant dealt their game to when they won it. Null unless
+            they have won.
         card_moves:
           type: [integer, 'null']
-          description: Their win's `counts.card_moves`, or null.
+          description: How many card moves the entrant's win took, as in the game's `counts.card_moves`.
+            Null unless they have won.
         deadline:
           type: [string, 'null']
           format: date-time
-          description: When their time is up. Null until they deal.
+          description: When the entrant's time is up. Null until they deal their game.
         game:
           type: [string, 'null']
-          description: 'Their game''s id: for them and for a key alone, and for all once the race is finished.
-            Otherwise null, as it is before they deal and after they delete it.'
+          description: The id of the entrant's game. Until the race is finished, it is shown only to that
+            entrant and to an application's key sent without `Seahaven-Player`, and is null for everyone
+            else. It is also null before the entrant deals, and after they delete the game.
       required: [card_moves, cards_home, deadline, game, player, rank, seconds, state]
     Race:
       description: A race as it stands.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable. Anyone in the race's community who has
-            it may enter.}
+        id: {type: string, description: 'The race''s id, which is opaque and cannot be guessed. It serves
+            as an invitation: any guest who has the id may enter a guest''s race, and any of an application''s
+            players who has the id may enter that application''s race.'}
         name:
           type: [string, 'null']
-          description: Whatever its maker chose, so show it as plain text.
-        metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
-            or hold the key. Empty for a host who did not make it.}
+          description: The race's name, or null for none. It can be any text, so show it as plain text
+            and never as HTML.
+        metadata: {$ref: '#/components/schemas/Metadata', description: The labels given by whoever made
+            the race. The field is absent unless you are the host or ask with the application's key. A
+            host who took the race over from its maker sees an empty object.}
         host:
           oneOf:
           - {$ref: '#/components/schemas/Player'}
           - {type: 'null'}
-          description: Null if a key alone made the race, or if the host is hidden or has gone since the
-            start.
-        status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
-            or figure changes after it.'}
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The player who may start or cancel the race, at first the player who made it. Null
+            if the race was made by an application's key sent without `Seahaven-Player`, if the host is
+            a `hidden` player other than you, or if the host has gone from the race since it started.
+        status: {$ref: '#/components/schemas/RaceStatus', description: '`waiting` before the start, then
+            `running`, then `finished`. Once the race is finished, no entrant''s state or result changes.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: As it was asked for; null for any.
+          description: The difficulty that was asked for when the race was made. Null if any difficulty
+            was allowed.
         rules: {$ref: '#/components/schemas/Rules'}
-        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
-            figure breaks a tie.}
-        time_limit: {type: integer, description: 'Seconds that each entrant has, from the moment that
-            they deal.'}
-        duration: {type: integer, description: Seconds from `starts_at` to `ends_at`. No entrant's time
-            runs past `ends_at`.}
-        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
-            the start.'}
-        max_entrants: {type: integer, description: How many may enter.}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: Whether the entrants who win are ranked
+            by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie.}
+        time_limit: {type: integer, description: 'How many seconds each entrant has to play, from the
+            moment that they deal their own game.'}
+        duration: {type: integer, description: 'How many seconds the race stays open, from `starts_at`
+            to `ends_at`. Every entrant''s clock stops at `ends_at`, even if they have some of their `time_limit`
+            left.'}
+        late_entry: {type: boolean, description: 'If true, players may enter until `ends_at`. If false,
+            they may enter only before the race starts.'}
+        max_entrants: {type: integer, description: The most players that may enter the race.}
         created_at: {type: string, format: date-time, description: When the race was made.}
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: From when entrants may deal. Null until it is started.
+          description: The time from which entrants may deal their games. Null while the race has no start
+            time and waits for `startRace`.
         ends_at:
           type: [string, 'null']
           format: date-time
-          description: When it finishes at the latest. Null until it is started.
+          description: The latest time at which the race finishes. Null while `starts_at` is null.
         rematch_of:
           type: [string, 'null']
-          description: The race that this is a rematch of.
+          description: If this race is a rematch, the id of the earlier race. Otherwise null.
         rematch:
           type: [string, 'null']
-          description: The id of this race's rematch, unless that is cancelled.
+          description: The id of this race's rematch. Null if there is none, or if the rematch was cancelled.
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: Null until the race is finished.
+          description: The number of the deal that all entrants play. Null until the race is finished.
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null until it is finished, and in `freecell`.
-        entrant_count: {type: integer, description: How many rows there are.}
+          description: The fewest card moves that win the race's deal. A card move is one card going from
+            one place to another, automatic moves included. Null until the race is finished, and always
+            null in `freecell`.
+        entrant_count: {type: integer, description: 'How many entrants the race has, leaving out `hidden`
+            players other than you.'}
         me:
           oneOf:
           - {$ref: '#/components/schemas/Entrant'}
           - {type: 'null'}
-          description: The caller's own row.
+          description: Your own rank and progress in the race. Null if you are not an entrant.
         leaders:
           type: array
-          description: The first 20 rows.
+          description: The first 20 entrants, by rank.
           items: {$ref: '#/components/schemas/Entrant'}
       required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
         leaders, max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status,
         time_limit, variant]
     RaceSummary:
-      description: A race without its leaders.
+      description: A race without `leaders`, the list of its best entrants.
       type: object
       properties:
-        id: {type: string, description: Opaque and unguessable. Anyone in the race's community who has
-            it may enter.}
+        id: {type: string, description: 'The race''s id, which is opaque and cannot be guessed. It serves
+            as an invitation: any guest who has the id may enter a guest''s race, and any of an application''s
+            players who has the id may enter that application''s race.'}
         name:
           type: [string, 'null']
-          description: Whatever its maker chose, so show it as plain text.
-        metadata: {$ref: '#/components/schemas/Metadata', description: Absent unless you are the host
-            or hold the key. Empty for a host who did not make it.}
+          description: The race's name, or null for none. It can be any text, so show it as plain text
+            and never as HTML.
+        metadata: {$ref: '#/components/schemas/Metadata', description: The labels given by whoever made
+            the race. The field is absent unless you are the host or ask with the application's key. A
+            host who took the race over from its maker sees an empty object.}
         host:
           oneOf:
           - {$ref: '#/components/schemas/Player'}
           - {type: 'null'}
-          description: Null if a key alone made the race, or if the host is hidden or has gone since the
-            start.
-        status: {$ref: '#/components/schemas/RaceStatus', description: '`finished` is for good: no state
-            or figure changes after it.'}
-        variant: {$ref: '#/components/schemas/Variant', description: Which game of the family it is.}
+          description: The player who may start or cancel the race, at first the player who made it. Null
+            if the race was made by an application's key sent without `Seahaven-Player`, if the host is
+            a `hidden` player other than you, or if the host has gone from the race since it started.
+        status: {$ref: '#/components/schemas/RaceStatus', description: '`waiting` before the start, then
+            `running`, then `finished`. Once the race is finished, no entrant''s state or result changes.'}
+        variant: {$ref: '#/components/schemas/Variant', description: 'Which solitaire game this is, such
+            as `seahaven` (Seahaven Towers) or `freecell`.'}
         difficulty:
           oneOf:
           - {$ref: '#/components/schemas/Difficulty'}
           - {type: 'null'}
-          description: As it was asked for; null for any.
+          description: The difficulty that was asked for when the race was made. Null if any difficulty
+            was allowed.
         rules: {$ref: '#/components/schemas/Rules'}
-        rank_by: {$ref: '#/components/schemas/RankBy', description: What ranks the winners. The other
-            figure breaks a tie.}
-        time_limit: {type: integer, description: 'Seconds that each entrant has, from the moment that
-            they deal.'}
-        duration: {type: integer, description: Seconds from `starts_at` to `ends_at`. No entrant's time
-            runs past `ends_at`.}
-        late_entry: {type: boolean, description: 'Players may enter until `ends_at`, and not only before
-            the start.'}
-        max_entrants: {type: integer, description: How many may enter.}
+        rank_by: {$ref: '#/components/schemas/RankBy', description: Whether the entrants who win are ranked
+            by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie.}
+        time_limit: {type: integer, description: 'How many seconds each entrant has to play, from the
+            moment that they deal their own game.'}
+        duration: {type: integer, description: 'How many seconds the race stays open, from `starts_at`
+            to `ends_at`. Every entrant''s clock stops at `ends_at`, even if they have some of their `time_limit`
+            left.'}
+        late_entry: {type: boolean, description: 'If true, players may enter until `ends_at`. If false,
+            they may enter only before the race starts.'}
+        max_entrants: {type: integer, description: The most players that may enter the race.}
         created_at: {type: string, format: date-time, description: When the race was made.}
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: From when entrants may deal. Null until it is started.
+          description: The time from which entrants may deal their games. Null while the race has no start
+            time and waits for `startRace`.
         ends_at:
           type: [string, 'null']
           format: date-time
-          description: When it finishes at the latest. Null until it is started.
+          description: The latest time at which the race finishes. Null while `starts_at` is null.
         rematch_of:
           type: [string, 'null']
-          description: The race that this is a rematch of.
+          description: If this race is a rematch, the id of the earlier race. Otherwise null.
         rematch:
           type: [string, 'null']
-          description: The id of this race's rematch, unless that is cancelled.
+          description: The id of this race's rematch. Null if there is none, or if the rematch was cancelled.
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: Null until the race is finished.
+          description: The number of the deal that all entrants play. Null until the race is finished.
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win. Null until it is finished, and in `freecell`.
-        entrant_count: {type: integer, description: How many rows there are.}
+          description: The fewest card moves that win the race's deal. A card move is one card going from
+            one place to another, automatic moves included. Null until the race is finished, and always
+            null in `freecell`.
+        entrant_count: {type: integer, description: 'How many entrants the race has, leaving out `hidden`
+            players other than you.'}
         me:
           oneOf:
           - {$ref: '#/components/schemas/Entrant'}
           - {type: 'null'}
-          description: The caller's own row.
+          description: Your own rank and progress in the race. Null if you are not an entrant.
       required: [created_at, deal, difficulty, duration, ends_at, entrant_count, host, id, late_entry,
         max_entrants, me, name, par, rank_by, rematch, rematch_of, rules, starts_at, status, time_limit,
         variant]
@@ -9013,7 +9609,7 @@ components:
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The races, newest first.
@@ -9028,29 +9624,33 @@ components:
       type: string
       enum: [me]
     EntrantPage:
-      description: A page of a race's rows.
+      description: A page of a race's entrants.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
-          description: The rows, by rank.
+          description: The entrants, by rank.
           items: {$ref: '#/components/schemas/Entrant'}
         me:
           oneOf:
           - {$ref: '#/components/schemas/Entrant'}
           - {type: 'null'}
-          description: The caller's own row, on this page or not.
+          description: Your own rank and progress, even if you are not on this page. Null if you are not
+            an entrant.
       required: [items, me, next_cursor]
     BestAndMean:
-      description: A measure of wins. Both figures are null if no win has it.
+      description: |-
+        The best and the mean of one measure, such as seconds, over won games.
+
+        Both are null if no won game has a value for the measure.
       type: object
       properties:
         best:
           type: [number, 'null']
-          description: The lowest.
+          description: The lowest value among the won games.
         mean:
           type: [number, 'null']
           description: The mean, to three decimals.
@@ -9059,18 +9659,21 @@ components:
       description: The figures for the deals of one difficulty.
       type: object
       properties:
-        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        played: {type: integer, description: 'How many games were finished: `won` + `resigned`.'}
         won: {type: integer, description: 'Games won, with hints or without.'}
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
-            games.'
-        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
-            wins.'}
-        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
-            of the wins, less those whose first move came in a batch.'}
-        unfinished: {type: integer, description: 'Games that would count, but are still being played.'}
+          description: '`won` divided by `played`, so unfinished games do not affect it. Null if `played`
+            is 0.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean `counts.card_moves`
+            of the won games. A card move is one card going from one place to another, automatic moves
+            included.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean time of
+            the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are
+            left out: imported games, and games whose first move was sent in a batch.'}
+        unfinished: {type: integer, description: How many games of this difficulty have had a move and
+            are still being played. They are not in `played`.}
       required: [card_moves, played, resigned, seconds, unfinished, win_rate, won]
     DifficultyFigures:
       description: The figures for each difficulty. Only winnable deals of `seahaven` have one.
@@ -9082,79 +9685,97 @@ components:
       required: [easy, hard, medium]
     DailyStreak:
       description: |-
-        Days in a row on which the player won that day's deal of the variant here, in any try.
+        Days in a row on which the player won that day's daily deal on this server.
 
-        No other filter applies. A win counts while its date is current somewhere on Earth. Imports
-        never count.
+        A win counts on any attempt, not only the first, provided that it came while the deal's date was
+        current somewhere on Earth. Imported games never count. Of the request's filters, only `variant`
+        applies.
       type: object
       properties:
-        current: {type: integer, description: The run that ends on the latest day won. It is 0 once the
-            day after that can no longer be won.}
-        best: {type: integer, description: 'The longest run. It never falls, unless games are deleted.'}
+        current: {type: integer, description: The length in days of the streak that ends with the latest
+            daily deal that the player won. It drops to 0 once the following date has ended everywhere
+            on Earth without a win.}
+        best: {type: integer, description: 'The length in days of the longest streak. It never falls,
+            unless games are deleted.'}
       required: [best, current]
     PuzzleFigures:
-      description: A player's first results on puzzles. No filter applies to these.
+      description: |-
+        A player's puzzle statistics. Only their first result on each puzzle counts.
+
+        The request's filters do not apply to these figures.
       type: object
       properties:
-        rating: {type: integer, description: 'By the Glicko system, from 1200. It is for practice, as
-            a solver can help.'}
-        solved: {type: integer, description: Puzzles solved at the first try.}
-        failed: {type: integer, description: Puzzles failed at the first try.}
+        rating: {type: integer, description: 'The player''s puzzle rating in the Glicko system, which
+            starts at 1200. It is meant only for practice, because a player could get the answers from
+            a solver.'}
+        solved: {type: integer, description: How many puzzles the player solved at their first attempt.}
+        failed: {type: integer, description: How many puzzles the player failed at their first attempt.}
       required: [failed, rating, solved]
     DayFigures:
       description: The figures for the games that finished on one day, or in one week.
       type: object
       properties:
-        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        played: {type: integer, description: 'How many games were finished: `won` + `resigned`.'}
         won: {type: integer, description: 'Games won, with hints or without.'}
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
-            games.'
-        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
-            wins.'}
-        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
-            of the wins, less those whose first move came in a batch.'}
-        date: {type: string, format: date, description: 'The day, in `tz`.'}
+          description: '`won` divided by `played`, so unfinished games do not affect it. Null if `played`
+            is 0.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean `counts.card_moves`
+            of the won games. A card move is one card going from one place to another, automatic moves
+            included.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean time of
+            the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are
+            left out: imported games, and games whose first move was sent in a batch.'}
+        date: {type: string, format: date, description: 'The day, in the time zone `tz`. For a week, this
+            is its Monday.'}
       required: [card_moves, date, played, resigned, seconds, win_rate, won]
     Stats:
       description: |-
         A player's statistics in one variant.
 
-        They count finished games of numbered deals in which a move was made. Deleted games, and imports
-        that are not `counted`, are left out. A game that was restarted is still one game.
+        The statistics cover finished games that began from a numbered deal and had at least one move.
+        Deleted games are left out, and so are games imported without `counted=true`. A game that was
+        restarted is still one game.
       type: object
       properties:
-        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        played: {type: integer, description: 'How many games were finished: `won` + `resigned`.'}
         won: {type: integer, description: 'Games won, with hints or without.'}
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
-            games.'
-        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
-            wins.'}
-        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
-            of the wins, less those whose first move came in a batch.'}
-        unfinished: {type: integer, description: 'Games that would count, but are still being played.
-            With a period, those dealt in it.'}
+          description: '`won` divided by `played`, so unfinished games do not affect it. Null if `played`
+            is 0.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean `counts.card_moves`
+            of the won games. A card move is one card going from one place to another, automatic moves
+            included.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean time of
+            the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are
+            left out: imported games, and games whose first move was sent in a batch.'}
+        unfinished: {type: integer, description: 'How many games would be in these statistics, except
+            that they are still being played. If the statistics cover a period, only the games dealt in
+            that period are counted.'}
         winnable_win_rate:
           type: [number, 'null']
-          description: '`win_rate` without the deals that could not be won.'
+          description: Like `win_rate`, but leaving out the games whose deal could not be won. Null if
+            no game remains.
         by_difficulty: {$ref: '#/components/schemas/DifficultyFigures'}
-        tz: {type: string, description: The time zone of `by_day`.}
-        current_streak: {type: integer, description: 'Wins in a row up to the last finished game, by `finished_at`.'}
-        best_streak: {type: integer, description: The most wins in a row among these games.}
+        tz: {type: string, description: The time zone that the dates in `by_day` and `by_week` are in.}
+        current_streak: {type: integer, description: 'How many games in a row the player has won, ending
+            with their most recently finished game. Games are taken in order of `finished_at`.'}
+        best_streak: {type: integer, description: The most wins in a row among the games in these statistics.}
         daily_streak: {$ref: '#/components/schemas/DailyStreak'}
         puzzles: {$ref: '#/components/schemas/PuzzleFigures'}
         by_day:
           type: array
-          description: Each day on which a counted game finished, oldest first.
+          description: The figures for each day on which one of the games in these statistics finished,
+            oldest first.
           items: {$ref: '#/components/schemas/DayFigures'}
         by_week:
           type: array
-          description: The same for each week, with its Monday as `date`.
+          description: The figures for each week in which one of the games in these statistics finished,
+            oldest first. Each `date` is the week's Monday.
           items: {$ref: '#/components/schemas/DayFigures'}
       required: [best_streak, by_day, by_difficulty, by_week, card_moves, current_streak, daily_streak,
         played, puzzles, resigned, seconds, tz, unfinished, win_rate, winnable_win_rate, won]
@@ -9162,67 +9783,89 @@ components:
       description: The figures for an application's games that finished on one day, or in one week.
       type: object
       properties:
-        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        played: {type: integer, description: 'How many games were finished: `won` + `resigned`.'}
         won: {type: integer, description: 'Games won, with hints or without.'}
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
-            games.'
-        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
-            wins.'}
-        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
-            of the wins, less those whose first move came in a batch.'}
-        date: {type: string, format: date, description: 'The day, in `tz`.'}
-        players: {type: integer, description: Players with such a game.}
+          description: '`won` divided by `played`, so unfinished games do not affect it. Null if `played`
+            is 0.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean `counts.card_moves`
+            of the won games. A card move is one card going from one place to another, automatic moves
+            included.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean time of
+            the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are
+            left out: imported games, and games whose first move was sent in a batch.'}
+        date: {type: string, format: date, description: 'The day, in the time zone `tz`. For a week, this
+            is its Monday.'}
+        players: {type: integer, description: 'How many players finished a game on this day, or in this
+            week.'}
       required: [card_moves, date, played, players, resigned, seconds, win_rate, won]
     ApplicationStats:
-      description: The statistics of all an application's players, counted as each player's are.
+      description: |-
+        The statistics of all an application's players together.
+
+        Games are included by the same rules as in one player's `Stats`.
       type: object
       properties:
-        played: {type: integer, description: 'Finished games: `won` + `resigned`.'}
+        played: {type: integer, description: 'How many games were finished: `won` + `resigned`.'}
         won: {type: integer, description: 'Games won, with hints or without.'}
         resigned: {type: integer, description: Games resigned after at least one move.}
         win_rate:
           type: [number, 'null']
-          description: '`won` / `played`, so games that were left unfinished are not in it. Null without
-            games.'
-        card_moves: {$ref: '#/components/schemas/BestAndMean', description: '`counts.card_moves` of the
-            wins.'}
-        seconds: {$ref: '#/components/schemas/BestAndMean', description: '`finished_at` - `created_at`
-            of the wins, less those whose first move came in a batch.'}
-        unfinished: {type: integer, description: 'Games that would count, but are still being played.
-            With a period, those dealt in it.'}
+          description: '`won` divided by `played`, so unfinished games do not affect it. Null if `played`
+            is 0.'
+        card_moves: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean `counts.card_moves`
+            of the won games. A card move is one card going from one place to another, automatic moves
+            included.'}
+        seconds: {$ref: '#/components/schemas/BestAndMean', description: 'The best and the mean time of
+            the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are
+            left out: imported games, and games whose first move was sent in a batch.'}
+        unfinished: {type: integer, description: 'How many games would be in these statistics, except
+            that they are still being played. If the statistics cover a period, only the games dealt in
+            that period are counted.'}
         winnable_win_rate:
           type: [number, 'null']
-          description: '`win_rate` without the deals that could not be won.'
+          description: Like `win_rate`, but leaving out the games whose deal could not be won. Null if
+            no game remains.
         by_difficulty: {$ref: '#/components/schemas/DifficultyFigures'}
-        tz: {type: string, description: The time zone of `by_day`.}
-        players: {type: integer, description: Players with a game among those `played`.}
-        winners: {type: integer, description: Players with a game among those `won`.}
+        tz: {type: string, description: The time zone that the dates in `by_day` and `by_week` are in.}
+        players: {type: integer, description: How many players have at least one of the games counted
+            in `played`.}
+        winners: {type: integer, description: How many players have at least one of the games counted
+            in `won`.}
         by_day:
           type: array
-          description: Each day on which a counted game finished, oldest first.
+          description: The figures for each day on which one of the games in these statistics finished,
+            oldest first.
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
         by_week:
           type: array
-          description: The same for each week, with its Monday as `date`.
+          description: The figures for each week in which one of the games in these statistics finished,
+            oldest first. Each `date` is the week's Monday.
           items: {$ref: '#/components/schemas/ApplicationDayFigures'}
       required: [by_day, by_difficulty, by_week, card_moves, played, players, resigned, seconds, tz, unfinished,
         win_rate, winnable_win_rate, winners, won]
     LeaderboardEntry:
-      description: A player's first try at a deal, won without a hint.
+      description: |-
+        A player's win of a deal, on their first try and without a hint.
+
+        The first try is the first game of that deal in which the player made a move or took a hint.
       type: object
       properties:
-        rank: {type: integer, description: 'From 1, with no ties: by `card_moves`, then by who finished
-            first.'}
+        rank: {type: integer, description: 'The entry''s place, counting from 1, with no ties. Fewest
+            `card_moves` comes first, and then whoever finished first.'}
         player: {$ref: '#/components/schemas/Player'}
-        card_moves: {type: integer, description: The game's `counts.card_moves`.}
+        card_moves: {type: integer, description: 'How many card moves the win took, as in the game''s
+            `counts.card_moves`. A card move is one card going from one place to another, automatic moves
+            included.'}
         seconds:
           type: [number, 'null']
-          description: From the deal to the win. Null if the first move came in a batch.
+          description: The seconds from the deal to the win. Null if the game's first move was sent in
+            a batch, because such a game is not timed.
         finished_at: {type: string, format: date-time, description: When the game was won.}
-        game: {type: string, description: The game's id. Only for an application's key.}
+        game: {type: string, description: The game's id. Present only if you ask with an application's
+            key.}
       required: [card_moves, finished_at, player, rank, seconds]
     Leaderboard:
       description: A page of a deal's leaderboard.
@@ -9230,7 +9873,7 @@ components:
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The entries, best first.
@@ -9239,32 +9882,38 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/LeaderboardEntry'}
           - {type: 'null'}
-          description: The caller's own entry, on this page or not.
+          description: Your own entry, even if it is not on this page. Null if you have no entry.
         par:
           type: [integer, 'null']
-          description: The fewest card moves that win the deal. Null if none do, or if that has to be
-            worked out and there is no room to search now. Always null in `freecell`.
+          description: The fewest card moves that win the deal. A card move is one card going from one
+            place to another, automatic moves included. Null if the deal cannot be won, or if the number
+            is not known yet and the server is too busy to work it out now. Always null in `freecell`.
       required: [items, me, next_cursor, par]
     Standing:
-      description: A player's leaderboard entries for some daily deals, added up.
+      description: A player's totals over the leaderboards of the daily deals in a range of dates.
       type: object
       properties:
-        rank: {type: integer, description: 'From 1, with no ties: by `wins`, then by `over_par` or, where
-            that is null, `card_moves`, then by who got there first.'}
+        rank: {type: integer, description: 'The player''s place, counting from 1, with no ties. Most `wins`
+            comes first. Ties go to the lowest `over_par`, or to the fewest `card_moves` in variants where
+            `over_par` is null, and then to the player whose last win came first.'}
         player: {$ref: '#/components/schemas/Player'}
-        wins: {type: integer, description: The dates that the player has an entry for.}
-        card_moves: {type: integer, description: 'The card moves of those wins, in all.'}
+        wins: {type: integer, description: 'How many of the daily deals the player has a leaderboard entry
+            for, which takes a win on the first try without a hint. A win counts only if it came while
+            the deal''s date was current somewhere on Earth.'}
+        card_moves: {type: integer, description: 'The total card moves of the games counted in `wins`.
+            A card move is one card going from one place to another, automatic moves included.'}
         over_par:
           type: [integer, 'null']
-          description: By how many card moves those wins exceed their pars, in all. Null outside `seahaven`.
+          description: How many more card moves the games counted in `wins` took than the shortest possible
+            wins of their deals (par), in total. Null in variants other than `seahaven`.
       required: [card_moves, over_par, player, rank, wins]
     Standings:
-      description: A page of the standings.
+      description: A page of the standings, which rank players over the daily deals of a range of dates.
       type: object
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The players, best first.
@@ -9273,7 +9922,8 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/Standing'}
           - {type: 'null'}
-          description: The caller's own row, on this page or not.
+          description: Your own totals, even if they are not on this page. Null if you are not in the
+            standings.
       required: [items, me, next_cursor]
     Member:
       description: A player of an application.
@@ -9282,12 +9932,14 @@ components:
         id: {type: string, description: The server's id for the player.}
         name:
           type: [string, 'null']
-          description: Whatever the player chose, so show it as plain text.
+          description: The player's name, or null if they have none. It can be any text, so show it as
+            plain text and never as HTML.
         external_id: {type: string, description: The application's own id for the player.}
         created_at: {type: string, format: date-time, description: When the player was made.}
-        hidden: {type: boolean, description: The player is on no leaderboard or standings.}
-        name_locked: {type: boolean, description: The player's tokens get `forbidden` for renaming. The
-            key still may.}
+        hidden: {type: boolean, description: 'If true, the player can still play, but is left out of leaderboards,
+            standings and other players'' views of races.'}
+        name_locked: {type: boolean, description: 'If true, an attempt to rename the player with one of
+            their own tokens gets the error `forbidden`. The application''s key can still rename them.'}
       required: [created_at, external_id, hidden, id, name, name_locked]
     MemberPage:
       description: A page of an application's players.
@@ -9295,7 +9947,7 @@ components:
       properties:
         next_cursor:
           type: [string, 'null']
-          description: Send as `cursor` for the next page. Null on the last.
+          description: To get the next page, send this value as `cursor`. Null on the last page.
         items:
           type: array
           description: The players, newest first.
@@ -9309,34 +9961,40 @@ components:
           minLength: 1
           maxLength: 64
           type: [string, 'null']
-          description: Shown on leaderboards and public games. Control characters are left out, and a
-            blank name is stored as null.
-        name_locked: {type: boolean, description: The player's tokens get `forbidden` for renaming. The
-            key still may.}
-        hidden: {type: boolean, description: The player is on no leaderboard or standings.}
+          description: The player's name, which is shown on leaderboards and public games. Control characters
+            are removed, and a blank name is stored as null.
+        name_locked: {type: boolean, description: 'If true, an attempt to rename the player with one of
+            their own tokens gets the error `forbidden`. The application''s key can still rename them.'}
+        hidden: {type: boolean, description: 'If true, the player can still play, but is left out of leaderboards,
+            standings and other players'' views of races.'}
       additionalProperties: false
     RecordHint:
       description: A hint that was taken.
       type: object
       properties:
-        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: The version that it
-            was for.}
-        at: {type: string, format: date-time, description: When it was taken.}
+        version: {x-minimum: 0, x-maximum: 2147483647, type: integer, description: The game's `version`
+            when the hint was taken.}
+        at: {type: string, format: date-time, description: When the hint was taken.}
       required: [at, version]
       additionalProperties: false
     RecordMove:
-      description: A move in full.
+      description: A move in a game's record, with all its details.
       type: object
       properties:
-        card: {type: string, description: 'For a run, its highest card.'}
-        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where the
-            card lay.}
-        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: Where it went.}
+        card: {type: string, description: 'The card that moved. If several cards moved together, this
+            is the highest of them.'}
+        from: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: 'The place
+            that the card moved from, such as `column:6`.'}
+        to: {type: string, pattern: '^(column:[0-9]|cell:[0-3]|foundation)$', description: 'The place
+            that the card moved to, such as `cell:2`.'}
         count: {x-minimum: 1, x-maximum: 13, type: integer, description: How many cards moved.}
       required: [card, count, from, to]
       additionalProperties: false
     RecordEvent:
-      description: An event, less what replaying it gives.
+      description: |-
+        An event in a game's record.
+
+        It has no version, steps or position, because replaying the record gives those.
       type: object
       properties:
         type: {type: string, description: 'What happened. So far one of `deal`, `move`, `undo`, `redo`,
@@ -9345,33 +10003,36 @@ components:
           oneOf:
           - {$ref: '#/components/schemas/RecordMove'}
           - {type: 'null'}
-          description: Null unless the type is `move`.
+          description: The move that was made. Null unless `type` is `move`.
         at: {type: string, format: date-time, description: When it happened.}
       required: [at, move, type]
       additionalProperties: false
     GameRecord:
       description: |-
-        A game's play in portable form. It is not signed, so an import replays it.
+        A game in portable form, for export and import.
 
-        Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
-        only as a hint.
+        A record is not signed, so the server checks an imported record by replaying it. The game's
+        variant is given by the `variant` of `start` and `position`. A record does not say which puzzle
+        or race the game belonged to. If the coach was on, the record shows that only as one hint.
       type: object
       properties:
-        format: {type: integer, description: 'The format''s version, now 1.'}
-        id: {type: string, description: 'The game''s id where it was exported. For a game made offline,
-            any text that is new for the player, such as a UUID.'}
+        format: {type: integer, description: 'The version of the record format, which is currently 1.'}
+        id: {type: string, description: 'The game''s id on the server that exported it. For a game played
+            offline, make up an id that this player has not used before, such as a UUID.'}
         external_id:
           type: [string, 'null']
-          description: Its player's `external_id` there.
+          description: The `external_id` of the game's player on the server that exported the game. Null
+            for a guest.
         deal:
           type: [string, 'null']
           pattern: ^[0-9]{1,20}$
-          description: The deal number.
+          description: The deal number. Null if the game did not begin from a numbered deal.
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if the game was made as a daily.
-        start: {$ref: '#/components/schemas/Position', description: The untouched layout.}
+          description: If the game was started as a daily deal, the date of that deal. Otherwise null.
+        start: {$ref: '#/components/schemas/Position', description: 'The starting position, before any
+            card moved automatically.'}
         rules: {$ref: '#/components/schemas/RulesRequest'}
         metadata: {$ref: '#/components/schemas/Metadata', description: The game's labels.}
         hints:
@@ -9383,10 +10044,11 @@ components:
           type: array
           minItems: 1
           maxItems: 10002
-          description: The whole log, the deal first. An event's index is its version.
+          description: Every event of the game in order, beginning with the deal. An event's index in
+            this list is the game's `version` after that event.
           items: {$ref: '#/components/schemas/RecordEvent'}
-        status: {$ref: '#/components/schemas/Status', description: The status that the events end in.}
-        position: {$ref: '#/components/schemas/Position', description: The position that they end in.}
+        status: {$ref: '#/components/schemas/Status', description: The game's status after the last event.}
+        position: {$ref: '#/components/schemas/Position', description: The position after the last event.}
       required: [daily, deal, events, external_id, format, hints, id, metadata, position, rules, start,
         status]
       additionalProperties: false
@@ -9395,74 +10057,95 @@ components:
       type: object
       properties:
         game_id: {type: string, description: The game's id.}
-        player_id: {type: string, description: The server's id for them.}
+        player_id: {type: string, description: The server's id for the game's player.}
         player_name:
           type: [string, 'null']
-          description: The name that they chose.
+          description: The player's name, if they have one.
         external_id:
           type: [string, 'null']
-          description: Your own id for them.
+          description: The application's own id for the player. Null for a guest.
         deal:
           type: [string, 'null']
-          description: Up to 20 digits. Null for a game from a position.
+          description: The deal number, as text of up to 20 digits. Null for a game that began from a
+            position, a text board or a puzzle.
         daily:
           type: [string, 'null']
           format: date
-          description: The date, if it was made as a daily.
+          description: If the game was started as a daily deal, the date of that deal.
         race:
           type: [string, 'null']
-          description: The id of the race that it was dealt in.
+          description: The id of the race that the game belongs to, if any.
         difficulty:
           type: [string, 'null']
-          description: That of a winnable deal of `seahaven`.
+          description: 'The deal''s difficulty: `easy`, `medium` or `hard`. Null unless the game is of
+            a winnable deal of `seahaven`.'
         winnable:
           type: [boolean, 'null']
-          description: Whether its deal can be won.
+          description: Whether the game's deal can be won from its start. Null if the game has no deal
+            number.
         status: {type: string, description: '`playing`, `won` or `resigned`.'}
-        ranked: {type: boolean, description: 'It is on a leaderboard, or can get there.'}
-        counted: {type: boolean, description: False only for a plain import.}
-        created_at: {type: string, format: date-time, description: When it was dealt.}
-        updated_at: {type: string, format: date-time, description: When it last changed.}
+        ranked: {type: boolean, description: 'True if the game is on its deal''s leaderboard, or would
+            get there if it were won from here.'}
+        counted: {type: boolean, description: 'False if the game was imported without `counted=true`,
+            which keeps it out of statistics. True for every other game.'}
+        created_at: {type: string, format: date-time, description: When the game was dealt.}
+        updated_at: {type: string, format: date-time, description: When the game last changed.}
         finished_at:
           type: [string, 'null']
           format: date-time
-          description: When it was won or resigned.
+          description: When the game was won or resigned.
         seconds:
           type: [number, 'null']
-          description: From its deal to its end, if it was timed.
+          description: 'The seconds from the deal to the win or resignation. Null while the game is being
+            played. Null if the game was not timed: it was imported, or its first move was sent in a batch.'
         active_seconds:
           type: [number, 'null']
-          description: The gaps between its events, each cut to 60 seconds, if it was timed.
-        moves: {type: integer, description: Moves on its current line.}
-        card_moves: {type: integer, description: Cards' trips on that line.}
-        total_moves: {type: integer, description: 'All moves, undone ones too.'}
+          description: 'The seconds spent playing: the sum of the gaps between the game''s events, where
+            each gap counts for at most 60 seconds. Null if the game was not timed: it was imported, or
+            its first move was sent in a batch.'
+        moves: {type: integer, description: 'How many of the player''s moves lead from the start to the
+            current position, leaving out undone moves.'}
+        card_moves: {type: integer, description: 'How many card moves lead from the start to the current
+            position, leaving out undone moves. A card move is one card going from one place to another,
+            automatic moves included.'}
+        total_moves: {type: integer, description: 'How many moves the player made in all, including undone
+            ones.'}
         undos: {type: integer, description: Undos made.}
         restarts: {type: integer, description: Restarts made.}
         hints: {type: integer, description: Hints taken.}
         cards_home: {type: integer, description: Cards on the foundations.}
-        metadata: {$ref: '#/components/schemas/Metadata', description: Your own labels; JSON text in CSV.}
+        metadata: {$ref: '#/components/schemas/Metadata', description: 'Your own labels for the game.
+            In CSV, the cell holds them as JSON text.'}
         par:
           type: [integer, 'null']
-          description: Only with `analysis`. The fewest card moves that win its start. Null in `freecell`.
+          description: Present only with `analysis=true`. The fewest card moves that win from the game's
+            start. A card move is one card going from one place to another, automatic moves included.
+            Null if the start cannot be won, or if the solver reached its search limit. Always null in
+            `freecell`.
         over_par:
           type: [integer, 'null']
-          description: Only with `analysis`. For a win, `card_moves` less `par`.
+          description: 'Present only with `analysis=true`. For a won game, `card_moves` minus `par`: how
+            much longer the win was than the shortest possible. Null if the game is not won, or if `par`
+            is null.'
         losing_move:
           type: [integer, 'null']
-          description: Only with `analysis`. Its losing move's number, if found.
+          description: Present only with `analysis=true`. The `number`, in the table of moves, of the
+            move after which the game could no longer be won. Null if no such move was found.
         puzzle:
           type: [string, 'null']
-          description: The id of the puzzle that it began from.
+          description: The id of the puzzle that the game began from, if any.
         puzzle_result:
           type: [string, 'null']
-          description: '`solved` or `failed`.'
+          description: '`solved` or `failed`. Null if the game is not a puzzle, or has no result yet.'
         decisions:
           type: [integer, 'null']
-          description: Only with `analysis`. Moves made where one could lose.
+          description: Present only with `analysis=true`. How many moves the player made in a position
+            that could be won, but where at least one legal move would lose. Undone moves count too.
         blunders:
           type: [integer, 'null']
-          description: Only with `analysis`. Those that lost, undone ones too.
-        variant: {type: string, description: Which game of the family it is.}
+          description: Present only with `analysis=true`. How many moves turned a winnable position into
+            a lost one. Undone moves count too.
+        variant: {type: string, description: 'Which solitaire game this is, such as `seahaven` or `freecell`.'}
       required: [active_seconds, card_moves, cards_home, counted, created_at, daily, deal, difficulty,
         external_id, finished_at, game_id, hints, metadata, moves, player_id, player_name, puzzle, puzzle_result,
         race, ranked, restarts, seconds, status, total_moves, undos, updated_at, variant, winnable]
@@ -9474,71 +10157,88 @@ components:
       type: object
       properties:
         game_id: {type: string, description: The game's id.}
-        player_id: {type: string, description: The server's id for them.}
+        player_id: {type: string, description: The server's id for the game's player.}
         deal:
           type: [string, 'null']
-          description: Up to 20 digits. Null for a game from a position.
-        number: {type: integer, description: 'Its place on the current line, from 1.'}
-        version: {type: integer, description: The event that first made it.}
-        card: {type: string, description: 'The card, or the head of a run.'}
-        from: {type: string, description: The place that it left.}
-        to: {type: string, description: The place that it went to.}
+          description: The deal number, as text of up to 20 digits. Null for a game that began from a
+            position, a text board or a puzzle.
+        number: {type: integer, description: 'The move''s place in its game, counting from 1. Undone moves
+            are not counted, and have no row.'}
+        version: {type: integer, description: The game's `version` just after this move was first made.
+            Undoing and redoing the move does not change the number.}
+        card: {type: string, description: 'The card that moved. If several cards moved together, this
+            is the highest of them.'}
+        from: {type: string, description: The place that the card left.}
+        to: {type: string, description: The place that the card went to.}
         count: {type: integer, description: How many cards moved together.}
-        at: {type: string, format: date-time, description: When it was made.}
+        at: {type: string, format: date-time, description: When the move was made.}
         think_seconds:
           type: [number, 'null']
-          description: The time since the game's previous event, if the game was timed.
-        cards_home: {type: integer, description: Cards on the foundations after it.}
+          description: 'The seconds between the game''s previous event and this move. Null if the game
+            was not timed: it was imported, or its first move was sent in a batch.'
+        cards_home: {type: integer, description: Cards on the foundations after the move.}
         verdict:
           type: [string, 'null']
-          description: Only with `analysis`. `winnable` or `unwinnable`, after the move.
+          description: 'Present only with `analysis=true`. Whether the game could be won after the move:
+            `winnable` or `unwinnable`. Null if the solver reached its search limit.'
         to_go:
           type: [integer, 'null']
-          description: Only with `analysis`. The fewest card moves that then win. Null in `freecell`.
+          description: Present only with `analysis=true`. The fewest card moves still needed to win after
+            this move. A card move is one card going from one place to another, automatic moves included.
+            Null if the game is then lost, or if the solver reached its search limit. Always null in `freecell`.
         wasted:
           type: [integer, 'null']
-          description: Only with `analysis`. The card moves that it threw away.
+          description: Present only with `analysis=true`. How many card moves this move added to the shortest
+            possible win, so the best moves waste 0. A card move is one card going from one place to another,
+            automatic moves included. Null if `to_go` is null before or after the move.
         best_card:
           type: [string, 'null']
-          description: Only with `analysis`. A move that would waste nothing.
+          description: Present only with `analysis=true`. The card of a best move, which is a move on
+            a shortest win from the position before this move. If `wasted` is 0, it is the card that was
+            moved.
         best_to:
           type: [string, 'null']
-          description: Only with `analysis`. Where that move goes.
-        variant: {type: string, description: Which game of the family it is.}
+          description: Present only with `analysis=true`. The place that the best move takes `best_card`
+            to.
+        variant: {type: string, description: 'Which solitaire game this is, such as `seahaven` or `freecell`.'}
       required: [at, card, cards_home, count, deal, from, game_id, number, player_id, think_seconds, to,
         variant, version]
     Health:
-      description: All is well.
+      description: The answer of a healthy server.
       type: object
       properties:
         status: {type: string, description: Always `ok`.}
       required: [status]
   parameters:
     Seahaven-Player:
-      description: 'With an application''s key: your own id for the player to act as, who is made on first
-        use. A key without it reads all its players'' games, and changes none.'
+      description: Send this only with an application key. It names the player to act as, by your own
+        id for that user. If no player has this id yet, one is created. Without this header, an application
+        key can read the games of all its players but cannot change any.
       schema: {type: string, pattern: '^[!-~]{1,255}$'}
       name: Seahaven-Player
       in: header
     Idempotency-Key:
-      description: 'Any text that is new for this player, such as a UUID. For at least 24 hours, repeating
-        the request gives its first success again and changes nothing. An action that has no `version`
-        or `If-Match`, and that gets `illegal_move` or a 409, uses the key up too: a repeat gets that
-        refusal again. No other refusal does.'
+      description: |-
+        Makes the request safe to retry. Send a value that this player has not used before, such as a UUID. If the request succeeds, then for at least 24 hours a repeat with the same key gets the same answer and changes nothing.
+
+        A refused request normally leaves its key unused. There is one exception: an action on a game that is sent with neither `version` nor `If-Match`, and that gets `illegal_move` or a 409. A repeat of that action gets the same error again, so that it cannot be applied later to a different position. Send a corrected action with a new key.
       schema: {type: string, pattern: '^[ -~]{1,255}$'}
       name: Idempotency-Key
       in: header
     If-Match:
-      description: The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds,
-        the answer is 412.
+      description: Applies the request only if the game has not changed. Send the `ETag` that you got
+        when you last read or changed the game, with or without the prefix `W/`. If the game has changed
+        since then, the answer is 412.
       schema: {type: string}
       name: If-Match
       in: header
     If-None-Match:
-      description: An `ETag` from before. The answer is 304 if it still holds.
+      description: The `ETag` of an earlier answer to this request. If the content has not changed since
+        then, the answer is 304 with no body.
       schema: {type: string}
       name: If-None-Match
       in: header
   securitySchemes:
-    bearer: {type: http, scheme: bearer, description: A token or an application's key.}
-    metrics: {type: http, scheme: bearer, description: The server's setting `SEAHAVEN_METRICS_TOKEN`.}
+    bearer: {type: http, scheme: bearer, description: 'A player''s token, such as the one that `createGuest`
+        gives, or an application key, which the server''s operator creates for a bot or a site.'}
+    metrics: {type: http, scheme: bearer, description: The value of the server's setting `SEAHAVEN_METRICS_TOKEN`.}

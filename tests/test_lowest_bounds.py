@@ -29,7 +29,9 @@ def test_the_client_installs_without_the_server_and_plays(new_server, sqlite_url
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     subprocess.run([venv / "bin/pip", "install", "-q", source, *lowest_bounds(source)], check=True)
     url = new_server(database_url=sqlite_url).start().url
-    program = example("python.md", "api.deal(deal=1").replace("http://127.0.0.1:8000", url)
+    program = example("reference/python-client.md", "api.deal(deal=1").replace(
+        "http://127.0.0.1:8000", url
+    )
     assert b"['won']" in subprocess.check_output([venv / "bin/python", "-I", "-c", program])
     assert not list(venv.glob("lib/*/site-packages/flask"))
     refusal = subprocess.run([venv / "bin/seahaven-mcp"], capture_output=True, text=True)

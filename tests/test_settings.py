@@ -60,7 +60,7 @@ def test_a_good_setting_is_read(name, text, value):
 
 def test_every_setting_is_documented_with_its_default():
     documented = dict(
-        re.findall(r"^\| `(SEAHAVEN_\w+)` \| `(.*?)` \|", page("deployment.md"), re.M)
+        re.findall(r"^\| `(SEAHAVEN_\w+)` \| `(.*?)` \|", page("reference/server.md"), re.M)
     )
     assert documented.keys() == VARIABLES
     assert Settings.from_environment(documented) == Settings()
@@ -78,7 +78,7 @@ def commands(group, prefix=""):
 
 
 def test_every_command_is_in_the_manual_and_has_the_options_that_it_shows():
-    rows = re.findall(r"^\| `([a-z]+) ?([a-z\\|]*)(.*?)` \|", page("deployment.md"), re.M)
+    rows = re.findall(r"^\| `([a-z]+) ?([a-z\\|]*)(.*?)` \|", page("reference/server.md"), re.M)
     shown = {
         f"{name} {each}".strip() if name != "table" else name: set(re.findall(r"--[a-z-]+", rest))
         for name, subcommands, rest in rows

@@ -1,4 +1,4 @@
-"""Wins a game through a generated client. docs/clients.md says how to run it."""
+"""Wins a game through a generated client. docs/guides/generated-clients.md shows how."""
 
 import sys
 from typing import TypeVar

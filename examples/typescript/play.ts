@@ -1,4 +1,4 @@
-// Wins a game through generated types. docs/clients.md says how to run it.
+// Wins a game through generated types. docs/guides/generated-clients.md shows how.
 
 import createClient from "openapi-fetch";
 import type { components, paths } from "./seahaven.js";

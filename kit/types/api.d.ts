@@ -13,22 +13,22 @@ export interface components {
         PuzzleResult: "solved" | "failed";
         /** @description The puzzle that a game began from, and how the player did. */
         PuzzleTry: {
-            /** @description It means the same position on every server, for good. */
+            /** @description The puzzle's id. An id names the same position on every server, and that never changes. */
             id: string;
-            /** @description An estimate of how hard it is, from 800 to 2400 on Elo's scale. */
+            /** @description An estimate of how hard the puzzle is, on the Elo scale from 800 (easy) to 2400 (hard). */
             rating: number;
-            /** @description Null until the first of these, and then final: `failed` at a move that loses, a hint or a resignation, and `solved` once more cards are home and the game can still be won. */
+            /** @description Null until the puzzle is decided, and final after that. It becomes `solved` when another card reaches the foundations and the game can still be won. It becomes `failed` if, before that, the player makes a move that loses the game, takes a hint or resigns. */
             result: components["schemas"]["PuzzleResult"] | null;
-            /** @description What the result did to the player's rating. Null unless it is their first on this puzzle. Null in someone else's game. */
+            /** @description How much this result changed the player's puzzle rating. Only a player's first result on each puzzle is rated, so this is null for a later attempt, and until there is a result. It is also null when you read someone else's game. */
             rating_change: number | null;
         };
         /** @enum {string} */
         Difficulty: "easy" | "medium" | "hard";
         /** @description The rule options of a game. */
         Rules: {
-            /** @description A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. */
+            /** @description Whether a run (a descending sequence of cards at the end of a column) may go to another column as one move. In `seahaven`, the run may have one card more than there are empty cells. In `bakers_game` and `freecell`, that limit doubles for each empty column other than the destination. In `relaxed_seahaven`, the run may have any length. */
             sequence_moves: boolean;
-            /** @description After the deal and after each move, every card that can go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes. */
+            /** @description Whether cards go to the foundations automatically, after the deal and after each move. Every card that can go does so, except in `freecell`. There a card goes only if it is an Ace or a 2, or if both cards of the other colour and one rank lower are on the foundations. For example, a red 5 waits for both black 4s. */
             autoplay: boolean;
         };
         Metadata: {
@@ -38,20 +38,20 @@ export interface components {
         Player: {
             /** @description The server's id for the player. */
             id: string;
-            /** @description Whatever the player chose, so show it as plain text. */
+            /** @description The player's name, or null if they have none. It can be any text, so show it as plain text and never as HTML. */
             name: string | null;
-            /** @description The application's own id for the player; null for a guest. Absent where it is not yours to see: in someone else's public game, and on a leaderboard unless you hold the key. */
+            /** @description The application's own id for the player, or null for a guest. The field is absent from someone else's public game. On a leaderboard, it is present only if you ask with the application's key. */
             external_id?: string | null;
         };
         /** @enum {string} */
         Status: "playing" | "won" | "resigned";
         /** @description What has been done in a game. */
         Counts: {
-            /** @description Moves on the current line: those that lead from the deal to the position. */
+            /** @description How many of the player's moves lead from the start to the current position. Undone moves and automatic moves are not counted. */
             moves: number;
-            /** @description Steps on the current line, automatic ones and the opening autoplay among them. This does not depend on the rule options, so leaderboards rank by it. */
+            /** @description How many times a single card went from one place to another, on the way from the start to the current position. Automatic moves count, including those right after the deal, and undone moves do not. When several cards move together, each of the move's `steps` counts. This number does not depend on the rule options, so leaderboards rank by it. */
             card_moves: number;
-            /** @description All moves made, undone ones too. A redo is no new move. */
+            /** @description How many moves the player made in all, including undone ones. A redo does not count as a new move. */
             total_moves: number;
             /** @description Undos made. */
             undos: number;
@@ -67,70 +67,70 @@ export interface components {
         };
         /** @description Where all 52 cards lie. A card is its rank (A, 2 to 9, T, J, Q, K) and suit (C, D, H, S). */
         Position: {
-            /** @description A position of Seahaven Towers leaves it out. In a request, a position without it is of the request's `variant`. */
+            /** @description Which solitaire game the position belongs to. In a response, a position of Seahaven Towers leaves this field out. In a request, a position without this field takes the request's `variant`, which is `seahaven` by default. */
             variant?: components["schemas"]["Variant"];
-            /** @description The columns, each with its playable card last: ten in `seahaven` and `relaxed_seahaven`, and eight in `bakers_game` and `freecell`. */
+            /** @description The columns, each a list of cards with the playable card last. There are ten columns in `seahaven` and `relaxed_seahaven`, and eight in `bakers_game` and `freecell`. */
             columns: string[][];
-            /** @description Four cells, each a card or null. */
+            /** @description The four cells. Each is a card, or null if the cell is empty. */
             cells: (string | null)[];
-            /** @description The top rank of each suit, C, D, H and S: 0 for none, 1 for the Ace, up to 13. */
+            /** @description For each suit (C, D, H and S), the rank of the top card on its foundation: 0 if the foundation is empty, 1 for the Ace, and so on up to 13 for the King. */
             foundations: components["schemas"]["Foundations"];
         };
-        /** @description A move in full. It can be posted back unchanged. */
+        /** @description A move with all its details. To make the move, post this object back unchanged. */
         Move: {
-            /** @description For a run, its highest card. */
+            /** @description The card that moves. If several cards move together, this is the highest of them. */
             card: string;
-            /** @description Where the card lies. */
+            /** @description The place that the card moves from, such as `column:0` or `cell:2`. */
             from: string;
-            /** @description Where it goes. */
+            /** @description The place that the card moves to, such as `column:0`, `cell:2` or `foundation`. */
             to: string;
             /** @description How many cards move. */
             count: number;
         };
         /** @description A game as it stands. */
         Game: {
-            /** @description Opaque and unguessable. */
+            /** @description The game's id, which is opaque and cannot be guessed. */
             id: string;
-            /** @description The deal number; null for a game from a position or a board. */
+            /** @description The deal number. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
             /**
              * Format: date
-             * @description The date, if the game was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal. Otherwise null.
              */
             daily: string | null;
-            /** @description The id of the race that it was dealt in, if any. */
+            /** @description The id of the race that the game belongs to. Null if it is in no race. */
             race: string | null;
-            /** @description Null unless it began from a puzzle. */
+            /** @description The puzzle that the game began from, and the player's result. Null for any other game. */
             puzzle: components["schemas"]["PuzzleTry"] | null;
-            /** @description Whether its deal can be won; null without a deal number. */
+            /** @description Whether the game's deal can be won from its start, whatever has been played since. Null if the game has no deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
+            /** @description The difficulty of the game's deal. Null if the game has no deal number, if the deal cannot be won, or if the variant is not `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description The coach is on. */
+            /** @description True if the coach is on. The game's `verdict` then tells its player whether the game can still be won. */
             coach: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. */
             public: boolean;
-            /** @description The game came from a record. It never ranks. */
+            /** @description True if the game was imported from a record. An imported game never gets onto a leaderboard. */
             imported: boolean;
-            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
+            /** @description False if the game was imported without `counted=true`, which keeps it out of statistics. True for every other game. Even when this is true, statistics leave out a game that has no `deal`, or in which no move was made. */
             counted: boolean;
-            /** @description Your own labels. Absent from someone else's game. */
+            /** @description Your own labels for the game. The field is absent when you read someone else's game. */
             metadata?: components["schemas"]["Metadata"];
             player: components["schemas"]["Player"];
-            /** @description `won` and `resigned` are final. */
+            /** @description Whether the game is still being played. `won` and `resigned` are final. */
             status: components["schemas"]["Status"];
-            /** @description 0 at the deal, and 1 more for each move, undo, redo, restart and resignation. */
+            /** @description Starts at 0 when the game is dealt, and goes up by 1 with each move, undo, redo, restart and resignation. */
             version: number;
-            /** @description Playing, with no legal move but useless ones. Undo and restart still work. */
+            /** @description True if the game is still being played but has no useful legal move. Moving a card from cell to cell, or a lone King to another empty column, is not useful. Undo and restart still work. */
             stuck: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is a move to undo. Always false once the game is finished. */
             can_undo: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is an undone move to redo. Always false once the game is finished. */
             can_redo: boolean;
-            /** @description The game is on its deal's leaderboard, or would be if it were won from here. */
+            /** @description True if the game is on its deal's leaderboard, or would get there if it were won from here. Only a first try that is won without a hint gets there. A player's first try at a deal is the first game of that deal in which they made a move or took a hint. */
             ranked: boolean;
             counts: components["schemas"]["Counts"];
             /**
@@ -140,18 +140,18 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When it was last played, hinted or patched.
+             * @description When the game last had an action such as a move, a hint or a `PATCH`.
              */
             updated_at: string;
             /**
              * Format: date-time
-             * @description When it was won or resigned.
+             * @description When the game was won or resigned. Null while it is being played.
              */
             finished_at: string | null;
-            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            /** @description Whether the current position can be won. It is `unknown` if the solver reached its search limit before it could tell. Null unless the game is your own and has `coach` on. */
             verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
-            /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
+            /** @description Every legal move. If a card can go to several empty cells or columns, each of those moves is listed. The list is empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
         };
         /**
@@ -176,163 +176,166 @@ export interface components {
             code: string;
             /** @description A sentence that can be shown to a player, as plain text. */
             detail: string;
-            /** @description With `illegal_move`: why. So far one of `card_covered`, `card_on_foundation`, `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`, `cell_occupied`, `no_free_cell`, `no_destination`, `sequence_moves_off`, `sequence_too_long`; more may come. */
+            /** @description Why the move is illegal. Present when `code` is `illegal_move`. So far one of `card_covered`, `card_on_foundation`, `wrong_source`, `wrong_count`, `same_place`, `wrong_suit`, `wrong_rank`, `king_required`, `cell_occupied`, `no_free_cell`, `no_destination`, `sequence_moves_off`, `sequence_too_long`; more may come. */
             reason?: string;
-            /** @description With `sequence_too_long`: the longest run that can move. */
+            /** @description The most cards that can move together in this position. Present when `reason` is `sequence_too_long`. */
             limit?: number;
-            /** @description Which item of a list of moves, actions or events, from 0. */
+            /** @description If the request had a list of moves, actions or events, the index of the item that was refused, counting from 0. */
             index?: number;
-            /** @description With `invalid_request`: the faults of each field, query parameter or header, under names such as `actions.3.card`. */
+            /** @description Present when `code` is `invalid_request`. It maps each faulty field, query parameter or header to a list of messages. A nested field has a name such as `actions.3.card`. */
             errors?: {
                 [key: string]: string[];
             };
-            /** @description With `stale_version`, `precondition_failed` or `already_imported`: the game as it stands. */
+            /** @description The game as it stands now. Present when `code` is `stale_version`, `precondition_failed` or `already_imported`. */
             game?: components["schemas"]["Game"];
         };
         /** @description A player's name. */
         NameRequest: {
-            /** @description Shown on leaderboards and public games. Control characters are left out, and a blank name is stored as null. */
+            /** @description The player's name, which is shown on leaderboards and public games. Control characters are removed, and a blank name is stored as null. */
             name?: string | null;
         };
         /** @description A new guest, with their token, which never expires. */
         Guest: {
-            /** @description Send as `Authorization: Bearer TOKEN`. It is shown only once. */
+            /** @description The secret to send as `Authorization: Bearer TOKEN`. It is shown only once, so store it. */
             token: string;
             /** @description The server's id for the player. */
             id: string;
-            /** @description Whatever the player chose, so show it as plain text. */
+            /** @description The player's name, or null if they have none. It can be any text, so show it as plain text and never as HTML. */
             name: string | null;
         };
-        /** @description Whose games to take over. */
+        /** @description The guest whose games are to move to the calling player. */
         MergeRequest: {
-            /** @description The guest's token, with the scope `full`. */
+            /** @description A token of the guest whose games are to move. It must have the scope `full`. */
             token: string;
         };
-        /** @description A finished merge. */
+        /** @description The result of moving a guest's games to the calling player. */
         Merge: {
-            /** @description How many games were moved, by this request and any that it repeats. */
+            /** @description How many games were moved. If this request repeats an interrupted one, the number includes the games that the earlier request moved. */
             games: number;
         };
         /** @enum {string} */
         Scope: "full" | "play";
         /** @description What a new token may do, and for how long. */
         TokenRequest: {
-            /** @description Seconds, up to ten years, or null for no end of its own. If left out, it is 24 hours when a key asks, and null when a guest does. */
+            /** @description How many seconds the token lasts, up to ten years, or null for a token that never expires. If left out, a token made with an application's key lasts 24 hours, and a token made by a guest never expires. */
             expires_in?: number | null;
-            /** @description If left out, `play` when a key asks, and `full` when a guest does. A `play` token cannot delete or import a game, set or change `metadata`, or manage the account, but it can rename the player and sign out. */
+            /** @description What the token may do. A `play` token can play, rename the player and revoke itself. Unlike a `full` token, it cannot delete or import a game, set or change `metadata`, or manage the account. If left out, the scope is `play` for a token made with an application's key, and `full` for a token made by a guest. */
             scope?: components["schemas"]["Scope"];
         };
         /** @description A new token. */
         Token: {
-            /** @description Send as `Authorization: Bearer TOKEN`. It is shown only once. */
+            /** @description The secret to send as `Authorization: Bearer TOKEN`. It is shown only once, so store it. */
             token: string;
             /**
              * Format: date-time
-             * @description When it stops working. Null for never.
+             * @description When the token stops working. Null if it never expires.
              */
             expires_at: string | null;
         };
-        /** @description The rule options to play by. Neither changes whether a position can be won. */
+        /** @description The rule options to play by. Neither option changes whether a position can be won. */
         RulesRequest: {
-            /** @description A run may go to another column as one move. Its longest is the empty cells + 1 in `seahaven`, and twice that for each other empty column in `bakers_game` and `freecell`. In `relaxed_seahaven` it may have any length. If left out, it is false in `seahaven` and true in the others. `relaxed_seahaven` refuses false. */
+            /** @description Whether a run (a descending sequence of cards at the end of a column) may go to another column as one move. In `seahaven`, the run may have one card more than there are empty cells. In `bakers_game` and `freecell`, that limit doubles for each empty column other than the destination. In `relaxed_seahaven`, the run may have any length. If left out, this option is false in `seahaven` and true in the other variants. Sending false for `relaxed_seahaven` is an error. */
             sequence_moves?: boolean;
-            /** @description After the deal and after each move, every card that can go to a foundation goes. In `freecell` only an Ace, a 2, or a card whose two next lower cards of the other colour are home goes. True if left out. */
+            /** @description Whether cards go to the foundations automatically, after the deal and after each move. Every card that can go does so, except in `freecell`. There a card goes only if it is an Ace or a 2, or if both cards of the other colour and one rank lower are on the foundations. For example, a red 5 waits for both black 4s. True if left out. */
             autoplay?: boolean;
         };
         /**
-         * @description At most one start: `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` or
-         *     `puzzle`.
+         * @description How to start a new game.
+         *
+         *     Send at most one of `deal`, `position`, `board`, `winnable`, `difficulty`, `daily`, `race` and
+         *     `puzzle`. With none of them you get a random deal, which may not be winnable.
          */
         CreateGameRequest: {
-            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            /** @description Which solitaire game to play. A `board`, or a `position` with no `variant` of its own, is read as this variant. A position that names a different variant is refused. If this field is left out, the variant is the one that the position names, or else `seahaven`. */
             variant?: components["schemas"]["Variant"];
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer. Forms such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are those of Microsoft FreeCell, and may also be written like `ms617`. */
             deal?: string | number;
-            /** @description Any position that holds each card once. */
+            /** @description The position to start from. It must hold each of the 52 cards exactly once. */
             position?: components["schemas"]["Position"];
-            /** @description A position as text: in columns as `board.txt` has it, in rows, or as JSON. */
+            /** @description The position to start from, as text. The text may have one column on each line, as `board.txt` does, or show the cards in rows as they lie on the table, or be JSON. */
             board?: string;
             rules?: components["schemas"]["RulesRequest"];
             /** @description True for a random deal that can be won. False is the same as leaving it out. */
             winnable?: boolean;
-            /** @description For a random winnable deal of this difficulty. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. */
+            /** @description Play a random winnable deal of this difficulty. A deal's difficulty is the fewest cells that it can be won with, counting the two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has difficulties. */
             difficulty?: components["schemas"]["Difficulty"];
-            /** @description For the deal of a date, or of `today` in UTC. */
+            /** @description Play the daily deal of this date, such as `2026-01-31`. Send `today` for the current date in UTC. */
             daily?: string;
-            /** @description For your one game of this race, in its own `variant` and `rules`. */
+            /** @description The id of a race to play in. Each player gets only one game in a race. The game uses the race's `variant` and `rules`, so do not send those fields. */
             race?: string;
-            /** @description For a coached game from a puzzle, which is always of `seahaven`, with autoplay. Give its id, `daily` for today's in UTC, or `next` for one near your rating, which stays the same until you have a result for it. */
+            /** @description Play a puzzle. Send a puzzle's id, `daily` for today's puzzle (in UTC), or `next` for a puzzle near your rating. `next` gives the same puzzle until you have solved or failed it. A puzzle's game is always of the variant `seahaven`, with `coach` and `autoplay` on. */
             puzzle?: string | number;
-            /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
+            /** @description True to turn the coach on. The game's `verdict` then says, in every response to its player, whether the game can still be won. This counts as one hint, so the game cannot get onto a leaderboard. The coach cannot be turned off again. */
             coach?: boolean;
-            /** @description Beside `deal`, `daily` or `puzzle`: give your unfinished game of that start, if one has the same `rules` and `coach` and all the given `metadata`, and deal only if none has. A game of another variant never has the same start. Your first try comes before the newest, and for `daily` it is resumed whatever those are. Imports, races' games and puzzles with a result are never resumed. Requests that arrive together get one game. */
+            /** @description True to get your unfinished game of this `deal`, `daily` or `puzzle` back, and to start a new game only if you have none. It requires one of those three fields. A game is resumed only if it has the same variant, `rules` and `coach` as this request, and every `metadata` pair that you send. If several games match, you get your first try (the first game of that deal in which you made a move or took a hint), or else the newest. With `daily`, an unfinished first try is resumed even if its `rules`, `coach` or `metadata` differ. Imported games, games in a race, and puzzles already solved or failed are never resumed. If several such requests arrive at once, they all get the same game. */
             resume?: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. False if left out. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. False if left out. */
             public?: boolean;
-            /** @description Your own labels. History and leaderboards can be filtered by them. */
+            /** @description Your own labels for the game, as keys with string values. History and leaderboards can be filtered by these labels. */
             metadata?: components["schemas"]["Metadata"];
         };
         /**
-         * @description One card's trip, for animation.
+         * @description One card going from one place to another, so that a front-end can animate a move.
          *
-         *     A run travels a card at a time, through the empty cells and any empty columns that take its
-         *     cards. In `relaxed_seahaven` each of its cards goes straight to the new column, the highest
-         *     first, so take a step's card by its name and not from the end of its column.
+         *     When several cards move together as a run, the steps move them one at a time, by way of the
+         *     empty cells and any empty columns that can take them. In `relaxed_seahaven`, each card of the
+         *     run instead goes straight to the new column, highest card first. A step's card may then not be
+         *     the last of its column, so find the card by its name.
          */
         Step: {
             /** @description The card that travels. */
             card: string;
-            /** @description Where it starts. */
+            /** @description The place that the card leaves. */
             from: string;
-            /** @description Where it ends. */
+            /** @description The place where the card arrives. */
             to: string;
-            /** @description Autoplay made this step, or it takes such a step back. */
+            /** @description True if the `autoplay` rule made this step, or if this step undoes such a step. */
             auto: boolean;
         };
-        /** @description A game just dealt. */
+        /** @description A game that has just been dealt or resumed, with its starting position. */
         NewGame: {
-            /** @description Opaque and unguessable. */
+            /** @description The game's id, which is opaque and cannot be guessed. */
             id: string;
-            /** @description The deal number; null for a game from a position or a board. */
+            /** @description The deal number. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
             /**
              * Format: date
-             * @description The date, if the game was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal. Otherwise null.
              */
             daily: string | null;
-            /** @description The id of the race that it was dealt in, if any. */
+            /** @description The id of the race that the game belongs to. Null if it is in no race. */
             race: string | null;
-            /** @description Null unless it began from a puzzle. */
+            /** @description The puzzle that the game began from, and the player's result. Null for any other game. */
             puzzle: components["schemas"]["PuzzleTry"] | null;
-            /** @description Whether its deal can be won; null without a deal number. */
+            /** @description Whether the game's deal can be won from its start, whatever has been played since. Null if the game has no deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
+            /** @description The difficulty of the game's deal. Null if the game has no deal number, if the deal cannot be won, or if the variant is not `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description The coach is on. */
+            /** @description True if the coach is on. The game's `verdict` then tells its player whether the game can still be won. */
             coach: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. */
             public: boolean;
-            /** @description The game came from a record. It never ranks. */
+            /** @description True if the game was imported from a record. An imported game never gets onto a leaderboard. */
             imported: boolean;
-            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
+            /** @description False if the game was imported without `counted=true`, which keeps it out of statistics. True for every other game. Even when this is true, statistics leave out a game that has no `deal`, or in which no move was made. */
             counted: boolean;
-            /** @description Your own labels. Absent from someone else's game. */
+            /** @description Your own labels for the game. The field is absent when you read someone else's game. */
             metadata?: components["schemas"]["Metadata"];
             player: components["schemas"]["Player"];
-            /** @description `won` and `resigned` are final. */
+            /** @description Whether the game is still being played. `won` and `resigned` are final. */
             status: components["schemas"]["Status"];
-            /** @description 0 at the deal, and 1 more for each move, undo, redo, restart and resignation. */
+            /** @description Starts at 0 when the game is dealt, and goes up by 1 with each move, undo, redo, restart and resignation. */
             version: number;
-            /** @description Playing, with no legal move but useless ones. Undo and restart still work. */
+            /** @description True if the game is still being played but has no useful legal move. Moving a card from cell to cell, or a lone King to another empty column, is not useful. Undo and restart still work. */
             stuck: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is a move to undo. Always false once the game is finished. */
             can_undo: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is an undone move to redo. Always false once the game is finished. */
             can_redo: boolean;
-            /** @description The game is on its deal's leaderboard, or would be if it were won from here. */
+            /** @description True if the game is on its deal's leaderboard, or would get there if it were won from here. Only a first try that is won without a hint gets there. A player's first try at a deal is the first game of that deal in which they made a move or took a hint. */
             ranked: boolean;
             counts: components["schemas"]["Counts"];
             /**
@@ -342,70 +345,70 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When it was last played, hinted or patched.
+             * @description When the game last had an action such as a move, a hint or a `PATCH`.
              */
             updated_at: string;
             /**
              * Format: date-time
-             * @description When it was won or resigned.
+             * @description When the game was won or resigned. Null while it is being played.
              */
             finished_at: string | null;
-            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            /** @description Whether the current position can be won. It is `unknown` if the solver reached its search limit before it could tell. Null unless the game is your own and has `coach` on. */
             verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
-            /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
+            /** @description Every legal move. If a card can go to several empty cells or columns, each of those moves is listed. The list is empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
-            /** @description The untouched layout. */
+            /** @description The starting position, before any card moved automatically. */
             start: components["schemas"]["Position"];
-            /** @description The opening autoplay, which leads from `start` to `position`. Empty for a game that was there already and has been played since. */
+            /** @description The automatic moves to the foundations that followed the deal, which lead from `start` to `position`. The list is empty if the request returned an existing game that has been played since it was dealt. */
             steps: components["schemas"]["Step"][];
         };
         /** @enum {string} */
         Order: "asc" | "desc";
         /** @description A game without its position and legal moves. */
         GameSummary: {
-            /** @description Opaque and unguessable. */
+            /** @description The game's id, which is opaque and cannot be guessed. */
             id: string;
-            /** @description The deal number; null for a game from a position or a board. */
+            /** @description The deal number. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
             /**
              * Format: date
-             * @description The date, if the game was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal. Otherwise null.
              */
             daily: string | null;
-            /** @description The id of the race that it was dealt in, if any. */
+            /** @description The id of the race that the game belongs to. Null if it is in no race. */
             race: string | null;
-            /** @description Null unless it began from a puzzle. */
+            /** @description The puzzle that the game began from, and the player's result. Null for any other game. */
             puzzle: components["schemas"]["PuzzleTry"] | null;
-            /** @description Whether its deal can be won; null without a deal number. */
+            /** @description Whether the game's deal can be won from its start, whatever has been played since. Null if the game has no deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
+            /** @description The difficulty of the game's deal. Null if the game has no deal number, if the deal cannot be won, or if the variant is not `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description The coach is on. */
+            /** @description True if the coach is on. The game's `verdict` then tells its player whether the game can still be won. */
             coach: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. */
             public: boolean;
-            /** @description The game came from a record. It never ranks. */
+            /** @description True if the game was imported from a record. An imported game never gets onto a leaderboard. */
             imported: boolean;
-            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
+            /** @description False if the game was imported without `counted=true`, which keeps it out of statistics. True for every other game. Even when this is true, statistics leave out a game that has no `deal`, or in which no move was made. */
             counted: boolean;
-            /** @description Your own labels. Absent from someone else's game. */
+            /** @description Your own labels for the game. The field is absent when you read someone else's game. */
             metadata?: components["schemas"]["Metadata"];
             player: components["schemas"]["Player"];
-            /** @description `won` and `resigned` are final. */
+            /** @description Whether the game is still being played. `won` and `resigned` are final. */
             status: components["schemas"]["Status"];
-            /** @description 0 at the deal, and 1 more for each move, undo, redo, restart and resignation. */
+            /** @description Starts at 0 when the game is dealt, and goes up by 1 with each move, undo, redo, restart and resignation. */
             version: number;
-            /** @description Playing, with no legal move but useless ones. Undo and restart still work. */
+            /** @description True if the game is still being played but has no useful legal move. Moving a card from cell to cell, or a lone King to another empty column, is not useful. Undo and restart still work. */
             stuck: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is a move to undo. Always false once the game is finished. */
             can_undo: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is an undone move to redo. Always false once the game is finished. */
             can_redo: boolean;
-            /** @description The game is on its deal's leaderboard, or would be if it were won from here. */
+            /** @description True if the game is on its deal's leaderboard, or would get there if it were won from here. Only a first try that is won without a hint gets there. A player's first try at a deal is the first game of that deal in which they made a move or took a hint. */
             ranked: boolean;
             counts: components["schemas"]["Counts"];
             /**
@@ -415,18 +418,18 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When it was last played, hinted or patched.
+             * @description When the game last had an action such as a move, a hint or a `PATCH`.
              */
             updated_at: string;
             /**
              * Format: date-time
-             * @description When it was won or resigned.
+             * @description When the game was won or resigned. Null while it is being played.
              */
             finished_at: string | null;
         };
-        /** @description A page of history. */
+        /** @description A page of a list of games. */
         GamePage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The games. */
             items: components["schemas"]["GameSummary"][];
@@ -434,74 +437,74 @@ export interface components {
         MetadataChanges: {
             [key: string]: string | null;
         };
-        /** @description What to change. The rest stays. */
+        /** @description What to change about a game. A field that is left out stays as it is. */
         UpdateGameRequest: {
-            /** @description True to have `verdict` in every answer. It counts as one hint, so the game does not rank, and it cannot be turned off again. */
+            /** @description True to turn the coach on. The game's `verdict` then says, in every response to its player, whether the game can still be won. This counts as one hint, so the game cannot get onto a leaderboard. The coach cannot be turned off again. */
             coach?: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. */
             public?: boolean;
-            /** @description Merged into the game's metadata. Null removes a key. */
+            /** @description Changes to the game's metadata. A key with a string is set, a key with null is removed, and the keys that you leave out stay as they are. */
             metadata?: components["schemas"]["MetadataChanges"];
         };
         /** @description A move to make in a game. */
         PlayMoveRequest: {
-            /** @description The version that you last saw. If the game is at another, nothing happens and the answer is `stale_version`. */
+            /** @description The game's `version` as you last saw it. If the game is now at another version, nothing is changed and you get the error `stale_version`. If left out, no check is made. */
             version?: number;
-            /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
+            /** @description The card to move, written like `TH`, `10h` or `10♥`. To move a run (a descending sequence of cards at the end of a column), name its highest card. If you send `from`, you may leave `card` out. The playable card of that place then moves, or with `count`, the last `count` cards of that place. */
             card?: string;
-            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
+            /** @description Where the card should go. Send a place: `column:0` up to the variant's last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that takes the card, where `column` prefers building on a card to using an empty column. If you leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation, a card to build on, a cell and an empty column, in that order, and never makes a useless move such as from cell to cell. There are two exceptions to that order. A King tries an empty column before a cell. In FreeCell, a card that is already built on one card tries a cell before the other card that it could be built on. */
             to?: string;
-            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            /** @description The move as a person would type it, in at most 100 characters. Send it instead of `card` and `to`. It is a card, optionally followed by any destination that the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two. For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`. */
             text?: string;
-            /** @description The place where the card must be. Checked if present. */
+            /** @description The place that the card moves from, such as `column:6`. It is optional. If you send it and the card is somewhere else, the move is refused. */
             from?: string;
-            /** @description How many cards must move. Checked if present. */
+            /** @description How many cards move. It is optional. If you send it and the move would take another number of cards, the move is refused. */
             count?: number;
         };
-        /** @description A game just played. */
+        /** @description A game after an action such as a move or an undo, with the cards that moved. */
         PlayedGame: {
-            /** @description Opaque and unguessable. */
+            /** @description The game's id, which is opaque and cannot be guessed. */
             id: string;
-            /** @description The deal number; null for a game from a position or a board. */
+            /** @description The deal number. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
             /**
              * Format: date
-             * @description The date, if the game was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal. Otherwise null.
              */
             daily: string | null;
-            /** @description The id of the race that it was dealt in, if any. */
+            /** @description The id of the race that the game belongs to. Null if it is in no race. */
             race: string | null;
-            /** @description Null unless it began from a puzzle. */
+            /** @description The puzzle that the game began from, and the player's result. Null for any other game. */
             puzzle: components["schemas"]["PuzzleTry"] | null;
-            /** @description Whether its deal can be won; null without a deal number. */
+            /** @description Whether the game's deal can be won from its start, whatever has been played since. Null if the game has no deal number. */
             winnable: boolean | null;
-            /** @description Its deal's; null without a deal number, if it cannot be won, or outside `seahaven`. */
+            /** @description The difficulty of the game's deal. Null if the game has no deal number, if the deal cannot be won, or if the variant is not `seahaven`. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description The coach is on. */
+            /** @description True if the coach is on. The game's `verdict` then tells its player whether the game can still be won. */
             coach: boolean;
-            /** @description Anyone who has the id may watch the game, without a token. */
+            /** @description If true, anyone who has the game's id may watch the game, without a token. */
             public: boolean;
-            /** @description The game came from a record. It never ranks. */
+            /** @description True if the game was imported from a record. An imported game never gets onto a leaderboard. */
             imported: boolean;
-            /** @description False only for an import that was not made with `counted=true`. Statistics also leave out games with no `deal`, and those in which no move was made. */
+            /** @description False if the game was imported without `counted=true`, which keeps it out of statistics. True for every other game. Even when this is true, statistics leave out a game that has no `deal`, or in which no move was made. */
             counted: boolean;
-            /** @description Your own labels. Absent from someone else's game. */
+            /** @description Your own labels for the game. The field is absent when you read someone else's game. */
             metadata?: components["schemas"]["Metadata"];
             player: components["schemas"]["Player"];
-            /** @description `won` and `resigned` are final. */
+            /** @description Whether the game is still being played. `won` and `resigned` are final. */
             status: components["schemas"]["Status"];
-            /** @description 0 at the deal, and 1 more for each move, undo, redo, restart and resignation. */
+            /** @description Starts at 0 when the game is dealt, and goes up by 1 with each move, undo, redo, restart and resignation. */
             version: number;
-            /** @description Playing, with no legal move but useless ones. Undo and restart still work. */
+            /** @description True if the game is still being played but has no useful legal move. Moving a card from cell to cell, or a lone King to another empty column, is not useful. Undo and restart still work. */
             stuck: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is a move to undo. Always false once the game is finished. */
             can_undo: boolean;
-            /** @description False once finished. */
+            /** @description Whether there is an undone move to redo. Always false once the game is finished. */
             can_redo: boolean;
-            /** @description The game is on its deal's leaderboard, or would be if it were won from here. */
+            /** @description True if the game is on its deal's leaderboard, or would get there if it were won from here. Only a first try that is won without a hint gets there. A player's first try at a deal is the first game of that deal in which they made a move or took a hint. */
             ranked: boolean;
             counts: components["schemas"]["Counts"];
             /**
@@ -511,360 +514,382 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description When it was last played, hinted or patched.
+             * @description When the game last had an action such as a move, a hint or a `PATCH`.
              */
             updated_at: string;
             /**
              * Format: date-time
-             * @description When it was won or resigned.
+             * @description When the game was won or resigned. Null while it is being played.
              */
             finished_at: string | null;
-            /** @description Whether the position can be won. Null unless the game is coached, and is your own. */
+            /** @description Whether the current position can be won. It is `unknown` if the solver reached its search limit before it could tell. Null unless the game is your own and has `coach` on. */
             verdict: components["schemas"]["Verdict"] | null;
             position: components["schemas"]["Position"];
-            /** @description Every legal move, with each empty cell and column as an entry of its own. Empty once the game is finished. */
+            /** @description Every legal move. If a card can go to several empty cells or columns, each of those moves is listed. The list is empty once the game is finished. */
             legal_moves: components["schemas"]["Move"][];
-            /** @description What moved, in order. An undo gives its move's steps backwards, but in `relaxed_seahaven` a run still goes highest card first. A restart gives none, so after one draw `position` afresh. */
+            /** @description Each card that moved, in order, for animation. An undo gives the steps of the undone move backwards, except that in `relaxed_seahaven` cards that moved together still go highest card first. A restart gives no steps, so after a restart redraw the board from `position`. */
             steps: components["schemas"]["Step"][];
         };
-        /** @description Guards against acting on a game that has moved on. */
+        /** @description An optional check that the game has not changed since you last saw it. */
         VersionRequest: {
-            /** @description The version that you last saw. If the game is at another, nothing happens and the answer is `stale_version`. */
+            /** @description The game's `version` as you last saw it. If the game is now at another version, nothing is changed and you get the error `stale_version`. If left out, no check is made. */
             version?: number;
         };
         /** @enum {string} */
         ActionType: "move" | "undo" | "redo" | "restart" | "resign";
-        /** @description A move, or `{"type": "undo"}` and the like, which takes no other field. */
+        /**
+         * @description A move, or another action such as `{"type": "undo"}`.
+         *
+         *     An action that is not a move takes no field other than `type`.
+         */
         Action: {
-            /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
+            /** @description The card to move, written like `TH`, `10h` or `10♥`. To move a run (a descending sequence of cards at the end of a column), name its highest card. If you send `from`, you may leave `card` out. The playable card of that place then moves, or with `count`, the last `count` cards of that place. */
             card?: string;
-            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
+            /** @description Where the card should go. Send a place: `column:0` up to the variant's last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that takes the card, where `column` prefers building on a card to using an empty column. If you leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation, a card to build on, a cell and an empty column, in that order, and never makes a useless move such as from cell to cell. There are two exceptions to that order. A King tries an empty column before a cell. In FreeCell, a card that is already built on one card tries a cell before the other card that it could be built on. */
             to?: string;
-            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            /** @description The move as a person would type it, in at most 100 characters. Send it instead of `card` and `to`. It is a card, optionally followed by any destination that the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two. For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`. */
             text?: string;
-            /** @description The place where the card must be. Checked if present. */
+            /** @description The place that the card moves from, such as `column:6`. It is optional. If you send it and the card is somewhere else, the move is refused. */
             from?: string;
-            /** @description How many cards must move. Checked if present. */
+            /** @description How many cards move. It is optional. If you send it and the move would take another number of cards, the move is refused. */
             count?: number;
-            /** @description `move` if left out. */
+            /** @description Which action to take. `move` if left out. */
             type?: components["schemas"]["ActionType"];
         };
-        /** @description Actions to apply, all or none. */
+        /** @description Actions to apply together. If any action is refused, none is applied. */
         BatchRequest: {
-            /** @description The version that you last saw. If the game is at another, nothing happens and the answer is `stale_version`. */
+            /** @description The game's `version` as you last saw it. If the game is now at another version, nothing is changed and you get the error `stale_version`. If left out, no check is made. */
             version?: number;
-            /** @description In order. */
+            /** @description The actions, in the order in which to apply them. */
             actions: components["schemas"]["Action"][];
         };
-        /** @description A move on a game's current line. */
+        /**
+         * @description A move on a game's current line.
+         *
+         *     The current line is the moves that lead from the start to the current position, without undone
+         *     ones.
+         */
         LineMove: {
-            /** @description Its place on the line, from 1. */
+            /** @description The move's place among the game's moves, counting from 1 and leaving out undone moves. */
             number: number;
-            /** @description The version that it made. The position after it is in that event. */
+            /** @description The game's `version` just after this move was first made. The event with that version has the position after the move. */
             version: number;
             /**
              * Format: date-time
-             * @description When it was made.
+             * @description When the move was made.
              */
             at: string;
             move: components["schemas"]["Move"];
         };
-        /** @description A page of the current line. */
+        /** @description A page of the moves that lead to a game's current position, without undone moves. */
         LinePage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The moves, in order. */
             items: components["schemas"]["LineMove"][];
         };
-        /** @description An entry in a game's log. It never changes. */
+        /** @description An entry in a game's log, such as the deal, a move or an undo. It never changes. */
         Event: {
-            /** @description The game's version after it. */
+            /** @description The game's `version` after this event. The deal is version 0. */
             version: number;
             /** @description What happened. So far one of `deal`, `move`, `undo`, `redo`, `restart`, `resign`; more may come. */
             type: string;
-            /** @description The move, in an event of type `move`. */
+            /** @description The move that was made. Null unless `type` is `move`. */
             move: components["schemas"]["Move"] | null;
-            /** @description What moved. For the deal, the opening autoplay. */
+            /** @description Each card that moved, in order. For the event of type `deal`, these are the automatic moves to the foundations that followed the deal. */
             steps: components["schemas"]["Step"][];
-            /** @description The position after it. */
+            /** @description The position after this event. */
             position: components["schemas"]["Position"];
             /**
              * Format: date-time
-             * @description When it happened.
+             * @description When the event happened.
              */
             at: string;
         };
-        /** @description A page of the log. */
+        /** @description A page of a game's log of events. */
         EventPage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The events, in order. */
             items: components["schemas"]["Event"][];
         };
         /** @enum {string} */
         Highlight: "last";
-        /** @description What to do to your copy. Skip a `type` that you do not know. */
+        /** @description A change to apply to your own copy of the games. Skip any unknown `type`. */
         Change: {
-            /** @description Store the game, drop it, or drop all the player's games. Only a key on its own gets the last. So far one of `game`, `game_deleted`, `player_erased`; more may come. */
+            /** @description What to do. For `game`, store the game. For `game_deleted`, drop the game. For `player_erased`, drop all of that player's games. Only an application's key sent without `Seahaven-Player` gets `player_erased`. So far one of `game`, `game_deleted`, `player_erased`; more may come. */
             type: string;
-            /** @description The game's id, or with `player_erased` the player's. */
+            /** @description The game's id. If `type` is `player_erased`, this is the player's id instead. */
             id: string;
-            /** @description With the type `game`: the game as it stands now. */
+            /** @description The game as it stands now. Present only if `type` is `game`. */
             game?: components["schemas"]["GameSummary"];
         };
         /** @description A page of the change feed. */
         ChangePage: {
             /** @description The changes, oldest first. Apply them in order. */
             items: components["schemas"]["Change"][];
-            /** @description Keep it, and send it as `cursor` next time. It never expires. */
+            /** @description Store this value, and send it as `cursor` to get later changes. It never expires. */
             cursor: string;
-            /** @description More changes are there already, so ask again at once. */
+            /** @description True if more changes are already waiting. In that case, ask again at once. */
             has_more: boolean;
         };
         /** @description A move as a player asks for it. */
         MoveRequest: {
-            /** @description The card, or a run's highest. `TH`, `10h` and `10♥` all do. It may be left out with `from`, and is then that place's playable card, or the head of its last `count` cards. */
+            /** @description The card to move, written like `TH`, `10h` or `10♥`. To move a run (a descending sequence of cards at the end of a column), name its highest card. If you send `from`, you may leave `card` out. The playable card of that place then moves, or with `count`, the last `count` cards of that place. */
             card?: string;
-            /** @description A place (`column:0` to the variant's last column, `cell:0` to `cell:3`, `foundation`), also as people type it, such as `7`, `stack 7`, `a free cell` or `home`; the card to go onto; or `column` or `cell` for the first that takes the card, where `column` prefers a card to an empty column. Leave it out for a tap: the foundation, else a card to lie on, else a cell, else an empty column, and never a useless move. A King tries an empty column before a cell, and a card that already lies on one that takes it tries a cell before the other such card. */
+            /** @description Where the card should go. Send a place: `column:0` up to the variant's last column, `cell:0` to `cell:3`, or `foundation`. A place may also be written as people type it, such as `7`, `stack 7`, `a free cell` or `home` (the foundation). Or send the card to go onto, such as `9C`. Or send just `column` or `cell` for the first one that takes the card, where `column` prefers building on a card to using an empty column. If you leave `to` out, the server chooses, as if the player had tapped the card. It tries the foundation, a card to build on, a cell and an empty column, in that order, and never makes a useless move such as from cell to cell. There are two exceptions to that order. A King tries an empty column before a cell. In FreeCell, a card that is already built on one card tries a cell before the other card that it could be built on. */
             to?: string;
-            /** @description In place of `card` and `to`: a card, then perhaps anything that `to` takes, with or without `to`, `on`, `onto` or `->` between them. `8C`, `8c 9`, `8C to 9C` and `eight of clubs to a cell` all do. It is at most 100 characters. */
+            /** @description The move as a person would type it, in at most 100 characters. Send it instead of `card` and `to`. It is a card, optionally followed by any destination that the field `to` accepts. The word `to`, `on` or `onto`, or `->`, may come between the two. For example: `8C`, `8c 9`, `8C to 9C` or `eight of clubs to a cell`. */
             text?: string;
-            /** @description The place where the card must be. Checked if present. */
+            /** @description The place that the card moves from, such as `column:6`. It is optional. If you send it and the card is somewhere else, the move is refused. */
             from?: string;
-            /** @description How many cards must move. Checked if present. */
+            /** @description How many cards move. It is optional. If you send it and the move would take another number of cards, the move is refused. */
             count?: number;
         };
-        /** @description Exactly one of `deal`, `position` and `board`, and moves to make from there. */
+        /** @description A start, and moves to make from it. Send exactly one of `deal`, `position` and `board`. */
         ValidateRequest: {
-            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            /** @description Which solitaire game to play. A `board`, or a `position` with no `variant` of its own, is read as this variant. A position that names a different variant is refused. If this field is left out, the variant is the one that the position names, or else `seahaven`. */
             variant?: components["schemas"]["Variant"];
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer. Forms such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are those of Microsoft FreeCell, and may also be written like `ms617`. */
             deal?: string | number;
-            /** @description Any position that holds each card once. */
+            /** @description The position to start from. It must hold each of the 52 cards exactly once. */
             position?: components["schemas"]["Position"];
-            /** @description A position as text: in columns as `board.txt` has it, in rows, or as JSON. */
+            /** @description The position to start from, as text. The text may have one column on each line, as `board.txt` does, or show the cards in rows as they lie on the table, or be JSON. */
             board?: string;
             rules?: components["schemas"]["RulesRequest"];
             /** @description Moves to make, in order. */
             moves?: components["schemas"]["MoveRequest"][];
         };
-        /** @description Where the moves led. */
+        /** @description The position that the request's moves led to. */
         Validation: {
             position: components["schemas"]["Position"];
-            /** @description Every legal move from there. */
+            /** @description Every legal move in `position`. */
             legal_moves: components["schemas"]["Move"][];
-            /** @description Every step from the start, the opening autoplay first. */
+            /** @description Each card that moved, in order, beginning with any automatic moves that came before your first move. */
             steps: components["schemas"]["Step"][];
-            /** @description All 52 cards are on the foundations. */
+            /** @description True if all 52 cards are on the foundations. */
             won: boolean;
         };
-        /** @description Exactly one of `deal`, `position` and `board`. */
+        /** @description What to solve. Send exactly one of `deal`, `position` and `board`. */
         SolveRequest: {
-            /** @description The game of the family to play. A `board`, or a `position` that names no variant, is read as this one, and one that names another is refused. If left out, it is the one that the position names, or else `seahaven`. */
+            /** @description Which solitaire game to play. A `board`, or a `position` with no `variant` of its own, is read as this variant. A position that names a different variant is refused. If this field is left out, the variant is the one that the position names, or else `seahaven`. */
             variant?: components["schemas"]["Variant"];
-            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer; `#7` and `32,000` do too. With ten columns it is PySolFC's deal of that number. With eight, deals 1 to 8589934591 are Microsoft's, and may be typed as `ms617`. */
+            /** @description A deal number from 1 to 99999999999999999999, as a string or an integer. Forms such as `#7` and `32,000` are accepted too. In `seahaven` and `relaxed_seahaven`, you get PySolFC's deal of that number. In `freecell` and `bakers_game`, deals 1 to 8589934591 are those of Microsoft FreeCell, and may also be written like `ms617`. */
             deal?: string | number;
-            /** @description Any position that holds each card once. */
+            /** @description The position to start from. It must hold each of the 52 cards exactly once. */
             position?: components["schemas"]["Position"];
-            /** @description A position as text: in columns as `board.txt` has it, in rows, or as JSON. */
+            /** @description The position to start from, as text. The text may have one column on each line, as `board.txt` does, or show the cards in rows as they lie on the table, or be JSON. */
             board?: string;
             rules?: components["schemas"]["RulesRequest"];
-            /** @description Ask for a solution that takes exactly par. If the budget runs out, the solution is an ordinary one. False if left out. */
+            /** @description True to ask for a solution with the fewest possible card moves (par). A card move is one card going from one place to another, automatic moves included. If the solver reaches its search limit first, you get a solution that may be longer, and the response's `shortest` is false. False if left out. */
             shortest?: boolean;
         };
-        /** @description The truth about a start. */
+        /** @description Whether a deal or a position can be won, and how. */
         SolveResult: {
-            /** @description Whether the start can be won. */
+            /** @description Whether the deal or position can be won. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description Moves that win a game begun from this start under these rules. They fit one batch. Null unless the verdict is `winnable`. */
+            /** @description Moves that win a game begun from the request's deal or position, under the request's `rules`. They are few enough to send as the `actions` of one batch. Null unless `verdict` is `winnable`. */
             solution: components["schemas"]["Move"][] | null;
-            /** @description The `counts.card_moves` of a game won by the solution. */
+            /** @description How many card moves the solution takes, as in a game's `counts.card_moves`. A card move is one card going from one place to another, automatic moves included. Null if there is no solution. */
             card_moves: number | null;
-            /** @description It is proved that no win takes fewer card moves. */
+            /** @description True if the solver proved that no win takes fewer card moves than `solution`. */
             shortest: boolean;
         };
         /** @description A move that was made, and what it cost. */
         AnalysedMove: {
             move: components["schemas"]["Move"];
-            /** @description Whether the game can be won after it. */
+            /** @description Whether the game can be won after this move. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
+            /** @description The fewest card moves still needed to win, after this move and the automatic moves that follow it. A card move is one card going from one place to another, automatic moves included. Null if the game cannot then be won, or if the solver reached its search limit before it proved the number. Always null in FreeCell. */
             to_go: number | null;
-            /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
+            /** @description How many card moves this move adds to the shortest possible win, so the best moves waste 0. A card move is one card going from one place to another, automatic moves included. For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1 + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game, these numbers add up to `card_moves` minus `par`. */
             wasted: number | null;
-            /** @description Its place in the line, from 1. */
+            /** @description The move's place among the analysed moves, counting from 1. */
             number: number;
-            /** @description A move in its place that wastes nothing: itself if `wasted` is 0. Null if none is known. */
+            /** @description A move that could have been made instead and lies on a shortest win. If `wasted` is 0, this is the move that was made. Null if no such move is known. */
             best: components["schemas"]["Move"] | null;
         };
         /** @description A legal move, and how far from a win it leads. */
         NextMove: {
             move: components["schemas"]["Move"];
-            /** @description Whether the game can be won after it. */
+            /** @description Whether the game can be won after this move. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
+            /** @description The fewest card moves still needed to win, after this move and the automatic moves that follow it. A card move is one card going from one place to another, automatic moves included. Null if the game cannot then be won, or if the solver reached its search limit before it proved the number. Always null in FreeCell. */
             to_go: number | null;
-            /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
+            /** @description How many card moves this move adds to the shortest possible win, so the best moves waste 0. A card move is one card going from one place to another, automatic moves included. For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1 + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game, these numbers add up to `card_moves` minus `par`. */
             wasted: number | null;
         };
-        /** @description Exact figures for a line of moves. A budget that runs out costs figures before verdicts. */
+        /**
+         * @description The solver's exact judgement of each move in a sequence.
+         *
+         *     The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+         *     `par` and `to_go` become null before any verdict becomes `unknown`.
+         */
         Analysis: {
-            /** @description Whether the start can be won. */
+            /** @description Whether the starting position can be won. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. In FreeCell no proof is tried here, and it is null. */
+            /** @description The fewest card moves that win from the start. A card move is one card going from one place to another, automatic moves included. Null if the start cannot be won, or if the solver reached its search limit before it proved the number. Always null in FreeCell, where an analysis does not try to work out par. */
             par: number | null;
-            /** @description Each move, in order. */
+            /** @description The analysis of each move that you sent, in order. */
             line: components["schemas"]["AnalysedMove"][];
-            /** @description Every legal move of the last position. */
+            /** @description The analysis of every legal move in the position that the moves led to. */
             next: components["schemas"]["NextMove"][];
         };
         /** @description Why a position can be won, or cannot. */
         Explanation: {
-            /** @description Whether it can be won. */
+            /** @description Whether the position can be won. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description One to three sentences of plain English, which a beginner can check on the board. They name the plan's first move, or say why a card can never go home. */
+            /** @description One to three sentences of plain English, which a beginner can check on the board. For a winnable position they name the first move of `plan`. For a lost position they say why a card can never reach its foundation. */
             text: string;
-            /** @description A shortest win, up to the first move after which more cards are home. In FreeCell, or if the budget does not allow that proof, it is another win's. Following one plan after another, each to its end, wins. Null unless it can be won, and is not yet. */
+            /** @description The first moves of a shortest win, up to and including the first move that gets more cards onto the foundations. In FreeCell, or if the solver reached its search limit before it proved which win is shortest, the moves come from a win that may be longer. If you play each plan to its end and then ask for the next plan, you win the game. Null if the position is already won, or if `verdict` is not `winnable`. */
             plan: components["schemas"]["Move"][] | null;
-            /** @description The cards that no line of play ever takes from where they lie, but to swap one cell or empty column for another. Null unless it is lost, or if the budget ran out. */
+            /** @description In a lost position, the cards that are stuck for good: no sequence of legal moves takes them from where they lie. Moving from one cell to another, or from one otherwise empty column to another, does not count. Null if the position is not lost, or if the solver reached its search limit. */
             frozen: string[] | null;
-            /** @description The most cards that any line gets home, with those that are there. Null if `frozen` is. */
+            /** @description In a lost position, the most cards that any sequence of moves can get onto the foundations, including the cards already there. Null whenever `frozen` is null. */
             most_home: number | null;
-            /** @description The card that the text is about, which the plan digs for or which can never go home. In the rare lost position where each card goes home in some line, it is one that is due. Null if the game is won or the budget ran out. Beside a `lesson`, `needed` and `blocker` are the cards that the lesson names. */
+            /** @description The card that `text` is about. In a winnable position, it is the card that `plan` works to uncover. In a lost position, it is a card that can never reach its foundation. Rarely, each card of a lost position can reach its foundation, though no one sequence of moves gets them all there. Then it is a card that a foundation needs next. Null if the game is won, or if the solver reached its search limit. When the hint or review also has a `lesson`, `needed` and `blocker` are the cards that the lesson names. */
             needed: string | null;
-            /** @description The frozen card that keeps `needed` in. Null if there is none. */
+            /** @description The card, one of those in `frozen`, that keeps the `needed` card from being played. Null if there is no such card, for example when `needed` is held up only by a lack of room. */
             blocker: string | null;
         };
-        /** @description A legal move, and the truth about it. */
+        /** @description A legal move, and whether the game can still be won after that move. */
         JudgedMove: {
             move: components["schemas"]["Move"];
-            /** @description Whether the game can be won after it. */
+            /** @description Whether the game can be won after this move. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
         };
-        /** @description The truth about a game's position. */
+        /** @description The solver's advice on a game's current position. */
         Hint: {
-            /** @description The move on the game's line after which it could not be won. Null if `verdict` is `winnable`, if the game never could be won, or if the budget ran out. */
+            /** @description The move that lost the game: the game could be won before this move, and not after it. Undone moves are not considered. Null if `verdict` is `winnable`, if the game could not be won even from its start, or if the solver reached its search limit before it found the move. */
             losing_move: components["schemas"]["LineMove"] | null;
-            /** @description A move in its place that kept the game winnable. */
+            /** @description A move that would have kept the game winnable, had it been made instead of `losing_move`. Null if `losing_move` is null. */
             better_move: components["schemas"]["Move"] | null;
-            /** @description At most three sentences of plain English, in 280 characters. They name `losing_move`, say what it used up or shut in, and name `better_move`. Null if `losing_move` is. */
+            /** @description What the player did wrong, in at most three sentences and 280 characters of plain English. The text names `losing_move`, says what room that move used up or which card it trapped, and names `better_move`. Null if `losing_move` is null. */
             lesson: string | null;
-            /** @description The version that the hint is for. */
+            /** @description The `version` of the game that the hint is for. */
             version: number;
-            /** @description Whether the game can be won from here. */
+            /** @description Whether the game can be won from its current position. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description A move on the way to a win. Following these wins within 400 moves. Null unless the verdict is `winnable`. */
+            /** @description The suggested next move. If you keep asking for a hint and making its move, you win within 400 moves. Null unless `verdict` is `winnable`. */
             move: components["schemas"]["Move"] | null;
-            /** @description Every legal move, in the order of `legal_moves`. */
+            /** @description Every legal move, with whether the game can be won after it, in the order of the game's `legal_moves`. */
             moves: components["schemas"]["JudgedMove"][];
-            /** @description For a lost position, the fewest undos that reach a winnable one. Null if none does, if the budget ran out before one was found, or if the position is not lost. */
+            /** @description For a lost position, the fewest undos that lead back to a winnable position. Null if the position is not lost, if no earlier position is winnable, or if the solver reached its search limit before it found one. */
             undos_to_winnable: number | null;
-            /** @description Its `plan` begins with `move`. It keeps to the solution that the game's last hint came from, so it may differ from the plan of `explainPosition`. */
+            /** @description Why the position can or cannot be won. The explanation's `plan` begins with the hint's `move`. A hint continues the solution that the game's previous hint came from, so this plan may differ from the plan that `explainPosition` gives for the same position. */
             explanation: components["schemas"]["Explanation"];
-            /** @description The game, whose `counts.hints` and `ranked` the hint has changed. */
+            /** @description The game after the hint was taken. A hint adds to `counts.hints`, and makes `ranked` false. */
             game: components["schemas"]["Game"];
         };
-        /** @description Whether the deal or a move was to blame. */
+        /** @description Whether a game was lost from its start, was lost by a move, or was not lost at all. */
         Review: {
-            /** @description The move on the game's line after which it could not be won. Null if `verdict` is `winnable`, if the game never could be won, or if the budget ran out. */
+            /** @description The move that lost the game: the game could be won before this move, and not after it. Undone moves are not considered. Null if `verdict` is `winnable`, if the game could not be won even from its start, or if the solver reached its search limit before it found the move. */
             losing_move: components["schemas"]["LineMove"] | null;
-            /** @description A move in its place that kept the game winnable. */
+            /** @description A move that would have kept the game winnable, had it been made instead of `losing_move`. Null if `losing_move` is null. */
             better_move: components["schemas"]["Move"] | null;
-            /** @description At most three sentences of plain English, in 280 characters. They name `losing_move`, say what it used up or shut in, and name `better_move`. Null if `losing_move` is. */
+            /** @description What the player did wrong, in at most three sentences and 280 characters of plain English. The text names `losing_move`, says what room that move used up or which card it trapped, and names `better_move`. Null if `losing_move` is null. */
             lesson: string | null;
-            /** @description Whether the game could be won from its start. */
+            /** @description Whether the game could be won from its start. It is `unknown` if the solver reached its search limit before it could tell. */
             start_verdict: components["schemas"]["Verdict"];
-            /** @description Whether the game could be won from the last position of its final line. It is `unknown` if the budget ran out before the losing move was found. */
+            /** @description Whether the game could be won from the last position that it reached, leaving out undone moves. It is `unknown` if the solver reached its search limit before it could tell, or before it found the move that lost the game. */
             verdict: components["schemas"]["Verdict"];
-            /** @description Of the position after `losing_move`, or of a start that could not be won. Otherwise null. */
+            /** @description Why the position after `losing_move` cannot be won. If the game was lost from its start, this explains the start instead. Null in all other cases. */
             explanation: components["schemas"]["Explanation"] | null;
-            /** @description Of the position before `losing_move`. */
+            /** @description How the game could have been won from the position just before `losing_move`. Null if `losing_move` is null. */
             better_plan: components["schemas"]["Explanation"] | null;
         };
-        /** @description A move of a game's final line, and what it cost. */
+        /** @description A move that was made in a game and not taken back, and what it cost. */
         AnalysedGameMove: {
             move: components["schemas"]["Move"];
-            /** @description Whether the game can be won after it. */
+            /** @description Whether the game can be won after this move. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win after it and its automatic moves. Null if none do, or if the budget ran out before a proof. It is always null in FreeCell. */
+            /** @description The fewest card moves still needed to win, after this move and the automatic moves that follow it. A card move is one card going from one place to another, automatic moves included. Null if the game cannot then be won, or if the solver reached its search limit before it proved the number. Always null in FreeCell. */
             to_go: number | null;
-            /** @description Its own card moves, plus `to_go` after it, less `to_go` before it. Null if either is null. The best moves waste 0. Along a win these add up to `card_moves` - `par`. */
+            /** @description How many card moves this move adds to the shortest possible win, so the best moves waste 0. A card move is one card going from one place to another, automatic moves included. For example, if `to_go` is 74 both before and after a move that takes 1 card move, then 1 + 74 - 74 = 1 is wasted. Null if `to_go` is null before or after the move. Over a won game, these numbers add up to `card_moves` minus `par`. */
             wasted: number | null;
-            /** @description Its place in the line, from 1. */
+            /** @description The move's place among the analysed moves, counting from 1. */
             number: number;
-            /** @description A move in its place that wastes nothing: itself if `wasted` is 0. Null if none is known. */
+            /** @description A move that could have been made instead and lies on a shortest win. If `wasted` is 0, this is the move that was made. Null if no such move is known. */
             best: components["schemas"]["Move"] | null;
-            /** @description The version that it first made, as in `listMoves`. */
+            /** @description The game's `version` just after this move was first made, as in `listMoves`. Undoing and redoing the move does not change the number. */
             version: number;
         };
-        /** @description Exact figures for a game. A budget that runs out costs figures before verdicts. */
+        /**
+         * @description The solver's exact judgement of each move in a game.
+         *
+         *     The solver works out the verdicts first. So if it reaches its search limit, numbers such as
+         *     `par` and `to_go` become null before any verdict becomes `unknown`.
+         */
         GameAnalysis: {
-            /** @description Whether the start can be won. */
+            /** @description Whether the starting position can be won. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. In FreeCell no proof is tried here, and it is null. */
+            /** @description The fewest card moves that win from the start. A card move is one card going from one place to another, automatic moves included. Null if the start cannot be won, or if the solver reached its search limit before it proved the number. Always null in FreeCell, where an analysis does not try to work out par. */
             par: number | null;
-            /** @description Each move of the final line, in order. */
+            /** @description The analysis of each move that leads from the start to the game's last position, in order. Undone moves are left out. */
             line: components["schemas"]["AnalysedGameMove"][];
-            /** @description Every legal move of the last position. */
+            /** @description The analysis of every legal move in the position that the moves led to. */
             next: components["schemas"]["NextMove"][];
-            /** @description The moves that were made in a winnable position where some legal move loses. Undone ones count too, and a redo is no new move. Null if the budget ran out. */
+            /** @description How many moves the player made in a position that could be won, but where at least one legal move would lose. Moves that were later undone count too, and a redo does not count as a new move. Null if the solver reached its search limit. */
             decisions: number | null;
-            /** @description How many of those lost. It is counted first, so it may be known when `decisions` is null. */
+            /** @description How many moves turned a winnable position into a lost one, including moves that were later undone. Null if the solver reached its search limit. Blunders are counted before `decisions`, so this number may be known when `decisions` is null. */
             blunders: number | null;
         };
         /** @description A numbered deal. */
         Deal: {
             /** @description The deal's number. */
             deal: string;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
-            /** @description The layout, before any autoplay. */
+            /** @description The cards as dealt, before any card moves automatically. */
             position: components["schemas"]["Position"];
-            /** @description Null if the search ran out, which no known deal makes it do. */
+            /** @description Whether the deal can be won. Null if the solver reached its search limit before it could tell, which happens for no known deal. */
             winnable: boolean | null;
-            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others, or if it cannot be won. */
+            /** @description A deal's difficulty is the fewest cells that it can be won with, counting the two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has difficulties. Null in the other variants, and for a deal that cannot be won. */
             difficulty: components["schemas"]["Difficulty"] | null;
         };
-        /** @description The best that can be done with a numbered deal. */
+        /** @description A numbered deal's par, which is the length of its shortest possible win. */
         DealPar: {
             /** @description The deal's number. */
             deal: string;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
-            /** @description Whether the deal can be won. */
+            /** @description Whether the deal can be won. It is `unknown` if the solver reached its search limit before it could tell. */
             verdict: components["schemas"]["Verdict"];
-            /** @description The fewest card moves that win. Null if none do, or if the budget ran out before a proof. */
+            /** @description The fewest card moves that win from the start. A card move is one card going from one place to another, automatic moves included. Null if the start cannot be won, or if the solver reached its search limit before it proved the number. */
             par: number | null;
         };
         /** @description The deal of a day. It can always be won. */
         Daily: {
             /**
              * Format: date
-             * @description The day.
+             * @description The date that this is the daily deal of.
              */
             date: string;
             /** @description The deal's number. */
             deal: string;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
-            /** @description The layout, before any autoplay. */
+            /** @description The cards as dealt, before any card moves automatically. */
             position: components["schemas"]["Position"];
-            /** @description The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. Null in the others. */
+            /** @description A deal's difficulty is the fewest cells that it can be won with, counting the two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has difficulties. Null in the other variants. */
             difficulty: components["schemas"]["Difficulty"] | null;
         };
-        /** @description A position in which to get one more card home without losing the game. */
+        /**
+         * @description A position in which the goal is to get one more card onto the foundations, while keeping the
+         *     game winnable.
+         */
         Puzzle: {
-            /** @description It means the same position on every server, for good. */
+            /** @description The puzzle's id. An id names the same position on every server, and that never changes. */
             id: string;
-            /** @description An estimate of how hard it is, from 800 to 2400 on Elo's scale. */
+            /** @description An estimate of how hard the puzzle is, on the Elo scale from 800 (easy) to 2400 (hard). */
             rating: number;
             position: components["schemas"]["Position"];
             /** @description Every legal move, under the default rules. */
             legal_moves: components["schemas"]["Move"][];
         };
-        /** @description A page of the catalogue. */
+        /** @description A page of the list of puzzles. */
         PuzzlePage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The puzzles, in the order of their ids. */
             items: components["schemas"]["Puzzle"][];
@@ -873,84 +898,84 @@ export interface components {
         RankBy: "seconds" | "card_moves";
         /** @description A new race. Every field may be left out. */
         CreateRaceRequest: {
-            /** @description Whatever its maker chose, so show it as plain text. */
+            /** @description The race's name, or null for none. It can be any text, so show it as plain text and never as HTML. */
             name?: string | null;
-            /** @description Your own labels, shown only to you while you are the host, and to keys. */
+            /** @description Your own labels for the race. They are shown only to you, for as long as you are the race's host, and to callers with the application's key. */
             metadata?: components["schemas"]["Metadata"];
-            /** @description The game of the family to race in. `seahaven` if left out. */
+            /** @description Which solitaire game to race in. `seahaven` if left out. */
             variant?: components["schemas"]["Variant"];
-            /** @description Any, if null or left out. The fewest cells that the deal can be won with, the two dealt ones among them: 2 is easy, 3 medium and 4 hard. Only `seahaven` has difficulties. */
+            /** @description The difficulty of the race's deal. If null or left out, the deal may have any difficulty. A deal's difficulty is the fewest cells that it can be won with, counting the two cells that start filled: 2 is `easy`, 3 is `medium` and 4 is `hard`. Only `seahaven` has difficulties. */
             difficulty?: components["schemas"]["Difficulty"] | null;
             rules?: components["schemas"]["RulesRequest"];
-            /** @description What ranks the winners. The other figure breaks a tie. `seconds` if left out. */
+            /** @description Whether the entrants who win are ranked by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie. The default is `seconds`. */
             rank_by?: components["schemas"]["RankBy"];
-            /** @description Seconds that each entrant has, from the moment that they deal. 600 if left out. */
+            /** @description How many seconds each entrant has to play, from the moment that they deal their own game. 600 if left out. */
             time_limit?: number;
-            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. Up to 31 days; `time_limit` if left out. */
+            /** @description How many seconds the race stays open, from `starts_at` to `ends_at`. Every entrant's clock stops at `ends_at`, even if they have some of their `time_limit` left. The duration may be up to 31 days. If left out, it equals `time_limit`. */
             duration?: number;
             /**
              * Format: date-time
-             * @description Up to a year ahead. A time that has passed means now. If null or left out, the race waits for `startRace`.
+             * @description When the race starts, up to a year ahead. A time in the past starts the race now. If null or left out, the race waits until you call `startRace`.
              */
             starts_at?: string | null;
-            /** @description Players may enter until `ends_at`, and not only before the start. False if left out. */
+            /** @description If true, players may enter until `ends_at`. If false, they may enter only before the race starts. False if left out. */
             late_entry?: boolean;
-            /** @description How many may enter. 100 if left out. */
+            /** @description The most players that may enter the race. 100 if left out. */
             max_entrants?: number;
-            /** @description A race that you were in, or for a key alone any of its application's. It must be finished, or else have no `late_entry`, someone with a result, and nobody who is playing. The new race inherits each setting that you leave out, but for `starts_at` and `metadata`. It always inherits `variant`, which cannot be given beside this. */
+            /** @description The id of an earlier race, to make this race its rematch. You must have been an entrant of the earlier race, but an application's key sent without `Seahaven-Player` may name any of the application's races. The earlier race must be finished, or else meet three conditions: it has no `late_entry`, at least one entrant has a result, and no entrant is still playing. The rematch inherits each setting that you leave out, except `starts_at` and `metadata`. It always inherits `variant`, so do not send that field. */
             rematch_of?: string | null;
         };
         /** @enum {string} */
         RaceStatus: "waiting" | "running" | "finished";
         /** @enum {string} */
         EntrantState: "ready" | "playing" | "won" | "resigned" | "timed_out";
-        /** @description A player's row in a race. */
+        /** @description A player who has entered a race, with their rank and progress. */
         Entrant: {
-            /** @description From 1, with no ties. Winners come first, by `rank_by`. The rest follow by most `cards_home`, then by who got there first. Those who have not dealt are last. */
+            /** @description The entrant's place, counting from 1, with no ties. Entrants who have won come first, ordered by the race's `rank_by`. The others follow by most `cards_home`, and then by who reached that number first. Entrants who have not dealt their game are last. */
             rank: number;
             player: components["schemas"]["Player"];
-            /** @description `ready` until they deal. The last three are final. */
+            /** @description `ready` until the entrant deals their game, and then `playing`. `won`, `resigned` and `timed_out` are final. */
             state: components["schemas"]["EntrantState"];
-            /** @description Cards on the foundations, in the last position before their deadline. */
+            /** @description How many cards the entrant has on the foundations. Moves made after their `deadline` do not count. */
             cards_home: number;
-            /** @description From their deal to their win. Null unless they have won. */
+            /** @description The seconds from when the entrant dealt their game to when they won it. Null unless they have won. */
             seconds: number | null;
-            /** @description Their win's `counts.card_moves`, or null. */
+            /** @description How many card moves the entrant's win took, as in the game's `counts.card_moves`. Null unless they have won. */
             card_moves: number | null;
             /**
              * Format: date-time
-             * @description When their time is up. Null until they deal.
+             * @description When the entrant's time is up. Null until they deal their game.
              */
             deadline: string | null;
-            /** @description Their game's id: for them and for a key alone, and for all once the race is finished. Otherwise null, as it is before they deal and after they delete it. */
+            /** @description The id of the entrant's game. Until the race is finished, it is shown only to that entrant and to an application's key sent without `Seahaven-Player`, and is null for everyone else. It is also null before the entrant deals, and after they delete the game. */
             game: string | null;
         };
         /** @description A race as it stands. */
         Race: {
-            /** @description Opaque and unguessable. Anyone in the race's community who has it may enter. */
+            /** @description The race's id, which is opaque and cannot be guessed. It serves as an invitation: any guest who has the id may enter a guest's race, and any of an application's players who has the id may enter that application's race. */
             id: string;
-            /** @description Whatever its maker chose, so show it as plain text. */
+            /** @description The race's name, or null for none. It can be any text, so show it as plain text and never as HTML. */
             name: string | null;
-            /** @description Absent unless you are the host or hold the key. Empty for a host who did not make it. */
+            /** @description The labels given by whoever made the race. The field is absent unless you are the host or ask with the application's key. A host who took the race over from its maker sees an empty object. */
             metadata?: components["schemas"]["Metadata"];
-            /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
+            /** @description The player who may start or cancel the race, at first the player who made it. Null if the race was made by an application's key sent without `Seahaven-Player`, if the host is a `hidden` player other than you, or if the host has gone from the race since it started. */
             host: components["schemas"]["Player"] | null;
-            /** @description `finished` is for good: no state or figure changes after it. */
+            /** @description `waiting` before the start, then `running`, then `finished`. Once the race is finished, no entrant's state or result changes. */
             status: components["schemas"]["RaceStatus"];
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
-            /** @description As it was asked for; null for any. */
+            /** @description The difficulty that was asked for when the race was made. Null if any difficulty was allowed. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description What ranks the winners. The other figure breaks a tie. */
+            /** @description Whether the entrants who win are ranked by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie. */
             rank_by: components["schemas"]["RankBy"];
-            /** @description Seconds that each entrant has, from the moment that they deal. */
+            /** @description How many seconds each entrant has to play, from the moment that they deal their own game. */
             time_limit: number;
-            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. */
+            /** @description How many seconds the race stays open, from `starts_at` to `ends_at`. Every entrant's clock stops at `ends_at`, even if they have some of their `time_limit` left. */
             duration: number;
-            /** @description Players may enter until `ends_at`, and not only before the start. */
+            /** @description If true, players may enter until `ends_at`. If false, they may enter only before the race starts. */
             late_entry: boolean;
-            /** @description How many may enter. */
+            /** @description The most players that may enter the race. */
             max_entrants: number;
             /**
              * Format: date-time
@@ -959,55 +984,55 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description From when entrants may deal. Null until it is started.
+             * @description The time from which entrants may deal their games. Null while the race has no start time and waits for `startRace`.
              */
             starts_at: string | null;
             /**
              * Format: date-time
-             * @description When it finishes at the latest. Null until it is started.
+             * @description The latest time at which the race finishes. Null while `starts_at` is null.
              */
             ends_at: string | null;
-            /** @description The race that this is a rematch of. */
+            /** @description If this race is a rematch, the id of the earlier race. Otherwise null. */
             rematch_of: string | null;
-            /** @description The id of this race's rematch, unless that is cancelled. */
+            /** @description The id of this race's rematch. Null if there is none, or if the rematch was cancelled. */
             rematch: string | null;
-            /** @description Null until the race is finished. */
+            /** @description The number of the deal that all entrants play. Null until the race is finished. */
             deal: string | null;
-            /** @description The fewest card moves that win. Null until it is finished, and in `freecell`. */
+            /** @description The fewest card moves that win the race's deal. A card move is one card going from one place to another, automatic moves included. Null until the race is finished, and always null in `freecell`. */
             par: number | null;
-            /** @description How many rows there are. */
+            /** @description How many entrants the race has, leaving out `hidden` players other than you. */
             entrant_count: number;
-            /** @description The caller's own row. */
+            /** @description Your own rank and progress in the race. Null if you are not an entrant. */
             me: components["schemas"]["Entrant"] | null;
-            /** @description The first 20 rows. */
+            /** @description The first 20 entrants, by rank. */
             leaders: components["schemas"]["Entrant"][];
         };
-        /** @description A race without its leaders. */
+        /** @description A race without `leaders`, the list of its best entrants. */
         RaceSummary: {
-            /** @description Opaque and unguessable. Anyone in the race's community who has it may enter. */
+            /** @description The race's id, which is opaque and cannot be guessed. It serves as an invitation: any guest who has the id may enter a guest's race, and any of an application's players who has the id may enter that application's race. */
             id: string;
-            /** @description Whatever its maker chose, so show it as plain text. */
+            /** @description The race's name, or null for none. It can be any text, so show it as plain text and never as HTML. */
             name: string | null;
-            /** @description Absent unless you are the host or hold the key. Empty for a host who did not make it. */
+            /** @description The labels given by whoever made the race. The field is absent unless you are the host or ask with the application's key. A host who took the race over from its maker sees an empty object. */
             metadata?: components["schemas"]["Metadata"];
-            /** @description Null if a key alone made the race, or if the host is hidden or has gone since the start. */
+            /** @description The player who may start or cancel the race, at first the player who made it. Null if the race was made by an application's key sent without `Seahaven-Player`, if the host is a `hidden` player other than you, or if the host has gone from the race since it started. */
             host: components["schemas"]["Player"] | null;
-            /** @description `finished` is for good: no state or figure changes after it. */
+            /** @description `waiting` before the start, then `running`, then `finished`. Once the race is finished, no entrant's state or result changes. */
             status: components["schemas"]["RaceStatus"];
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` (Seahaven Towers) or `freecell`. */
             variant: components["schemas"]["Variant"];
-            /** @description As it was asked for; null for any. */
+            /** @description The difficulty that was asked for when the race was made. Null if any difficulty was allowed. */
             difficulty: components["schemas"]["Difficulty"] | null;
             rules: components["schemas"]["Rules"];
-            /** @description What ranks the winners. The other figure breaks a tie. */
+            /** @description Whether the entrants who win are ranked by fewest `seconds` or by fewest `card_moves`. The other of the two breaks a tie. */
             rank_by: components["schemas"]["RankBy"];
-            /** @description Seconds that each entrant has, from the moment that they deal. */
+            /** @description How many seconds each entrant has to play, from the moment that they deal their own game. */
             time_limit: number;
-            /** @description Seconds from `starts_at` to `ends_at`. No entrant's time runs past `ends_at`. */
+            /** @description How many seconds the race stays open, from `starts_at` to `ends_at`. Every entrant's clock stops at `ends_at`, even if they have some of their `time_limit` left. */
             duration: number;
-            /** @description Players may enter until `ends_at`, and not only before the start. */
+            /** @description If true, players may enter until `ends_at`. If false, they may enter only before the race starts. */
             late_entry: boolean;
-            /** @description How many may enter. */
+            /** @description The most players that may enter the race. */
             max_entrants: number;
             /**
              * Format: date-time
@@ -1016,30 +1041,30 @@ export interface components {
             created_at: string;
             /**
              * Format: date-time
-             * @description From when entrants may deal. Null until it is started.
+             * @description The time from which entrants may deal their games. Null while the race has no start time and waits for `startRace`.
              */
             starts_at: string | null;
             /**
              * Format: date-time
-             * @description When it finishes at the latest. Null until it is started.
+             * @description The latest time at which the race finishes. Null while `starts_at` is null.
              */
             ends_at: string | null;
-            /** @description The race that this is a rematch of. */
+            /** @description If this race is a rematch, the id of the earlier race. Otherwise null. */
             rematch_of: string | null;
-            /** @description The id of this race's rematch, unless that is cancelled. */
+            /** @description The id of this race's rematch. Null if there is none, or if the rematch was cancelled. */
             rematch: string | null;
-            /** @description Null until the race is finished. */
+            /** @description The number of the deal that all entrants play. Null until the race is finished. */
             deal: string | null;
-            /** @description The fewest card moves that win. Null until it is finished, and in `freecell`. */
+            /** @description The fewest card moves that win the race's deal. A card move is one card going from one place to another, automatic moves included. Null until the race is finished, and always null in `freecell`. */
             par: number | null;
-            /** @description How many rows there are. */
+            /** @description How many entrants the race has, leaving out `hidden` players other than you. */
             entrant_count: number;
-            /** @description The caller's own row. */
+            /** @description Your own rank and progress in the race. Null if you are not an entrant. */
             me: components["schemas"]["Entrant"] | null;
         };
         /** @description A page of races. */
         RacePage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The races, newest first. */
             items: components["schemas"]["RaceSummary"][];
@@ -1048,37 +1073,41 @@ export interface components {
         EmptyRequest: Record<string, never>;
         /** @enum {string} */
         Around: "me";
-        /** @description A page of a race's rows. */
+        /** @description A page of a race's entrants. */
         EntrantPage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
-            /** @description The rows, by rank. */
+            /** @description The entrants, by rank. */
             items: components["schemas"]["Entrant"][];
-            /** @description The caller's own row, on this page or not. */
+            /** @description Your own rank and progress, even if you are not on this page. Null if you are not an entrant. */
             me: components["schemas"]["Entrant"] | null;
         };
-        /** @description A measure of wins. Both figures are null if no win has it. */
+        /**
+         * @description The best and the mean of one measure, such as seconds, over won games.
+         *
+         *     Both are null if no won game has a value for the measure.
+         */
         BestAndMean: {
-            /** @description The lowest. */
+            /** @description The lowest value among the won games. */
             best: number | null;
             /** @description The mean, to three decimals. */
             mean: number | null;
         };
         /** @description The figures for the deals of one difficulty. */
         Figures: {
-            /** @description Finished games: `won` + `resigned`. */
+            /** @description How many games were finished: `won` + `resigned`. */
             played: number;
             /** @description Games won, with hints or without. */
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
+            /** @description `won` divided by `played`, so unfinished games do not affect it. Null if `played` is 0. */
             win_rate: number | null;
-            /** @description `counts.card_moves` of the wins. */
+            /** @description The best and the mean `counts.card_moves` of the won games. A card move is one card going from one place to another, automatic moves included. */
             card_moves: components["schemas"]["BestAndMean"];
-            /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
+            /** @description The best and the mean time of the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are left out: imported games, and games whose first move was sent in a batch. */
             seconds: components["schemas"]["BestAndMean"];
-            /** @description Games that would count, but are still being played. */
+            /** @description How many games of this difficulty have had a move and are still being played. They are not in `played`. */
             unfinished: number;
         };
         /** @description The figures for each difficulty. Only winnable deals of `seahaven` have one. */
@@ -1088,189 +1117,203 @@ export interface components {
             hard: components["schemas"]["Figures"];
         };
         /**
-         * @description Days in a row on which the player won that day's deal of the variant here, in any try.
+         * @description Days in a row on which the player won that day's daily deal on this server.
          *
-         *     No other filter applies. A win counts while its date is current somewhere on Earth. Imports
-         *     never count.
+         *     A win counts on any attempt, not only the first, provided that it came while the deal's date was
+         *     current somewhere on Earth. Imported games never count. Of the request's filters, only `variant`
+         *     applies.
          */
         DailyStreak: {
-            /** @description The run that ends on the latest day won. It is 0 once the day after that can no longer be won. */
+            /** @description The length in days of the streak that ends with the latest daily deal that the player won. It drops to 0 once the following date has ended everywhere on Earth without a win. */
             current: number;
-            /** @description The longest run. It never falls, unless games are deleted. */
+            /** @description The length in days of the longest streak. It never falls, unless games are deleted. */
             best: number;
         };
-        /** @description A player's first results on puzzles. No filter applies to these. */
+        /**
+         * @description A player's puzzle statistics. Only their first result on each puzzle counts.
+         *
+         *     The request's filters do not apply to these figures.
+         */
         PuzzleFigures: {
-            /** @description By the Glicko system, from 1200. It is for practice, as a solver can help. */
+            /** @description The player's puzzle rating in the Glicko system, which starts at 1200. It is meant only for practice, because a player could get the answers from a solver. */
             rating: number;
-            /** @description Puzzles solved at the first try. */
+            /** @description How many puzzles the player solved at their first attempt. */
             solved: number;
-            /** @description Puzzles failed at the first try. */
+            /** @description How many puzzles the player failed at their first attempt. */
             failed: number;
         };
         /** @description The figures for the games that finished on one day, or in one week. */
         DayFigures: {
-            /** @description Finished games: `won` + `resigned`. */
+            /** @description How many games were finished: `won` + `resigned`. */
             played: number;
             /** @description Games won, with hints or without. */
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
+            /** @description `won` divided by `played`, so unfinished games do not affect it. Null if `played` is 0. */
             win_rate: number | null;
-            /** @description `counts.card_moves` of the wins. */
+            /** @description The best and the mean `counts.card_moves` of the won games. A card move is one card going from one place to another, automatic moves included. */
             card_moves: components["schemas"]["BestAndMean"];
-            /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
+            /** @description The best and the mean time of the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are left out: imported games, and games whose first move was sent in a batch. */
             seconds: components["schemas"]["BestAndMean"];
             /**
              * Format: date
-             * @description The day, in `tz`.
+             * @description The day, in the time zone `tz`. For a week, this is its Monday.
              */
             date: string;
         };
         /**
          * @description A player's statistics in one variant.
          *
-         *     They count finished games of numbered deals in which a move was made. Deleted games, and imports
-         *     that are not `counted`, are left out. A game that was restarted is still one game.
+         *     The statistics cover finished games that began from a numbered deal and had at least one move.
+         *     Deleted games are left out, and so are games imported without `counted=true`. A game that was
+         *     restarted is still one game.
          */
         Stats: {
-            /** @description Finished games: `won` + `resigned`. */
+            /** @description How many games were finished: `won` + `resigned`. */
             played: number;
             /** @description Games won, with hints or without. */
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
+            /** @description `won` divided by `played`, so unfinished games do not affect it. Null if `played` is 0. */
             win_rate: number | null;
-            /** @description `counts.card_moves` of the wins. */
+            /** @description The best and the mean `counts.card_moves` of the won games. A card move is one card going from one place to another, automatic moves included. */
             card_moves: components["schemas"]["BestAndMean"];
-            /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
+            /** @description The best and the mean time of the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are left out: imported games, and games whose first move was sent in a batch. */
             seconds: components["schemas"]["BestAndMean"];
-            /** @description Games that would count, but are still being played. With a period, those dealt in it. */
+            /** @description How many games would be in these statistics, except that they are still being played. If the statistics cover a period, only the games dealt in that period are counted. */
             unfinished: number;
-            /** @description `win_rate` without the deals that could not be won. */
+            /** @description Like `win_rate`, but leaving out the games whose deal could not be won. Null if no game remains. */
             winnable_win_rate: number | null;
             by_difficulty: components["schemas"]["DifficultyFigures"];
-            /** @description The time zone of `by_day`. */
+            /** @description The time zone that the dates in `by_day` and `by_week` are in. */
             tz: string;
-            /** @description Wins in a row up to the last finished game, by `finished_at`. */
+            /** @description How many games in a row the player has won, ending with their most recently finished game. Games are taken in order of `finished_at`. */
             current_streak: number;
-            /** @description The most wins in a row among these games. */
+            /** @description The most wins in a row among the games in these statistics. */
             best_streak: number;
             daily_streak: components["schemas"]["DailyStreak"];
             puzzles: components["schemas"]["PuzzleFigures"];
-            /** @description Each day on which a counted game finished, oldest first. */
+            /** @description The figures for each day on which one of the games in these statistics finished, oldest first. */
             by_day: components["schemas"]["DayFigures"][];
-            /** @description The same for each week, with its Monday as `date`. */
+            /** @description The figures for each week in which one of the games in these statistics finished, oldest first. Each `date` is the week's Monday. */
             by_week: components["schemas"]["DayFigures"][];
         };
         /** @description The figures for an application's games that finished on one day, or in one week. */
         ApplicationDayFigures: {
-            /** @description Finished games: `won` + `resigned`. */
+            /** @description How many games were finished: `won` + `resigned`. */
             played: number;
             /** @description Games won, with hints or without. */
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
+            /** @description `won` divided by `played`, so unfinished games do not affect it. Null if `played` is 0. */
             win_rate: number | null;
-            /** @description `counts.card_moves` of the wins. */
+            /** @description The best and the mean `counts.card_moves` of the won games. A card move is one card going from one place to another, automatic moves included. */
             card_moves: components["schemas"]["BestAndMean"];
-            /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
+            /** @description The best and the mean time of the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are left out: imported games, and games whose first move was sent in a batch. */
             seconds: components["schemas"]["BestAndMean"];
             /**
              * Format: date
-             * @description The day, in `tz`.
+             * @description The day, in the time zone `tz`. For a week, this is its Monday.
              */
             date: string;
-            /** @description Players with such a game. */
+            /** @description How many players finished a game on this day, or in this week. */
             players: number;
         };
-        /** @description The statistics of all an application's players, counted as each player's are. */
+        /**
+         * @description The statistics of all an application's players together.
+         *
+         *     Games are included by the same rules as in one player's `Stats`.
+         */
         ApplicationStats: {
-            /** @description Finished games: `won` + `resigned`. */
+            /** @description How many games were finished: `won` + `resigned`. */
             played: number;
             /** @description Games won, with hints or without. */
             won: number;
             /** @description Games resigned after at least one move. */
             resigned: number;
-            /** @description `won` / `played`, so games that were left unfinished are not in it. Null without games. */
+            /** @description `won` divided by `played`, so unfinished games do not affect it. Null if `played` is 0. */
             win_rate: number | null;
-            /** @description `counts.card_moves` of the wins. */
+            /** @description The best and the mean `counts.card_moves` of the won games. A card move is one card going from one place to another, automatic moves included. */
             card_moves: components["schemas"]["BestAndMean"];
-            /** @description `finished_at` - `created_at` of the wins, less those whose first move came in a batch. */
+            /** @description The best and the mean time of the won games, in seconds from `created_at` to `finished_at`. Games that were not timed are left out: imported games, and games whose first move was sent in a batch. */
             seconds: components["schemas"]["BestAndMean"];
-            /** @description Games that would count, but are still being played. With a period, those dealt in it. */
+            /** @description How many games would be in these statistics, except that they are still being played. If the statistics cover a period, only the games dealt in that period are counted. */
             unfinished: number;
-            /** @description `win_rate` without the deals that could not be won. */
+            /** @description Like `win_rate`, but leaving out the games whose deal could not be won. Null if no game remains. */
             winnable_win_rate: number | null;
             by_difficulty: components["schemas"]["DifficultyFigures"];
-            /** @description The time zone of `by_day`. */
+            /** @description The time zone that the dates in `by_day` and `by_week` are in. */
             tz: string;
-            /** @description Players with a game among those `played`. */
+            /** @description How many players have at least one of the games counted in `played`. */
             players: number;
-            /** @description Players with a game among those `won`. */
+            /** @description How many players have at least one of the games counted in `won`. */
             winners: number;
-            /** @description Each day on which a counted game finished, oldest first. */
+            /** @description The figures for each day on which one of the games in these statistics finished, oldest first. */
             by_day: components["schemas"]["ApplicationDayFigures"][];
-            /** @description The same for each week, with its Monday as `date`. */
+            /** @description The figures for each week in which one of the games in these statistics finished, oldest first. Each `date` is the week's Monday. */
             by_week: components["schemas"]["ApplicationDayFigures"][];
         };
-        /** @description A player's first try at a deal, won without a hint. */
+        /**
+         * @description A player's win of a deal, on their first try and without a hint.
+         *
+         *     The first try is the first game of that deal in which the player made a move or took a hint.
+         */
         LeaderboardEntry: {
-            /** @description From 1, with no ties: by `card_moves`, then by who finished first. */
+            /** @description The entry's place, counting from 1, with no ties. Fewest `card_moves` comes first, and then whoever finished first. */
             rank: number;
             player: components["schemas"]["Player"];
-            /** @description The game's `counts.card_moves`. */
+            /** @description How many card moves the win took, as in the game's `counts.card_moves`. A card move is one card going from one place to another, automatic moves included. */
             card_moves: number;
-            /** @description From the deal to the win. Null if the first move came in a batch. */
+            /** @description The seconds from the deal to the win. Null if the game's first move was sent in a batch, because such a game is not timed. */
             seconds: number | null;
             /**
              * Format: date-time
              * @description When the game was won.
              */
             finished_at: string;
-            /** @description The game's id. Only for an application's key. */
+            /** @description The game's id. Present only if you ask with an application's key. */
             game?: string;
         };
         /** @description A page of a deal's leaderboard. */
         Leaderboard: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The entries, best first. */
             items: components["schemas"]["LeaderboardEntry"][];
-            /** @description The caller's own entry, on this page or not. */
+            /** @description Your own entry, even if it is not on this page. Null if you have no entry. */
             me: components["schemas"]["LeaderboardEntry"] | null;
-            /** @description The fewest card moves that win the deal. Null if none do, or if that has to be worked out and there is no room to search now. Always null in `freecell`. */
+            /** @description The fewest card moves that win the deal. A card move is one card going from one place to another, automatic moves included. Null if the deal cannot be won, or if the number is not known yet and the server is too busy to work it out now. Always null in `freecell`. */
             par: number | null;
         };
-        /** @description A player's leaderboard entries for some daily deals, added up. */
+        /** @description A player's totals over the leaderboards of the daily deals in a range of dates. */
         Standing: {
-            /** @description From 1, with no ties: by `wins`, then by `over_par` or, where that is null, `card_moves`, then by who got there first. */
+            /** @description The player's place, counting from 1, with no ties. Most `wins` comes first. Ties go to the lowest `over_par`, or to the fewest `card_moves` in variants where `over_par` is null, and then to the player whose last win came first. */
             rank: number;
             player: components["schemas"]["Player"];
-            /** @description The dates that the player has an entry for. */
+            /** @description How many of the daily deals the player has a leaderboard entry for, which takes a win on the first try without a hint. A win counts only if it came while the deal's date was current somewhere on Earth. */
             wins: number;
-            /** @description The card moves of those wins, in all. */
+            /** @description The total card moves of the games counted in `wins`. A card move is one card going from one place to another, automatic moves included. */
             card_moves: number;
-            /** @description By how many card moves those wins exceed their pars, in all. Null outside `seahaven`. */
+            /** @description How many more card moves the games counted in `wins` took than the shortest possible wins of their deals (par), in total. Null in variants other than `seahaven`. */
             over_par: number | null;
         };
-        /** @description A page of the standings. */
+        /** @description A page of the standings, which rank players over the daily deals of a range of dates. */
         Standings: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The players, best first. */
             items: components["schemas"]["Standing"][];
-            /** @description The caller's own row, on this page or not. */
+            /** @description Your own totals, even if they are not on this page. Null if you are not in the standings. */
             me: components["schemas"]["Standing"] | null;
         };
         /** @description A player of an application. */
         Member: {
             /** @description The server's id for the player. */
             id: string;
-            /** @description Whatever the player chose, so show it as plain text. */
+            /** @description The player's name, or null if they have none. It can be any text, so show it as plain text and never as HTML. */
             name: string | null;
             /** @description The application's own id for the player. */
             external_id: string;
@@ -1279,53 +1322,57 @@ export interface components {
              * @description When the player was made.
              */
             created_at: string;
-            /** @description The player is on no leaderboard or standings. */
+            /** @description If true, the player can still play, but is left out of leaderboards, standings and other players' views of races. */
             hidden: boolean;
-            /** @description The player's tokens get `forbidden` for renaming. The key still may. */
+            /** @description If true, an attempt to rename the player with one of their own tokens gets the error `forbidden`. The application's key can still rename them. */
             name_locked: boolean;
         };
         /** @description A page of an application's players. */
         MemberPage: {
-            /** @description Send as `cursor` for the next page. Null on the last. */
+            /** @description To get the next page, send this value as `cursor`. Null on the last page. */
             next_cursor: string | null;
             /** @description The players, newest first. */
             items: components["schemas"]["Member"][];
         };
         /** @description What to change about a player. A field that is left out stays as it is. */
         UpdateMemberRequest: {
-            /** @description Shown on leaderboards and public games. Control characters are left out, and a blank name is stored as null. */
+            /** @description The player's name, which is shown on leaderboards and public games. Control characters are removed, and a blank name is stored as null. */
             name?: string | null;
-            /** @description The player's tokens get `forbidden` for renaming. The key still may. */
+            /** @description If true, an attempt to rename the player with one of their own tokens gets the error `forbidden`. The application's key can still rename them. */
             name_locked?: boolean;
-            /** @description The player is on no leaderboard or standings. */
+            /** @description If true, the player can still play, but is left out of leaderboards, standings and other players' views of races. */
             hidden?: boolean;
         };
         /** @description A hint that was taken. */
         RecordHint: {
-            /** @description The version that it was for. */
+            /** @description The game's `version` when the hint was taken. */
             version: number;
             /**
              * Format: date-time
-             * @description When it was taken.
+             * @description When the hint was taken.
              */
             at: string;
         };
-        /** @description A move in full. */
+        /** @description A move in a game's record, with all its details. */
         RecordMove: {
-            /** @description For a run, its highest card. */
+            /** @description The card that moved. If several cards moved together, this is the highest of them. */
             card: string;
-            /** @description Where the card lay. */
+            /** @description The place that the card moved from, such as `column:6`. */
             from: string;
-            /** @description Where it went. */
+            /** @description The place that the card moved to, such as `cell:2`. */
             to: string;
             /** @description How many cards moved. */
             count: number;
         };
-        /** @description An event, less what replaying it gives. */
+        /**
+         * @description An event in a game's record.
+         *
+         *     It has no version, steps or position, because replaying the record gives those.
+         */
         RecordEvent: {
             /** @description What happened. So far one of `deal`, `move`, `undo`, `redo`, `restart`, `resign`; more may come. */
             type: string;
-            /** @description Null unless the type is `move`. */
+            /** @description The move that was made. Null unless `type` is `move`. */
             move: components["schemas"]["RecordMove"] | null;
             /**
              * Format: date-time
@@ -1334,92 +1381,93 @@ export interface components {
             at: string;
         };
         /**
-         * @description A game's play in portable form. It is not signed, so an import replays it.
+         * @description A game in portable form, for export and import.
          *
-         *     Its positions name its variant. It leaves out the game's puzzle and race, and has the coach
-         *     only as a hint.
+         *     A record is not signed, so the server checks an imported record by replaying it. The game's
+         *     variant is given by the `variant` of `start` and `position`. A record does not say which puzzle
+         *     or race the game belonged to. If the coach was on, the record shows that only as one hint.
          */
         GameRecord: {
-            /** @description The format's version, now 1. */
+            /** @description The version of the record format, which is currently 1. */
             format: number;
-            /** @description The game's id where it was exported. For a game made offline, any text that is new for the player, such as a UUID. */
+            /** @description The game's id on the server that exported it. For a game played offline, make up an id that this player has not used before, such as a UUID. */
             id: string;
-            /** @description Its player's `external_id` there. */
+            /** @description The `external_id` of the game's player on the server that exported the game. Null for a guest. */
             external_id: string | null;
-            /** @description The deal number. */
+            /** @description The deal number. Null if the game did not begin from a numbered deal. */
             deal: string | null;
             /**
              * Format: date
-             * @description The date, if the game was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal. Otherwise null.
              */
             daily: string | null;
-            /** @description The untouched layout. */
+            /** @description The starting position, before any card moved automatically. */
             start: components["schemas"]["Position"];
             rules: components["schemas"]["RulesRequest"];
             /** @description The game's labels. */
             metadata: components["schemas"]["Metadata"];
             /** @description Each hint taken. */
             hints: components["schemas"]["RecordHint"][];
-            /** @description The whole log, the deal first. An event's index is its version. */
+            /** @description Every event of the game in order, beginning with the deal. An event's index in this list is the game's `version` after that event. */
             events: components["schemas"]["RecordEvent"][];
-            /** @description The status that the events end in. */
+            /** @description The game's status after the last event. */
             status: components["schemas"]["Status"];
-            /** @description The position that they end in. */
+            /** @description The position after the last event. */
             position: components["schemas"]["Position"];
         };
         /** @description A row of the table of games. In CSV the columns are in this order. */
         GamesTableRow: {
             /** @description The game's id. */
             game_id: string;
-            /** @description The server's id for them. */
+            /** @description The server's id for the game's player. */
             player_id: string;
-            /** @description The name that they chose. */
+            /** @description The player's name, if they have one. */
             player_name: string | null;
-            /** @description Your own id for them. */
+            /** @description The application's own id for the player. Null for a guest. */
             external_id: string | null;
-            /** @description Up to 20 digits. Null for a game from a position. */
+            /** @description The deal number, as text of up to 20 digits. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
             /**
              * Format: date
-             * @description The date, if it was made as a daily.
+             * @description If the game was started as a daily deal, the date of that deal.
              */
             daily: string | null;
-            /** @description The id of the race that it was dealt in. */
+            /** @description The id of the race that the game belongs to, if any. */
             race: string | null;
-            /** @description That of a winnable deal of `seahaven`. */
+            /** @description The deal's difficulty: `easy`, `medium` or `hard`. Null unless the game is of a winnable deal of `seahaven`. */
             difficulty: string | null;
-            /** @description Whether its deal can be won. */
+            /** @description Whether the game's deal can be won from its start. Null if the game has no deal number. */
             winnable: boolean | null;
             /** @description `playing`, `won` or `resigned`. */
             status: string;
-            /** @description It is on a leaderboard, or can get there. */
+            /** @description True if the game is on its deal's leaderboard, or would get there if it were won from here. */
             ranked: boolean;
-            /** @description False only for a plain import. */
+            /** @description False if the game was imported without `counted=true`, which keeps it out of statistics. True for every other game. */
             counted: boolean;
             /**
              * Format: date-time
-             * @description When it was dealt.
+             * @description When the game was dealt.
              */
             created_at: string;
             /**
              * Format: date-time
-             * @description When it last changed.
+             * @description When the game last changed.
              */
             updated_at: string;
             /**
              * Format: date-time
-             * @description When it was won or resigned.
+             * @description When the game was won or resigned.
              */
             finished_at: string | null;
-            /** @description From its deal to its end, if it was timed. */
+            /** @description The seconds from the deal to the win or resignation. Null while the game is being played. Null if the game was not timed: it was imported, or its first move was sent in a batch. */
             seconds: number | null;
-            /** @description The gaps between its events, each cut to 60 seconds, if it was timed. */
+            /** @description The seconds spent playing: the sum of the gaps between the game's events, where each gap counts for at most 60 seconds. Null if the game was not timed: it was imported, or its first move was sent in a batch. */
             active_seconds: number | null;
-            /** @description Moves on its current line. */
+            /** @description How many of the player's moves lead from the start to the current position, leaving out undone moves. */
             moves: number;
-            /** @description Cards' trips on that line. */
+            /** @description How many card moves lead from the start to the current position, leaving out undone moves. A card move is one card going from one place to another, automatic moves included. */
             card_moves: number;
-            /** @description All moves, undone ones too. */
+            /** @description How many moves the player made in all, including undone ones. */
             total_moves: number;
             /** @description Undos made. */
             undos: number;
@@ -1429,23 +1477,23 @@ export interface components {
             hints: number;
             /** @description Cards on the foundations. */
             cards_home: number;
-            /** @description Your own labels; JSON text in CSV. */
+            /** @description Your own labels for the game. In CSV, the cell holds them as JSON text. */
             metadata: components["schemas"]["Metadata"];
-            /** @description Only with `analysis`. The fewest card moves that win its start. Null in `freecell`. */
+            /** @description Present only with `analysis=true`. The fewest card moves that win from the game's start. A card move is one card going from one place to another, automatic moves included. Null if the start cannot be won, or if the solver reached its search limit. Always null in `freecell`. */
             par?: number | null;
-            /** @description Only with `analysis`. For a win, `card_moves` less `par`. */
+            /** @description Present only with `analysis=true`. For a won game, `card_moves` minus `par`: how much longer the win was than the shortest possible. Null if the game is not won, or if `par` is null. */
             over_par?: number | null;
-            /** @description Only with `analysis`. Its losing move's number, if found. */
+            /** @description Present only with `analysis=true`. The `number`, in the table of moves, of the move after which the game could no longer be won. Null if no such move was found. */
             losing_move?: number | null;
-            /** @description The id of the puzzle that it began from. */
+            /** @description The id of the puzzle that the game began from, if any. */
             puzzle: string | null;
-            /** @description `solved` or `failed`. */
+            /** @description `solved` or `failed`. Null if the game is not a puzzle, or has no result yet. */
             puzzle_result: string | null;
-            /** @description Only with `analysis`. Moves made where one could lose. */
+            /** @description Present only with `analysis=true`. How many moves the player made in a position that could be won, but where at least one legal move would lose. Undone moves count too. */
             decisions?: number | null;
-            /** @description Only with `analysis`. Those that lost, undone ones too. */
+            /** @description Present only with `analysis=true`. How many moves turned a winnable position into a lost one. Undone moves count too. */
             blunders?: number | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` or `freecell`. */
             variant: string;
         };
         /** @enum {string} */
@@ -1454,45 +1502,45 @@ export interface components {
         MovesTableRow: {
             /** @description The game's id. */
             game_id: string;
-            /** @description The server's id for them. */
+            /** @description The server's id for the game's player. */
             player_id: string;
-            /** @description Up to 20 digits. Null for a game from a position. */
+            /** @description The deal number, as text of up to 20 digits. Null for a game that began from a position, a text board or a puzzle. */
             deal: string | null;
-            /** @description Its place on the current line, from 1. */
+            /** @description The move's place in its game, counting from 1. Undone moves are not counted, and have no row. */
             number: number;
-            /** @description The event that first made it. */
+            /** @description The game's `version` just after this move was first made. Undoing and redoing the move does not change the number. */
             version: number;
-            /** @description The card, or the head of a run. */
+            /** @description The card that moved. If several cards moved together, this is the highest of them. */
             card: string;
-            /** @description The place that it left. */
+            /** @description The place that the card left. */
             from: string;
-            /** @description The place that it went to. */
+            /** @description The place that the card went to. */
             to: string;
             /** @description How many cards moved together. */
             count: number;
             /**
              * Format: date-time
-             * @description When it was made.
+             * @description When the move was made.
              */
             at: string;
-            /** @description The time since the game's previous event, if the game was timed. */
+            /** @description The seconds between the game's previous event and this move. Null if the game was not timed: it was imported, or its first move was sent in a batch. */
             think_seconds: number | null;
-            /** @description Cards on the foundations after it. */
+            /** @description Cards on the foundations after the move. */
             cards_home: number;
-            /** @description Only with `analysis`. `winnable` or `unwinnable`, after the move. */
+            /** @description Present only with `analysis=true`. Whether the game could be won after the move: `winnable` or `unwinnable`. Null if the solver reached its search limit. */
             verdict?: string | null;
-            /** @description Only with `analysis`. The fewest card moves that then win. Null in `freecell`. */
+            /** @description Present only with `analysis=true`. The fewest card moves still needed to win after this move. A card move is one card going from one place to another, automatic moves included. Null if the game is then lost, or if the solver reached its search limit. Always null in `freecell`. */
             to_go?: number | null;
-            /** @description Only with `analysis`. The card moves that it threw away. */
+            /** @description Present only with `analysis=true`. How many card moves this move added to the shortest possible win, so the best moves waste 0. A card move is one card going from one place to another, automatic moves included. Null if `to_go` is null before or after the move. */
             wasted?: number | null;
-            /** @description Only with `analysis`. A move that would waste nothing. */
+            /** @description Present only with `analysis=true`. The card of a best move, which is a move on a shortest win from the position before this move. If `wasted` is 0, it is the card that was moved. */
             best_card?: string | null;
-            /** @description Only with `analysis`. Where that move goes. */
+            /** @description Present only with `analysis=true`. The place that the best move takes `best_card` to. */
             best_to?: string | null;
-            /** @description Which game of the family it is. */
+            /** @description Which solitaire game this is, such as `seahaven` or `freecell`. */
             variant: string;
         };
-        /** @description All is well. */
+        /** @description The answer of a healthy server. */
         Health: {
             /** @description Always `ok`. */
             status: string;
@@ -1500,13 +1548,17 @@ export interface components {
     };
     responses: never;
     parameters: {
-        /** @description With an application's key: your own id for the player to act as, who is made on first use. A key without it reads all its players' games, and changes none. */
+        /** @description Send this only with an application key. It names the player to act as, by your own id for that user. If no player has this id yet, one is created. Without this header, an application key can read the games of all its players but cannot change any. */
         "Seahaven-Player": string;
-        /** @description Any text that is new for this player, such as a UUID. For at least 24 hours, repeating the request gives its first success again and changes nothing. An action that has no `version` or `If-Match`, and that gets `illegal_move` or a 409, uses the key up too: a repeat gets that refusal again. No other refusal does. */
+        /**
+         * @description Makes the request safe to retry. Send a value that this player has not used before, such as a UUID. If the request succeeds, then for at least 24 hours a repeat with the same key gets the same answer and changes nothing.
+         *
+         *     A refused request normally leaves its key unused. There is one exception: an action on a game that is sent with neither `version` nor `If-Match`, and that gets `illegal_move` or a 409. A repeat of that action gets the same error again, so that it cannot be applied later to a different position. Send a corrected action with a new key.
+         */
         "Idempotency-Key": string;
-        /** @description The game's `ETag` from a read or a write, with or without `W/`. If it no longer holds, the answer is 412. */
+        /** @description Applies the request only if the game has not changed. Send the `ETag` that you got when you last read or changed the game, with or without the prefix `W/`. If the game has changed since then, the answer is 412. */
         "If-Match": string;
-        /** @description An `ETag` from before. The answer is 304 if it still holds. */
+        /** @description The `ETag` of an earlier answer to this request. If the content has not changed since then, the answer is 304 with no body. */
         "If-None-Match": string;
     };
     requestBodies: never;

@@ -113,8 +113,14 @@ def test_a_variant_of_the_wrong_form_is_refused(guest, variant):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ({"position": layout_of(1, "freecell"), "variant": "bakers_game"}, "one of freecell"),
-        ({"position": layout_of(1, "freecell"), "variant": "seahaven"}, "one of freecell"),
+        (
+            {"position": layout_of(1, "freecell"), "variant": "bakers_game"},
+            "names the variant freecell",
+        ),
+        (
+            {"position": layout_of(1, "freecell"), "variant": "seahaven"},
+            "names the variant freecell",
+        ),
         ({"position": layout_of(1, "seahaven"), "variant": "freecell"}, "Found 10 columns"),
         ({"position": unnamed(layout_of(1, "freecell"))}, "bakers_game or freecell"),
         ({"board": write_board(deal(1, Variant.FREECELL))}, "freecell"),

@@ -142,17 +142,24 @@ def test_a_damaged_database_can_be_restored_over(sqlite_url, tmp_path):
     assert invoke("migrate", database_url=sqlite_url).returncode == 0
 
 
-def test_a_backup_holds_no_stray_text(open_database, sqlite_url, tmp_path):
-    with open_database(sqlite_url).migration() as connection:
+def test_a_backup_holds_no_stray_text_and_restoring_it_clears_the_database(
+    open_database, sqlite_url, tmp_path
+):
+    with closing(open_database(sqlite_url)) as database, database.migration() as connection:
         for statement in (
+            "INSERT INTO players (public_id, name, created_at) VALUES ('y', 'Kept Name', 0)",
             "PRAGMA secure_delete = OFF",  # As release 1.0.0 deleted.
             "INSERT INTO players (public_id, name, created_at) VALUES ('x', 'Erased Name', 0)",
-            "DELETE FROM players",
+            "DELETE FROM players WHERE public_id = 'x'",
         ):
             connection.exec_driver_sql(statement)
     assert b"Erased Name" in (tmp_path / "seahaven.db").read_bytes()
     output_of(invoke("backup", tmp_path / "backup.db", database_url=sqlite_url))
     assert b"Erased Name" not in (tmp_path / "backup.db").read_bytes()
+
+    run_example("guides/backups.md", "clean.db", tmp_path)
+    assert [file for file in tmp_path.iterdir() if b"Erased Name" in file.read_bytes()] == []
+    assert b"Kept Name" in (tmp_path / "seahaven.db").read_bytes()
 
 
 def test_a_backup_is_one_file_with_every_row(open_database, open_api, sqlite_url, tmp_path):
@@ -207,7 +214,7 @@ def test_transfer_moves_a_whole_installation(
     assert all(all_rows(source).values()), "every table should have something to copy"
 
     url = postgresql.new_database()
-    run_example("operations.md", "seahaven-towers transfer", tmp_path, NEW_URL=url)
+    run_example("guides/backups.md", "seahaven-towers transfer", tmp_path, NEW_URL=url)
 
     target = open_database(url)
     new = open_api(target)

@@ -225,7 +225,9 @@ def test_through_lost_answers_and_a_restart_a_game_is_stored_once(new_server, sq
 @pytest.mark.slow
 def test_strict_mypy_passes_the_manuals_program_and_catches_mistakes(tmp_path):
     mistakes = 'game.move(3)\ngame.position["colums"]\napi.deal(dael=1)\n'
-    (tmp_path / "bot.py").write_text(program := example("python.md", "api.deal(deal=1"))
+    (tmp_path / "bot.py").write_text(
+        program := example("reference/python-client.md", "api.deal(deal=1")
+    )
     (tmp_path / "wrong.py").write_text(program + mistakes)
     command = [sys.executable, "-m", "mypy", "--strict", "bot.py", "wrong.py"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout

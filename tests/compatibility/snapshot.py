@@ -71,6 +71,9 @@ def play_everything(api, key):
     runs = {"sequence_moves": True, "autoplay": False}
     guest.win(guest.new_game(deal=1, public=True, metadata={"club": "north", "é": "♥"}))
     member.win(member.new_game(daily="2026-01-31", rules=runs, metadata={"club": "north"}))
+    phone = api.guest()
+    phone.win(phone.new_game(deal=5))
+    guest.post("/v1/me/merge", {"token": phone.secret})
     guest.new_game(position=layout().to_dict())
     guest.new_game(deal=21)
     guest.new_game(deal=10**20 - 1)
@@ -101,7 +104,7 @@ def play_everything(api, key):
         "key": "kept",
     }
     keyed |= {"reply": guest.post(**keyed), "headers": guest.headers}
-    return [guest, member, browser], record, keyed
+    return [guest, member, browser, phone], record, keyed
 
 
 def run_a_club(api, key, record):
@@ -177,7 +180,8 @@ def read_everything(client):
     paths = ["/v1/me", "/v1/me/stats", "/v1/games", "/v1/games?metadata=club:north"]
     for game in client.every("/v1/games"):
         paths += [f"/v1/games/{game['id']}{part}" for part in ("", "/moves", "/events", "/record")]
-        paths += [f"/v1/deals/{game['deal']}/leaderboard"] if game["deal"] else []
+        if game["deal"]:
+            paths.append(f"/v1/deals/{game['deal']}/leaderboard?variant={game['variant']}")
     answers = {path: client.get(path) for path in paths}
     del answers["/v1/me/stats"]["daily_streak"]["current"]  # It ends as the days go by.
     return answers
@@ -194,9 +198,9 @@ def save(release: Path, scratch: Path):
     with closing(Server(scratch, database_url=url)) as server:
         clients, record, keyed = play_everything(server.start().api, key)
         reads = [{"headers": c.headers, "answers": read_everything(c)} for c in clients[:2]]
-        reads.append(
-            {"headers": clients[2].headers, "answers": {"/v1/me": clients[2].get("/v1/me")}}
-        )
+        reads += [
+            {"headers": c.headers, "answers": {"/v1/me": c.get("/v1/me")}} for c in clients[2:]
+        ]
         club_reads, club_facts = run_a_club(server.api, club_key, record)
         club_reads += hold_races(server.api, races_key)
     release.mkdir(parents=True)

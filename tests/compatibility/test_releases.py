@@ -28,12 +28,7 @@ from tests.support.manual import check_examples, page
 from tests.support.mirror import Mirror
 
 LATEST = max(RELEASES.iterdir(), key=lambda path: tuple(map(int, path.name.split("."))))
-IN_THE_CHANGELOG = (
-    "GET /metrics needs other credentials",
-    r".*\.(position|start)\.columns gives other values",
-    r"GET /v1/daily\S* 200\.difficulty gives other values",
-    r"GET /v1/standings 200\.\S+\.over_par gives other values",
-)
+IN_THE_CHANGELOG = ()
 """Patterns of the breaks since the latest release, in its spec or its names.
 
 Each has an upgrade step.
@@ -126,8 +121,8 @@ def test_its_games_are_in_the_feed_and_under_every_filter(
         for name, value, holds in [
             ("played", True, lambda row: row["counts"]["total_moves"]),
             ("played", False, lambda row: not row["counts"]["total_moves"]),
-            ("variant", "seahaven", lambda row: True),
-            ("variant", "freecell", lambda row: False),
+            ("variant", "seahaven", lambda row: row["variant"] == "seahaven"),
+            ("variant", "freecell", lambda row: row["variant"] == "freecell"),
             ("difficulty", "medium", lambda row: row["difficulty"] == "medium"),
             ("finished_since", "2000-01-01T00:00:00Z", lambda row: row["finished_at"]),
         ]:
@@ -137,6 +132,7 @@ def test_its_games_are_in_the_feed_and_under_every_filter(
     assert len(mirror.check()) == 1
 
 
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("[12].*")), ids=lambda path: path.name)
 def test_all_that_it_stored_is_kept_as_seahaven(released_database, open_database):
     with closing(database_at(released_database)) as old:
         before = all_rows(old)
@@ -218,7 +214,9 @@ def test_only_the_changelogs_breaks_part_the_spec_and_the_names_from_the_latest_
 @pytest.mark.slow
 def test_clients_generated_from_the_latest_release_win_a_game(new_server, sqlite_url, tmp_path):
     server = new_server(database_url=sqlite_url).start()
-    check_examples(page("clients.md"), server, sqlite_url, tmp_path, LATEST / "openapi.yaml")
+    check_examples(
+        page("guides/generated-clients.md"), server, sqlite_url, tmp_path, LATEST / "openapi.yaml"
+    )
 
 
 def test_its_migrations_are_unedited(release):

@@ -14,8 +14,20 @@ from tests.support.manual import check_examples, example, page
 from tests.support.reference import ROOT
 from tests.support.servers import run_command
 
-GUIDES = ["playing", "variants", "coaching", "races", "applications", "history", "sync"]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(path):
+    return str(path.relative_to(ROOT))
+
+
+def pages_that_show(language):
+    """Those that show what an example prints. The README is also among the quick tests."""
+    shown = re.compile(rf"^```{language}\n[^`]*^```\n```text", re.MULTILINE)
+    found = [path for path in PAGES[1:] if shown.search(path.read_text("utf-8"))]
+    assert found
+    return [README, *(pytest.param(path, marks=pytest.mark.slow) for path in found)]
 
 
 @pytest.fixture
@@ -23,20 +35,14 @@ def server(new_server, sqlite_url):
     return new_server(database_url=sqlite_url).start()
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        "README.md",
-        *(pytest.param(f"docs/{it}.md", marks=pytest.mark.slow) for it in [*GUIDES, "clients"]),
-    ],
-)
+@pytest.mark.parametrize("path", pages_that_show("sh"), ids=name_of)
 def test_shell_examples_print_what_the_page_shows(path, server, sqlite_url, tmp_path):
-    check_examples((ROOT / path).read_text("utf-8"), server, sqlite_url, tmp_path)
+    check_examples(path.read_text("utf-8"), server, sqlite_url, tmp_path)
 
 
 @pytest.mark.parametrize(
     "path",
-    [ROOT / "docs" / "solver.md", ROOT / "service/seahaven_towers/rules/__init__.py"],
+    [ROOT / "docs/reference/python-library.md", ROOT / "service/seahaven_towers/rules/__init__.py"],
     ids=["page", "docstring"],
 )
 def test_the_rules_library_examples(path):
@@ -48,7 +54,7 @@ def test_the_rules_library_examples(path):
     assert not result.failed
 
 
-@pytest.mark.parametrize("path", ["README.md", "docs/python.md", "docs/agents.md"])
+@pytest.mark.parametrize("path", pages_that_show("python"), ids=name_of)
 @pytest.mark.slow
 def test_python_examples_print_what_the_page_shows(
     path, server, sqlite_url, open_database, monkeypatch, capsys
@@ -59,34 +65,34 @@ def test_python_examples_print_what_the_page_shows(
     agent.win(agent.new_game(deal=1))  # A second try, which must not be scored.
     monkeypatch.setenv("SEAHAVEN_TOKEN", agent.secret)
     monkeypatch.setenv("APP_KEY", applications.create(open_database(sqlite_url), "bot"))
-    text = (ROOT / path).read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
+    text = path.read_text("utf-8").replace("http://127.0.0.1:8000", server.url)
     examples = re.findall(r"^```python\n(.*?)^```\n(?:```text\n(.*?)^```)?", text, re.S | re.M)
     assert examples
     for program, shown in examples:
         exec(program, {})
         printed = capsys.readouterr().out
         assert printed
-        assert shown in ("", printed)
+        assert doctest.OutputChecker().check_output(shown or "...\n", printed, doctest.ELLIPSIS)
 
 
-def test_the_solver_library_example():
-    exec(example("solver.md", "import Verdict"), {})
+@pytest.mark.parametrize(
+    ("name", "holding"),
+    [("python-library", "import Verdict"), ("python-library", "rest=rest"), ("gymnasium", "make")],
+)
+def test_the_examples_that_need_no_server(name, holding):
+    exec(example(f"reference/{name}.md", holding), {})
 
 
 @pytest.mark.slow
 def test_the_solver_commands_print_what_the_page_shows():
-    sessions = re.findall(r"^\$ seahaven-towers (.*?)\n(.*?)^```", page("solver.md"), re.S | re.M)
+    sessions = re.findall(
+        r"^\$ seahaven-towers (.*?)\n(.*?)^```", page("guides/solving.md"), re.S | re.M
+    )
     assert sessions
     for arguments, shown in sessions:
         printed = run_command(*arguments.split()).stdout
         wanted = shown.replace("…\n", "...")
         assert doctest.OutputChecker().check_output(wanted, printed, doctest.ELLIPSIS), printed
-
-
-def test_the_pruning_example(server, sqlite_url, tmp_path):
-    server.api.guest()
-    section = page("operations.md").partition("## Pruning guests")[2]
-    check_examples(section, server, sqlite_url, tmp_path)
 
 
 @pytest.mark.slow
@@ -116,13 +122,13 @@ def test_an_applications_export_goes_into_a_second_server(
     assert export(second) == export(first)
 
 
-@pytest.mark.parametrize(("name", "values"), [("clients", Code), ("playing", Reason)])
+@pytest.mark.parametrize(("name", "values"), [("errors", Code), ("rules", Reason)])
 def test_every_code_and_reason_is_explained(name, values):
-    text = page(f"{name}.md")
+    text = page(f"reference/{name}.md")
     assert [value for value in values if f"`{value}`" not in text] == []
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=name_of)
 def test_links_lead_somewhere_and_the_readme_lists_the_page(path):
     for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
         linked = path.parent / target if target else path
@@ -130,4 +136,4 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(path):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-    assert path == PAGES[0] or f"({path.relative_to(ROOT)})" in PAGES[0].read_text("utf-8")
+    assert path == README or f"({name_of(path)})" in README.read_text("utf-8")

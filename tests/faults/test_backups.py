@@ -31,11 +31,11 @@ def test_sqlite(new_server, sqlite_url, tmp_path, rounds):
         with Crowd(server.url) as crowd:
             crowd.wait_for()
             before = crowd.acknowledged()
-            run_example("operations.md", "seahaven-towers backup", tmp_path)
+            run_example("guides/backups.md", "backup backup.db", tmp_path)
             crowd.wait_for()
         server.kill()  # Leaves a log that must not be applied to the backup.
 
-        run_example("operations.md", "seahaven-towers restore", tmp_path)
+        run_example("guides/backups.md", "restore backup.db", tmp_path)
         check_restored(server.start(), sqlite_url, before, crowd.acknowledged())
         server.kill()
         (tmp_path / "backup.db").unlink()
@@ -47,8 +47,8 @@ def test_postgresql(new_server, postgresql, tmp_path, monkeypatch):
     with Crowd(new_server(database_url=url).start().url) as crowd:
         crowd.wait_for()
         before = crowd.acknowledged()
-        run_example("operations.md", "pg_dump", tmp_path, SEAHAVEN_DATABASE_URL=url)
+        run_example("guides/backups.md", "pg_dump", tmp_path, SEAHAVEN_DATABASE_URL=url)
         crowd.wait_for()
 
-    run_example("operations.md", "pg_restore", tmp_path, NEW_URL=new_url)
+    run_example("guides/backups.md", "pg_restore", tmp_path, NEW_URL=new_url)
     check_restored(new_server(database_url=new_url).start(), new_url, before, crowd.acknowledged())

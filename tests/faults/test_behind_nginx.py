@@ -54,7 +54,7 @@ def nodes(new_server, postgresql, redis):
 
 @pytest.fixture
 def site(nodes, tmp_path):
-    port, text = free_port(), example("deployment.md", "upstream")
+    port, text = free_port(), example("guides/deployment.md", "upstream")
     for written, used in {
         "listen 80;": f"listen 127.0.0.1:{port};",
         "server 127.0.0.1:8001 ": f"server 127.0.0.1:{nodes[0].port} ",

@@ -101,7 +101,7 @@ def test_sample_files(name):
 
 
 def test_the_manual_shows_one_position_and_first_as_we_write_it():
-    page = (ROOT / "docs" / "boards.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/boards.md").read_text(encoding="utf-8")
     examples = re.findall(r"```board\n(.*?)```", page, re.DOTALL)
     assert [read_board(example) for example in examples] == [KNOWN["midgame"]] * 2
     assert examples[0] == write_board(KNOWN["midgame"])

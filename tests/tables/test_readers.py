@@ -42,6 +42,10 @@ def server(history, new_server, sqlite_url):
     return new_server(database_url=sqlite_url).start()
 
 
+def cells_of(frame, column):
+    return [None if pandas.isna(cell) else cell for cell in frame[column.name]]
+
+
 def as_in_csv(value, kind):
     if kind is Kind.USERS_TEXT and value and value.lstrip()[0] in "=+-@":
         return f"'{value}"
@@ -49,7 +53,7 @@ def as_in_csv(value, kind):
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_pandas_and_duckdb_read_the_same_values_from_csv(bot, history, name, tmp_path):
+def test_pandas_and_duckdb_read_the_csv(bot, history, name, tmp_path):
     file, columns = tmp_path / "table.csv", TABLES[name].columns(analysis=True)
     file.write_bytes(bot.send("GET", f"/v1/tables/{name}", analysis=True).content)
     wanted = table(bot, name, analysis=True)
@@ -60,15 +64,26 @@ def test_pandas_and_duckdb_read_the_same_values_from_csv(bot, history, name, tmp
         c.name: DUCKDB_TYPES.get(c.kind, "VARCHAR") for c in columns
     }
 
-    exact = {}
-    exec(example("tables.md", "def read_table"), exact)
-    frames = exact["read_table"](file), duckdb.read_csv(file, dtype={"deal": "VARCHAR"}).df()
-    for frame in frames:
-        for column in columns:
-            cells = [None if pandas.isna(cell) else cell for cell in frame[column.name]]
-            if column.kind is Kind.PAIRS:
-                cells = list(map(json.loads, cells))
-            assert cells == [as_in_csv(row[column.name], column.kind) for row in wanted], column
+    frame = duckdb.read_csv(file, dtype={"deal": "VARCHAR"}).df()
+    for column in columns:
+        cells = cells_of(frame, column)
+        if column.kind is Kind.PAIRS:
+            cells = list(map(json.loads, cells))
+        assert cells == [as_in_csv(row[column.name], column.kind) for row in wanted], column
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_manuals_way_into_pandas_reads_every_value_exactly(bot, server, name):
+    player = bot.acting_as("007")
+    player.patch("/v1/me", {"name": "NA"})
+    game = player.new_game(deal=10**20 - 1)
+    player.post(f"{game}/moves", player.get(game)["legal_moves"][0])
+    program = example("guides/tables.md", "read_json").replace("tables/games", f"tables/{name}")
+    exec(program, found := {"url": server.url, "key": bot.secret})
+    wanted = table(bot, name, analysis=True)
+    for column in TABLES[name].columns(analysis=True):
+        assert cells_of(found["games"], column) == [row[column.name] for row in wanted], column
+        assert column.kind is not Kind.WHOLE or found["games"][column.name].dtype == "Int64"
 
 
 def test_duckdb_reads_awkward_text_that_comes_after_its_sample(bot, tmp_path):
@@ -166,10 +181,9 @@ def test_the_examples_agree_with_the_statistics(bot, history, server, tmp_path, 
     assert totals.lost.sum()
     assert (tmp_path / "mistakes.png").read_bytes().startswith(b"\x89PNG")
 
-    frames = {"url": server.url, "key": bot.secret}
-    exec(example("tables.md", "storage_options"), frames)
-    assert len(frames["moves"]) == len(table(bot, "moves"))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "games.csv").write_bytes(bot.send("GET", "/v1/tables/games", analysis=True).content)
-    by_query = duckdb.sql(example("history.md", "SELECT")).df().groupby("difficulty").lost.sum()
+    by_query = (
+        duckdb.sql(example("guides/tables.md", "SELECT")).df().groupby("difficulty").lost.sum()
+    )
     assert by_query.to_dict() == totals.lost.to_dict()

@@ -93,8 +93,8 @@ def test_a_game_is_won_while_one_answer_in_seven_is_lost(
 
 
 def test_the_manuals_programs_run_against_the_package(react_site, server):
-    for holding, printed in (("api.deal(", "won\n"), ("legalMoves(position", "wrong_suit\n")):
-        program = example("kit.md", holding).replace(WRITTEN, server.url)
+    for holding, printed in (("game.settled()", "won\n"), ("legalMoves(position", "wrong_suit\n")):
+        program = example("guides/javascript.md", holding).replace(WRITTEN, server.url)
         (react_site / "program.js").write_text(program)
         assert run("node", "program.js", cwd=react_site).endswith(printed)
 
@@ -108,6 +108,42 @@ def test_the_react_example_generates_the_declarations_of_the_folder_that_it_link
 
 
 def test_the_readme_and_the_manual_show_the_examples_two_lines():
-    lines = (ROOT / "examples" / "embed" / "index.html").read_text().partition("\n\n")[2]
-    assert lines == example("kit.md", 'daily="today"')
+    markup = (ROOT / "examples" / "embed" / "index.html").read_text()
+    assert markup == example("tutorials/web-page.md", "Today's Seahaven Towers")
+    lines = markup.partition("\n\n")[2]
+    assert lines == example("guides/embedding.md", 'daily="today"')
     assert lines in (ROOT / "README.md").read_text()
+
+
+@pytest.fixture
+def open_example(visitor, server):
+    """Not from `site`, whose Content-Security-Policy forbids the examples' inline scripts."""
+
+    def open_page(name, holding):
+        markup = example(name, holding).replace(WRITTEN, server.url)
+        page = visitor.context.new_page()
+        page.route("**/example", lambda route: route.fulfill(body=markup, content_type="text/html"))
+        page.goto(f"{server.url}/example")
+        return page
+
+    return open_page
+
+
+def test_the_tutorials_page_announces_a_win(open_example, server):
+    page = open_example("tutorials/web-page.md", "seahaven-finish")
+    game = Table(page).settle().element
+    position = game.evaluate("it => it.current.position")
+    assert position["variant"] == "freecell"
+    moves = server.api.post("/v1/solve", {"position": position})["solution"]
+    game.evaluate("(it, moves) => moves.forEach(move => it.current.move(move))", moves)
+    expect(page.locator("#news")).to_have_text(f"You won in {len(moves)} moves!")
+
+
+def test_the_guides_board_plays_a_game_of_the_client(open_example, server):
+    page = open_example("guides/javascript.md", "<seahaven-board>")
+    board = Table(page, "seahaven-board")
+    page.wait_for_function("document.querySelector('seahaven-board').legalMoves?.length")
+    with page.expect_response(f"{server.url}/v1/games/*/moves") as answer:
+        board.click("8C")
+    assert answer.value.json()["version"] == 1
+    assert board.element.evaluate("it => it.position") == answer.value.json()["position"]

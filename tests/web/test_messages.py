@@ -138,7 +138,7 @@ def test_a_change_of_language_reaches_every_message_on_show(embed, visitor):
 
 
 def test_the_manuals_translation_builds_a_lesson_from_its_cards(embed):
-    table = Table(embed(GAME, example("kit.md", "a perdu la partie"))).settle()
+    table = Table(embed(GAME, example("guides/embedding.md", "a perdu la partie"))).settle()
     lose(table)
     expect(table.standing).to_have_text(
         "Jouer 4♦ a perdu la partie. 3♠ bloque A♥. Il fallait jouer 9♣."

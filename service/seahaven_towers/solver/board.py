@@ -9,7 +9,7 @@ is in exactly one of these sets of card_sets.py, so the order of columns and cel
     parked  it is in a cell
 
 An act makes one move that is not to a cell, after parking the cards that are in that move's way.
-docs/solver.md says why acts are enough.
+docs/architecture.md says why acts are enough.
 """
 
 from array import array

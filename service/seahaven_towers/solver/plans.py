@@ -1,7 +1,7 @@
 """A position's verdict, and the moves up to the next card home. Hints and explanations use both.
 
-A plan is the start of a shortest solution where that can be proved. docs/solver.md says what takes
-its place otherwise, and why hints never go in a circle.
+A plan is the start of a shortest solution where that can be proved. docs/architecture.md says
+what takes its place otherwise, and why hints never go in a circle.
 """
 
 from collections import deque

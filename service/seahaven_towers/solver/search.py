@@ -10,7 +10,7 @@ A card that is not placed is home if no lower one of its suit is placed. Otherwi
 hangs from an end if an unbroken run of loose cards leads down to it from there, and is parked in a
 cell if not.
 
-docs/solver.md says why the acts tried here are enough.
+docs/architecture.md says why the acts tried here are enough.
 """
 
 from array import array

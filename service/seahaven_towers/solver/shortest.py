@@ -9,7 +9,7 @@ that does not lie on the next higher one, or on its seat. A state is two card se
 The ends, and all that is beneath them, are placed. Any other card is home if no lower one of its
 suit is placed, and else in a cell, or else it hangs from the next higher card or from its seat.
 
-docs/solver.md says why the acts tried here are enough, and why no bound is too high.
+docs/architecture.md says why the acts tried here are enough, and why no bound is too high.
 """
 
 from array import array

@@ -1,7 +1,7 @@
 """How much each fault of a position counts in the general search's heuristic.
 
 The weights change how fast a search is and how short its win, and never a verdict.
-docs/solver.md says how they were found.
+docs/architecture.md says how they were found.
 """
 
 from typing import NamedTuple
