@@ -460,6 +460,11 @@ paths:
         move or a hint. The guest's first try at a deal, and any leaderboard entry that it earned, pass
         to the calling player unless that player has already tried the same deal.
 
+        **Races.** A calling guest takes the merged guest's place in each race. Where both had entered
+        the same race, the calling guest keeps their own entry, and the merged guest's game no longer
+        counts in that race. If the calling player belongs to an application, the guest's entries in
+        races are dropped.
+
         **Retrying.** A guest with many games is merged in several steps. If the answer is `unavailable`
         or never arrives, send the request again as the same calling player, since no other player can
         finish the merge. If the repeat gets `invalid_request` for the field `token`, the merge is
@@ -3693,7 +3698,7 @@ paths:
 
         A hint raises the game's `counts.hints` but not its `version`. A game that has had a hint cannot
         appear on a leaderboard. If the game is a puzzle that is not yet solved or failed, the hint
-        makes it failed.
+        makes it failed. In a race, a hint is refused for as long as the player's clock is running.
 
         Another request may change the game while the solver is searching. If you sent `version`, the
         hint is then refused with `stale_version`. If you did not, the hint is for the game's new

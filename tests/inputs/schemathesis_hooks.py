@@ -19,7 +19,8 @@ def before_load_schema(_context, spec):
 
 
 @schemathesis.hook("before_call").apply_to(operation_id="createRace")
-def give_each_race_a_new_key(_context, case, _kwargs):
+def give_each_race_a_new_key(_context, case, kwargs):
     """A used key rightly gets its first answer, though that race may have been cancelled since."""
     if _VALID_KEY.fullmatch(str(case.headers.get("Idempotency-Key", ""))):
-        case.headers["Idempotency-Key"] = str(uuid4())
+        # An edit to the case itself would make Schemathesis judge it afresh.
+        kwargs["headers"] = {**(kwargs.get("headers") or {}), "Idempotency-Key": str(uuid4())}

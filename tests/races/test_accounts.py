@@ -46,6 +46,14 @@ def test_a_merged_guests_rows_and_hosting_pass_to_another_guest(ann, bob):
     assert rows(bob, passed, "state") == [("Bob", "won")]
 
 
+def test_the_game_of_an_entry_that_a_merge_dropped_counts_no_longer(ann, bob, cat):
+    race = new_race(ann, bob, cat, **OPEN)
+    dropped, kept = deal(ann, race), deal(bob, race)
+    bob.post("/v1/me/merge", {"token": ann.secret})
+    bob.win(dropped)
+    assert (bob.get(race)["me"]["state"], deal(bob, race)) == ("playing", kept)
+
+
 def test_a_merge_into_an_applications_player_takes_the_games_and_not_the_rows(ann, bob, bot):
     race, member = new_race(ann, bob, **OPEN), bot.acting_as("ann")
     game = deal(ann, race)

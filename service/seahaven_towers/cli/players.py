@@ -21,7 +21,7 @@ _id = click.argument("player_id", metavar="ID")
 
 @click.group()
 def players() -> None:
-    """List, hide and erase players.
+    """List, hide, unhide and erase players.
 
     These commands cover the players of every application, and also guests, who are the players that
     belong to no application.

@@ -64,6 +64,9 @@ def table(name: str, app: str | None, form: str, analysis: bool, **given: Any) -
     guests (players who belong to no application). In that case --order sorts the games by when they
     were stored, so the "newest" game is the one that was stored last.
 
+    The option --variant takes seahaven, relaxed_seahaven, bakers_game or freecell, --status takes
+    playing, won or resigned, and --difficulty takes easy, medium or hard.
+
     Write a time with its zone, as in 2026-01-31T09:30:00Z. The options --played, --hinted and
     --puzzle take true or false. The option --metadata takes KEY:VALUE, and if you repeat it, a game
     must have all the pairs.

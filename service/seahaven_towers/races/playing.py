@@ -15,7 +15,8 @@ from . import deadlines, entering, ranking
 def require_can_deal(race: Race, entrant: Entrant | None, at: datetime) -> None:
     entering.require_admitted(race, entrant, at)
     if not race.has_started(at):
-        raise Refusal(Code.RACE_NOT_STARTED, "This race has not started yet.")
+        detail = "This race has not started yet. You can deal once its starts_at has passed."
+        raise Refusal(Code.RACE_NOT_STARTED, detail)
     if race.finished or (race.ends_at and race.ends_at <= at):
         raise Refusal(Code.RACE_CLOSED, "This race is over.")
 

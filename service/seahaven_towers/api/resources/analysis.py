@@ -162,7 +162,7 @@ def take_hint(call: Call) -> Response:
 
     A hint raises the game's `counts.hints` but not its `version`. A game that has had a hint cannot
     appear on a leaderboard. If the game is a puzzle that is not yet solved or failed, the hint
-    makes it failed.
+    makes it failed. In a race, a hint is refused for as long as the player's clock is running.
 
     Another request may change the game while the solver is searching. If you sent `version`, the
     hint is then refused with `stale_version`. If you did not, the hint is for the game's new

@@ -119,6 +119,11 @@ def merge_guest(call: Call) -> Response:
     move or a hint. The guest's first try at a deal, and any leaderboard entry that it earned, pass
     to the calling player unless that player has already tried the same deal.
 
+    **Races.** A calling guest takes the merged guest's place in each race. Where both had entered
+    the same race, the calling guest keeps their own entry, and the merged guest's game no longer
+    counts in that race. If the calling player belongs to an application, the guest's entries in
+    races are dropped.
+
     **Retrying.** A guest with many games is merged in several steps. If the answer is `unavailable`
     or never arrives, send the request again as the same calling player, since no other player can
     finish the merge. If the repeat gets `invalid_request` for the field `token`, the merge is

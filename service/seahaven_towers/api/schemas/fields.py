@@ -203,7 +203,7 @@ class Time(Parsed):
 
 
 class Date(Parsed):
-    wanted = "a date such as 2026-01-31"
+    wanted = "a date that exists, such as 2026-01-31"
     in_spec: ClassVar = {"type": "string", "format": "date"}
 
     def parse(self, value: str) -> date:
@@ -213,7 +213,7 @@ class Date(Parsed):
 
 
 class Day(Date):
-    wanted = "a date such as 2026-01-31, or today"
+    wanted = "today, or a date that exists, such as 2026-01-31"
     in_spec: ClassVar = {"type": "string", "pattern": f"^({_DATE}|today)$"}
 
     def parse(self, value: str) -> date:
