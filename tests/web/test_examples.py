@@ -136,7 +136,8 @@ def test_the_tutorials_page_announces_a_win(open_example, server):
     assert position["variant"] == "freecell"
     moves = server.api.post("/v1/solve", {"position": position})["solution"]
     game.evaluate("(it, moves) => moves.forEach(move => it.current.move(move))", moves)
-    expect(page.locator("#news")).to_have_text(f"You won in {len(moves)} moves!")
+    count = game.evaluate("it => it.current.counts.card_moves")
+    expect(page.locator("#news")).to_have_text(f"You won in {count} card moves!")
 
 
 def test_the_guides_board_plays_a_game_of_the_client(open_example, server):
