@@ -1,11 +1,9 @@
 """Tells Schemathesis what the spec says only in words."""
 
-import re
-from uuid import uuid4
-
 import schemathesis
+from schemathesis.openapi.checks import EnsureResourceAvailability
 
-_VALID_KEY = re.compile("[!-~]{1,255}")
+_replayed_races = set()
 
 
 @schemathesis.hook
@@ -18,9 +16,14 @@ def before_load_schema(_context, spec):
                 content["schema"] = {"oneOf": [content["schema"], {"type": "null"}]}
 
 
-@schemathesis.hook("before_call").apply_to(operation_id="createRace")
-def give_each_race_a_new_key(_context, case, kwargs):
-    """A used key rightly gets its first answer, though that race may have been cancelled since."""
-    if _VALID_KEY.fullmatch(str(case.headers.get("Idempotency-Key", ""))):
-        # An edit to the case itself would make Schemathesis judge it afresh.
-        kwargs["headers"] = {**(kwargs.get("headers") or {}), "Idempotency-Key": str(uuid4())}
+@schemathesis.hook
+def after_call(_context, case, response):
+    if case.path == "/v1/races" and "idempotent-replayed" in response.headers:
+        _replayed_races.add(response.json()["id"])
+
+
+@schemathesis.hook
+def filter_failure(_context, failure, case, _response):
+    """A used key gets its first answer and creates nothing. That race may since be cancelled."""
+    is_missing = isinstance(failure, EnsureResourceAvailability)
+    return not (is_missing and case.path_parameters.get("id") in _replayed_races)
