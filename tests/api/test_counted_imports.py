@@ -2,6 +2,8 @@
 
 import pytest
 
+from seahaven_towers.store import events
+from tests.support.callers import once_before
 from tests.support.databases import all_rows
 from tests.support.hogs import long_record
 
@@ -81,6 +83,16 @@ def test_a_date_that_statistics_could_not_show_is_refused(guest, record):
     assert "events.0.at" in guest.refused("POST", IMPORT, ancient, counted=True)["errors"]
     guest.post(IMPORT, ancient)
     assert guest.get("/v1/me/stats", tz="America/New_York")["played"] == 0
+
+
+def test_a_game_that_is_deleted_while_its_own_record_is_compared_with_it(guest, monkeypatch):
+    game = guest.new_game(deal=1)
+    record = guest.get(f"{game}/record")
+    once_before(monkeypatch, events, "hints_of", lambda: guest.delete(game))
+    imported = guest.post(IMPORT, record, counted=True)  # As if the deletion had come first.
+    assert [(it["id"], it["imported"]) for it in guest.every("/v1/games")] == [
+        (imported["id"], True)
+    ]
 
 
 def test_an_empty_id_is_refused(guest, record):

@@ -95,9 +95,10 @@ class Import:
                 "A game that is imported with `counted=true` must be dated 1900 or later.",
             )
         hashes = _hashes(record) if self._counted else None
-        with database.read() as connection:
-            if hashes and (earlier := _counted_before(connection, player, record, hashes)):
-                return ExistingGame(earlier, record.start)
+        if hashes:
+            with database.snapshot() as connection:  # The game may be deleted between two reads.
+                if earlier := _counted_before(connection, player, record, hashes):
+                    return ExistingGame(earlier, record.start)
         remove_abandoned(database, limit=2)  # More than this one can leave behind.
         while True:
             game = (self._stored or game)._replace(player=player, counted=self._counted)
