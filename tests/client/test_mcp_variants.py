@@ -154,7 +154,7 @@ def test_a_start_that_a_variant_lacks_is_refused_with_its_cause(session):
     async def talk(_, call):
         for start in ({"difficulty": "easy"}, {"puzzle": "next"}):
             text, _ = await call("new_game", fails=True, variant="bakers_game", **start)
-            assert "Only seahaven has difficulties and puzzles" in text
+            assert "Only the variant seahaven has difficulties and puzzles" in text
         text, _ = await call("new_game", fails=True, variant="spider")
         assert all(f"'{variant}'" in text for variant in Variant)
         for guess in ({"varient": "freecell"}, {"game": "FreeCell"}, {"seed": 617}):

@@ -100,14 +100,14 @@ def test_a_401_for_the_guests_own_creation_is_raised(server, answer):
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ((200, {"Content-Type": "text/html"}), "200 and text/html"),
-        ((200, {"Content-Type": "text/plain"}), "200 and text/plain"),
-        ((200, {}, b""), "200 and no content type"),
-        ((200, JSON), "200 and application/json"),
-        ((200, JSON, b'{"sign_in": "/portal"}'), "200 and application/json"),
+        ((200, {"Content-Type": "text/html"}), "200, text/html"),
+        ((200, {"Content-Type": "text/plain"}), "200, text/plain"),
+        ((200, {}, b""), "200, no content type"),
+        ((200, JSON), "200, application/json"),
+        ((200, JSON, b'{"sign_in": "/portal"}'), "200, application/json"),
         ((301, {"Location": "https://127.0.0.1/v1?a=b"}), r"redirects to https://127.0.0.1/v1\."),
         ((403, PROBLEM, b'{"title": "Blocked by policy"}'), "403.*It says: Blocked by policy"),
-        ((403, PROBLEM), "403 and application/problem"),
+        ((403, PROBLEM), "403, application/problem"),
     ],
 )
 def test_an_answer_that_is_not_the_apis_is_named_and_not_used(server, tmp_path, answer, cause):

@@ -118,7 +118,8 @@ def test_a_win_elsewhere_is_announced_unless_its_player_is_hidden(server, key, c
 
 def test_a_channel_shares_one_race_and_its_wins_are_not_announced(server, key, chat):
     said = chat("ann: results", "ann: race", "bob: race", "ann: hint")
-    assert ("no race" in said, said.count("A race is open"), "no hint" in said) == (True, 1, True)
+    assert ("no race" in said, said.count("A race is open")) == (True, 1)
+    assert "cannot take a hint" in said
     bob = server.api.with_token(key, "bob")
     bob.win(f"/v1/games/{bob.get('/v1/games')['items'][0]['id']}")
     said = chat("ann: results")
