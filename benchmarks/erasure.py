@@ -119,8 +119,8 @@ def erase_many(path: Path) -> list[str]:
     print(f"\nErasing {ERASED} of {PLAYERS:,} players with {GAMES_EACH} games each on average:")
     print(f"  the log was empty after at most {max(delays):.2f} s, in {len(delays)} looks")
     report("in the files")
+    backup = path.with_name("clean.db")
     for command in "backup", "restore":
-        backup = path.with_name("clean.db")
         run_command(command, backup, database_url=f"sqlite:///{path}").check_returncode()
     next(path.parent.glob(f"{path.name}.replaced-*")).unlink()
     report("after a backup and a restore")

@@ -111,10 +111,10 @@ def time_to_a_crowd(nodes: list[Server]) -> float:
 
 def measure(bench: Bench) -> list[bool]:
     url, figures = bench.new_database(), {}
-    key = new_key(url)
     with ExitStack() as stack:
         sizes = [2] if bench.kind == "SQLite" else [1, 1]
         nodes = [stack.enter_context(bench.server(url, workers)) for workers in sizes]
+        key = new_key(url)
         ends = [api for node in nodes for api in stack.enter_context(node.client_of_each_worker())]
         games = [ends[n % 2].with_token(key, str(n)).new_game(deal=1) for n in range(500)]
         memory = used(nodes)[0]

@@ -78,7 +78,10 @@ def run_on_each_database(measure: Callable[[Bench], list[bool]]) -> None:
 
 
 def new_key(url: str) -> str:
-    return run_command("apps", "create", "bot", database_url=url).stdout.strip()
+    """The database must have been migrated, as a server does when it starts."""
+    created = run_command("apps", "create", "bot", database_url=url)
+    created.check_returncode()
+    return created.stdout.strip()
 
 
 def report(
