@@ -137,11 +137,7 @@ def test_a_record_cut_off_anywhere_is_refused_as_such(guest, record):
         (lambda r: r["events"].clear(), "invalid_request", "events"),
         (lambda r: r["events"][2].update(type="deal"), "invalid_request", "Only the first"),
         (lambda r: r["events"][1].update(move=None), "invalid_request", "events.1.move"),
-        (
-            lambda r: r["events"][1].update(at="2001-01-01T00:00:00Z"),
-            "invalid_request",
-            "before the deal",
-        ),
+        (lambda r: r["events"][1].update(at="2001-01-01T00:00:00Z"), "invalid_request", "1.at"),
         (lambda r: r["events"][3].update(at="2999-01-01T00:00:00Z"), "invalid_request", "future"),
         (lambda r: r["hints"][0].update(version=9), "invalid_request", "never reach"),
         (lambda r: r["events"][1]["move"].update(card="JD"), "illegal_move", "covered"),
